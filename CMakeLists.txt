@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(tallyho VERSION 0.1.0 DESCRIPTION "Authoritative dedicated game server" LANGUAGES CXX)
+
+option(TALLYHO_TESTS "Build the tests and benchmarks" ON)
+option(TALLYHO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TALLYHO_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(shared)
+add_subdirectory(server)
+
+if(TALLYHO_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

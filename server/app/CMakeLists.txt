@@ -1,0 +1,6 @@
+tallyho_library(tallyho_app
+  PUBLIC tallyho_io
+  PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog tomlplusplus::tomlplusplus)
+
+add_executable(tallyho-server main.cpp)
+target_link_libraries(tallyho-server PRIVATE tallyho_app)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shared/collision/geometry.hpp"
+#include "shared/match/roster.hpp"
+
+namespace tallyho::level {
+
+/// A spot that the level's author marked.
+struct Marker {
+  Vec3 position;  ///< of the soles
+  Angle yaw = 0;
+  int line = 0;  ///< in the source file; 0 when it has none
+};
+
+struct Spawn : Marker {
+  std::optional<Team> team;  ///< empty when either team may use it
+};
+
+/// What the file holds, before anything is skipped.
+struct SourceCounts {
+  int brushes = 0;
+  int patches = 0;
+  int triangles = 0;
+  int spawns = 0;
+};
+
+/// A level, whichever format it was read from.
+struct Level {
+  std::string name;
+  std::string file;  ///< for messages
+  Geometry geometry;
+  Box bounds;                 ///< of the solids
+  std::vector<Spawn> spawns;  ///< each with room to stand
+  std::vector<Brush> hurt_volumes;
+  std::vector<Coop> coops;
+  std::vector<Marker> foxes;
+  std::vector<Marker> chickens;
+  std::vector<Marker> dens;
+  SourceCounts counts;
+  std::vector<std::string> warnings;  ///< each with its file and line
+};
+
+}  // namespace tallyho::level

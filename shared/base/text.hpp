@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tallyho {
+
+std::string_view trim(std::string_view text);
+std::string to_lower(std::string_view text);
+bool equal_ignoring_case(std::string_view a, std::string_view b);
+
+/// The trimmed, non-empty pieces between any of the `separators`.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+/// The whole of `text` as a finite number, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+/// The candidate that `word` is most likely a slip for, if any is close.
+std::optional<std::string_view> nearest_name(std::string_view word,
+                                             std::span<const std::string_view> candidates);
+
+/// A piece of someone's input for an error message: in quotes, short, and on one line.
+std::string quote(std::string_view text);
+
+[[noreturn]] void throw_not_one_of(std::string_view text, std::span<const std::string_view> names);
+
+}  // namespace tallyho

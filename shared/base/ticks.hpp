@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+namespace tallyho {
+
+/// A moment of the simulation. It is wide enough never to wrap.
+using Tick = std::int64_t;
+
+constexpr int min_tick_rate = 20;
+constexpr int max_tick_rate = 128;
+
+/// How many ticks a duration lasts, rounded up.
+constexpr int to_ticks(int milliseconds, int tick_rate) {
+  return static_cast<int>((std::int64_t{milliseconds} * tick_rate + 999) / 1000);
+}
+
+}  // namespace tallyho

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tallyho {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+/// The file's bytes. Throws InputError when it is unreadable or longer than `max_bytes`.
+std::string read_file(const std::string& path, std::size_t max_bytes);
+
+/// As read_file, through decode_text.
+std::string read_text_file(const std::string& path, std::size_t max_bytes);
+
+/// Throws EnvironmentError, naming the path and the cause.
+void write_file(const std::string& path, std::string_view bytes);
+
+}  // namespace tallyho

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "shared/base/names.hpp"
+
+namespace tallyho {
+
+/// The value is the ability's number on the wire: add new ones at the end.
+enum class Ability : std::uint8_t {
+  walk,
+  vault,
+  wall_jump,
+  jump,
+  fly,
+  rifle,
+  grenade,
+  pack,
+  revive
+};
+
+constexpr auto names_of(Ability) {
+  return std::to_array<std::string_view>(
+      {"walk", "vault", "wall_jump", "jump", "fly", "rifle", "grenade", "pack", "revive"});
+}
+
+class AbilitySet {
+ public:
+  constexpr bool contains(Ability ability) const { return (bits_ >> index_of(ability) & 1U) != 0; }
+  constexpr void insert(Ability ability) { bits_ |= 1U << index_of(ability); }
+  constexpr bool empty() const { return bits_ == 0; }
+
+  friend bool operator==(AbilitySet, AbilitySet) = default;
+
+ private:
+  std::uint32_t bits_ = 0;
+};
+
+/// All zero when the ability is ready, with every use left.
+struct AbilityTimers {
+  std::uint8_t uses_spent = 0;
+  std::uint16_t running_ticks = 0;
+  std::uint16_t cooldown_ticks = 0;
+  std::uint16_t wait_ticks = 0;
+
+  friend bool operator==(const AbilityTimers&, const AbilityTimers&) = default;
+};
+
+}  // namespace tallyho

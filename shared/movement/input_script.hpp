@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shared/movement/input.hpp"
+
+namespace tallyho {
+
+/// An hour at the highest tick rate.
+constexpr int max_script_ticks = 460800;
+
+/// One input for each tick of an input file, given its decoded text. Throws InputError with
+/// `file`, the line and the cause.
+std::vector<Input> parse_input_script(std::string_view text, const std::string& file);
+
+/// -1 to 1 as a move axis.
+std::int8_t to_axis(double amount);
+
+}  // namespace tallyho
