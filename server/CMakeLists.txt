@@ -1,1 +1,2 @@
+add_subdirectory(game/animals)
 add_subdirectory(app)

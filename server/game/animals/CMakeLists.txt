@@ -1,0 +1,1 @@
+tallyho_library(tallyho_animals PUBLIC tallyho_shared)

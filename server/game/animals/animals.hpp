@@ -1,0 +1,96 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "server/game/animals/animal_settings.hpp"
+#include "server/level/level.hpp"
+#include "shared/collision/world.hpp"
+#include "shared/match/event.hpp"
+#include "shared/movement/sim_settings.hpp"
+#include "shared/nav/nav_mesh.hpp"
+
+namespace tallyho::game {
+
+/// What a shot must hit, relative to the fox's position.
+constexpr Box fox_hull{{-16, -16, 0}, {16, 16, 28}};
+
+/// Where animals live. All three must outlive them.
+struct Habitat {
+  const level::Level& level;
+  const World& world;
+  const nav::NavMesh& nav_mesh;
+};
+
+/// The only animals of a scenario. None is ever replaced, and one above the ground falls first.
+struct Cast {
+  std::string file;  ///< for messages
+  std::vector<level::Marker> foxes;
+  std::vector<level::Marker> chickens;
+};
+
+struct FoxView {
+  EntityId id = no_entity;
+  Vec3 position;
+  FoxState state = FoxState::wander;
+  EntityId prey = no_entity;   ///< the chicken that it hunts or carries
+  std::span<const Vec3> path;  ///< the corners ahead; good until the animals next change
+};
+
+struct Herd;
+
+/// The foxes and chickens of one match. The same calls with the same seed give the same animals.
+/// Ids count from first_fox_id and first_chicken_id, in a Cast's order.
+class Animals {
+ public:
+  /// As many as the settings ask for, at the level's markers; or else only the `cast`. Throws
+  /// InputError, with the file and line, when one of the cast is off the navmesh.
+  Animals(const AnimalSettings& settings, const SimSettings& sim, const Habitat& habitat,
+          std::uint64_t seed, const std::optional<Cast>& cast = std::nullopt);
+  Animals(Animals&&) noexcept;
+  Animals& operator=(Animals&&) noexcept;
+  ~Animals();
+
+  /// Runs one tick. Adds chicken_caught and chicken_lost, and put_down when a chicken leaves from
+  /// a player's hands.
+  void step(Events& events);
+
+  /// Adds every animal, by id.
+  void append_entities(std::vector<Entity>& entities) const;
+
+  int fox_count() const;
+  FoxView fox(int index) const;
+
+  /// The nearest animal that nobody holds, with no wall between it and a player's soles; or
+  /// no_entity.
+  EntityId within_reach(Vec3 soles) const;
+
+  /// What the player holds, or no_entity.
+  EntityId held_by(Slot holder) const;
+
+  /// Adds picked_up. Does nothing when the player's hands are full or the animal is not free.
+  void pick_up(Slot holder, EntityId animal, Events& events);
+
+  // These three do nothing for a player with empty hands.
+
+  /// Moves what the player holds along with them.
+  void move_with(Slot holder, Vec3 soles, Angle yaw);
+
+  /// Adds put_down. The animal falls from there; with no navmesh below, it goes back to where it
+  /// first appeared.
+  void put_down(Slot holder, Events& events);
+
+  /// If the player holds a chicken: takes it, adds chicken_delivered and returns true.
+  bool deliver(Slot holder, Team team, Events& events);
+
+  /// Makes a fox drop the chicken that it carries.
+  void shoot(EntityId fox);
+
+ private:
+  std::unique_ptr<Herd> herd_;
+};
+
+}  // namespace tallyho::game

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "shared/collision/geometry.hpp"
+#include "shared/math/random.hpp"
+
+class dtNavMesh;
+
+namespace tallyho::nav {
+
+using PolygonId = std::uint32_t;
+
+/// A point on the navmesh.
+struct Place {
+  Vec3 position;
+  PolygonId polygon = 0;
+};
+
+/// Ground that connects: one can walk from any place on an island to any other, and to no more.
+using Island = int;
+
+/// What a level knows beyond its geometry.
+struct BakeHints {
+  /// Volumes to stay out of.
+  std::span<const Brush> hazards;
+  /// Spots where play happens. A level too large to bake whole is baked round them, and when they
+  /// all lie indoors the outside of the roof is left out.
+  std::span<const Vec3> landmarks;
+};
+
+/// Where a standing player can walk without jumping. It never changes, so threads may share it,
+/// each with a NavQuery of its own.
+class NavMesh {
+ public:
+  /// Slow, and uses a few threads. The same input always gives the same mesh.
+  explicit NavMesh(const Geometry& geometry, const BakeHints& hints = {});
+  NavMesh(NavMesh&&) noexcept;
+  ~NavMesh();
+
+  int polygon_count() const;
+
+  /// Each convex polygon's corners, for drawing.
+  std::vector<std::vector<Vec3>> polygons() const;
+
+  /// Whether ground was left out to bound the time and memory of the bake.
+  bool is_cropped() const;
+
+  /// Islands count from 0, the largest first.
+  int island_count() const;
+  Island island_of(const Place& place) const;
+  float area_of(Island island) const;
+  bool connected(const Place& a, const Place& b) const { return island_of(a) == island_of(b); }
+
+  /// Any spot of the island, each as likely as the next.
+  Place random_place(Island island, Random& random) const;
+
+ private:
+  friend class NavQuery;
+  struct Data;
+
+  const dtNavMesh& detour() const;
+
+  std::unique_ptr<Data> data_;
+};
+
+}  // namespace tallyho::nav

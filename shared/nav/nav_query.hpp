@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+
+#include "shared/nav/nav_mesh.hpp"
+
+namespace tallyho::nav {
+
+/// A way across the navmesh. Reusing one reuses its memory.
+struct Path {
+  std::vector<PolygonId> corridor;
+  /// The next few turns, without the start. The goal is the last, once it is that near.
+  std::vector<Vec3> corners;
+
+  void clear() {
+    corridor.clear();
+    corners.clear();
+  }
+};
+
+enum class PathResult {
+  complete,
+  partial  ///< the path ends as near to the goal as the search came
+};
+
+/// Questions about a NavMesh, which must outlive it. It holds scratch memory, so it serves one
+/// thread.
+class NavQuery {
+ public:
+  explicit NavQuery(const NavMesh& mesh);
+  ~NavQuery();
+
+  const NavMesh& mesh() const { return mesh_; }
+
+  /// The nearest place, if one lies within `across` units horizontally and `height` vertically.
+  /// It may be beyond a wall.
+  std::optional<Place> locate(Vec3 position, float across, float height) const;
+
+  /// Takes a short step, sliding along the mesh's edge. The height of `to` is ignored.
+  Place slide(const Place& from, Vec3 to) const;
+
+  /// Goes straight until `to` or the mesh's edge. The height of `to` is ignored.
+  Place cast(const Place& from, Vec3 to) const;
+
+  bool reaches_directly(const Place& from, const Place& to) const;
+
+  /// Searches, which costs far more than any other query.
+  [[nodiscard]] PathResult find_path(const Place& from, const Place& to, Path& path);
+
+  /// Brings a path up to date after its ends have moved, with no search. False, with the path left
+  /// as it was, when either has strayed from it.
+  [[nodiscard]] bool follow(const Place& from, const Place& to, Path& path) const;
+
+ private:
+  struct Scratch;
+
+  Place on_surface(PolygonId polygon, Vec3 position) const;
+  void find_corners(Vec3 from, Vec3 to, Path& path) const;
+
+  const NavMesh& mesh_;
+  std::unique_ptr<Scratch> scratch_;
+};
+
+}  // namespace tallyho::nav
