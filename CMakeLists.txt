@@ -10,6 +10,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(shared)
+add_subdirectory(protocol/crypto)
 add_subdirectory(server)
 
 if(TALLYHO_TESTS)

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tallyho::crypto {
+
+using Bytes = std::vector<std::uint8_t>;
+using ByteView = std::span<const std::uint8_t>;
+using PublicKey = std::array<std::uint8_t, 32>;
+using Digest = std::array<std::uint8_t, 32>;
+
+inline ByteView bytes_of(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+/// 32 bytes that are wiped from memory when they go.
+struct Secret {
+  std::array<std::uint8_t, 32> bytes{};
+
+  static Secret random();
+  ~Secret();
+};
+
+/// An X25519 key: who a client or a server is on the link.
+struct KeyPair {
+  Secret secret;
+  PublicKey public_key{};
+
+  static KeyPair from_secret(const Secret& secret);
+  static KeyPair generate() { return from_secret(Secret::random()); }
+};
+
+/// In lower case.
+std::string to_hex(ByteView bytes);
+std::optional<Bytes> from_hex(std::string_view hex);
+
+/// Throws InputError unless `hex` is 64 hex digits.
+PublicKey parse_public_key(std::string_view hex);
+
+/// From the system's generator, so fit for secrets.
+void fill_random(std::span<std::uint8_t> bytes);
+std::string random_hex(std::size_t byte_count);
+
+Digest sha256(ByteView bytes);
+
+/// The time that this takes does not tell where, or whether, the two differ.
+bool equal_secrets(std::string_view a, std::string_view b);
+
+/// SipHash-2-4 under the key's first half: fast, and unpredictable to anyone without the key.
+std::uint64_t keyed_hash(const Secret& key, ByteView bytes);
+
+}  // namespace tallyho::crypto
