@@ -1,15 +1,21 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <span>
 
 #include "shared/collision/geometry.hpp"
 
 namespace tallyho {
 
+/// A sweep stops this far short of a surface: several times what a float rounds away at the edge
+/// of the world, so that rounding never carries a hull into a solid.
+constexpr float skin = 1.0F / 32;
+
 /// How far a sweep got.
 struct Trace {
   float fraction = 1;          ///< of the way, from 0 to 1
-  Vec3 end;                    ///< a hair short of the surface that was hit
+  Vec3 end;                    ///< a `skin` short of the surface that was hit
   Vec3 normal;                 ///< of that surface
   bool started_solid = false;  ///< then `fraction` is 0 and `end` is the start
 
@@ -34,6 +40,10 @@ class World {
   bool in_sight(Vec3 from, Vec3 to) const;
 
   bool is_solid(const Box& hull, Vec3 position) const;
+
+  /// Writes the solids in and about `region` to `found`, in no useful order, and returns how many
+  /// there are; nothing when they do not all fit.
+  std::optional<std::size_t> gather(const Box& region, std::span<const Brush*> found) const;
 
  private:
   struct Tree;

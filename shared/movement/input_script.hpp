@@ -10,6 +10,8 @@ namespace tallyho {
 
 /// An hour at the highest tick rate.
 constexpr int max_script_ticks = 460800;
+constexpr std::size_t max_script_line_bytes = 4096;
+constexpr int max_script_yaw = 1000000;  ///< degrees either way, so that turns can add up
 
 /// One input for each tick of an input file, given its decoded text. Throws InputError with
 /// `file`, the line and the cause.

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+
+#include "shared/collision/world.hpp"
+
+namespace tallyho {
+
+/// The solids about one place, gathered once for the several short queries of a step. Every answer
+/// is the World's own, to the bit: a query that leaves the region just takes longer.
+class Vicinity {
+ public:
+  Vicinity(const World& world, const Box& region);
+
+  const Geometry& geometry() const { return world_.geometry(); }
+
+  Trace sweep(const Box& hull, Vec3 from, Vec3 to) const;
+  bool is_solid(const Box& hull, Vec3 position) const;
+
+ private:
+  /// The brushes that a query within `box` must consider, if all of them were gathered.
+  std::optional<std::span<const Brush* const>> brushes_for(const Box& box) const;
+
+  const World& world_;
+  Box region_;
+  std::array<const Brush*, 128> brushes_;
+  std::optional<std::size_t> count_;
+};
+
+}  // namespace tallyho
