@@ -1,2 +1,3 @@
 add_subdirectory(game/animals)
+add_subdirectory(game)
 add_subdirectory(app)

@@ -2,18 +2,27 @@
 
 #include <memory>
 
+#include "server/game/animals/animals.hpp"
 #include "server/game/match_settings.hpp"
+#include "server/game/physics/level_shape.hpp"
 #include "server/level/level.hpp"
 #include "shared/collision/world.hpp"
+#include "shared/nav/nav_mesh.hpp"
 
 namespace tallyho::game {
 
 /// A level made ready for play. It never changes, so the next one can be prepared on another
 /// thread while a match runs.
 struct Arena {
+  explicit Arena(level::Level source);
+
   /// With coops, dens and animals placed if it had none. Its geometry has moved into `world`.
   level::Level level;
   World world;
+  nav::NavMesh nav_mesh;
+  LevelShape shape;  ///< what packs and grenades collide with
+
+  Habitat habitat() const { return {level, world, nav_mesh}; }
 };
 
 /// Slow: it bakes the navmesh. Problems that a match can do without become the level's warnings.

@@ -5,7 +5,9 @@
 #include <span>
 #include <string_view>
 
+#include "server/game/animals/animals.hpp"
 #include "server/game/arena.hpp"
+#include "server/game/bodies.hpp"
 #include "server/game/match_settings.hpp"
 #include "server/game/player.hpp"
 #include "shared/match/event.hpp"
@@ -32,18 +34,28 @@ struct Newcomer {
   int first_aid_xp = 0;
 };
 
+struct MatchState;
+
 /// The whole game. It knows no socket, clock or database: the same calls with the same seed give
 /// the same match.
 class Match {
  public:
+  /// `first_tick` is what `tick` gives until the first step. A `cast` takes the place of the
+  /// level's animals; InputError names any of it that is off the navmesh.
   Match(const MatchSettings& settings, std::shared_ptr<const Arena> arena, std::uint64_t seed,
-        Tick first_tick = 0);
+        Tick first_tick = 0, const std::optional<Cast>& cast = std::nullopt);
   ~Match();
 
   /// `slot` must be free. The caller hands out slots.
   void join(Slot slot, const Newcomer& newcomer);
   void leave(Slot slot);
+
+  /// Unless the player has only just spawned, a change costs them their life.
   void choose(Slot slot, Team team, PlayerClass player_class);
+
+  /// Sets a scene: puts a living player anywhere. The health that they lack counts as
+  /// taken by an enemy, and with none they are down.
+  void place(Slot slot, Vec3 position, Vec3 velocity, int health);
 
   /// False when the player is over the chat rate. A `speaker` of no_entity is the server.
   bool say(EntityId speaker, std::string_view text, bool team_only);
@@ -76,9 +88,16 @@ class Match {
   /// Everything but spectators, by id, as the last `step` left it.
   std::span<const Entity> entities() const;
 
+  /// Packs and grenades, by id.
+  std::span<const Body> bodies() const;
+  const Animals& animals() const;
+
   /// All that has happened since `clear_events`.
   const Events& events() const;
   void clear_events();
+
+ private:
+  std::unique_ptr<MatchState> state_;
 };
 
 }  // namespace tallyho::game

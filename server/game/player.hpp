@@ -1,8 +1,16 @@
 #pragma once
 
+#include "shared/base/ticks.hpp"
 #include "shared/match/roster.hpp"
 
 namespace tallyho::game {
+
+/// Names a player for later. Once they have left it matches nobody, not even whoever takes the
+/// slot.
+struct PlayerRef {
+  Slot slot = 0;
+  std::uint64_t serial = 0;  ///< from 1
+};
 
 struct Player {
   Standing standing;
@@ -10,6 +18,32 @@ struct Player {
   PlayerState state;
   Interventions interventions;
   int health = 0;
+
+  std::uint64_t serial = 0;  ///< new with each visit to the server
+  std::uint8_t generation = 0;
+  std::uint8_t warps = 0;
+
+  int wounds = 0;        ///< health lost to enemies or the level, and not yet healed
+  PlayerRef last_enemy;  ///< who last hurt the player in this life
+  int credited_packs = 0;
+
+  Tick respawn_at = 0;
+  Tick regenerate_at = 0;
+  Tick free_change_until = 0;
+  Tick chat_rested_at = 0;  ///< when the player may send a whole burst again
+
+  Slot slot() const { return standing.slot; }
+  Team team() const { return standing.team; }
+  PlayerRef ref() const { return {slot(), serial}; }
+  bool is_alive() const { return state.life == Life::alive; }
+  bool is_in_world() const { return state.life != Life::spectating; }
+  bool is_medic() const { return state.player_class == PlayerClass::medic; }
+
+  /// Goes with every change to `state` that is not a step.
+  void count(Intervention cause) {
+    ++interventions.count;
+    interventions.latest = cause;
+  }
 };
 
 }  // namespace tallyho::game

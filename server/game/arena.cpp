@@ -1,0 +1,29 @@
+#include "server/game/arena.hpp"
+
+#include "server/game/placement.hpp"
+#include "shared/base/error.hpp"
+
+namespace tallyho::game {
+
+Arena::Arena(level::Level source)
+    : level(std::move(source)),
+      world(std::move(level.geometry)),
+      nav_mesh(bake_nav_mesh(level, world)),
+      shape(world.geometry().solids) {
+  place_entities(level, world, nav_mesh);
+}
+
+std::shared_ptr<const Arena> prepare_arena(level::Level level, const MatchSettings& /*settings*/) {
+  return std::make_shared<const Arena>(std::move(level));
+}
+
+void require_playable(const Arena& arena) {
+  if (arena.nav_mesh.polygon_count() == 0) {
+    throw InputError(arena.level.file, 0, "the level has no walkable ground");
+  }
+  if (arena.level.spawns.empty()) {
+    throw InputError(arena.level.file, 0, "the level has no spawn point");
+  }
+}
+
+}  // namespace tallyho::game

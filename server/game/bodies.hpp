@@ -1,0 +1,54 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "server/game/physics/dynamics.hpp"
+#include "server/game/player.hpp"
+#include "shared/match/entity.hpp"
+
+namespace tallyho::game {
+
+/// A pack or a grenade.
+struct Body {
+  EntityId id = no_entity;
+  EntityKind kind = EntityKind::pack;
+  std::uint8_t generation = 0;
+  PlayerRef thrower;
+  Team team = Team::spectator;  ///< the thrower's, at the throw
+  Tick thrown_at = 0;
+  Motion motion;
+  bool sinking = false;
+  bool spent = false;  ///< set by a rule that is done with it
+};
+
+/// Every pack and grenade of a match.
+class Bodies {
+ public:
+  /// The arena must stay until the next `reset`.
+  Bodies(const MatchSettings& settings, const Arena& arena);
+
+  /// Removes them all, and moves to another arena.
+  void reset(const Arena& arena);
+
+  /// With no room left, it replaces the oldest pack, or else the oldest grenade.
+  const Body& add(EntityKind kind, const Player& thrower, const Motion& start, Tick now);
+
+  /// Takes a body out of physics. From then on its motion is the caller's.
+  void freeze(Body& body);
+
+  void step();
+  void remove_spent();
+
+  /// By id.
+  std::span<Body> all() { return bodies_; }
+  std::span<const Body> all() const { return bodies_; }
+
+ private:
+  const MatchSettings& settings_;
+  Dynamics dynamics_;
+  std::vector<Body> bodies_;
+  std::vector<std::uint8_t> generations_;
+};
+
+}  // namespace tallyho::game

@@ -1,0 +1,137 @@
+#include "server/game/match.hpp"
+
+#include "server/game/entities.hpp"
+#include "server/game/rules/carrying.hpp"
+#include "server/game/rules/chat.hpp"
+#include "server/game/rules/grenade.hpp"
+#include "server/game/rules/hazards.hpp"
+#include "server/game/rules/health.hpp"
+#include "server/game/rules/moving.hpp"
+#include "server/game/rules/packs.hpp"
+#include "server/game/rules/phases.hpp"
+#include "server/game/rules/revive.hpp"
+#include "server/game/rules/rifle.hpp"
+#include "server/game/rules/score.hpp"
+#include "server/game/rules/spawning.hpp"
+#include "server/game/rules/teams.hpp"
+#include "server/game/rules/toss.hpp"
+
+namespace tallyho::game {
+namespace {
+
+/// What an ability does to the rest of the match. What it does to its user is in `step`.
+void perform(MatchState& match, const Action& action) {
+  if (action.fired.contains(Ability::rifle)) fire_rifle(match, action);
+  if (action.fired.contains(Ability::grenade)) throw_grenade(match, action);
+  if (action.fired.contains(Ability::pack)) toss_pack(match, action);
+  if (action.fired.contains(Ability::revive)) revive_teammate(match, action);
+  if (action.pressed_use) use_hands(match, action);
+}
+
+}  // namespace
+
+void Match::step(std::span<const Command> commands) {
+  MatchState& match = *state_;
+  ++match.tick;
+
+  move_players(match, commands);
+  respawn_players(match);
+  carry_animals(match);
+  match.animals.step(match.events);
+  match.bodies.step();
+  record_hitboxes(match);
+
+  age_packs(match);
+  lose_fallen_bodies(match);
+  // On the scoreboard players still move, as their clients predict, but the result stands.
+  if (match.phase == Phase::play) {
+    for (const Action& action : match.actions) perform(match, action);
+    pick_up_packs(match);
+    deliver_chickens(match);
+  }
+  explode_grenades(match);
+  regenerate_medics(match);
+  match.bodies.remove_spent();
+
+  advance_phase(match);
+  list_entities(match);
+}
+
+MatchState::MatchState(const MatchSettings& rules, std::shared_ptr<const Arena> first_arena,
+                       std::uint64_t seed, Tick first_tick, const std::optional<Cast>& cast)
+    : settings(rules),
+      arena(std::move(first_arena)),
+      random(seed),
+      tick(first_tick),
+      bodies(settings, *arena),
+      animals(settings.animals, settings.sim, arena->habitat(), random.next(), cast),
+      player_boxes(settings.sim.ticks(settings.combat.max_rewind_ms)),
+      fox_boxes(settings.sim.ticks(settings.combat.max_rewind_ms)) {}
+
+Match::Match(const MatchSettings& settings, std::shared_ptr<const Arena> arena, std::uint64_t seed,
+             Tick first_tick, const std::optional<Cast>& cast)
+    : state_(std::make_unique<MatchState>(settings, std::move(arena), seed, first_tick, cast)) {}
+
+Match::~Match() = default;
+
+void Match::join(Slot slot, const Newcomer& newcomer) {
+  admit(*state_, slot, newcomer);
+  advance_phase(*state_);
+}
+
+void Match::leave(Slot slot) {
+  if (Player* player = state_->players.find(slot)) dismiss(*state_, *player);
+}
+
+void Match::choose(Slot slot, Team team, PlayerClass player_class) {
+  if (Player* player = state_->players.find(slot))
+    change_side(*state_, *player, team, player_class);
+  advance_phase(*state_);
+}
+
+void Match::place(Slot slot, Vec3 position, Vec3 velocity, int health) {
+  Player* player = state_->players.find(slot);
+  if (player != nullptr && player->is_alive())
+    place_player(*state_, *player, position, velocity, health);
+}
+
+bool Match::say(EntityId speaker, std::string_view text, bool team_only) {
+  if (speaker == no_entity) {
+    chat_from_server(*state_, text);
+    return true;
+  }
+  Player* player = state_->players.find(speaker);
+  return player != nullptr && chat_from_player(*state_, *player, text, team_only);
+}
+
+void Match::restore_xp(Slot slot, int first_aid_xp) {
+  if (Player* player = state_->players.find(slot)) add_xp(*state_, *player, first_aid_xp);
+}
+
+bool Match::wants_next_arena() const {
+  return state_->phase == Phase::scoreboard && state_->tick >= state_->phase_end;
+}
+
+void Match::change_arena(std::shared_ptr<const Arena> arena) {
+  restart(*state_, std::move(arena));
+  list_entities(*state_);
+}
+
+std::optional<Tick> Match::phase_end() const {
+  return state_->phase == Phase::warm_up ? std::nullopt : std::optional(state_->phase_end);
+}
+
+Tick Match::tick() const { return state_->tick; }
+Phase Match::phase() const { return state_->phase; }
+int Match::team_score(Team team) const { return state_->team_scores[index_of(team)]; }
+const MatchSettings& Match::settings() const { return state_->settings; }
+const std::shared_ptr<const Arena>& Match::arena() const { return state_->arena; }
+std::span<const Player> Match::players() const { return state_->players.all(); }
+const Player* Match::player(Slot slot) const { return state_->players.find(slot); }
+std::span<const Entity> Match::entities() const { return state_->entities; }
+std::span<const Body> Match::bodies() const { return state_->bodies.all(); }
+const Animals& Match::animals() const { return state_->animals; }
+const Events& Match::events() const { return state_->events; }
+void Match::clear_events() { state_->events.clear(); }
+
+}  // namespace tallyho::game

@@ -1,0 +1,158 @@
+#include "server/game/match_settings.hpp"
+
+#include <fmt/core.h>
+
+#include "shared/match/entity.hpp"
+
+namespace tallyho::game {
+namespace {
+
+constexpr Range<int> up_to_an_hour{0, 3600000};
+constexpr Range<int> health_amounts{0, 1000};
+constexpr Range<int> rewards{0, 1000};
+constexpr Range<float> throw_speeds{0, 3500};
+constexpr Range<float> short_distances{0, 256};
+
+void describe_body(SettingTable& table, const std::string& prefix, BodySettings& body) {
+  table.add(prefix + "_size", body.size, {4, 28},
+            "The edge of its box, in units. The largest still fits wherever a player does.");
+  table.add(prefix + "_bounce", body.bounce, {0, 0.9F},
+            "The share of its speed into a surface that it comes off with.");
+  table.add(prefix + "_friction", body.friction, {0, 3},
+            "Its grip. It slides down slopes whose gradient is over this.");
+}
+
+void describe_combat(SettingTable& table, CombatSettings& combat) {
+  // Health goes on the wire as one byte, which these limits and a medic's cap keep it within.
+  table.add("combat.max_health", combat.max_health, {1, 200},
+            "The health that a player spawns with.");
+  table.add("combat.friendly_fire", combat.friendly_fire,
+            "Whether shots and blasts hurt teammates. Killing one scores nothing.");
+  table.add("combat.kill_score", combat.kill_score, rewards, "The score for a kill.");
+  table.add("combat.respawn_ms", combat.respawn_ms, up_to_an_hour,
+            "How long a player stays down, in milliseconds. Too short leaves no time to revive.");
+  table.add("combat.fall_limit", combat.fall_limit, {0, 65536},
+            "How many units below the level's lowest solid the world ends.");
+  table.add("combat.rifle_damage", combat.rifle_damage, health_amounts,
+            "The health that a hit takes.");
+  table.add("combat.rifle_range", combat.rifle_range, {1, 131072},
+            "How far a shot goes, in units.");
+  table.add("combat.max_rewind_ms", combat.max_rewind_ms, {0, rewind_limit_ms},
+            "How far in the past a shot may be judged, in milliseconds. Players whose latency is "
+            "over this must aim ahead.");
+}
+
+void describe_grenade(SettingTable& table, CombatSettings& combat) {
+  describe_body(table, "combat.grenade", combat.grenade);
+  table.add("combat.grenade_speed", combat.grenade_speed, throw_speeds,
+            "A grenade's speed along the thrower's view, in units a second.");
+  table.add("combat.grenade_lift", combat.grenade_lift, throw_speeds,
+            "The upward speed added to that, in units a second.");
+  table.add("combat.grenade_fuse_ms", combat.grenade_fuse_ms, up_to_an_hour,
+            "Milliseconds from the throw to the blast.");
+  table.add("combat.blast_radius", combat.blast_radius, {1, 4096},
+            "The distance in units at which a blast has faded to nothing.");
+  table.add("combat.blast_damage", combat.blast_damage, health_amounts,
+            "The health that a blast takes at its centre.");
+  table.add("combat.blast_knockback", combat.blast_knockback, throw_speeds,
+            "The speed that a blast gives at its centre, in units a second.");
+}
+
+void describe_toss(SettingTable& table, TossSettings& toss) {
+  table.add("medic.toss_max_pitch", toss.max_pitch, {0, 90},
+            "How far up or down a pack can be aimed, in degrees.");
+  table.add("medic.toss_speed", toss.speed, throw_speeds,
+            "A pack's speed along its aim, in units a second.");
+  table.add("medic.toss_min_lift", toss.min_lift, throw_speeds,
+            "The least upward speed added to that, in units a second.");
+  table.add("medic.toss_max_lift", toss.max_lift, throw_speeds,
+            "The most upward speed added to that, in units a second.");
+  table.add("medic.toss_distance", toss.distance, short_distances,
+            "How many units ahead of the eye a pack starts.");
+  table.add("medic.toss_box_size", toss.box_size, short_distances,
+            "The edge of the box that is swept to find room for a pack, in units.");
+  table.add("medic.toss_box_base", toss.box_base, short_distances,
+            "How many units above the soles that box's base starts.");
+  table.add("medic.toss_retry_distance", toss.retry_distance, short_distances,
+            "How many units behind the thrower the box starts when it has no room at the thrower.");
+}
+
+void describe_pack(SettingTable& table, MedicSettings& medic) {
+  describe_body(table, "medic.pack", medic.pack);
+  table.add("medic.pack_life_ms", medic.pack_life_ms, up_to_an_hour,
+            "How long a pack can be picked up, in milliseconds.");
+  table.add("medic.pack_sink_ms", medic.pack_sink_ms, up_to_an_hour,
+            "How long it then takes to sink away, in milliseconds.");
+  table.add(
+      "medic.pack_thrower_wait_ms", medic.pack_thrower_wait_ms, up_to_an_hour,
+      "Milliseconds before the thrower can pick it up. At 0, running medics catch their own.");
+  table.add("medic.pack_reach", medic.pack_reach, short_distances,
+            "The gap in units across which a player picks up a pack.");
+  table.add("medic.pack_health", medic.pack_health, {1, 1000}, "The health that a pack gives.");
+  table.add("medic.pack_xp", medic.pack_xp, rewards, "First Aid XP for each credited pack.");
+  table.add("medic.pack_score", medic.pack_score, rewards, "The score for a pack that scores.");
+  table.add("medic.packs_per_score", medic.packs_per_score, {1, 1000},
+            "One credited pack in this many scores, starting with the first.");
+  table.add(
+      "medic.credit_self_inflicted", medic.credit_self_inflicted,
+      "Whether treating harm that no enemy did earns credit. If so, two friends can farm XP.");
+}
+
+void describe_first_aid(SettingTable& table, MedicSettings& medic) {
+  table.add("medic.revive_reach", medic.revive_reach, short_distances,
+            "How near a medic must be to revive, in units from soles to soles.");
+  table.add("medic.revive_health_percent", medic.revive_health_percent, {1, 100},
+            "The share of max health that a revived player gets.");
+  table.add("medic.full_revive_level", medic.full_revive_level, {0, 5},
+            "The First Aid level from which a revive gives max health. 5 is never.");
+  table.add("medic.revive_score", medic.revive_score, rewards, "The score for a revive.");
+  table.add("medic.revive_xp", medic.revive_xp, rewards, "First Aid XP for a revive.");
+  table.add("medic.health_cap_percent", medic.health_cap_percent, {100, 125},
+            "The most health that a medic can have, as a share of max health, rounded down.");
+  table.add("medic.regeneration_ms", medic.regeneration_ms, {1, up_to_an_hour.max},
+            "Milliseconds between a medic's gains of health.");
+  table.add("medic.regeneration", medic.regeneration, health_amounts,
+            "The health gained each time, up to max health.");
+  table.add("medic.regeneration_over_max", medic.regeneration_over_max, health_amounts,
+            "The health gained each time from there to the medic's cap.");
+  for (std::size_t i = 0; i < medic.level_xp.size(); ++i) {
+    table.add(fmt::format("medic.level_{}_xp", i + 1), medic.level_xp[i], {1, 1000000},
+              fmt::format("The XP that First Aid level {} takes.", i + 1));
+  }
+}
+
+void describe_play(SettingTable& table, PlaySettings& match) {
+  table.add("match.time_limit_ms", match.time_limit_ms, {1, 24 * up_to_an_hour.max},
+            "How long play lasts, in milliseconds.");
+  table.add("match.score_limit", match.score_limit, {1, 1000000},
+            "The team score that wins at once.");
+  table.add("match.scoreboard_ms", match.scoreboard_ms, up_to_an_hour,
+            "How long the scoreboard shows before the next map, in milliseconds.");
+  table.add("match.free_change_ms", match.free_change_ms, up_to_an_hour,
+            "For how many milliseconds after spawning a player who has not fought can change team "
+            "or class without going down.");
+  table.add("match.spawn_clearance", match.spawn_clearance, {0, 4096},
+            "A spawn point with an enemy within this many units is used only when all are so.");
+  table.add("match.max_bodies", match.max_bodies, {1, first_fox_id - first_body_id},
+            "The most packs and grenades at once. One more replaces the oldest pack, or else the "
+            "oldest grenade.");
+  table.add("match.chat_burst", match.chat_burst, {1, 100},
+            "How many lines of chat a player may send at once.");
+  table.add("match.chat_interval_ms", match.chat_interval_ms, up_to_an_hour,
+            "After that, the milliseconds from one line to the next.");
+}
+
+}  // namespace
+
+void describe(SettingTable& table, MatchSettings& settings) {
+  describe(table, settings.sim);
+  describe_combat(table, settings.combat);
+  describe_grenade(table, settings.combat);
+  describe_toss(table, settings.medic.toss);
+  describe_pack(table, settings.medic);
+  describe_first_aid(table, settings.medic);
+  describe_play(table, settings.match);
+  describe(table, settings.animals);
+}
+
+}  // namespace tallyho::game

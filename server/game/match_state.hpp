@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "server/game/bodies.hpp"
+#include "server/game/match.hpp"
+#include "server/game/physics/hitboxes.hpp"
+#include "server/game/roster.hpp"
+#include "shared/math/random.hpp"
+#include "shared/movement/step.hpp"
+
+namespace tallyho::game {
+
+/// What a player set off in one step. Its effects wait until everyone has moved, so that no slot
+/// has an edge over another.
+struct Action {
+  Slot slot = 0;
+  PlayerState state;  ///< after that step
+  AbilitySet fired;
+  bool pressed_use = false;
+  int rewind = 0;
+};
+
+/// All that the rules, in rules/, read and change.
+struct MatchState {
+  MatchState(const MatchSettings& rules, std::shared_ptr<const Arena> first_arena,
+             std::uint64_t seed, Tick first_tick, const std::optional<Cast>& cast);
+
+  const MatchSettings settings;
+  std::shared_ptr<const Arena> arena;
+  Random random;
+  Tick tick;
+
+  Phase phase = Phase::warm_up;
+  Tick phase_end = 0;
+  std::array<int, count_of<Team>> team_scores{};
+
+  Roster players;
+  Bodies bodies;
+  Animals animals;
+  Hitboxes player_boxes;  ///< by slot; all but spectators
+  Hitboxes fox_boxes;
+
+  std::vector<Action> actions;  ///< of this tick
+  std::vector<Entity> entities;
+  Events events;
+
+  const World& world() const { return arena->world; }
+
+  /// The tick at which a duration that starts now is over.
+  Tick after(int milliseconds) const { return tick + settings.sim.ticks(milliseconds); }
+
+  /// The player's hull, in the world.
+  Box box_of(const PlayerState& state) const {
+    return hull_of(state, settings.sim).moved(state.position);
+  }
+
+  void emit(Event event) { events.push_back(std::move(event)); }
+};
+
+}  // namespace tallyho::game

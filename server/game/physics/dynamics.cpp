@@ -1,0 +1,125 @@
+#include "server/game/physics/dynamics.hpp"
+
+#include <deque>
+#include <optional>
+
+#include <btBulletDynamicsCommon.h>
+
+#include "server/game/physics/bullet_units.hpp"
+
+namespace tallyho::game {
+namespace {
+
+/// How many units a body may sink into a solid before Bullet's contacts push it back out.
+constexpr float give = 1;
+
+/// A body that stays under this speed, in units a second, for this long has come to rest.
+constexpr float rest_speed = 4;
+constexpr float rest_seconds = 0.2F;
+
+struct RigidBox {
+  std::optional<btBoxShape> shape;
+  std::optional<btRigidBody> rigid;  ///< only while it moves
+  Box core;                          ///< the part that never enters a solid
+  Motion motion;
+};
+
+/// Each body touches the level and nothing else. The default pools would take megabytes.
+btDefaultCollisionConstructionInfo pools_for(int capacity) {
+  btDefaultCollisionConstructionInfo pools;
+  pools.m_defaultMaxPersistentManifoldPoolSize = capacity + 1;
+  pools.m_defaultMaxCollisionAlgorithmPoolSize = capacity + 1;
+  return pools;
+}
+
+/// Continuous collision detection. Like Bullet's own it sweeps a core of the body and cuts the move
+/// short, but through the exact planes that stop players, which no speed or thinness defeats.
+void stop_at_solids(RigidBox& box, btRigidBody& rigid, const World& world) {
+  btTransform& transform = rigid.getWorldTransform();
+  const Trace trace = world.sweep(box.core, box.motion.position, to_units(transform.getOrigin()));
+  if (trace.hit()) transform.setOrigin(to_metres(trace.end));
+  box.motion = {to_units(transform.getOrigin()), to_units(rigid.getLinearVelocity())};
+}
+
+}  // namespace
+
+struct Dynamics::Bullet {
+  Bullet(const Arena& arena, const SimSettings& sim, int capacity)
+      : solids(arena.world),
+        tick_seconds(sim.tick_seconds()),
+        configuration(pools_for(capacity)),
+        // Unlike the default broadphase, this one allocates nothing for a new body.
+        broadphase(to_metres(cube(2 * world_extent).min), to_metres(cube(2 * world_extent).max),
+                   static_cast<unsigned short>(capacity + 1), nullptr,
+                   /*disableRaycastAccelerator=*/true) {
+    level.setCollisionShape(arena.shape.get());
+    // Bullet multiplies the two surfaces' values, so these leave it to the body.
+    level.setFriction(1);
+    level.setRestitution(1);
+    level.setActivationState(ISLAND_SLEEPING);
+    world.addCollisionObject(&level);
+    world.setForceUpdateAllAabbs(false);
+    world.setGravity(to_metres(up * -sim.movement.gravity));
+    // Being pushed out of a solid must never add speed.
+    world.getSolverInfo().m_splitImpulsePenetrationThreshold = 0;
+  }
+
+  const World& solids;
+  float tick_seconds;
+  std::deque<RigidBox> boxes;  ///< which never moves them, as Bullet needs
+  btCollisionObject level;
+  btDefaultCollisionConfiguration configuration;
+  btCollisionDispatcher dispatcher{&configuration};
+  btAxisSweep3 broadphase;
+  btSequentialImpulseConstraintSolver solver;
+  btDiscreteDynamicsWorld world{&dispatcher, &broadphase, &solver, &configuration};
+};
+
+Dynamics::Dynamics(const Arena& arena, const SimSettings& sim, int capacity)
+    : bullet_(std::make_unique<Bullet>(arena, sim, capacity)) {}
+Dynamics::Dynamics(Dynamics&&) noexcept = default;
+Dynamics& Dynamics::operator=(Dynamics&&) noexcept = default;
+Dynamics::~Dynamics() = default;
+
+void Dynamics::launch(int body, const BodySettings& settings, const Motion& start) {
+  while (std::ssize(bullet_->boxes) <= body) bullet_->boxes.emplace_back();
+  stop(body);
+  RigidBox& box = bullet_->boxes[body];
+  box.core = cube(settings.size).grown(-give);
+  box.motion = start;
+  btBoxShape& shape = box.shape.emplace(to_metres(cube(settings.size).max));
+
+  // It is given no inertia, which to Bullet means that it cannot turn.
+  btRigidBody::btRigidBodyConstructionInfo info(/*mass=*/1, nullptr, &shape);
+  info.m_startWorldTransform.setOrigin(to_metres(start.position));
+  info.m_friction = settings.friction;
+  info.m_restitution = settings.bounce;
+  info.m_linearSleepingThreshold = rest_speed / units_per_metre;
+  btRigidBody& rigid = box.rigid.emplace(info);
+  rigid.setLinearVelocity(to_metres(start.velocity));
+  bullet_->world.addRigidBody(&rigid, btBroadphaseProxy::DefaultFilter,
+                              btBroadphaseProxy::StaticFilter);
+}
+
+void Dynamics::stop(int body) {
+  RigidBox& box = bullet_->boxes[body];
+  if (box.rigid) bullet_->world.removeRigidBody(&*box.rigid);
+  box.rigid.reset();
+  box.motion = {.position = box.motion.position, .at_rest = true};
+}
+
+void Dynamics::step() {
+  if (bullet_->world.getNonStaticRigidBodies().size() == 0) return;
+  bullet_->world.stepSimulation(bullet_->tick_seconds, /*maxSubSteps=*/0);
+  for (int body = 0; body < std::ssize(bullet_->boxes); ++body) {
+    RigidBox& box = bullet_->boxes[body];
+    if (!box.rigid) continue;
+    stop_at_solids(box, *box.rigid, bullet_->solids);
+    // The level never moves, so nothing could wake a body: it leaves Bullet's world for good.
+    if (box.rigid->getDeactivationTime() >= rest_seconds) stop(body);
+  }
+}
+
+const Motion& Dynamics::motion(int body) const { return bullet_->boxes[body].motion; }
+
+}  // namespace tallyho::game

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "server/game/arena.hpp"
+
+namespace tallyho::game {
+
+/// Where a rigid body's centre is, and how it moves.
+struct Motion {
+  Vec3 position;
+  Vec3 velocity;
+  bool at_rest = false;
+};
+
+/// A cube round the origin.
+constexpr Box cube(float size) { return Box{}.grown(size / 2); }
+
+/// Bullet's dynamics world: boxes that bounce and slide on a level. They stay upright and pass
+/// through each other, so a heap costs no more than its parts, and one at rest costs nothing.
+class Dynamics {
+ public:
+  /// Bodies are numbered from 0 to `capacity` - 1. The arena must outlive this.
+  Dynamics(const Arena& arena, const SimSettings& sim, int capacity);
+  Dynamics(Dynamics&&) noexcept;
+  Dynamics& operator=(Dynamics&&) noexcept;
+  ~Dynamics();
+
+  /// The body's box must have room where it starts.
+  void launch(int body, const BodySettings& settings, const Motion& start);
+
+  /// Leaves the body at rest where it is.
+  void stop(int body);
+
+  void step();
+
+  const Motion& motion(int body) const;
+
+ private:
+  struct Bullet;
+
+  std::unique_ptr<Bullet> bullet_;
+};
+
+}  // namespace tallyho::game

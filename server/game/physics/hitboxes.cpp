@@ -1,0 +1,118 @@
+#include "server/game/physics/hitboxes.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include <BulletCollision/BroadphaseCollision/btDbvt.h>
+
+#include "server/game/physics/bullet_units.hpp"
+
+namespace tallyho::game {
+namespace {
+
+/// How many units a target can move before the tree must be told.
+constexpr float room_to_move = 64;
+
+btDbvtVolume volume_of(const Box& box) {
+  return btDbvtVolume::FromMM(to_metres(box.min), to_metres(box.max));
+}
+
+/// How much of the way a ray goes before it is in the box, if it ever is.
+std::optional<float> ray_entry(Vec3 from, Vec3 to, const Box& box) {
+  float enter = 0;
+  float leave = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float run = to[axis] - from[axis];
+    const float to_min = box.min[axis] - from[axis];
+    const float to_max = box.max[axis] - from[axis];
+    if (run != 0) {
+      enter = std::max(enter, std::min(to_min / run, to_max / run));
+      leave = std::min(leave, std::max(to_min / run, to_max / run));
+    } else if (to_min > 0 || to_max < 0) {
+      return std::nullopt;
+    }
+  }
+  return enter <= leave ? std::optional(enter) : std::nullopt;
+}
+
+template <typename Visit>
+struct LeafVisitor : btDbvt::ICollide {
+  explicit LeafVisitor(Visit action) : visit(action) {}
+  using ICollide::Process;
+  void Process(const btDbvtNode* leaf) override { visit(leaf->dataAsInt); }
+
+  Visit visit;
+};
+
+}  // namespace
+
+struct Hitboxes::Tree {
+  btDbvt boxes;
+  btNodeStack stack;
+};
+
+const Box& Hitboxes::Trail::ago(int ticks) const {
+  return ring[(latest + ring.size() - std::min(ticks, length - 1)) % ring.size()];
+}
+
+Hitboxes::Hitboxes(int past_ticks) : past_ticks_(past_ticks), tree_(std::make_unique<Tree>()) {}
+Hitboxes::~Hitboxes() = default;
+
+void Hitboxes::record(int target, const Box& box) {
+  if (target >= std::ssize(trails_)) trails_.resize(target + 1);
+  Trail& trail = trails_[target];
+  trail.latest = (trail.latest + 1) % static_cast<int>(trail.ring.size());
+  trail.ring[trail.latest] = box;
+  trail.length = std::min(trail.length + 1, past_ticks_ + 1);
+  if (trail.length > 1 && trail.bounds.merged(box) == trail.bounds) return;
+
+  trail.bounds = box.grown(room_to_move);
+  for (int i = 1; i < trail.length; ++i) trail.bounds = trail.bounds.merged(trail.ago(i));
+  btDbvtVolume volume = volume_of(trail.bounds);
+  if (trail.leaf != nullptr) {
+    tree_->boxes.update(trail.leaf, volume);
+  } else {
+    trail.leaf = tree_->boxes.insert(volume, nullptr);
+    trail.leaf->dataAsInt = target;
+  }
+}
+
+// The leaf stays in the tree, so that coming back allocates nothing.
+void Hitboxes::forget(int target) {
+  if (target < std::ssize(trails_)) trails_[target].length = 0;
+}
+
+Box Hitboxes::at(int target, float ticks_ago) const {
+  const int whole = static_cast<int>(ticks_ago);
+  const float part = ticks_ago - static_cast<float>(whole);
+  const Box& later = trails_[target].ago(whole);
+  const Box& earlier = trails_[target].ago(whole + 1);
+  return {lerp(later.min, earlier.min, part), lerp(later.max, earlier.max, part)};
+}
+
+std::span<const int> Hitboxes::touching(const Box& box) {
+  touching_.clear();
+  LeafVisitor visitor([&](int target) {
+    const Trail& trail = trails_[target];
+    if (trail.length > 0 && trail.ago(0).overlaps(box)) touching_.push_back(target);
+  });
+  tree_->boxes.collideTVNoStackAlloc(tree_->boxes.m_root, volume_of(box), tree_->stack, visitor);
+  std::ranges::sort(touching_);
+  return touching_;
+}
+
+std::span<const Hitboxes::Hit> Hitboxes::along(Vec3 from, Vec3 to, float ticks_ago) {
+  hits_.clear();
+  if (from == to) return hits_;
+  LeafVisitor visitor([&](int target) {
+    if (trails_[target].length == 0) return;
+    if (const auto entry = ray_entry(from, to, at(target, ticks_ago))) {
+      hits_.push_back({target, *entry});
+    }
+  });
+  btDbvt::rayTest(tree_->boxes.m_root, to_metres(from), to_metres(to), visitor);
+  std::ranges::sort(hits_, {}, [](const Hit& hit) { return std::pair(hit.fraction, hit.target); });
+  return hits_;
+}
+
+}  // namespace tallyho::game

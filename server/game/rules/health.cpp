@@ -1,0 +1,81 @@
+#include "server/game/rules/health.hpp"
+
+#include <algorithm>
+
+#include "server/game/rules/score.hpp"
+
+namespace tallyho::game {
+
+int health_cap(PlayerClass player_class, const MatchSettings& settings) {
+  const int percent = player_class == PlayerClass::medic ? settings.medic.health_cap_percent : 100;
+  return settings.combat.max_health * percent / 100;
+}
+
+bool can_hurt(const MatchState& match, const Player& attacker, const Player& victim) {
+  return victim.is_alive() && (attacker.team() != victim.team() || &attacker == &victim ||
+                               match.settings.combat.friendly_fire);
+}
+
+void hurt(MatchState& match, Player& victim, int damage, Player* attacker) {
+  const int lost = std::min(damage, victim.health);
+  if (lost == 0) return;
+  const bool by_enemy = attacker != nullptr && attacker->team() != victim.team();
+  if (by_enemy) victim.last_enemy = attacker->ref();
+  if (by_enemy || attacker == nullptr) victim.wounds += lost;
+  victim.health -= lost;
+  victim.free_change_until = 0;
+  match.emit({.type = EventType::damaged,
+              .actor = attacker != nullptr ? attacker->slot() : no_entity,
+              .target = victim.slot(),
+              .value = lost});
+  if (victim.health == 0) kill(match, victim, attacker);
+}
+
+void kill(MatchState& match, Player& victim, Player* killer) {
+  knock_down(victim.state);
+  victim.count(Intervention::death);
+  victim.health = 0;
+  victim.last_enemy = {};
+  victim.free_change_until = 0;
+  victim.respawn_at = match.after(match.settings.combat.respawn_ms);
+  match.emit({.type = EventType::killed,
+              .actor = killer != nullptr ? killer->slot() : no_entity,
+              .target = victim.slot(),
+              .position = victim.state.position});
+  match.animals.put_down(victim.slot(), match.events);
+
+  if (match.phase != Phase::play) return;
+  ++victim.standing.deaths;
+  if (killer != nullptr && killer->team() != victim.team() && killer->team() != Team::spectator) {
+    ++killer->standing.kills;
+    award_score(match, *killer, match.settings.combat.kill_score);
+  }
+}
+
+int heal(Player& player, int amount, int limit) {
+  const int gain = std::max(0, std::min(amount, limit - player.health));
+  player.health += gain;
+  // Wounds heal first, or one scratch from an enemy would make any self-harm worth treating.
+  player.wounds = std::max(0, player.wounds - gain);
+  return gain;
+}
+
+bool is_worth_credit(const MatchState& match, const Player& patient) {
+  return patient.wounds > 0 || match.settings.medic.credit_self_inflicted;
+}
+
+void regenerate_medics(MatchState& match) {
+  const MedicSettings& medic = match.settings.medic;
+  const int max_health = match.settings.combat.max_health;
+  for (Player& player : match.players.all()) {
+    if (!player.is_medic() || !player.is_alive() || match.tick < player.regenerate_at) continue;
+    player.regenerate_at = match.after(medic.regeneration_ms);
+    if (player.health < max_health) {
+      heal(player, medic.regeneration, max_health);
+    } else {
+      heal(player, medic.regeneration_over_max, health_cap(PlayerClass::medic, match.settings));
+    }
+  }
+}
+
+}  // namespace tallyho::game

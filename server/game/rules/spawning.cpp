@@ -1,0 +1,82 @@
+#include "server/game/rules/spawning.hpp"
+
+#include <algorithm>
+
+#include "server/game/rules/health.hpp"
+#include "server/game/rules/moving.hpp"
+
+namespace tallyho::game {
+namespace {
+
+bool has_enemy_near(MatchState& match, Vec3 position, Team team) {
+  const Box around = Box{position, position}.grown(match.settings.match.spawn_clearance);
+  return std::ranges::any_of(match.player_boxes.touching(around), [&](int slot) {
+    return match.players[slot].is_alive() && match.players[slot].team() != team;
+  });
+}
+
+/// Any of the best: the team's own before the other's, and then those clear of enemies.
+level::Marker choose_spawn_point(MatchState& match, Team team) {
+  const level::Level& level = match.arena->level;
+  level::Marker chosen{.position = level.bounds.max};
+  int best = 0;
+  int equals = 0;
+  for (const level::Spawn& point : level.spawns) {
+    const int rank = (point.team.value_or(team) == team ? 2 : 0) +
+                     (has_enemy_near(match, point.position, team) ? 0 : 1);
+    if (rank < best) continue;
+    equals = rank > best ? 1 : equals + 1;
+    best = rank;
+    if (match.random.below(equals) == 0) chosen = {point.position, point.yaw};
+  }
+  return chosen;
+}
+
+bool is_due_to_play(const MatchState& match, const Player& player) {
+  return player.team() != Team::spectator && match.tick >= player.respawn_at;
+}
+
+}  // namespace
+
+void spawn(MatchState& match, Player& player, Intervention cause) {
+  const bool plays = is_due_to_play(match, player);
+  const level::Marker point = choose_spawn_point(match, player.team());
+  // The charge bar is kept: only time fills it.
+  player.state = {.position = point.position,
+                  .yaw = point.yaw,
+                  .held = player.state.held,
+                  .life = plays ? Life::alive : Life::spectating,
+                  .player_class = player.standing.player_class,
+                  .first_aid_level = player.state.first_aid_level,
+                  .charge_spent_ticks = player.state.charge_spent_ticks};
+  player.count(cause);
+  break_trail(match, player);
+  player.health = plays ? match.settings.combat.max_health : 0;
+  player.wounds = 0;
+  player.last_enemy = {};
+  player.regenerate_at = match.after(match.settings.medic.regeneration_ms);
+  if (!plays) return;
+  player.free_change_until = match.after(match.settings.match.free_change_ms);
+  match.emit({.type = EventType::spawned, .actor = player.slot(), .position = point.position});
+}
+
+void respawn_players(MatchState& match) {
+  for (Player& player : match.players.all()) {
+    if (!player.is_alive() && is_due_to_play(match, player))
+      spawn(match, player, Intervention::respawn);
+  }
+}
+
+void place_player(MatchState& match, Player& player, Vec3 position, Vec3 velocity, int health) {
+  player.state.position = position;
+  player.state.velocity = velocity;
+  player.state.yaw = 0;
+  player.count(Intervention::respawn);
+  break_trail(match, player);
+  player.free_change_until = 0;
+  player.health = health;
+  player.wounds = std::max(0, match.settings.combat.max_health - health);
+  if (health == 0) kill(match, player, nullptr);
+}
+
+}  // namespace tallyho::game

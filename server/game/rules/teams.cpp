@@ -1,0 +1,83 @@
+#include "server/game/rules/teams.hpp"
+
+#include <algorithm>
+
+#include "server/game/rules/health.hpp"
+#include "server/game/rules/score.hpp"
+#include "server/game/rules/spawning.hpp"
+#include "shared/base/unicode.hpp"
+
+namespace tallyho::game {
+namespace {
+
+/// Of two teams of one size, the one that is behind needs the help.
+Team smaller_team(const MatchState& match) {
+  const auto strength = [&](Team team) {
+    return std::pair(std::ranges::count(match.players.all(), team, &Player::team),
+                     match.team_scores[index_of(team)]);
+  };
+  return strength(Team::blue) < strength(Team::red) ? Team::blue : Team::red;
+}
+
+std::string clean_name(std::string_view name) {
+  const std::string line = plain_line(name, max_name_bytes);
+  return std::string(trim(line).empty() ? "player" : trim(line));
+}
+
+void announce_change(MatchState& match, const Player& player, Team team, PlayerClass player_class) {
+  if (team != player.team()) {
+    match.emit({.type = EventType::team_changed, .actor = player.slot(), .team = team});
+  }
+  if (player_class != player.standing.player_class) {
+    match.emit({.type = EventType::class_changed,
+                .actor = player.slot(),
+                .value = static_cast<int>(player_class)});
+  }
+}
+
+}  // namespace
+
+void admit(MatchState& match, Slot slot, const Newcomer& newcomer) {
+  const Team team = newcomer.team.value_or(smaller_team(match));
+  Player& player = match.players.add(slot);
+  player.standing.name = clean_name(newcomer.name);
+  player.standing.team = team;
+  player.standing.player_class = newcomer.player_class;
+  match.emit(
+      {.type = EventType::joined, .actor = slot, .team = team, .text = player.standing.name});
+  add_xp(match, player, newcomer.first_aid_xp);
+  spawn(match, player, Intervention::respawn);
+  // This is the first state that the client sees, so there is nothing to correct.
+  player.interventions = {};
+}
+
+void dismiss(MatchState& match, Player& player) {
+  const Slot slot = player.slot();
+  match.animals.put_down(slot, match.events);
+  match.emit({.type = EventType::left,
+              .actor = slot,
+              .team = player.team(),
+              .text = player.standing.name});
+  match.player_boxes.forget(slot);
+  match.players.remove(slot);
+}
+
+void change_side(MatchState& match, Player& player, Team team, PlayerClass player_class) {
+  if (team == player.team() && player_class == player.standing.player_class) return;
+  const auto cause = team != player.team() ? Intervention::team_change : Intervention::class_change;
+  const Tick free_until = player.free_change_until;
+  const bool is_free = match.tick < free_until || match.phase != Phase::play;
+  if (player.is_alive() && !is_free) {
+    kill(match, player, player.wounds > 0 ? match.players.find(player.last_enemy) : nullptr);
+  }
+  match.animals.put_down(player.slot(), match.events);
+
+  announce_change(match, player, team, player_class);
+  player.standing.team = team;
+  player.standing.player_class = player_class;
+  spawn(match, player, cause);
+  // One free change must not lead to the next for ever.
+  if (match.tick < free_until) player.free_change_until = free_until;
+}
+
+}  // namespace tallyho::game
