@@ -1,0 +1,2 @@
+tallyho_library(tallyho_level PUBLIC tallyho_shared PRIVATE tallyho_io)
+tallyho_embed(tallyho_level farm.map tallyho::level::farm_map)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+
+// What a level may hold. Together with `world_extent`, these bound the time and memory that any
+// file can cost.
+namespace tallyho::level {
+
+constexpr std::size_t max_file_bytes = std::size_t{64} << 20;
+constexpr std::size_t max_entities = 65536;
+constexpr std::size_t max_keys = 500'000;
+
+/// Brushes and triangles together, after patches have become triangles.
+constexpr std::size_t max_shapes = 250'000;
+constexpr std::size_t max_faces_per_brush = 512;
+
+/// Building a brush takes time as the square of its faces. This limits the sum of those squares.
+constexpr std::size_t max_brush_effort = 50'000'000;
+
+/// Control points along one side.
+constexpr int max_patch_side = 129;
+
+/// Spawn points, pads, teleporters, hurt volumes, coops, vaults, dens or animals: of each kind.
+constexpr std::size_t max_of_a_kind = 4096;
+constexpr std::size_t max_landings_per_vault = 16;
+
+/// Past this, warnings are only counted.
+constexpr std::size_t max_warnings = 100;
+
+}  // namespace tallyho::level

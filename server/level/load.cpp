@@ -1,0 +1,63 @@
+#include "server/level/load.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "server/level/entities.hpp"
+#include "server/level/limits.hpp"
+#include "server/level/map_reader.hpp"
+#include "server/level/omissions.hpp"
+#include "server/level/solids.hpp"
+#include "shared/base/unicode.hpp"
+#include "shared/io/file.hpp"
+
+namespace tallyho::level {
+namespace {
+
+constexpr std::size_t max_level_name_bytes = 64;
+
+Level interpret(Source& source, const Physics& physics) {
+  const auto is_world = [](const SourceEntity& e) { return e.class_name() == "worldspawn"; };
+  const auto is_player_point = [](const SourceEntity& e) {
+    return e.class_name().starts_with("info_player_");
+  };
+  if (std::ranges::none_of(source.entities(), is_world)) {
+    source.fail(1, "not a level: it has no worldspawn entity");
+  }
+
+  Level level;
+  level.file = source.file();
+  level.name = plain_line(std::filesystem::path(level.file).stem().string(), max_level_name_bytes);
+  level.counts = source.counts();
+  level.counts.spawns = static_cast<int>(std::ranges::count_if(source.entities(), is_player_point));
+
+  drop_omitted_entities(source);
+  add_solids(source, level);
+  add_entities(source, physics, level);
+  level.warnings = source.warnings();
+  return level;
+}
+
+}  // namespace
+
+void describe(SettingTable& table, LevelSettings& settings) {
+  table.add("level.gltf_scale", settings.gltf_scale, {0.01F, 10000},
+            "World units to a metre of a glTF level. A player is 56 units tall: too low a scale "
+            "and doorways shrink shut, too high and the level outgrows the world.");
+}
+
+Level load_level(const std::string& path_or_builtin_name, const LevelSettings& settings,
+                 const Physics& physics) {
+  const std::string& path = path_or_builtin_name;
+  if (path == builtin_level) return parse_level(farm_map(), path, settings, physics);
+  return parse_level(read_file(path, max_file_bytes), path, settings, physics);
+}
+
+Level parse_level(std::string_view bytes, const std::string& file, const LevelSettings&,
+                  const Physics& physics) {
+  Source source(file);
+  read_map(decode_text(bytes), source);
+  return interpret(source, physics);
+}
+
+}  // namespace tallyho::level

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "server/level/level.hpp"
+#include "shared/settings/setting_table.hpp"
+
+namespace tallyho::level {
+
+/// The name of the level that is built in.
+constexpr std::string_view builtin_level = "farm";
+
+struct LevelSettings {
+  float gltf_scale = 32;
+};
+
+void describe(SettingTable& table, LevelSettings& settings);
+
+/// What pads are aimed for, and spawn points fitted to.
+struct Physics {
+  float gravity = 800;
+  Box hull{{-15, -15, 0}, {15, 15, 56}};  ///< of a standing player
+};
+
+/// Reads a file, or the built-in level. Throws InputError with the file, line and cause.
+Level load_level(const std::string& path_or_builtin_name, const LevelSettings& settings = {},
+                 const Physics& physics = {});
+
+/// As load_level, for a file that is already in memory. `file` names it.
+Level parse_level(std::string_view bytes, const std::string& file,
+                  const LevelSettings& settings = {}, const Physics& physics = {});
+
+/// The text of the built-in level's .map.
+std::string_view farm_map();
+
+}  // namespace tallyho::level

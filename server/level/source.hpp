@@ -1,0 +1,85 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "server/level/level.hpp"
+#include "server/level/materials.hpp"
+#include "shared/collision/brush_builder.hpp"
+
+namespace tallyho::level {
+
+struct Shape {
+  Brush brush;
+  Material material = Material::solid;
+};
+
+/// Keys, values and shapes, as a file has them.
+struct SourceEntity {
+  int line = 0;                                          ///< 0 in a format without lines,
+  std::string node_name;                                 ///< where this may help to find it
+  std::map<std::string, std::string, std::less<>> keys;  ///< in lower case, as is the class name
+  std::vector<Shape> shapes;
+
+  /// Empty when the key is absent.
+  std::string_view text(std::string_view key) const;
+  std::string_view class_name() const { return text("classname"); }
+
+  /// Around all of its shapes, if it has any.
+  std::optional<Box> bounds() const;
+};
+
+/// What a reader makes of a file in any format, before the entities are given their meaning. It
+/// enforces the limits: whatever adds to it may throw InputError.
+class Source {
+ public:
+  explicit Source(std::string file) : file_(std::move(file)) {}
+
+  const std::string& file() const { return file_; }
+  std::deque<SourceEntity>& entities() { return entities_; }
+  SourceCounts& counts() { return counts_; }
+
+  /// The reference stays valid as more are added.
+  SourceEntity& add_entity(int line);
+  void set_key(SourceEntity& entity, std::string_view key, std::string_view value);
+
+  /// A brush that encloses nothing gets a warning.
+  void add_brush(SourceEntity& entity, std::span<const HalfSpace> sides, Material material,
+                 int line);
+
+  /// A triangle with no area is passed over.
+  void add_triangle(SourceEntity& entity, Vec3d a, Vec3d b, Vec3d c, int line);
+
+  /// Throws unless the point is finite and within `world_extent`.
+  void require_in_world(Vec3d point, int line) const;
+
+  /// An entity's values. One that is there but malformed is an error.
+  double number(const SourceEntity& entity, std::string_view key, double absent) const;
+  Vec3d vector(const SourceEntity& entity, std::string_view key) const;
+  bool has_flag(const SourceEntity& entity, int flag) const;
+
+  /// `problem` follows the entity's name: "has no target".
+  [[noreturn]] void fail(const SourceEntity& entity, std::string_view problem) const;
+  [[noreturn]] void fail(int line, std::string_view cause) const;
+  void warn(const SourceEntity& entity, std::string_view problem);
+  void warn(int line, std::string_view problem);
+
+  std::vector<std::string> warnings() const;
+
+ private:
+  void count_shape(int line);
+
+  std::string file_;
+  std::deque<SourceEntity> entities_;
+  SourceCounts counts_;
+  std::vector<std::string> warnings_;
+  std::size_t warning_count_ = 0;
+  std::size_t key_count_ = 0;
+  std::size_t shape_count_ = 0;
+  std::size_t brush_effort_ = 0;
+};
+
+}  // namespace tallyho::level
