@@ -7,6 +7,8 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_program(FLATC flatc REQUIRED)
+find_library(RECAST Recast REQUIRED)
+find_library(DETOUR Detour REQUIRED)
 
 pkg_check_modules(enet REQUIRED IMPORTED_TARGET libenet)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)

@@ -32,6 +32,10 @@ struct BakeHints {
   std::span<const Vec3> landmarks;
 };
 
+/// The median of the solids' centres: the town, not the plain that it stands on. It stands in for
+/// landmarks when there are none.
+Vec3 busiest_point(const Geometry& geometry);
+
 /// Where a standing player can walk without jumping. It never changes, so threads may share it,
 /// each with a NavQuery of its own.
 class NavMesh {
@@ -55,14 +59,14 @@ class NavMesh {
   float area_of(Island island) const;
   bool connected(const Place& a, const Place& b) const { return island_of(a) == island_of(b); }
 
-  /// Any spot of the island, each as likely as the next.
-  Place random_place(Island island, Random& random) const;
-
  private:
   friend class NavQuery;
   struct Data;
 
   const dtNavMesh& detour() const;
+  bool all_indoors(std::span<const Vec3> landmarks) const;
+  /// Its height is rough.
+  Place sample(Island island, Random& random) const;
 
   std::unique_ptr<Data> data_;
 };

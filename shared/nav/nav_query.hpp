@@ -36,6 +36,9 @@ class NavQuery {
   /// It may be beyond a wall.
   std::optional<Place> locate(Vec3 position, float across, float height) const;
 
+  /// Any spot of the island; a larger polygon is the likelier.
+  Place random_place(Island island, Random& random) const;
+
   /// Takes a short step, sliding along the mesh's edge. The height of `to` is ignored.
   Place slide(const Place& from, Vec3 to) const;
 

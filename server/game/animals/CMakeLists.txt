@@ -1,1 +1,1 @@
-tallyho_library(tallyho_animals PUBLIC tallyho_shared)
+tallyho_library(tallyho_animals PUBLIC tallyho_nav)

@@ -1,0 +1,196 @@
+#include "server/game/animals/motion.hpp"
+
+#include "server/game/animals/footing.hpp"
+
+namespace tallyho::game {
+namespace {
+
+/// Animals are soft: nearer than this they swerve, but they can squeeze past each other.
+constexpr float personal_space = 24;
+/// As shares of an animal's speed. They leave it some headway in the densest crowd.
+constexpr float max_braking = 0.8F;
+constexpr float max_sidle = 0.5F;
+/// Bounds the cost of a step in a crowd of any density.
+constexpr int max_neighbours = 24;
+constexpr int stroll_ticks_per_glance = 4;
+
+constexpr float shortest_stroll = 32;
+constexpr float longest_stroll = 160;
+constexpr int max_sidesteps = 2;
+
+constexpr float carry_height = 20;
+constexpr float max_fall_speed = 3500;
+
+Vec3 random_heading(Random& random) { return direction_of(wrap_angle(random.below(65536))); }
+
+Vec3 at_most(Vec3 vector, float limit) {
+  const float size = length(vector);
+  return size > limit ? vector * (limit / size) : vector;
+}
+
+/// Calls `visit(other, push)` for each animal that is too near. The push leads away from it, and
+/// grows from nothing to twice the animal's speed.
+template <typename Visit>
+void for_each_jostler(Herd& herd, const Animal& animal, Visit visit) {
+  int seen = 0;
+  herd.grid.visit_near(animal.position, personal_space, [&](EntityId id) {
+    const Animal& other = herd.animal(id);
+    const Vec3 away = animal.position - other.position;
+    if (id != animal.id && length_squared(away) < personal_space * personal_space) {
+      const float gap = length(horizontal(away));
+      const Vec3 direction = gap > 0 ? horizontal(away) / gap : random_heading(herd.random);
+      visit(other, direction * (2 - 2 * gap / personal_space));
+    }
+    return ++seen < max_neighbours;
+  });
+}
+
+/// An animal slows only to queue behind one that is going its way, and of two only one can be
+/// behind. Everyone else it passes, so no doorway can jam.
+void glance_round(Herd& herd, Animal& animal) {
+  const Vec3 right = cross(animal.heading, up);
+  float sideways = 0;
+  float braking = 0;
+  for_each_jostler(herd, animal, [&](const Animal& other, Vec3 push) {
+    const float aside = dot(push, right);
+    const float against = std::max(0.0F, -dot(push, animal.heading));
+    sideways += aside + (aside < 0 ? -against : against) / 2;
+    if (dot(animal.heading, other.heading) > 0 && dot(push, animal.heading + other.heading) < 0) {
+      braking = std::max(braking, length(push));
+    }
+  });
+  animal.swerve = right * std::clamp(sideways, -max_sidle, max_sidle) -
+                  animal.heading * std::min(braking, max_braking);
+}
+
+void face(Animal& animal, Vec3 way) {
+  animal.heading = normalized(horizontal(way));
+  animal.yaw = yaw_of(way);
+}
+
+void move_to(Herd& herd, Animal& animal, const nav::Place& place) {
+  animal.place = place;
+  animal.position = ground_at(herd.world, place);
+  herd.grid.put(animal.id, animal.position);
+}
+
+/// True on arrival.
+bool step_towards(Herd& herd, Animal& animal, Vec3 goal, float speed) {
+  const float stride = speed * herd.tick_seconds();
+  const Vec3 way = horizontal(goal - animal.position);
+  const float remaining = length(way);
+  const bool arrives = remaining <= stride;
+  const Vec3 step = arrives ? way : at_most(way / remaining + animal.swerve, 1) * stride;
+  move_to(herd, animal, herd.query.slide(animal.place, animal.position + step));
+  return arrives;
+}
+
+void begin_stroll(Herd& herd, Animal& animal, Vec3 way, float speed) {
+  // Stopping short keeps animals from gathering along the walls.
+  constexpr float share_walked = 0.85F;
+  const Vec3 furthest = herd.query.cast(animal.place, animal.position + way).position;
+  const Vec3 goal = lerp(animal.position, furthest, share_walked);
+  const float seconds = std::min(distance(animal.position, goal) / speed, 30.0F);
+  face(animal, way);
+  animal.swerve = {};
+  animal.stroll.walking = true;
+  animal.stroll.goal = goal;
+  animal.stroll.until = herd.after(static_cast<int>(2000 * seconds));
+}
+
+void end_stroll(Herd& herd, Animal& animal, float speed) {
+  Vec3 pressure;
+  for_each_jostler(herd, animal, [&](const Animal&, Vec3 push) { pressure += push; });
+  if (pressure != Vec3{} && animal.stroll.sidesteps < max_sidesteps) {
+    ++animal.stroll.sidesteps;
+    const Vec3 heading = normalized(normalized(pressure) + random_heading(herd.random) * 0.5F);
+    begin_stroll(herd, animal, heading * shortest_stroll, speed);
+  } else {
+    animal.heading = {};
+    animal.stroll = {.until = herd.after(herd.random.below(2 * herd.settings.rest_ms + 1))};
+  }
+}
+
+}  // namespace
+
+void stand_at(Herd& herd, Animal& animal, const nav::Place& place) {
+  animal.support = Support::ground;
+  animal.holder = no_entity;
+  move_to(herd, animal, place);
+  // A walk that is already over, so that it makes room before it rests.
+  animal.stroll = {.walking = true};
+}
+
+bool let_fall(Herd& herd, Animal& animal, Vec3 position) {
+  const auto footing = find_footing(herd.world, herd.query, position);
+  if (!footing) return false;
+  stand_at(herd, animal, *footing);
+  if (position.z > animal.position.z + 1) {
+    animal.support = Support::air;
+    animal.position = position;
+    animal.fall_speed = 0;
+    herd.grid.put(animal.id, position);
+  }
+  return true;
+}
+
+void take_hold(Herd& herd, Animal& animal, EntityId holder) {
+  animal.support = Support::held;
+  animal.holder = holder;
+  herd.grid.remove(animal.id);
+}
+
+void carry_along(Animal& animal, Vec3 holder_soles, Angle yaw) {
+  animal.position = holder_soles + up * carry_height;
+  animal.yaw = yaw;
+}
+
+nav::Place scatter(Herd& herd, const nav::Place& marker, std::size_t share) {
+  // Several hops lead through doors and round corners, where one would end at the nearest wall.
+  constexpr int hops = 4;
+  const float reach = personal_space * std::sqrt(static_cast<float>(share - 1));
+  nav::Place place = marker;
+  for (int hop = 0; hop < hops && reach > 0; ++hop) {
+    const Vec3 way = random_heading(herd.random) * reach;
+    const Vec3 furthest = herd.query.cast(place, place.position + way).position;
+    place = herd.query.cast(place, lerp(place.position, furthest, herd.random.between(0.3F, 1)));
+  }
+  return place;
+}
+
+void fall(Herd& herd, Animal& animal) {
+  const float gained = herd.sim.movement.gravity * herd.tick_seconds();
+  animal.fall_speed = std::min(animal.fall_speed + gained, max_fall_speed);
+  animal.position.z -= animal.fall_speed * herd.tick_seconds();
+  if (animal.position.z <= animal.place.position.z) stand_at(herd, animal, animal.place);
+}
+
+void wander(Herd& herd, Animal& animal, float speed) {
+  const Stroll& stroll = animal.stroll;
+  if (speed == 0) return;
+  if (!stroll.walking) {
+    if (herd.now < stroll.until) return;
+    const float reach = herd.random.between(shortest_stroll, longest_stroll);
+    begin_stroll(herd, animal, random_heading(herd.random) * reach, speed);
+  } else if (herd.now > stroll.until) {
+    end_stroll(herd, animal, speed);
+  } else {
+    if ((herd.now + animal.id) % stroll_ticks_per_glance == 0) glance_round(herd, animal);
+    if (step_towards(herd, animal, stroll.goal, speed)) end_stroll(herd, animal, speed);
+  }
+}
+
+void run_along(Herd& herd, Animal& animal, std::vector<Vec3>& corners, float speed) {
+  if (corners.empty()) return;
+  // One that was jostled past a corner does not go back to touch it.
+  if (corners.size() > 1 && distance(animal.position, corners[0]) < personal_space &&
+      dot(animal.position - corners[0], corners[1] - corners[0]) > 0) {
+    corners.erase(corners.begin());
+  }
+  const Vec3 corner = corners.front();
+  face(animal, corner - animal.position);
+  glance_round(herd, animal);
+  if (step_towards(herd, animal, corner, speed)) corners.erase(corners.begin());
+}
+
+}  // namespace tallyho::game

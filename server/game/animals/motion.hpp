@@ -1,0 +1,28 @@
+#pragma once
+
+#include "server/game/animals/herd.hpp"
+
+// How any animal gets about.
+namespace tallyho::game {
+
+/// Puts the animal on the ground, free and about to rest.
+void stand_at(Herd& herd, Animal& animal, const nav::Place& place);
+
+/// Lets the animal fall from `position`. False, changing nothing, when there is no navmesh below.
+bool let_fall(Herd& herd, Animal& animal, Vec3 position);
+
+void take_hold(Herd& herd, Animal& animal, EntityId holder);
+void carry_along(Animal& animal, Vec3 holder_soles, Angle yaw);
+
+/// A place near `marker`, the further off the more animals `share` it.
+nav::Place scatter(Herd& herd, const nav::Place& marker, std::size_t share);
+
+// Each of these is one tick's worth.
+
+void fall(Herd& herd, Animal& animal);
+void wander(Herd& herd, Animal& animal, float speed);
+
+/// Runs for the first of `corners`, and removes it on arrival.
+void run_along(Herd& herd, Animal& animal, std::vector<Vec3>& corners, float speed);
+
+}  // namespace tallyho::game

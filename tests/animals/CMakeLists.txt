@@ -1,0 +1,1 @@
+tallyho_tests(animals tallyho_animals)
