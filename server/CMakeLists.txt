@@ -1,4 +1,5 @@
 add_subdirectory(level)
 add_subdirectory(game/animals)
 add_subdirectory(game)
+add_subdirectory(store)
 add_subdirectory(app)

@@ -1,6 +1,12 @@
+#include "server/app/db_command.hpp"
+#include "server/app/keygen_command.hpp"
+#include "server/app/token_command.hpp"
 #include "shared/io/command_line.hpp"
 
 int main(int argc, char** argv) {
   tallyho::Program program("tallyho-server", "The Tallyho dedicated game server.");
+  tallyho::app::add_keygen_command(program.root());
+  tallyho::app::add_token_command(program.root());
+  tallyho::app::add_db_command(program.root());
   return program.run(argc, argv, "serve");
 }

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "server/store/unix_time.hpp"
+
+namespace tallyho::store {
+
+/// An account's lifetime sums, or an amount to add to them.
+struct Totals {
+  std::int64_t first_aid_xp = 0;
+  std::int64_t kills = 0;
+  std::int64_t deaths = 0;
+  std::int64_t score = 0;
+  std::int64_t deliveries = 0;
+  std::int64_t packs_credited = 0;
+  std::int64_t revives = 0;
+  std::int64_t matches = 0;
+  std::int64_t seconds_played = 0;
+
+  friend bool operator==(const Totals&, const Totals&) = default;
+};
+
+/// A field of Totals, under its name in the database and in JSON.
+struct Counter {
+  std::string_view name;
+  std::int64_t Totals::*field;
+};
+
+constexpr auto counters = std::to_array<Counter>({{"first_aid_xp", &Totals::first_aid_xp},
+                                                  {"kills", &Totals::kills},
+                                                  {"deaths", &Totals::deaths},
+                                                  {"score", &Totals::score},
+                                                  {"deliveries", &Totals::deliveries},
+                                                  {"packs_credited", &Totals::packs_credited},
+                                                  {"revives", &Totals::revives},
+                                                  {"matches", &Totals::matches},
+                                                  {"seconds_played", &Totals::seconds_played}});
+static_assert(sizeof(Totals) == counters.size() * sizeof(std::int64_t), "list every field");
+
+inline Totals& operator+=(Totals& totals, const Totals& more) {
+  for (const Counter& counter : counters) totals.*counter.field += more.*counter.field;
+  return totals;
+}
+
+struct Profile {
+  std::string account;
+  std::string name;  ///< the last that the player went by
+  Totals totals;
+  UnixTime updated_at = 0;
+
+  friend bool operator==(const Profile&, const Profile&) = default;
+};
+
+}  // namespace tallyho::store

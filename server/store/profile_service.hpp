@@ -1,0 +1,78 @@
+#pragma once
+
+#include <thread>
+
+#include "server/store/database.hpp"
+#include "server/store/ledger.hpp"
+
+namespace spdlog {
+class logger;
+}
+
+namespace tallyho::store {
+
+constexpr std::size_t max_bans = 100000;
+constexpr std::size_t max_unwritten_ban_changes = 4096;
+
+struct Health {
+  bool reachable = true;
+  double lag_seconds = 0;  ///< the age of the oldest credit that is not yet written
+  std::size_t unwritten_accounts = 0;
+  std::uint64_t batches_written = 0;
+  std::uint64_t errors = 0;
+  std::uint64_t credits_dropped = 0;  ///< for want of room: see max_waiting_accounts
+};
+
+struct Books;
+
+/// The store as the game sees it. A thread of its own talks to the database, so only the
+/// constructor and `close` ever wait for one. Any thread may call the rest.
+///
+/// An `account` must come from `key_account`, `token_account` or `parse_account`.
+class ProfileService {
+ public:
+  /// Opens the database, making or upgrading it, and reads the bans. Throws as Database does.
+  ProfileService(const std::string& location, std::shared_ptr<spdlog::logger> log);
+  ProfileService(Database database, std::shared_ptr<spdlog::logger> log);
+  ProfileService(const ProfileService&) = delete;
+  ProfileService& operator=(const ProfileService&) = delete;
+  ~ProfileService() { close(); }
+
+  /// Asks for the account's totals, which `collect` gives within `answer_patience`.
+  void request(std::string_view account);
+
+  /// Replaces the contents of `answers`. Call it every tick.
+  void collect(std::vector<Answer>& answers);
+
+  /// Adds `amounts` to the account's totals, and records `name` unless it is empty.
+  void credit(std::string_view account, std::string_view name, const Totals& amounts);
+
+  /// Holds here at once, and on other servers within seconds. Returns the ban as it is stored.
+  /// Throws InputError for a bad target, and EnvironmentError past a limit above.
+  Ban ban(Ban ban);
+
+  /// False when there was no such ban. Throws as `ban` does.
+  bool unban(std::string_view target);
+
+  /// Those in force, by target.
+  std::vector<Ban> bans() const;
+
+  /// The ban that shuts out this account or this address (in host order), if any does.
+  std::optional<Ban> find_ban(std::string_view account, std::uint32_t address) const;
+
+  /// Moves when the bans may have changed: the time to check those who are already playing.
+  std::uint64_t bans_version() const;
+
+  Health health() const;
+
+  /// Writes what is left and stops, returning within `deadline` even if the database hangs. False,
+  /// and logged, if something was not written.
+  bool close(std::chrono::milliseconds deadline = std::chrono::seconds(1));
+
+ private:
+  std::shared_ptr<Books> books_;
+  std::shared_ptr<spdlog::logger> log_;
+  std::thread clerk_;
+};
+
+}  // namespace tallyho::store

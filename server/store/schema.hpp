@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "server/store/connection.hpp"
+
+namespace tallyho::store {
+
+/// The SQL that takes a database from each version to the next, starting from an empty one.
+using Migrations = std::span<const std::string_view>;
+
+Migrations released_migrations();
+
+/// 0 for an empty database. Throws InputError for one that is another program's, or newer than
+/// `migrations`. Changes nothing.
+std::size_t schema_version(Connection& connection, Migrations migrations = released_migrations());
+
+/// Runs, as one transaction, the migrations that the database lacks. Several servers may at once.
+void migrate(Connection& connection, Migrations migrations = released_migrations());
+
+}  // namespace tallyho::store

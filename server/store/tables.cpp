@@ -1,0 +1,114 @@
+#include "server/store/tables.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace tallyho::store {
+namespace {
+
+/// Enough that a distant database's round trip matters little.
+constexpr std::size_t rows_per_statement = 256;
+
+/// The `expires_at` of a ban that has no end.
+constexpr UnixTime never_expires = 0;
+
+template <typename Item, typename Action>
+void for_each_chunk(std::span<const Item> items, Action action) {
+  for (std::size_t start = 0; start < items.size(); start += rows_per_statement) {
+    action(items.subspan(start, std::min(rows_per_statement, items.size() - start)));
+  }
+}
+
+std::string repeated(std::string_view item, std::size_t count) {
+  std::string list(item);
+  while (--count > 0) list.append(",").append(item);
+  return list;
+}
+
+std::string profile_columns() {
+  std::string columns = "account, name, updated_at";
+  for (const Counter& counter : counters) columns.append(", ").append(counter.name);
+  return columns;
+}
+
+std::string addition_sql(std::size_t row_count) {
+  std::string sql = fmt::format(
+      "INSERT INTO profiles ({}) VALUES {} ON CONFLICT (account) DO UPDATE SET "
+      "name = COALESCE(NULLIF(excluded.name, ''), profiles.name), updated_at = excluded.updated_at",
+      profile_columns(), repeated("(?,?,?," + repeated("?", counters.size()) + ")", row_count));
+  for (const Counter& counter : counters) {
+    sql += fmt::format(", {0} = profiles.{0} + excluded.{0}", counter.name);
+  }
+  return sql;
+}
+
+void select_profiles(Connection& connection, std::string_view condition, const Row& values,
+                     std::vector<Profile>& found) {
+  const auto sql = fmt::format("SELECT {} FROM profiles WHERE {}", profile_columns(), condition);
+  for (const Row& row : connection.run(sql, values)) {
+    Profile profile{row[0], row[1], {}, integer_in(connection, row[2])};
+    for (std::size_t i = 0; i < counters.size(); ++i) {
+      profile.totals.*counters[i].field = integer_in(connection, row[3 + i]);
+    }
+    found.push_back(std::move(profile));
+  }
+}
+
+}  // namespace
+
+void add_to_profiles(Connection& connection, std::span<const Profile> increments) {
+  for_each_chunk(increments, [&](std::span<const Profile> chunk) {
+    Row values;
+    for (const Profile& profile : chunk) {
+      values.insert(values.end(),
+                    {profile.account, profile.name, std::to_string(profile.updated_at)});
+      for (const Counter& counter : counters) {
+        values.push_back(std::to_string(profile.totals.*counter.field));
+      }
+    }
+    connection.run(addition_sql(chunk.size()), values);
+  });
+}
+
+std::vector<Profile> read_profiles(Connection& connection, std::span<const std::string> accounts) {
+  std::vector<Profile> found;
+  for_each_chunk(accounts, [&](std::span<const std::string> chunk) {
+    select_profiles(connection, "account IN (" + repeated("?", chunk.size()) + ")",
+                    Row(chunk.begin(), chunk.end()), found);
+  });
+  return found;
+}
+
+std::vector<Profile> read_profiles_after(Connection& connection, const std::string& account) {
+  std::vector<Profile> found;
+  select_profiles(connection,
+                  fmt::format("account > ? ORDER BY account LIMIT {}", rows_per_statement),
+                  {account}, found);
+  return found;
+}
+
+void write_ban(Connection& connection, const Ban& ban) {
+  // A ban that ended in 1970 or before must not read back as one that never ends.
+  const UnixTime end = ban.expires_at ? std::max(*ban.expires_at, UnixTime{1}) : never_expires;
+  connection.run(
+      "INSERT INTO bans (target, reason, expires_at) VALUES (?, ?, ?) ON CONFLICT (target) "
+      "DO UPDATE SET reason = excluded.reason, expires_at = excluded.expires_at",
+      {ban.target, ban.reason, std::to_string(end)});
+}
+
+std::vector<Ban> read_bans(Connection& connection) {
+  std::vector<Ban> bans;
+  for (const Row& row : connection.run("SELECT target, reason, expires_at FROM bans ORDER BY 1")) {
+    const UnixTime end = integer_in(connection, row[2]);
+    bans.push_back({row[0], row[1], end == never_expires ? std::nullopt : std::optional(end)});
+  }
+  return bans;
+}
+
+void delete_expired_bans(Connection& connection, UnixTime now) {
+  connection.run("DELETE FROM bans WHERE expires_at <> ? AND expires_at <= ?",
+                 {std::to_string(never_expires), std::to_string(now)});
+}
+
+}  // namespace tallyho::store
