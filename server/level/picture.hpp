@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "server/level/level.hpp"
+#include "shared/collision/world.hpp"
+
+namespace tallyho::level {
+
+enum class PictureStyle {
+  /// A page with a title, a legend and a scale.
+  annotated,
+  /// To draw over: no page, text or animals. The world's (x, y) is the picture's (x, -y).
+  bare,
+};
+
+/// A plan of the level from above, as SVG. The geometry is taken from `world`.
+std::string draw_picture(const Level& level, const World& world,
+                         PictureStyle style = PictureStyle::annotated);
+
+}  // namespace tallyho::level

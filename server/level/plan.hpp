@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "server/level/level.hpp"
+#include "shared/collision/world.hpp"
+
+// The parts of a level's picture that are drawn in the world's coordinates, as pieces of SVG.
+namespace tallyho::level {
+
+/// How wide or tall a plan is meant to be shown. Lines and marks are sized for it.
+constexpr double plan_pixels = 960;
+
+enum class Mark {
+  red_spawn,
+  blue_spawn,
+  spawn,
+  red_coop,
+  blue_coop,
+  vault,
+  landing,
+  pad,
+  teleporter,
+  hazard,
+  den,
+  fox,
+  chicken,
+};
+
+constexpr auto names_of(Mark) {
+  return std::to_array<std::string_view>({"Red spawn", "Blue spawn", "Spawn", "Red coop",
+                                          "Blue coop", "Vault", "Vault landing", "Jump pad",
+                                          "Teleporter", "Deadly", "Fox den", "Fox", "Chicken"});
+}
+
+struct Plan {
+  std::string svg;
+  Box frame;  ///< what it covers; z spans the heights of its floors
+  std::array<bool, count_of<Mark>> uses{};
+
+  double units_per_pixel() const;
+};
+
+Plan draw_plan(const Level& level, const World& world, bool with_animals);
+
+/// About 16 units across, around the origin, with Y up.
+std::string symbol_of(Mark mark);
+
+/// The colour of a floor, from 0 for the lowest to 1 for the highest.
+std::string height_colour(double share, double light = 1);
+
+}  // namespace tallyho::level

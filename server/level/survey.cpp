@@ -1,0 +1,173 @@
+#include "server/level/survey.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+namespace tallyho::level {
+namespace {
+
+constexpr double walkable_normal_z = 0.7;
+constexpr double upright_normal_z = 0.2;
+constexpr double lowest_step = 3;
+constexpr double highest_step = 20;
+constexpr double headroom = 48;
+
+/// A wall is examined in pieces, since other solids may bury part of it.
+constexpr double wall_piece_length = 8;
+constexpr int max_wall_pieces = 512;
+
+constexpr Vec3d upward{0, 0, 1};
+
+Vec3d centre_of(const Polygon& face) {
+  return std::accumulate(face.begin(), face.end(), Vec3d{}) / static_cast<double>(face.size());
+}
+
+class Surveyor {
+ public:
+  Surveyor(const Level& level, const World& world) : world_(world) {
+    sealed_ = !level.spawns.empty() && std::ranges::all_of(level.spawns, [&](const Spawn& spawn) {
+      return is_enclosed(to_double(spawn.position) + upward * 8);
+    });
+  }
+
+  void add_solid(const Brush& brush) {
+    for (const Polygon& face : faces_of(brush)) {
+      const Vec3d normal = normal_of(face);
+      if (normal.z > upright_normal_z) {
+        add_floor(face, normal, brush);
+      } else if (normal.z > -upright_normal_z) {
+        add_wall(face, normalized(horizontal(normal)));
+      }
+    }
+  }
+
+  void add_hazard(const Brush& brush) {
+    for (const Polygon& face : faces_of(brush)) {
+      if (normal_of(face).z < walkable_normal_z) continue;
+      features_.push_back({Feature::Kind::hazard, face, centre_of(face).z});
+    }
+  }
+
+  std::vector<Feature> finish() {
+    std::ranges::stable_sort(features_, {}, &Feature::height);
+    return std::move(features_);
+  }
+
+ private:
+  void add_floor(const Polygon& face, Vec3d normal, const Brush& brush) {
+    const Vec3d centre = centre_of(face);
+    const auto is_open_towards = [&](Vec3d corner) {
+      return is_open(lerp(centre, corner, 0.8) + upward) ||
+             is_open(lerp(centre, corner, 0.4) + upward);
+    };
+    if (!is_open(centre + upward) && std::ranges::none_of(face, is_open_towards)) return;
+
+    const Vec3d beneath{centre.x, centre.y, brush.bounds.min.z - 1.0};
+    const bool overhangs =
+        is_open(beneath) && ground_under(beneath).value_or(beneath.z) < beneath.z - headroom;
+    if (overhangs && normal.z < walkable_normal_z) return;
+    features_.push_back({overhangs ? Feature::Kind::upper_floor : Feature::Kind::floor, face,
+                         std::ranges::min(face, {}, &Vec3d::z).z});
+  }
+
+  /// Marks where the face rises from a floor, which leaves doorways open.
+  void add_wall(const Polygon& face, Vec3d outward) {
+    const Vec3d along = cross(upward, outward);
+    const auto [first, last] =
+        std::ranges::minmax(face, {}, [&](Vec3d p) { return dot(p, along); });
+    const double span = dot(last - first, along);
+    const int pieces =
+        std::clamp(static_cast<int>(std::ceil(span / wall_piece_length)), 1, max_wall_pieces);
+    const auto at = [&](double piece) { return lerp(first, last, piece / pieces); };
+
+    bool continues = false;
+    for (int piece = 0; piece < pieces; ++piece) {
+      std::optional<Feature> foot = foot_of(face, along, at(piece + 0.5) + outward);
+      if (foot && continues && features_.back().kind == foot->kind &&
+          std::abs(features_.back().height - foot->height) < 1) {
+        features_.back().points.back() = at(piece + 1);
+      } else if (foot) {
+        foot->points = {at(piece), at(piece + 1)};
+        features_.push_back(*foot);
+      }
+      continues = foot.has_value();
+    }
+  }
+
+  /// What the face is to someone who stands just before it, at `spot`.
+  std::optional<Feature> foot_of(const Polygon& face, Vec3d along, Vec3d spot) const {
+    double bottom = world_extent;
+    double top = -world_extent;
+    Vec3d from = face.back();
+    for (const Vec3d to : face) {
+      const double before = dot(from - spot, along);
+      const double after = dot(to - spot, along);
+      if ((before < 0) != (after < 0)) {
+        const double z = lerp(from, to, before / (before - after)).z;
+        bottom = std::min(bottom, z);
+        top = std::max(top, z);
+      }
+      from = to;
+    }
+    for (const double z : {top - 1, (top + bottom) / 2, bottom + highest_step}) {
+      spot.z = z;
+      if (z > top || !is_open(spot)) continue;
+      const std::optional<double> ground = ground_under(spot);
+      if (!ground || *ground < bottom - highest_step || *ground > top - lowest_step) continue;
+      const bool is_step = top - *ground <= highest_step;
+      return Feature{is_step ? Feature::Kind::step : Feature::Kind::wall,
+                     {},
+                     std::min(top, *ground + 2 * headroom) + 1};
+    }
+    return std::nullopt;
+  }
+
+  std::optional<double> ground_under(Vec3d point) const {
+    const Trace drop = world_.ray(to_float(point), to_float({point.x, point.y, -world_extent}));
+    return drop.hit() ? std::optional<double>(drop.end.z) : std::nullopt;
+  }
+
+  /// Whether the point is in the air, and within the level's walls if it has them.
+  bool is_open(Vec3d point) const {
+    return !world_.is_solid(Box{}.grown(0.25F), to_float(point)) &&
+           (!sealed_ || is_enclosed(point));
+  }
+
+  bool is_enclosed(Vec3d point) const {
+    // Slanted, since a ray along an axis could slip down the seam between two brushes.
+    constexpr auto ways = std::to_array<Vec3>({{0.01F, 0.02F, 1},
+                                               {1, 0.1F, 0.01F},
+                                               {-1, -0.1F, 0.01F},
+                                               {0.1F, -1, 0.01F},
+                                               {-0.1F, 1, 0.01F},
+                                               {0.02F, 0.01F, -1}});
+    const Vec3 from = to_float(point);
+    return std::ranges::none_of(
+        ways, [&](Vec3 way) { return world_.in_sight(from, from + way * world_extent); });
+  }
+
+  const World& world_;
+  bool sealed_ = false;
+  std::vector<Feature> features_;
+};
+
+}  // namespace
+
+std::vector<Feature> survey(const Level& level, const World& world) {
+  Surveyor surveyor(level, world);
+  for (const Brush& brush : world.geometry().solids) surveyor.add_solid(brush);
+  for (const Brush& brush : level.hurt_volumes) surveyor.add_hazard(brush);
+  return surveyor.finish();
+}
+
+Vec3d normal_of(const Polygon& face) {
+  Vec3d sum;
+  for (std::size_t i = 2; i < face.size(); ++i) {
+    sum += cross(face[i - 1] - face[0], face[i] - face[0]);
+  }
+  return normalized(sum);
+}
+
+}  // namespace tallyho::level

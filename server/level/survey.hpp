@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "server/level/level.hpp"
+#include "shared/collision/brush_builder.hpp"
+#include "shared/collision/world.hpp"
+
+namespace tallyho::level {
+
+/// One part of a level as it is seen from above.
+struct Feature {
+  enum class Kind {
+    floor,
+    upper_floor,  ///< with room to walk beneath it
+    hazard,
+    step,
+    wall,
+  };
+
+  Kind kind = Kind::floor;
+  Polygon points;     ///< a step or a wall has two
+  double height = 0;  ///< decides what is drawn over what
+};
+
+/// What a plan of the level shows, from the lowest to the highest. Left out are roofs, the outside
+/// of a sealed level, and faces that other solids bury.
+std::vector<Feature> survey(const Level& level, const World& world);
+
+Vec3d normal_of(const Polygon& face);
+
+}  // namespace tallyho::level
