@@ -8,6 +8,7 @@
 #include "server/level/limits.hpp"
 #include "shared/base/text.hpp"
 #include "shared/collision/world.hpp"
+#include "shared/movement/step.hpp"
 
 namespace tallyho::level {
 namespace {
@@ -33,8 +34,12 @@ std::optional<Team> playing_team(std::string_view name) {
 
 class EntityPlacer {
  public:
-  EntityPlacer(Source& source, const Physics& physics, Level& level)
-      : source_(source), physics_(physics), level_(level), world_(level.geometry) {
+  EntityPlacer(Source& source, const MovementSettings& movement, Level& level)
+      : source_(source),
+        gravity_(movement.gravity),
+        hull_(hull_of({}, {.movement = movement})),
+        level_(level),
+        world_(level.geometry) {
     for (const SourceEntity& entity : source.entities()) {
       const std::string_view name = entity.text("targetname");
       if (name.empty()) continue;
@@ -128,14 +133,13 @@ class EntityPlacer {
     const SourceEntity* target = target_of(entity);
     if (!target) return std::nullopt;
     const Vec3d way = to_double(origin(*target) - from);
-    const double seconds = way.z >= 1 && physics_.gravity > 0
-                               ? std::sqrt(2 * way.z / physics_.gravity)
-                               : max_flight_seconds;
+    const double seconds =
+        way.z >= 1 && gravity_ > 0 ? std::sqrt(2 * way.z / gravity_) : max_flight_seconds;
     if (seconds >= max_flight_seconds) {
       leave_out(entity, "has no arc that peaks at its target, which must be above it");
       return std::nullopt;
     }
-    return Pad{.velocity = to_float({way.x / seconds, way.y / seconds, physics_.gravity * seconds}),
+    return Pad{.velocity = to_float({way.x / seconds, way.y / seconds, gravity_ * seconds}),
                .flight_ms = static_cast<int>(std::ceil(seconds * 1000))};
   }
 
@@ -202,8 +206,8 @@ class EntityPlacer {
     source_.require_in_world(to_double(marked), entity.line);
     for (int step = 0; step <= lift_steps; ++step) {
       const Vec3 lifted = marked + up * (floor_reach * static_cast<float>(step) / lift_steps);
-      if (world_.is_solid(physics_.hull, lifted)) continue;
-      const Trace drop = world_.sweep(physics_.hull, lifted, marked - up * floor_reach);
+      if (world_.is_solid(hull_, lifted)) continue;
+      const Trace drop = world_.sweep(hull_, lifted, marked - up * floor_reach);
       return drop.hit() ? drop.end : lifted;
     }
     return std::nullopt;
@@ -255,7 +259,8 @@ class EntityPlacer {
   }
 
   Source& source_;
-  const Physics& physics_;
+  float gravity_;
+  Box hull_;
   Level& level_;
   const World world_;
   std::map<std::string, const SourceEntity*> points_;                 ///< the first of each name
@@ -264,8 +269,8 @@ class EntityPlacer {
 
 }  // namespace
 
-void add_entities(Source& source, const Physics& physics, Level& level) {
-  EntityPlacer(source, physics, level).place_all();
+void add_entities(Source& source, const MovementSettings& movement, Level& level) {
+  EntityPlacer(source, movement, level).place_all();
 }
 
 }  // namespace tallyho::level

@@ -6,6 +6,7 @@
 // file can cost.
 namespace tallyho::level {
 
+/// A glTF's buffers, taken together, have the same limit.
 constexpr std::size_t max_file_bytes = std::size_t{64} << 20;
 constexpr std::size_t max_entities = 65536;
 constexpr std::size_t max_keys = 500'000;
@@ -19,6 +20,11 @@ constexpr std::size_t max_brush_effort = 50'000'000;
 
 /// Control points along one side.
 constexpr int max_patch_side = 129;
+
+/// A glTF's JSON, and the vertices and indices of the meshes that it uses.
+constexpr int max_json_depth = 64;
+constexpr std::size_t max_json_values = 2'000'000;
+constexpr std::size_t max_mesh_elements = 4'000'000;
 
 /// Spawn points, pads, teleporters, hurt volumes, coops, vaults, dens or animals: of each kind.
 constexpr std::size_t max_of_a_kind = 4096;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "server/level/bsp_reader.hpp"
 #include "server/level/entities.hpp"
+#include "server/level/gltf_reader.hpp"
 #include "server/level/limits.hpp"
 #include "server/level/map_reader.hpp"
 #include "server/level/omissions.hpp"
@@ -16,13 +18,22 @@ namespace {
 
 constexpr std::size_t max_level_name_bytes = 64;
 
-Level interpret(Source& source, const Physics& physics) {
+void read_by_format(std::string_view bytes, const LevelSettings& settings, Source& source) {
+  const std::string ending = to_lower(std::filesystem::path(source.file()).extension().string());
+  if (bytes.starts_with("IBSP") || ending == ".bsp") return read_bsp(bytes, source);
+  if (bytes.starts_with("glTF") || ending == ".glb" || ending == ".gltf") {
+    return read_gltf(bytes, settings.gltf_scale, source);
+  }
+  read_map(decode_text(bytes), source);
+}
+
+Level interpret(Source& source, const MovementSettings& movement) {
   const auto is_world = [](const SourceEntity& e) { return e.class_name() == "worldspawn"; };
   const auto is_player_point = [](const SourceEntity& e) {
     return e.class_name().starts_with("info_player_");
   };
   if (std::ranges::none_of(source.entities(), is_world)) {
-    source.fail(1, "not a level: it has no worldspawn entity");
+    source.fail(0, "not a level: it has no worldspawn entity");
   }
 
   Level level;
@@ -33,7 +44,8 @@ Level interpret(Source& source, const Physics& physics) {
 
   drop_omitted_entities(source);
   add_solids(source, level);
-  add_entities(source, physics, level);
+  level.bounds = source.exact_bounds().value_or(level.bounds);
+  add_entities(source, movement, level);
   level.warnings = source.warnings();
   return level;
 }
@@ -47,17 +59,17 @@ void describe(SettingTable& table, LevelSettings& settings) {
 }
 
 Level load_level(const std::string& path_or_builtin_name, const LevelSettings& settings,
-                 const Physics& physics) {
+                 const MovementSettings& movement) {
   const std::string& path = path_or_builtin_name;
-  if (path == builtin_level) return parse_level(farm_map(), path, settings, physics);
-  return parse_level(read_file(path, max_file_bytes), path, settings, physics);
+  if (path == builtin_level) return parse_level(farm_map(), path, settings, movement);
+  return parse_level(read_file(path, max_file_bytes), path, settings, movement);
 }
 
-Level parse_level(std::string_view bytes, const std::string& file, const LevelSettings&,
-                  const Physics& physics) {
+Level parse_level(std::string_view bytes, const std::string& file, const LevelSettings& settings,
+                  const MovementSettings& movement) {
   Source source(file);
-  read_map(decode_text(bytes), source);
-  return interpret(source, physics);
+  read_by_format(bytes, settings, source);
+  return interpret(source, movement);
 }
 
 }  // namespace tallyho::level

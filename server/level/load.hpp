@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "server/level/level.hpp"
+#include "shared/movement/sim_settings.hpp"
 #include "shared/settings/setting_table.hpp"
 
 namespace tallyho::level {
@@ -17,19 +18,15 @@ struct LevelSettings {
 
 void describe(SettingTable& table, LevelSettings& settings);
 
-/// What pads are aimed for, and spawn points fitted to.
-struct Physics {
-  float gravity = 800;
-  Box hull{{-15, -15, 0}, {15, 15, 56}};  ///< of a standing player
-};
-
-/// Reads a file, or the built-in level. Throws InputError with the file, line and cause.
+/// Reads a file, or the built-in level. Pads are aimed for the gravity in `movement`, and spawn
+/// points fitted to its hull. Throws InputError with the file, line and cause.
 Level load_level(const std::string& path_or_builtin_name, const LevelSettings& settings = {},
-                 const Physics& physics = {});
+                 const MovementSettings& movement = {});
 
-/// As load_level, for a file that is already in memory. `file` names it.
+/// As load_level, for a file that is already in memory. `file` names it, and its folder is
+/// where a glTF's buffers are looked for.
 Level parse_level(std::string_view bytes, const std::string& file,
-                  const LevelSettings& settings = {}, const Physics& physics = {});
+                  const LevelSettings& settings = {}, const MovementSettings& movement = {});
 
 /// The text of the built-in level's .map.
 std::string_view farm_map();

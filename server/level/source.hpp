@@ -42,6 +42,9 @@ class Source {
   std::deque<SourceEntity>& entities() { return entities_; }
   SourceCounts& counts() { return counts_; }
 
+  /// A reader may set this, to keep the thickness that triangles gain out of the level's bounds.
+  std::optional<Box>& exact_bounds() { return exact_bounds_; }
+
   /// The reference stays valid as more are added.
   SourceEntity& add_entity(int line);
   void set_key(SourceEntity& entity, std::string_view key, std::string_view value);
@@ -75,6 +78,7 @@ class Source {
   std::string file_;
   std::deque<SourceEntity> entities_;
   SourceCounts counts_;
+  std::optional<Box> exact_bounds_;
   std::vector<std::string> warnings_;
   std::size_t warning_count_ = 0;
   std::size_t key_count_ = 0;

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+
+#include <fmt/core.h>
+#include <tiny_gltf.h>
+
+#include "server/level/source.hpp"
+
+namespace tallyho::level {
+
+/// The nodes, meshes and buffers of a .gltf or .glb. Its indices and sizes are not yet checked.
+tinygltf::Model parse_gltf(std::string_view bytes, const Source& source);
+
+/// Throws InputError when the file refers to something that it does not have.
+template <typename Item>
+const Item& item_at(const std::vector<Item>& items, std::int64_t index, std::string_view what,
+                    const Source& source) {
+  if (index < 0 || index >= std::ssize(items)) {
+    source.fail(0, fmt::format("it refers to {} {}, but has {}", what, index, items.size()));
+  }
+  return items[index];
+}
+
+}  // namespace tallyho::level

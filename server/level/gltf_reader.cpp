@@ -1,0 +1,231 @@
+#include "server/level/gltf_reader.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "server/level/gltf_meshes.hpp"
+#include "server/level/gltf_names.hpp"
+#include "server/level/hull.hpp"
+#include "server/level/limits.hpp"
+#include "server/level/solids.hpp"
+#include "shared/base/text.hpp"
+
+namespace tallyho::level {
+namespace {
+
+/// Where a space's axes and origin lie in its parent's. Bullet's would round to floats.
+struct Placement {
+  Vec3d x{1, 0, 0};
+  Vec3d y{0, 1, 0};
+  Vec3d z{0, 0, 1};
+  Vec3d origin;
+
+  Vec3d turn(Vec3d v) const { return x * v.x + y * v.y + z * v.z; }
+  Vec3d place(Vec3d point) const { return origin + turn(point); }
+  Placement place(const Placement& p) const {
+    return {turn(p.x), turn(p.y), turn(p.z), place(p.origin)};
+  }
+  bool mirrors() const { return dot(cross(x, y), z) < 0; }
+};
+
+Vec3d triple_at(const std::vector<double>& numbers, std::size_t at, Vec3d absent = {}) {
+  return numbers.empty() ? absent : Vec3d{numbers[at], numbers[at + 1], numbers[at + 2]};
+}
+
+Placement placement_of(const tinygltf::Node& node, const Source& source) {
+  const auto fits = [](const std::vector<double>& v, std::size_t n) {
+    return v.empty() || v.size() == n;
+  };
+  if (!fits(node.matrix, 16) || !fits(node.translation, 3) || !fits(node.rotation, 4) ||
+      !fits(node.scale, 3)) {
+    source.fail(0, fmt::format("the node {} has a malformed transform", quote(node.name)));
+  }
+  if (const auto& m = node.matrix; !m.empty()) {
+    return {triple_at(m, 0), triple_at(m, 4), triple_at(m, 8), triple_at(m, 12)};
+  }
+  const Vec3d axis = triple_at(node.rotation, 0);
+  const double w = node.rotation.empty() ? 1 : node.rotation[3];
+  // Dividing by the quaternion's norm keeps right angles exact, however few digits were written.
+  const double norm = length_squared(axis) + w * w;
+  const auto rotated = [&](Vec3d v) {
+    return v + cross(axis, cross(axis, v) + v * w) * (2 / norm);
+  };
+  const Vec3d scale = triple_at(node.scale, 0, {1, 1, 1});
+  return {rotated({scale.x, 0, 0}), rotated({0, scale.y, 0}), rotated({0, 0, scale.z}),
+          triple_at(node.translation, 0)};
+}
+
+/// A value of `extras`, as a .map would write it.
+std::string text_of(const tinygltf::Value& value) {
+  if (value.IsString()) return value.Get<std::string>();
+  if (value.IsNumber()) return fmt::format("{}", value.GetNumberAsDouble());
+  std::string text;
+  for (int i = 0; i < static_cast<int>(value.ArrayLen()); ++i) text += text_of(value.Get(i)) + " ";
+  return text;
+}
+
+void enclose(std::optional<Box>& box, std::span<const Vec3d> points) {
+  for (const Vec3d point : points) {
+    const Box spot{to_float(point), to_float(point)};
+    box = box.value_or(spot).merged(spot);
+  }
+}
+
+class SceneReader {
+ public:
+  SceneReader(const tinygltf::Model& model, Source& source)
+      : model_(model), source_(source), meshes_(model, source), seen_(model.nodes.size()) {}
+
+  void read_scene(double scale) {
+    SourceEntity& world = source_.add_entity(0);
+    source_.set_key(world, "classname", "worldspawn");
+    const auto& scene = item_at(model_.scenes, std::max(model_.defaultScene, 0), "scene", source_);
+    queue(scene.nodes,
+          {.placement = {{scale, 0, 0}, {0, 0, scale}, {0, -scale, 0}}, .owner = &world});
+    while (!pending_.empty()) {
+      const Visit visit = pending_.back();
+      pending_.pop_back();
+      read_node(visit);
+    }
+    for (const auto& [entity, placement] : volumes_) {
+      if (entity->shapes.empty()) add_cube(*entity, placement);
+    }
+  }
+
+ private:
+  /// A node, with what it inherits from its parent.
+  struct Visit {
+    int node = 0;
+    Placement placement;
+    SourceEntity* owner = nullptr;  ///< of its mesh; null if that is left out
+  };
+
+  void queue(const std::vector<int>& nodes, Visit visit) {
+    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+      visit.node = *node;
+      pending_.push_back(visit);
+    }
+  }
+
+  void read_node(Visit visit) {
+    const tinygltf::Node& node = item_at(model_.nodes, visit.node, "node", source_);
+    if (seen_[visit.node]) {
+      source_.fail(0, fmt::format("node {} has two parents, or is its own ancestor", visit.node));
+    }
+    seen_[visit.node] = true;
+
+    const NameMarks marks = marks_in(node.name);
+    visit.placement = visit.placement.place(placement_of(node, source_));
+    if (marks.left_out) visit.owner = nullptr;
+    if (visit.owner && (!marks.class_name.empty() || has_class(node.extras))) {
+      visit.owner = &add_entity(node, marks, visit.placement);
+    }
+    if (node.mesh >= 0) read_mesh(node.mesh, marks.collision, visit);
+    queue(node.children, visit);
+  }
+
+  static bool has_class(const tinygltf::Value& extras) {
+    return std::ranges::any_of(extras.Keys(), [](const std::string& key) {
+      return equal_ignoring_case(key, "classname");
+    });
+  }
+
+  SourceEntity& add_entity(const tinygltf::Node& node, const NameMarks& marks,
+                           const Placement& at) {
+    source_.require_in_world(at.origin, 0);
+    const Vec3d ahead = is_finite(at.x) ? normalized(at.x) : Vec3d{};
+    SourceEntity& entity = source_.add_entity(0);
+    entity.node_name = node.name;
+    source_.set_key(entity, "classname", marks.class_name);
+    source_.set_key(entity, "team", marks.team);
+    source_.set_key(entity, "targetname", node.name);
+    source_.set_key(entity, "angles", fmt::format("0 {} 0", to_degrees(yaw_of(to_float(ahead)))));
+    for (const std::string& key : node.extras.Keys()) {
+      source_.set_key(entity, key, text_of(node.extras.Get(key)));
+    }
+    source_.set_key(entity, "origin",
+                    fmt::format("{} {} {}", at.origin.x, at.origin.y, at.origin.z));
+    if (is_volume(entity)) volumes_.emplace_back(&entity, at);
+    return entity;
+  }
+
+  static bool is_volume(const SourceEntity& entity) {
+    return entity.class_name().starts_with("trigger_") ||
+           entity.class_name() == "func_vault_landing";
+  }
+
+  void read_mesh(int mesh, Collision collision, const Visit& visit) {
+    const std::size_t count = meshes_.triangle_count_of(mesh);
+    int& total = source_.counts().triangles;
+    total = static_cast<int>(std::min<std::size_t>(total + count, std::numeric_limits<int>::max()));
+    if (collision == Collision::triangles) collision = marks_in(model_.meshes[mesh].name).collision;
+    if (!visit.owner || collision == Collision::none || count == 0) return;
+
+    // The mesh of anything else, such as a fox's model, is only there to be seen in the editor.
+    SourceEntity& owner = *visit.owner;
+    const bool is_solid = is_solid_class(owner.class_name());
+    if (!is_solid && !is_volume(owner)) return;
+
+    const std::vector<Vec3d> corners = corners_of(mesh, visit.placement);
+    if (is_solid) enclose(source_.exact_bounds(), corners);
+    if ((!is_solid || collision == Collision::convex) && add_hull(owner, corners)) return;
+    for (std::size_t i = 0; i < corners.size(); i += 3) {
+      source_.add_triangle(owner, corners[i], corners[i + 1], corners[i + 2], 0);
+    }
+  }
+
+  /// In the world, three to a triangle.
+  std::vector<Vec3d> corners_of(int mesh, const Placement& placement) {
+    triangles_placed_ += meshes_.triangle_count_of(mesh);
+    if (triangles_placed_ > max_shapes) {
+      source_.fail(0, fmt::format("more than the limit of {} triangles; end the names of nodes "
+                                  "that need no collision with -noimp",
+                                  max_shapes));
+    }
+    std::vector<Vec3d> corners;
+    for (Triangle triangle : meshes_.triangles_of(mesh)) {
+      if (placement.mirrors()) std::swap(triangle[1], triangle[2]);
+      for (const Vec3d corner : triangle) corners.push_back(placed(corner, placement));
+    }
+    return corners;
+  }
+
+  /// An empty node stands for the cube that Blender draws for it.
+  void add_cube(SourceEntity& entity, const Placement& placement) {
+    std::vector<Vec3d> corners;
+    for (int i = 0; i < 8; ++i) {
+      corners.push_back(placed({i & 1 ? 1.0 : -1, i & 2 ? 1.0 : -1, i & 4 ? 1.0 : -1}, placement));
+    }
+    add_hull(entity, corners);
+  }
+
+  /// False when the corners are flat.
+  bool add_hull(SourceEntity& entity, std::span<const Vec3d> corners) {
+    const std::vector<HalfSpace> sides = hull_around(corners);
+    if (sides.size() < 4) return false;
+    source_.add_brush(entity, sides, Material::solid, 0);
+    return true;
+  }
+
+  Vec3d placed(Vec3d point, const Placement& placement) const {
+    const Vec3d in_world = placement.place(point);
+    source_.require_in_world(in_world, 0);
+    return in_world;
+  }
+
+  const tinygltf::Model& model_;
+  Source& source_;
+  GltfMeshes meshes_;
+  std::vector<bool> seen_;
+  std::vector<Visit> pending_;
+  std::vector<std::pair<SourceEntity*, Placement>> volumes_;
+  std::size_t triangles_placed_ = 0;
+};
+
+}  // namespace
+
+void read_gltf(std::string_view bytes, double units_per_metre, Source& source) {
+  SceneReader(parse_gltf(bytes, source), source).read_scene(units_per_metre);
+}
+
+}  // namespace tallyho::level
