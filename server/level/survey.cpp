@@ -14,6 +14,11 @@ constexpr double lowest_step = 3;
 constexpr double highest_step = 20;
 constexpr double headroom = 48;
 
+/// What covers a room is a roof, and not a storey, when it is this far above all that players
+/// visit.
+constexpr double lowest_roof = 200;
+constexpr double thickest_roof = 256;
+
 /// A wall is examined in pieces, since other solids may bury part of it.
 constexpr double wall_piece_length = 8;
 constexpr int max_wall_pieces = 512;
@@ -24,9 +29,23 @@ Vec3d centre_of(const Polygon& face) {
   return std::accumulate(face.begin(), face.end(), Vec3d{}) / static_cast<double>(face.size());
 }
 
+/// The greatest height that the level's entities send a player to.
+double highest_visit(const Level& level, const Geometry& geometry) {
+  if (level.spawns.empty()) return world_extent;
+  float height = -world_extent;
+  for (const Spawn& spawn : level.spawns) height = std::max(height, spawn.position.z);
+  for (const Teleporter& t : geometry.teleporters) height = std::max(height, t.destination.z);
+  for (const Pad& pad : geometry.pads) {
+    const float rise = pad.velocity.z * static_cast<float>(pad.flight_ms) / 2000;
+    height = std::max(height, pad.volume.bounds.max.z + rise);
+  }
+  return height;
+}
+
 class Surveyor {
  public:
-  Surveyor(const Level& level, const World& world) : world_(world) {
+  Surveyor(const Level& level, const World& world)
+      : level_(level), world_(world), highest_visit_(highest_visit(level, world.geometry())) {
     sealed_ = !level.spawns.empty() && std::ranges::all_of(level.spawns, [&](const Spawn& spawn) {
       return is_enclosed(to_double(spawn.position) + upward * 8);
     });
@@ -64,12 +83,32 @@ class Surveyor {
     };
     if (!is_open(centre + upward) && std::ranges::none_of(face, is_open_towards)) return;
 
-    const Vec3d beneath{centre.x, centre.y, brush.bounds.min.z - 1.0};
-    const bool overhangs =
-        is_open(beneath) && ground_under(beneath).value_or(beneath.z) < beneath.z - headroom;
-    if (overhangs && normal.z < walkable_normal_z) return;
-    features_.push_back({overhangs ? Feature::Kind::upper_floor : Feature::Kind::floor, face,
-                         std::ranges::min(face, {}, &Vec3d::z).z});
+    if (is_under_hazard(centre + upward)) return;
+
+    const double lowest = std::ranges::min(face, {}, &Vec3d::z).z;
+    if (!covers_a_room({centre.x, centre.y, brush.bounds.min.z - 1.0})) {
+      features_.push_back({Feature::Kind::floor, face, lowest});
+    } else if (normal.z >= walkable_normal_z && lowest < highest_visit_ + lowest_roof) {
+      features_.push_back({Feature::Kind::upper_floor, face, lowest});
+    }
+  }
+
+  bool covers_a_room(Vec3d underside) const {
+    for (double depth = 0; depth <= thickest_roof; depth += headroom) {
+      const Vec3d point = underside - upward * depth;
+      if (is_open(point) && ground_under(point).value_or(point.z) < point.z - headroom) return true;
+    }
+    return false;
+  }
+
+  /// As the bottom of a pit is.
+  bool is_under_hazard(Vec3d point) const {
+    return std::ranges::any_of(level_.hurt_volumes, [&](const Brush& volume) {
+      const Vec3 from = to_float(point);
+      const Vec3 nearest = volume.bounds.closest_point(from);
+      return horizontal(nearest) == horizontal(from) && nearest.z >= from.z &&
+             volume.bounds.max.z < highest_visit_ && world_.in_sight(from, nearest);
+    });
   }
 
   /// Marks where the face rises from a floor, which leaves doorways open.
@@ -148,7 +187,9 @@ class Surveyor {
         ways, [&](Vec3 way) { return world_.in_sight(from, from + way * world_extent); });
   }
 
+  const Level& level_;
   const World& world_;
+  double highest_visit_;
   bool sealed_ = false;
   std::vector<Feature> features_;
 };
