@@ -1,1 +1,1 @@
-tallyho_tests(animals tallyho_animals)
+tallyho_tests(animals tallyho_game tallyho_level)

@@ -129,7 +129,7 @@ void return_to_wander(Herd& herd, Fox& fox) {
   leave_state(herd, fox);
   const FoxSettings& settings = herd.settings.fox;
   fox.state = FoxState::wander;
-  fox.stroll = {.walking = true};
+  halt(fox);
   fox.hunt_at =
       std::max<Tick>(herd.after(settings.hunt_delay_ms), herd.sim.ticks(settings.harmless_ms));
 }

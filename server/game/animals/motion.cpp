@@ -8,8 +8,8 @@ namespace {
 /// Animals are soft: nearer than this they swerve, but they can squeeze past each other.
 constexpr float personal_space = 24;
 /// As shares of an animal's speed. They leave it some headway in the densest crowd.
-constexpr float max_braking = 0.8F;
-constexpr float max_sidle = 0.5F;
+constexpr float max_braking = 0.85F;
+constexpr float max_sidle = 0.7F;
 /// Bounds the cost of a step in a crowd of any density.
 constexpr int max_neighbours = 24;
 constexpr int stroll_ticks_per_glance = 4;
@@ -80,7 +80,7 @@ bool step_towards(Herd& herd, Animal& animal, Vec3 goal, float speed) {
   const Vec3 way = horizontal(goal - animal.position);
   const float remaining = length(way);
   const bool arrives = remaining <= stride;
-  const Vec3 step = arrives ? way : at_most(way / remaining + animal.swerve, 1) * stride;
+  const Vec3 step = at_most(normalized(way) + animal.swerve, 1) * std::min(stride, remaining);
   move_to(herd, animal, herd.query.slide(animal.place, animal.position + step));
   return arrives;
 }
@@ -117,6 +117,11 @@ void stand_at(Herd& herd, Animal& animal, const nav::Place& place) {
   animal.support = Support::ground;
   animal.holder = no_entity;
   move_to(herd, animal, place);
+  halt(animal);
+}
+
+void halt(Animal& animal) {
+  animal.heading = {};
   // A walk that is already over, so that it makes room before it rests.
   animal.stroll = {.walking = true};
 }

@@ -8,6 +8,9 @@ namespace tallyho::game {
 /// Puts the animal on the ground, free and about to rest.
 void stand_at(Herd& herd, Animal& animal, const nav::Place& place);
 
+/// Ends a run or a stroll.
+void halt(Animal& animal);
+
 /// Lets the animal fall from `position`. False, changing nothing, when there is no navmesh below.
 bool let_fall(Herd& herd, Animal& animal, Vec3 position);
 

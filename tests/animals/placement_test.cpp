@@ -1,0 +1,183 @@
+#include "server/game/placement.hpp"
+
+#include <gtest/gtest.h>
+
+#include "server/game/animals/footing.hpp"
+#include "server/level/load.hpp"
+#include "shared/movement/step.hpp"
+#include "tests/animals/yard.hpp"
+#include "tests/support/files.hpp"
+
+namespace tallyho::test {
+namespace {
+
+struct Placed {
+  explicit Placed(level::Level source)
+      : level(std::move(source)),
+        world(std::move(level.geometry)),
+        mesh(game::bake_nav_mesh(level, world)),
+        query(mesh) {
+    game::place_entities(level, world, mesh);
+  }
+
+  nav::Place at(Vec3 position) const { return game::find_footing(world, query, position).value(); }
+
+  nav::Place coop(Team team) const {
+    const Box box = std::ranges::find(level.coops, team, &Coop::team)->bounds;
+    return at({box.centre().x, box.centre().y, box.min.z + 8});
+  }
+
+  float walk(const nav::Place& from, const nav::Place& to) {
+    nav::Path path;
+    EXPECT_EQ(query.find_path(from, to, path), nav::PathResult::complete);
+    path.corners.push_back(to.position);
+    float total = 0;
+    Vec3 last = from.position;
+    for (const Vec3 corner : path.corners) total += distance(std::exchange(last, corner), corner);
+    return total;
+  }
+
+  void expect_a_fair_game() {
+    ASSERT_EQ(level.coops.size(), 2U);
+    ASSERT_FALSE(level.chickens.empty() || level.foxes.empty() || level.dens.empty());
+    const nav::Place red = coop(Team::red);
+    const nav::Place blue = coop(Team::blue);
+    EXPECT_GT(walk(red, blue), 512);
+    float to_red = 0;
+    float to_blue = 0;
+    for (const level::Marker& nest : level.chickens) {
+      to_red += walk(at(nest.position), red);
+      to_blue += walk(at(nest.position), blue);
+    }
+    EXPECT_NEAR(to_red / to_blue, 1, 0.1);
+    for (const auto* markers : {&level.foxes, &level.dens}) {
+      for (const auto& marker : *markers) EXPECT_TRUE(mesh.connected(at(marker.position), red));
+    }
+  }
+
+  level::Level level;
+  World world;
+  nav::NavMesh mesh;
+  nav::NavQuery query;
+};
+
+level::Level level_of(Geometry geometry, const std::vector<Vec3>& spawns) {
+  level::Level level{.file = "yard.map", .geometry = std::move(geometry)};
+  for (const Vec3 spawn : spawns) level.spawns.push_back({{spawn}});
+  return level;
+}
+
+using Warnings = std::vector<std::string>;
+
+TEST(Placement, PutsCoopsAtTheSpawnPointsFurthestApartOnGroundThatConnects) {
+  const Box closet_wall{{600, -800, 0}, {616, 800, 128}};
+  Placed placed(level_of(floor_with(800, {closet_wall}),
+                         {{-700, -700, 0}, {0, 0, 0}, {500, 700, 0}, {750, 750, 0}}));
+  placed.expect_a_fair_game();
+  EXPECT_NEAR(placed.walk(placed.coop(Team::red), placed.coop(Team::blue)), 1844, 1);
+  EXPECT_EQ(placed.level.warnings, Warnings{});
+}
+
+TEST(Placement, PutsEachCoopAtItsOwnTeamsSpawnPoints) {
+  level::Level level = level_of(floor_with(800), {{-700, 0, 0}, {700, 0, 0}, {700, 700, 0}});
+  level.spawns[0].team = Team::blue;
+  level.spawns[1].team = Team::red;
+  const Placed placed(level);
+  EXPECT_EQ(placed.coop(Team::blue).position, (Vec3{-700, 0, 0}));
+  EXPECT_EQ(placed.coop(Team::red).position, (Vec3{700, 0, 0}));
+}
+
+TEST(Placement, MakesDoWithOneSpawnPoint) {
+  Placed(level_of(floor_with_door(600), {{-100, 0, 0}})).expect_a_fair_game();
+}
+
+TEST(Placement, AddsOnlyWhatIsMissing) {
+  level::Level level = level_of(floor_with(800), {{-700, 0, 0}, {700, 0, 0}});
+  level.coops = {{Team::red, {{600, -50, -8}, {700, 50, 64}}}};
+  level.chickens = markers_at({{1, 2, 0}});
+  const Placed placed(level);
+  EXPECT_EQ(placed.level.coops.size(), 2U);
+  EXPECT_LT(placed.coop(Team::blue).position.x, 0);
+  EXPECT_EQ(placed.level.chickens.size(), 1U);
+  EXPECT_EQ(placed.level.dens.size(), 1U);
+}
+
+TEST(Placement, GivesAFoxThatIsWalledOffADenOfItsOwn) {
+  level::Level level = level_of(floor_with(800, {{{600, -800, 0}, {616, 800, 128}}}), {{0, 0, 0}});
+  level.foxes = markers_at({{700, 0, 0}});
+  const Placed placed(level);
+  ASSERT_EQ(placed.level.dens.size(), 2U);
+  EXPECT_GT(placed.level.dens[1].position.x, 616);
+}
+
+TEST(Placement, DropsWhatIsOffTheNavmeshAndNamesIt) {
+  level::Level level = level_of(floor_with(400, {{{0, 0, 0}, {99, 99, 99}}}), {{-100, 0, 0}});
+  level.hurt_volumes = {{{{-400, -400, 0}, {-200, -200, 10}}}};
+  level.foxes = markers_at({{-100, 0, 24}, {50, 50, 0}});
+  level.chickens = markers_at({{500, 0, 0}, {200, 0, 0}});
+  level.dens = markers_at({{200, 200, 0}, {200, 300, 0}, {-300, -300, 0}});
+  const Placed placed(level);
+  EXPECT_EQ(
+      placed.level.warnings,
+      (Warnings{
+          "yard.map:2: info_fox at (50, 50, 0) is off the navmesh, and is left out",
+          "yard.map:1: info_chicken at (500, 0, 0) is off the navmesh, and is left out",
+          "yard.map:3: info_fox_den at (-300, -300, 0) is off the navmesh, and is left out"}));
+  EXPECT_EQ(placed.level.foxes.size(), 1U);
+  EXPECT_EQ(placed.level.chickens.size(), 1U);
+  EXPECT_EQ(placed.level.dens.size(), 2U);
+}
+
+TEST(Placement, WarnsOfNoWalkableGround) {
+  const Placed placed(level_of(floor_with(8), {}));
+  EXPECT_EQ(placed.level.warnings, Warnings{"yard.map: there is no walkable ground"});
+  EXPECT_TRUE(placed.level.spawns.empty());
+}
+
+TEST(Placement, SpawnsPlayersInTheTownOnAHugePlainWithNoSpawnPoint) {
+  const Vec3 town{20000, 0, 0};
+  const Box house{{0, 0, 0}, {200, 200, 200}};
+  Placed placed(level_of(floor_with(32768, {house.moved(town), house.moved(town * 1.02F)}), {}));
+  ASSERT_EQ(placed.level.warnings.size(), 2U);
+  EXPECT_NE(placed.level.warnings[0].find("too large to bake whole"), std::string::npos);
+  EXPECT_EQ(placed.level.warnings[1],
+            "yard.map: there is no spawn point, so 16 were placed on the navmesh");
+  for (const level::Spawn& spawn : placed.level.spawns) {
+    EXPECT_LT(distance(spawn.position, town), 3000);
+    EXPECT_FALSE(placed.world.is_solid(hull_of({}, {}), spawn.position));
+  }
+  placed.expect_a_fair_game();
+}
+
+TEST(Placement, LeavesTheFarmAsItIs) {
+  const level::Level farm = level::load_level("farm");
+  Placed placed(farm);
+  EXPECT_EQ(placed.level.warnings, Warnings{});
+  EXPECT_EQ(placed.level.chickens.size(), farm.chickens.size());
+  placed.expect_a_fair_game();
+}
+
+class RealLevel : public testing::TestWithParam<const char*> {};
+
+TEST_P(RealLevel, GetsAFairGameInWhichFoxesTakeChickens) {
+  OUTSIDE_FILE_OR_SKIP(path, std::string("maps/") + GetParam());
+  Placed placed(level::load_level(path));
+  placed.expect_a_fair_game();
+
+  game::Animals animals({}, {}, {placed.level, placed.world, placed.mesh}, 1);
+  Events events;
+  for (int tick = 0; tick < ticks_in(80); ++tick) animals.step(events);
+  const auto lost = std::ranges::count(events, EventType::chicken_lost, &Event::type);
+  const auto caught = std::ranges::count(events, EventType::chicken_caught, &Event::type);
+  EXPECT_GE(lost, 2);
+  EXPECT_LE(caught - lost, animals.fox_count()) << "a fox got stuck on its way home";
+}
+
+INSTANTIATE_TEST_SUITE_P(Placement, RealLevel,
+                         testing::Values("ericw_qbspfeatures.map", "halflife_hlu_demo.map",
+                                         "librequake_e1m1.map", "librequake_lqdm2.map",
+                                         "openarena_dm17ish.map", "openarena_kaos.map",
+                                         "quake_dm2.map", "spirit2dm9.map"));
+
+}  // namespace
+}  // namespace tallyho::test
