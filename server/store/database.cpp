@@ -29,7 +29,6 @@ void prepare_to_serve(Connection& connection, UnixTime now) {
   connection.run("UPDATE profiles SET name = name WHERE account = ''");
   connection.run("DELETE FROM writers WHERE written_at < ?",
                  {std::to_string(now - writer_memory_seconds)});
-  delete_expired_bans(connection, now);
   connection.run("COMMIT");
 }
 
@@ -44,8 +43,10 @@ bool claim(Connection& connection, const Batch& batch, UnixTime now) {
   return !claimed.empty();
 }
 
-void count_ban_change(Connection& connection) {
+/// The revision's row is locked first, so changes to the bans take turns.
+void begin_ban_change(Connection& connection) {
   connection.run("UPDATE tallyho SET ban_revision = ban_revision + 1");
+  delete_expired_bans(connection, unix_now());
 }
 
 }  // namespace
@@ -108,14 +109,14 @@ bool Database::forget(const std::string& account) {
 
 void Database::ban(const Ban& ban) {
   write([&](Connection& connection) {
-    count_ban_change(connection);
+    begin_ban_change(connection);
     write_ban(connection, ban);
   });
 }
 
 void Database::unban(const std::string& target) {
   write([&](Connection& connection) {
-    count_ban_change(connection);
+    begin_ban_change(connection);
     connection.run("DELETE FROM bans WHERE target = ?", {target});
   });
 }

@@ -48,7 +48,7 @@ class Database {
   void ban(const Ban& ban);
   void unban(const std::string& target);
 
-  /// By target, with any that have expired since a server last started.
+  /// By target, with any that have expired since the last change.
   std::vector<Ban> bans();
 
   /// Moves whenever anyone changes the bans.
