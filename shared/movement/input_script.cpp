@@ -22,8 +22,7 @@ constexpr auto names_of(Column) {
 
 using Cells = std::vector<std::string>;
 
-/// The trimmed cells of a line, without the empty ones that spreadsheets leave at its end. Nothing
-/// when a quote is left open.
+/// The trimmed cells of a line; nothing when a quote is left open.
 std::optional<Cells> split_cells(std::string_view line, char separator) {
   Cells cells(1);
   bool quoted = false;
@@ -38,7 +37,6 @@ std::optional<Cells> split_cells(std::string_view line, char separator) {
   }
   if (quoted) return std::nullopt;
   for (std::string& cell : cells) cell = std::string(trim(cell));
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
   return cells;
 }
 
@@ -81,11 +79,26 @@ int parse_tick_count(const std::string& cell) {
 }
 
 Buttons parse_buttons(std::string_view cell) {
+  if (parse_number(cell)) {
+    throw InputError(quote(cell) + " is a number, not a button; write decimals with a point");
+  }
   Buttons buttons = 0;
   for (const std::string_view word : split(cell, "+|,; ")) {
     buttons |= bit_of(parse_word<Button>("button", word));
   }
   return buttons;
+}
+
+/// A title may well name a column in passing, but it is not made of little else.
+bool looks_like_header(const Cells& cells) {
+  int names = 0;
+  int others = 0;
+  for (const std::string& cell : cells) {
+    const auto column = from_name<Column>(cell);
+    if (column == Column::ticks) return true;
+    if (!cell.empty()) ++(column ? names : others);
+  }
+  return names > 0 && names >= others;
 }
 
 struct ScriptRow {
@@ -133,10 +146,7 @@ class ScriptReader {
     }
     for (const char separator : separators_) {
       const Cells cells = split_cells(line, separator).value_or(Cells{});
-      const auto names_column = [](const auto& cell) {
-        return from_name<Column>(cell).has_value();
-      };
-      if (std::ranges::any_of(cells, names_column)) return read_header(cells, separator);
+      if (looks_like_header(cells)) return read_header(cells, separator);
     }
     // Anything else is a title, unless skipping it would lose input.
     const auto pieces = split(content, cell_separators);
@@ -160,9 +170,17 @@ class ScriptReader {
 
   bool has_column(Column column) const { return std::ranges::count(columns_, column) > 0; }
 
+  /// Empty cells past the last column are harmless, unless a decimal comma could have pushed them
+  /// there unnoticed. A number that is pushed under `buttons` does get noticed.
+  void drop_spare_cells(Cells& cells) const {
+    if (separator_ == ',' && columns_.back() != Column::buttons) return;
+    while (cells.size() > columns_.size() && cells.back().empty()) cells.pop_back();
+  }
+
   void read_row(std::string_view line) {
-    const std::optional<Cells> cells = split_cells(line, separator_);
+    std::optional<Cells> cells = split_cells(line, separator_);
     if (!cells) throw InputError("a quote is never closed");
+    drop_spare_cells(*cells);
     if (cells->size() > columns_.size()) {
       throw InputError(fmt::format(
           "{} cells, but the header has {}{}", cells->size(), columns_.size(),
@@ -192,7 +210,9 @@ class ScriptReader {
 
 std::vector<Input> parse_input_script(std::string_view text, const std::string& file) {
   ScriptReader reader;
-  for (int line = 1; !text.empty(); ++line) {
+  int line = 0;
+  while (!text.empty()) {
+    ++line;
     const std::size_t end = std::min(text.find('\n'), text.size());
     try {
       reader.read(text.substr(0, end));
@@ -204,7 +224,7 @@ std::vector<Input> parse_input_script(std::string_view text, const std::string& 
   if (!reader.has_header()) {
     throw InputError(file, 1, fmt::format("there is no header, such as '{}'", header_example));
   }
-  if (reader.inputs.empty()) throw InputError(file, 0, "there are no rows after the header");
+  if (reader.inputs.empty()) throw InputError(file, line, "there are no rows after the header");
   return std::move(reader.inputs);
 }
 

@@ -30,7 +30,7 @@ void describe_physics(SettingTable& table, MovementSettings& m) {
   table.add("movement.air_speed", m.air_speed, any_speed,
             "The most speed that the move axes can wish for in the air. At 0 they only brake.");
   table.add("movement.gravity", m.gravity, {0, 10000},
-            "Units a second squared. Jump pads are aimed for the default.");
+            "Units a second squared. At 0 nobody comes down.");
   table.add("movement.jump_velocity", m.jump_velocity, any_speed,
             "The upward speed that a jump sets, in units a second.");
   table.add("movement.step_height", m.step_height, {0, 128},

@@ -24,8 +24,7 @@ class Obstacles {
       return std::ranges::all_of(
           earlier, [candidate](Vec3 other) { return dot(candidate, other) >= -clip_tolerance; });
     };
-    if (dot(velocity, normal) >= 0) return velocity;
-    const Vec3 glancing = along_plane(velocity, normal);
+    const Vec3 glancing = clipped(velocity, normal);
     if (allowed(glancing)) return glancing;
     for (const Vec3 other : earlier) {
       if (dot(glancing, other) >= -clip_tolerance) continue;

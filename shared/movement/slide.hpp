@@ -12,9 +12,9 @@ struct Slide {
   bool touched_wall = false;  ///< or anything else that cannot be stood on
 };
 
-/// `velocity` without its part along `normal`.
-inline Vec3 along_plane(Vec3 velocity, Vec3 normal) {
-  return velocity - normal * dot(velocity, normal);
+/// `velocity` without any part that goes into the plane.
+inline Vec3 clipped(Vec3 velocity, Vec3 normal) {
+  return velocity - normal * std::min(0.0F, dot(velocity, normal));
 }
 
 /// Free travel for one tick: each surface takes away the speed that goes into it.

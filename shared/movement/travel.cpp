@@ -74,15 +74,13 @@ bool travel_in_air(Mover& mover) {
   const Slide flight = slide_in_air(mover, state.position, state.velocity - half_pull);
   state.position = flight.position;
   state.velocity = flight.velocity - half_pull;
+  if (!flight.touched_ground) return false;
 
-  const auto footing = find_footing(mover, flight.position, ground_reach);
-  if (!footing) return flight.touched_ground;
-  const bool leaving = dot(flight.velocity, footing->normal) > 0;
-  if (leaving && !flight.touched_ground) return false;
-  state.position = footing->position;
-  state.velocity =
-      horizontal(leaving ? flight.velocity : along_plane(flight.velocity, footing->normal));
-  state.on_ground = true;
+  if (const auto footing = find_footing(mover, flight.position, ground_reach)) {
+    state.position = footing->position;
+    state.velocity = horizontal(clipped(state.velocity, footing->normal));
+    state.on_ground = true;
+  }
   return true;
 }
 

@@ -5,7 +5,7 @@
 // How velocity changes position: walking, stepping, falling and touching down.
 namespace tallyho {
 
-/// Ground this close under the soles counts as touched.
+/// A player who stands is no further than this above the ground.
 constexpr float ground_reach = 0.25F;
 
 struct Footing {

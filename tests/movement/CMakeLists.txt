@@ -1,0 +1,1 @@
+tallyho_tests(movement tallyho_level)

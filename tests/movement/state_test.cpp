@@ -1,0 +1,83 @@
+#include <gtest/gtest.h>
+
+#include "tests/movement/runner.hpp"
+#include "tests/support/errors.hpp"
+
+namespace tallyho::test {
+namespace {
+
+std::string field_changed_by(const std::function<void(PlayerState&)>& change) {
+  PlayerState changed;
+  change(changed);
+  return first_difference({}, changed).value_or(StateDifference{"none"}).field;
+}
+
+TEST(FirstDifference, NamesTheFirstFieldInWhichAnyBitDiffers) {
+  EXPECT_EQ(field_changed_by([](PlayerState&) {}), "none");
+  EXPECT_EQ(field_changed_by([](PlayerState& s) { s.velocity.y = -0.0F; }), "velocity.y");
+  EXPECT_EQ(field_changed_by([](PlayerState& s) { s.yaw = s.pitch = 1; }), "yaw");
+  EXPECT_EQ(field_changed_by([](PlayerState& s) { s.vault.to.z = 1; }), "vault.to.z");
+  EXPECT_EQ(field_changed_by([](PlayerState& s) { s.timers(Ability::jump).wait_ticks = 1; }),
+            "jump.wait_ticks");
+
+  const auto difference = first_difference({}, {.duck = Duck::ducking}).value_or(StateDifference{});
+  EXPECT_EQ(difference.first, 3);
+  EXPECT_EQ(difference.second, 1);
+}
+
+TEST(FirstDifference, OverlooksNoByteButPadding) {
+  // One byte follows `uses_spent` in each ability's timers, and two come before `vault`.
+  constexpr std::size_t padding = count_of<Ability> + 2;
+  std::size_t overlooked = 0;
+  for (std::size_t i = 0; i < sizeof(PlayerState); ++i) {
+    PlayerState changed;
+    reinterpret_cast<unsigned char*>(&changed)[i] ^= 1U;
+    overlooked += !first_difference({}, changed);
+  }
+  EXPECT_EQ(overlooked, padding);
+}
+
+TEST(SimSettings, EachOneReadsBackWhatItPrints) {
+  SimSettings source;
+  source.row(Ability::rifle).blocks = {Ability::walk, Ability::pack};
+  source.row(Ability::jump).blocks = {};
+  SimSettings copy;
+  SettingTable from;
+  SettingTable to;
+  describe(from, source);
+  describe(to, copy);
+  for (const Setting& setting : from.all()) {
+    to.set(setting.key, setting.print());
+    EXPECT_EQ(to.at(setting.key).print(), setting.print());
+  }
+  EXPECT_EQ(to.at("abilities.rifle.blocks").print(), "walk,pack");
+  EXPECT_EQ(to.at("abilities.vault.blocks").print(), "all");
+  EXPECT_TRUE(copy.row(Ability::jump).blocks.empty());
+}
+
+TEST(SimSettings, NoTwoKeysShareAVariable) {
+  SimSettings settings;
+  SettingTable table;
+  describe(table, settings);
+  const auto print_all = [&] {
+    std::vector<std::string> values;
+    for (const Setting& setting : table.all()) values.push_back(setting.print());
+    return values;
+  };
+  for (std::size_t i = 0; i < table.all().size(); ++i) {
+    const Setting& setting = table.all()[i];
+    if (setting.type != SettingType::number) continue;
+    std::vector<std::string> expected = print_all();
+    setting.parse(split(setting.allowed, " ").back());
+    expected[i] = setting.print();
+    ASSERT_EQ(print_all(), expected) << setting.key;
+  }
+}
+
+TEST(SimSettings, AnUnknownAbilityIsNamed) {
+  const std::string error = error_from([] { Runner().set("abilities.fly.blocks=jump,swim"); });
+  EXPECT_TRUE(error.starts_with("abilities.fly.blocks: 'swim' is not one of walk, vault")) << error;
+}
+
+}  // namespace
+}  // namespace tallyho::test
