@@ -29,23 +29,41 @@ void expect_clean_random_play(const level::Level& level) {
   EXPECT_GT(ticks_on_ground, 500);
 }
 
-/// A player dropped on the middle of each pad comes within a body's length of its target.
+/// Whether a player who is in the pad gets to the top of the arc that it is aimed along.
+bool completes_arc(Runner runner, const Pad& pad) {
+  // The arc starts where the player leaves the pad, which pushes for as long as it is touched.
+  runner.run_until([&] { return runner.state.velocity != pad.velocity; });
+  const float seconds = runner.state.velocity.z / 800;
+  if (seconds < static_cast<float>(pad.flight_ms - 50) / 1000) return false;
+  const Vec3 peak = runner.state.position + pad.velocity * seconds - up * (400 * seconds * seconds);
+  const auto arrived = [&] {
+    return hull_of(runner.state, runner.settings)
+        .moved(runner.state.position)
+        .grown(16)
+        .contains(peak);
+  };
+  const int ticks = runner.run_until(arrived);
+  return ticks > 0 && ticks < runner.settings.ticks(pad.flight_ms + 250);
+}
+
+/// Levels put scenery near some of a pad's arcs, so most of them must be completed, not all.
 void expect_pads_reach_their_targets(const level::Level& level) {
   Runner runner(level.geometry);
   for (const Pad& pad : level.geometry.pads) {
     if (pad.flight_ms == 0) continue;
-    const Vec3 centre = pad.volume.bounds.centre();
-    const float seconds = static_cast<float>(pad.flight_ms) / 1000;
-    const Vec3 target = centre + pad.velocity * seconds - up * (400 * seconds * seconds);
-    runner.state = {.position = centre};
-    while (runner.in_solid()) runner.state.position.z += 1;
-    float nearest = world_extent;
-    for (int i = 0; i < runner.settings.ticks(pad.flight_ms + 500); ++i) {
-      runner.tick();
-      const Box body = hull_of(runner.state, runner.settings).moved(runner.state.position);
-      nearest = std::min(nearest, distance(body.closest_point(target), target));
+    const Box& box = pad.volume.bounds;
+    int tried = 0;
+    int completed = 0;
+    for (const float x : {0.1F, 0.5F, 0.9F}) {
+      for (const float y : {0.1F, 0.5F, 0.9F}) {
+        runner.state = {.position = box.min + Vec3{box.size().x * x, box.size().y * y, 0}};
+        while (runner.in_solid()) runner.state.position.z += 1;
+        if (!overlaps(pad.volume, hull_of({}, {}).moved(runner.state.position))) continue;
+        ++tried;
+        completed += completes_arc(runner, pad);
+      }
     }
-    EXPECT_LT(nearest, 56) << "the pad at " << centre.x << " " << centre.y << " " << centre.z;
+    EXPECT_GT(2 * completed, tried) << "the pad at " << box.min.x << " " << box.min.y;
   }
 }
 
