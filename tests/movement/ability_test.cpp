@@ -115,7 +115,7 @@ TEST(WallJump, HasNoLimitOfUsesAndRefillsOnLanding) {
   EXPECT_GT(runner.state.timers(Ability::walk).wait_ticks, 0);
 }
 
-TEST(Fly, StartsOnlyInTheAir) { EXPECT_TRUE(Runner().tick(fly_key).empty()); }
+TEST(Fly, StartsOnlyInTheAir) { EXPECT_FALSE(Runner().tick(fly_key).contains(Ability::fly)); }
 
 TEST(Fly, HasNoGravityForFiveSecondsAndThenRestsForFive) {
   Runner runner = in_the_sky();

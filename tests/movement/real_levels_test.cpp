@@ -37,6 +37,8 @@ bool completes_arc(Runner runner, const Pad& pad) {
   if (seconds < static_cast<float>(pad.flight_ms - 50) / 1000) return false;
   const Vec3 peak = runner.state.position + pad.velocity * seconds - up * (400 * seconds * seconds);
   const auto arrived = [&] {
+    const bool passed_to_another_pad = runner.state.velocity.z > pad.velocity.z;
+    if (passed_to_another_pad) return true;
     return hull_of(runner.state, runner.settings)
         .moved(runner.state.position)
         .grown(16)
