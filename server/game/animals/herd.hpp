@@ -28,8 +28,9 @@ struct Animal {
   nav::Place place;  ///< where it stands, or will land
   nav::Place home;   ///< where it first appeared
   float fall_speed = 0;
-  Vec3 heading;  ///< of unit length; zero at rest
-  Vec3 swerve;   ///< away from its neighbours, as a share of its speed
+  Vec3 heading;            ///< of unit length; zero at rest
+  Vec3 swerve;             ///< away from its neighbours, as a share of its speed
+  float until_glance = 0;  ///< units to go before `swerve` is renewed
   Stroll stroll;
 
   bool is_free() const { return support == Support::ground || support == Support::air; }
@@ -76,7 +77,6 @@ struct Herd {
   std::vector<EntityId> held = std::vector<EntityId>(max_slots, no_entity);  ///< by slot
 
   Tick after(int milliseconds) const { return now + sim.ticks(milliseconds); }
-  float tick_seconds() const { return 1 / static_cast<float>(sim.tick_rate); }
 
   bool is_fox(EntityId id) const {
     return id >= first_fox_id && id - first_fox_id < std::ssize(foxes);

@@ -11,8 +11,9 @@ constexpr float personal_space = 24;
 constexpr float max_braking = 0.85F;
 constexpr float max_sidle = 0.7F;
 /// Bounds the cost of a step in a crowd of any density.
-constexpr int max_neighbours = 24;
-constexpr int stroll_ticks_per_glance = 4;
+constexpr int max_neighbours = 16;
+/// How far an animal goes between looks at its neighbours.
+constexpr float glance_distance = 8;
 
 constexpr float shortest_stroll = 32;
 constexpr float longest_stroll = 160;
@@ -48,6 +49,7 @@ void for_each_jostler(Herd& herd, const Animal& animal, Visit visit) {
 /// An animal slows only to queue behind one that is going its way, and of two only one can be
 /// behind. Everyone else it passes, so no doorway can jam.
 void glance_round(Herd& herd, Animal& animal) {
+  animal.until_glance = glance_distance;
   const Vec3 right = cross(animal.heading, up);
   float sideways = 0;
   float braking = 0;
@@ -76,13 +78,14 @@ void move_to(Herd& herd, Animal& animal, const nav::Place& place) {
 
 /// True on arrival.
 bool step_towards(Herd& herd, Animal& animal, Vec3 goal, float speed) {
-  const float stride = speed * herd.tick_seconds();
+  const float stride = speed * herd.sim.tick_seconds();
+  animal.until_glance -= stride;
+  if (animal.until_glance < 0) glance_round(herd, animal);
   const Vec3 way = horizontal(goal - animal.position);
   const float remaining = length(way);
-  const bool arrives = remaining <= stride;
   const Vec3 step = at_most(normalized(way) + animal.swerve, 1) * std::min(stride, remaining);
   move_to(herd, animal, herd.query.slide(animal.place, animal.position + step));
-  return arrives;
+  return remaining <= stride;
 }
 
 void begin_stroll(Herd& herd, Animal& animal, Vec3 way, float speed) {
@@ -92,7 +95,7 @@ void begin_stroll(Herd& herd, Animal& animal, Vec3 way, float speed) {
   const Vec3 goal = lerp(animal.position, furthest, share_walked);
   const float seconds = std::min(distance(animal.position, goal) / speed, 30.0F);
   face(animal, way);
-  animal.swerve = {};
+  animal.until_glance = 0;
   animal.stroll.walking = true;
   animal.stroll.goal = goal;
   animal.stroll.until = herd.after(static_cast<int>(2000 * seconds));
@@ -107,7 +110,9 @@ void end_stroll(Herd& herd, Animal& animal, float speed) {
     begin_stroll(herd, animal, heading * shortest_stroll, speed);
   } else {
     animal.heading = {};
-    animal.stroll = {.until = herd.after(herd.random.below(2 * herd.settings.rest_ms + 1))};
+    // Sidesteps earn a longer rest, so that a crowd moves no more than a scattered flock does.
+    const int longest_ms = herd.settings.rest_ms * 2 * (1 + animal.stroll.sidesteps);
+    animal.stroll = {.until = herd.after(herd.random.below(longest_ms + 1))};
   }
 }
 
@@ -164,9 +169,9 @@ nav::Place scatter(Herd& herd, const nav::Place& marker, std::size_t share) {
 }
 
 void fall(Herd& herd, Animal& animal) {
-  const float gained = herd.sim.movement.gravity * herd.tick_seconds();
+  const float gained = herd.sim.movement.gravity * herd.sim.tick_seconds();
   animal.fall_speed = std::min(animal.fall_speed + gained, max_fall_speed);
-  animal.position.z -= animal.fall_speed * herd.tick_seconds();
+  animal.position.z -= animal.fall_speed * herd.sim.tick_seconds();
   if (animal.position.z <= animal.place.position.z) stand_at(herd, animal, animal.place);
 }
 
@@ -180,7 +185,6 @@ void wander(Herd& herd, Animal& animal, float speed) {
   } else if (herd.now > stroll.until) {
     end_stroll(herd, animal, speed);
   } else {
-    if ((herd.now + animal.id) % stroll_ticks_per_glance == 0) glance_round(herd, animal);
     if (step_towards(herd, animal, stroll.goal, speed)) end_stroll(herd, animal, speed);
   }
 }
@@ -194,7 +198,6 @@ void run_along(Herd& herd, Animal& animal, std::vector<Vec3>& corners, float spe
   }
   const Vec3 corner = corners.front();
   face(animal, corner - animal.position);
-  glance_round(herd, animal);
   if (step_towards(herd, animal, corner, speed)) corners.erase(corners.begin());
 }
 
