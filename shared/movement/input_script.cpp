@@ -14,10 +14,11 @@ namespace {
 constexpr std::string_view cell_separators = ",;\t";
 constexpr std::string_view header_example = "ticks,forward,right,yaw,pitch,buttons";
 
-enum class Column : std::uint8_t { ticks, forward, right, yaw, pitch, buttons };
+enum class Column : std::uint8_t { ticks, forward, right, yaw, pitch, buttons, note };
 
 constexpr auto names_of(Column) {
-  return std::to_array<std::string_view>({"ticks", "forward", "right", "yaw", "pitch", "buttons"});
+  return std::to_array<std::string_view>(
+      {"ticks", "forward", "right", "yaw", "pitch", "buttons", "note"});
 }
 
 using Cells = std::vector<std::string>;
@@ -53,8 +54,18 @@ Enum parse_word(std::string_view kind, std::string_view word) {
   throw InputError(message);
 }
 
+/// Any other name is refused, not skipped: it may well have been meant as input.
+Column parse_column(std::string_view name) {
+  for (const std::string_view alias : {"note", "comment", "remark", "description"}) {
+    if (to_lower(name).starts_with(alias)) return Column::note;
+  }
+  return parse_word<Column>("column", name);
+}
+
 double parse_cell_number(Column column, std::string cell, double low, double high) {
   const std::string written = quote(cell);
+  constexpr std::string_view typeset_minus = "\u2212";
+  if (cell.starts_with(typeset_minus)) cell.replace(0, typeset_minus.size(), "-");
   std::ranges::replace(cell, ',', '.');
   const auto value = parse_number(cell);
   if (!value) throw InputError(fmt::format("{}: {} is not a number", name_of(column), written));
@@ -78,10 +89,15 @@ int parse_tick_count(const std::string& cell) {
   return static_cast<int>(count);
 }
 
+/// A number where words belong has most likely been pushed there by a decimal comma.
+void require_words(Column column, std::string_view cell) {
+  if (!parse_number(cell)) return;
+  throw InputError(fmt::format("{}: {} is a number, not words; write decimals with a point",
+                               name_of(column), quote(cell)));
+}
+
 Buttons parse_buttons(std::string_view cell) {
-  if (parse_number(cell)) {
-    throw InputError(quote(cell) + " is a number, not a button; write decimals with a point");
-  }
+  require_words(Column::buttons, cell);
   Buttons buttons = 0;
   for (const std::string_view word : split(cell, "+|,; ")) {
     buttons |= bit_of(parse_word<Button>("button", word));
@@ -116,6 +132,7 @@ struct ScriptRow {
       case Column::yaw: input.yaw = from_degrees(within(max_script_yaw)); break;
       case Column::pitch: input.pitch = from_degrees(within(180)); break;
       case Column::buttons: input.buttons = parse_buttons(cell); break;
+      case Column::note: require_words(column, cell); break;
     }
   }
 };
@@ -159,8 +176,8 @@ class ScriptReader {
     separator_ = separator;
     for (const std::string& cell : cells) {
       std::optional<Column> column;
-      if (!cell.empty()) column = parse_word<Column>("column", cell);
-      if (column && has_column(*column)) {
+      if (!cell.empty()) column = parse_column(cell);
+      if (column && column != Column::note && has_column(*column)) {
         throw InputError("the column " + quote(name_of(*column)) + " appears twice");
       }
       columns_.push_back(column);

@@ -17,10 +17,16 @@ std::optional<Slide> walk_a_step_higher(const Mover& mover, Vec3 ground) {
   const Vec3 plane = dot(state.velocity, ground) < 0 ? ground : up;
   Slide walk = slide_on_ground(mover, raised, state.velocity, plane);
   const float depth = std::max(0.0F, walk.position.z - state.position.z) + ground_reach;
-  const auto footing = find_footing(mover, walk.position, depth);
-  if (!footing) return std::nullopt;
-  walk.position = footing->position;
-  return walk;
+  // One tick's travel may end over the steep bevel of a kerb, so the foot can reach on to its top.
+  for (const float share : {0.0F, 0.125F, 0.25F, 0.5F}) {
+    const Vec3 reach = normalized(walk.velocity) * (share * mover.movement.step_height);
+    const Vec3 above = mover.sweep(walk.position, walk.position + reach).end;
+    if (const auto footing = find_footing(mover, above, depth)) {
+      walk.position = footing->position;
+      return walk;
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Vec3> free_spot_at(const Mover& mover, float distance) {

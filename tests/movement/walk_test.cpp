@@ -55,6 +55,13 @@ TEST(Walk, StepsUp18AndNoMore) {
   }
 }
 
+TEST(Walk, StepsUpAKerbWithASteepBevel) {
+  const float height = 8 * std::sqrt(3.0F);
+  Runner runner(yard({slope(60, 0, 8), block({8, -99, 0}, {999, 99, height})}), {-15.1F, 0, 0});
+  runner.run(16, forward);
+  EXPECT_NEAR(runner.state.position.z, height, 0.1);
+}
+
 TEST(Walk, KeepsItsFeetAndItsSpeedOnStairs) {
   std::vector<Brush> stairs;
   for (const float i : {1.0F, 2.0F, 3.0F, 4.0F, 5.0F}) {
