@@ -17,10 +17,16 @@ constexpr float give = 1;
 constexpr float rest_speed = 4;
 constexpr float rest_seconds = 0.2F;
 
+/// A box that cannot tumble would lose all its sideways speed to friction in one hard landing, so
+/// while it falls faster than this it has only a share of its grip.
+constexpr float hard_landing_speed = 50;
+constexpr float hard_landing_grip = 0.2F;
+
 struct RigidBox {
   std::optional<btBoxShape> shape;
   std::optional<btRigidBody> rigid;  ///< only while it moves
   Box core;                          ///< the part that never enters a solid
+  float friction = 0;
   Motion motion;
 };
 
@@ -86,6 +92,7 @@ void Dynamics::launch(int body, const BodySettings& settings, const Motion& star
   stop(body);
   RigidBox& box = bullet_->boxes[body];
   box.core = cube(settings.size).grown(-give);
+  box.friction = settings.friction;
   box.motion = start;
   btBoxShape& shape = box.shape.emplace(to_metres(cube(settings.size).max));
 
@@ -115,6 +122,8 @@ void Dynamics::step() {
     RigidBox& box = bullet_->boxes[body];
     if (!box.rigid) continue;
     stop_at_solids(box, *box.rigid, bullet_->solids);
+    const bool falls_hard = box.motion.velocity.z < -hard_landing_speed;
+    box.rigid->setFriction(box.friction * (falls_hard ? hard_landing_grip : 1));
     // The level never moves, so nothing could wake a body: it leaves Bullet's world for good.
     if (box.rigid->getDeactivationTime() >= rest_seconds) stop(body);
   }

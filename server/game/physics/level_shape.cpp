@@ -17,7 +17,7 @@ namespace {
 constexpr int max_quantised_triangles = 1 << (31 - MAX_NUM_PARTS_IN_BITS);
 
 /// Against longer edges, Bullet's single-precision contacts are too rough for a body to settle.
-constexpr float max_edge_metres = 16;
+constexpr float max_edge_metres = 4;
 
 /// Halves each triangle until it is small, and passes on the pieces that reach into a box.
 class TriangleSplitter : public btTriangleCallback {

@@ -1,6 +1,7 @@
 #include "server/game/rules/spawning.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "server/game/rules/health.hpp"
 #include "server/game/rules/moving.hpp"
@@ -19,15 +20,16 @@ bool has_enemy_near(MatchState& match, Vec3 position, Team team) {
 level::Marker choose_spawn_point(MatchState& match, Team team) {
   const level::Level& level = match.arena->level;
   level::Marker chosen{.position = level.bounds.max};
-  int best = 0;
-  int equals = 0;
+  std::tuple<bool, bool, std::uint64_t> best{};
   for (const level::Spawn& point : level.spawns) {
-    const int rank = (point.team.value_or(team) == team ? 2 : 0) +
-                     (has_enemy_near(match, point.position, team) ? 0 : 1);
+    const bool is_own = point.team.value_or(team) == team;
+    const std::uint64_t lot = match.random.next();
+    // Looking for enemies is the costly part, and few points could win even without any.
+    if (std::tuple(is_own, true, lot) < best) continue;
+    const std::tuple rank(is_own, !has_enemy_near(match, point.position, team), lot);
     if (rank < best) continue;
-    equals = rank > best ? 1 : equals + 1;
     best = rank;
-    if (match.random.below(equals) == 0) chosen = {point.position, point.yaw};
+    chosen = {point.position, point.yaw};
   }
   return chosen;
 }

@@ -1,0 +1,1 @@
+tallyho_tests(game tallyho_game PkgConfig::bullet)
