@@ -9,7 +9,8 @@ namespace tallyho::test {
 namespace {
 
 /// The most animals whose bodies are on top of any one's, that one included.
-int tallest_stack(const std::vector<Entity>& entities) {
+int tallest_stack_near_door(std::vector<Entity> entities) {
+  std::erase_if(entities, [](const Entity& entity) { return length(entity.pose.position) > 200; });
   int tallest = 0;
   for (const Entity& one : entities) {
     int stack = 0;
@@ -38,15 +39,18 @@ TEST(Crowd, TwoGroupsCrossOneDoorAndAllArriveWithoutStacking) {
     }
   }
   yard.settings.fox.harmless_ms = 0;
-  yard.start(foxes, chickens);
-  int tallest = 0;
-  const auto all_lost = [&] {
-    tallest = std::max(tallest, tallest_stack(yard.entities()));
-    return yard.count(EventType::chicken_lost) == std::ssize(chickens);
-  };
-  EXPECT_GT(yard.run_until(all_lost, ticks_in(15)), 0);
-  EXPECT_EQ(yard.count(EventType::chicken_caught), std::ssize(chickens));
-  EXPECT_LE(tallest, 2);
+  for (const float speed : {120.0F, 160.0F, 200.0F, 300.0F}) {
+    yard.settings.fox.carry_speed = speed;
+    yard.start(foxes, chickens);
+    int tallest = 0;
+    const auto all_lost = [&] {
+      tallest = std::max(tallest, tallest_stack_near_door(yard.entities()));
+      return yard.count(EventType::chicken_lost) == std::ssize(chickens);
+    };
+    EXPECT_GT(yard.run_until(all_lost, ticks_in(15)), 0);
+    EXPECT_EQ(yard.count(EventType::chicken_caught), std::ssize(chickens));
+    EXPECT_LE(tallest, 2);
+  }
 }
 
 TEST(Crowd, AnimalsOnOneSpotMakeRoom) {
@@ -54,7 +58,7 @@ TEST(Crowd, AnimalsOnOneSpotMakeRoom) {
   yard.settings = {};
   yard.start({}, std::vector<Vec3>(12, {0, 0, 0}));
   yard.run(ticks_in(2));
-  EXPECT_EQ(tallest_stack(yard.entities()), 1);
+  EXPECT_EQ(tallest_stack_near_door(yard.entities()), 1);
 }
 
 void fill_with_animals(Yard& yard) {

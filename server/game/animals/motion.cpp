@@ -11,7 +11,7 @@ constexpr float personal_space = 24;
 constexpr float max_braking = 0.85F;
 constexpr float max_sidle = 0.7F;
 /// Bounds the cost of a step in a crowd of any density.
-constexpr int max_neighbours = 16;
+constexpr int max_neighbours = 24;
 /// How far an animal goes between looks at its neighbours.
 constexpr float glance_distance = 8;
 
