@@ -1,7 +1,6 @@
 #include "server/app/check_command.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -25,10 +24,8 @@ struct CheckOptions {
 /// What would stop `serve` is only a warning here.
 std::vector<std::string> warnings_about(const game::Arena& arena) {
   std::vector<std::string> warnings = arena.level.warnings;
-  try {
-    game::require_playable(arena);
-  } catch (const InputError& error) {
-    warnings.emplace_back(error.what());
+  if (arena.level.spawns.empty()) {
+    warnings.push_back(located(arena.level.file, 0, "there is no spawn point"));
   }
   return warnings;
 }

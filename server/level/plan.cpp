@@ -15,7 +15,7 @@ constexpr std::string_view ink = "#2b2f2a";
 /// In the order of Mark.
 constexpr auto mark_colours = std::to_array<std::string_view>(
     {"#d63b30", "#2470d6", "#3d4450", "#d63b30", "#2470d6", "#f2b705", "#fff3c4", "#00a3b4",
-     "#9147d1", "#c2410c", "#5c3a21", "#f07416", "#ffffff"});
+     "#9147d1", "#6e2a26", "#5c3a21", "#f07416", "#ffffff"});
 
 std::string_view colour_of(Mark mark) { return mark_colours[index_of(mark)]; }
 
@@ -48,12 +48,15 @@ Box frame_of(const std::vector<Feature>& features) {
   std::optional<Box> walls;
   for (const Feature& feature : features) {
     if (feature.kind == Feature::Kind::wall) extend(walls, feature.points);
-    if (feature.kind <= Feature::Kind::upper_floor) extend(floors, feature.points);
+    if (feature.points.size() > 2 && feature.kind != Feature::Kind::hazard) {
+      extend(floors, feature.points);
+    }
   }
   if (!floors) return Box{}.grown(64);
   const Box near_walls = walls.value_or(*floors).grown(max_plain);
   const Box frame{near_walls.closest_point(floors->min), near_walls.closest_point(floors->max)};
-  return {frame.min - Vec3{8, 8, 0}, frame.max + Vec3{8, 8, 0}};
+  constexpr Vec3 border{32, 32, 0};
+  return {frame.min - border, frame.max + border};
 }
 
 class PlanPainter {
@@ -64,7 +67,7 @@ class PlanPainter {
     const std::string path = path_through(feature.points);
     if (feature.kind == Feature::Kind::hazard) {
       plan_.uses[index_of(Mark::hazard)] = true;
-      add(fmt::format(R"(<path d="{}" fill="{}" opacity=".45"/>)", path, colour_of(Mark::hazard)));
+      add(fmt::format(R"(<path d="{}" fill="{}" opacity=".85"/>)", path, colour_of(Mark::hazard)));
     } else if (feature.points.size() == 2) {
       add(fmt::format(R"(<path d="{}" stroke="{}" stroke-width="{:.3g}"/>)", path, ink,
                       pixel_ * (feature.kind == Feature::Kind::wall ? 1.6 : 0.5)));
@@ -196,6 +199,7 @@ std::string symbol_of(Mark mark) {
     case Mark::fox: return shape("M0-7L7 0L6 7L2.5 3H-2.5L-6 7L-7 0Z", ink);
     case Mark::chicken:
       return shape("M-6 4L-3 1H0a3 3.5 0 0 0 5 3L7 2.5L5 1a5 6 0 0 0-10.5-1Z", ink);
+    case Mark::hazard: return shape("M-7-7H7V7H-7Z", "none");
     default: return area(mark, Box{}.grown(7), 1);
   }
 }

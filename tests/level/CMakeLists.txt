@@ -1,0 +1,2 @@
+tallyho_tests(level tallyho_io tallyho_level nlohmann_json::nlohmann_json)
+add_dependencies(level_tests tallyho-server)

@@ -1,0 +1,163 @@
+#include <cmath>
+
+#include "server/level/limits.hpp"
+#include "shared/collision/world.hpp"
+#include "shared/movement/step.hpp"
+#include "tests/level/map_text.hpp"
+
+namespace tallyho::level {
+namespace {
+
+std::string point_text(std::string_view class_name, Vec3 at, std::string_view keys = "") {
+  return entity_text(class_name, fmt::format("'origin' '{} {} {}' {}", at.x, at.y, at.z, keys));
+}
+
+std::string volume_text(std::string_view class_name, const char* keys, const Box& box = crate) {
+  return entity_text(class_name, keys, box_text(box));
+}
+
+TEST(Spawns, StandOnTheFloorWhereverTheirGamePutsTheOrigin) {
+  for (const float height : {24.0F, 36.0F, 14.0F, 0.0F}) {
+    const Level level = yard_with(point_text("info_player_start", {8, 9, height}, "'angle' '90'"));
+    const Spawn& spawn = level.spawns.at(0);
+    EXPECT_TRUE(is_near(spawn.position, {8, 9, 0})) << height;
+    EXPECT_FALSE(World(level.geometry).is_solid(hull_of({}, {}), spawn.position));
+    EXPECT_EQ(spawn.yaw, quarter_turn);
+  }
+  const Level high = yard_with(point_text("info_player_start", {0, 0, 224}));
+  EXPECT_TRUE(is_near(high.spawns.at(0).position, {0, 0, 200}));
+}
+
+TEST(Spawns, NeedRoomForTheHullInUse) {
+  const std::string text = yard_text() + point_text("info_player_start", {8, 8, 24}) +
+                           volume_text("func_wall", "", {{0, 0, 60}, {64, 64, 200}});
+  EXPECT_EQ(parse_level(text, "low.map").spawns.size(), 1U);
+  const Level level = parse_level(text, "low.map", {}, {.hull_height = 72});
+  EXPECT_TRUE(level.spawns.empty());
+  EXPECT_EQ(level.warnings.at(0),
+            "low.map:10: info_player_start has no room to stand, and is left out");
+}
+
+TEST(Spawns, KnowTheirTeamsAndDisplaceSinglePlayerStarts) {
+  const Level level = yard_with(point_text("info_player_start", {0, 0, 24}) +
+                                point_text("info_player_intermission", {}) +
+                                point_text("info_player_deathmatch", {0, 0, 24}) +
+                                point_text("info_player_deathmatch", {0, 0, 24}, "'team' 'Blue'") +
+                                point_text("team_CTF_redspawn", {0, 0, 24}, "'angles' '0 -90 0'"));
+  ASSERT_EQ(level.spawns.size(), 3U);
+  EXPECT_EQ(level.spawns[0].team, std::nullopt);
+  EXPECT_EQ(level.spawns[1].team, Team::blue);
+  EXPECT_EQ(level.spawns[2].team, Team::red);
+  EXPECT_EQ(level.spawns[2].yaw, -quarter_turn);
+  EXPECT_EQ(level.counts.spawns, 4);
+}
+
+TEST(Pads, QuakesPushAtTenTimesTheirSpeed) {
+  const std::vector<std::pair<const char*, Vec3>> cases = {
+      {"'angle' '-1' 'speed' '70'", {0, 0, 700}},
+      {"'angle' '-2' 'speed' '70'", {0, 0, -700}},
+      {"'angle' '270' 'speed' '75'", {0, -750, 0}},
+      {"'angles' '-30 0 0' 'speed' '100'", {866, 0, 500}},
+      {"", {10000, 0, 0}},
+  };
+  for (const auto& [keys, velocity] : cases) {
+    const Pad pad = yard_with(volume_text("trigger_push", keys)).geometry.pads.at(0);
+    EXPECT_TRUE(is_near(pad.velocity, velocity)) << keys;
+    EXPECT_EQ(pad.flight_ms, 0);
+    EXPECT_EQ(pad.volume, Brush{crate});
+  }
+}
+
+TEST(Pads, AnAimedArcPeaksAtItsTargetUnderAnyGravity) {
+  const Vec3 target{500, -300, 208};
+  const std::string text = yard_text() + volume_text("trigger_push", "'target' 'top'") +
+                           point_text("target_position", target, "'targetname' 'top'");
+  for (const float gravity : {800.0F, 300.0F}) {
+    const Pad pad = parse_level(text, "a.map", {}, {.gravity = gravity}).geometry.pads.at(0);
+    const float t = pad.velocity.z / gravity;
+    EXPECT_TRUE(is_near(crate.centre() + pad.velocity * t - up * (gravity * t * t / 2), target));
+    EXPECT_NEAR(pad.flight_ms, t * 1000, 1);
+  }
+  EXPECT_TRUE(parse_level(text, "a.map", {}, {.gravity = 0}).geometry.pads.empty());
+}
+
+TEST(Teleporters, OfEachGameLeadToTheFloor) {
+  const Level level = yard_with(
+      volume_text("trigger_teleport", "'target' 'a'") +
+      point_text("info_teleport_destination", {300, 0, 0}, "'targetname' 'A' 'angle' '180'") +
+      point_text("misc_teleporter", {0, 500, 24}, "'target' 'b'") +
+      point_text("misc_teleporter_dest", {-300, 0, 14}, "'targetname' 'b'"));
+  const std::vector<Teleporter>& teleporters = level.geometry.teleporters;
+  EXPECT_TRUE(is_near(teleporters.at(0).destination, {300, 0, 0}));
+  EXPECT_EQ(teleporters.at(0).yaw, from_degrees(180));
+  EXPECT_TRUE(is_near(teleporters.at(1).destination, {-300, 0, 0}));
+  EXPECT_TRUE(overlaps(teleporters.at(1).volume, hull_of({}, {}).moved({0, 500, 0})));
+}
+
+TEST(Vaults, KeepTheirLandingsInFileOrder) {
+  const Box first = crate.moved({200, 0, 0});
+  const Box second = crate.moved({100, 0, 0});
+  const Level level =
+      yard_with(volume_text("func_vault_landing", "'targetname' 'over' 'weight' '0'", first) +
+                volume_text("trigger_vault", "'target' 'over'") +
+                volume_text("func_vault_landing", "'targetname' 'other'") +
+                volume_text("func_vault_landing", "'targetname' 'over'", second));
+  EXPECT_EQ(level.geometry.vaults, (std::vector{Vault{crate, {{first, 0}, {second, 0.5F}}}}));
+}
+
+TEST(Entities, CoopsHurtVolumesAndAnimalsAreRead) {
+  const Level level =
+      yard_with(point_text("info_fox", {1, 0, 24}) + point_text("info_chicken", {2, 0, 0}) +
+                point_text("info_fox_den", {3, 0, 500}) +
+                volume_text("trigger_coop", "'team' 'blue'") + volume_text("trigger_hurt", ""));
+  EXPECT_TRUE(is_near(level.foxes.at(0).position, {1, 0, 0}));
+  EXPECT_TRUE(is_near(level.chickens.at(0).position, {2, 0, 0}));
+  EXPECT_TRUE(is_near(level.dens.at(0).position, {3, 0, 500}));
+  EXPECT_EQ(level.dens.at(0).line, 12);
+  EXPECT_EQ(level.coops.at(0).team, Team::blue);
+  EXPECT_EQ(level.coops.at(0).bounds, crate);
+  EXPECT_EQ(level.hurt_volumes, std::vector{Brush{crate}});
+}
+
+TEST(Entities, ThoseThatCannotWorkAreNamedAndLeftOut) {
+  const std::string pit = point_text("info_null", {0, 0, -50}, "'targetname' 'pit'");
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {volume_text("trigger_vault", "'target' 'x'"), "trigger_vault has no func_vault_landing"},
+      {volume_text("trigger_vault", ""), "trigger_vault has no func_vault_landing"},
+      {volume_text("trigger_push", "'target' 'x'"), "trigger_push has no point"},
+      {volume_text("trigger_push", "'target' 'pit'"), "trigger_push has no arc"},
+      {volume_text("trigger_teleport", "'target' 'x'"), "trigger_teleport has no point"},
+      {volume_text("trigger_coop", "'team' 'spectator'"), "trigger_coop needs the team"},
+      {entity_text("trigger_coop", "'team' 'red'"), "trigger_coop has no brush"},
+      {volume_text("trigger_hurt", "'spawnflags' '1' 'targetname' 'a'"), "trigger_hurt waits"},
+  };
+  for (const auto& [text, warning] : cases) {
+    const Level level = yard_with(text + pit);
+    ASSERT_EQ(level.warnings.size(), 1U) << warning;
+    EXPECT_TRUE(mentions(level.warnings[0], "yard.map:10: " + warning));
+    EXPECT_EQ(level.geometry, Geometry{{Brush{yard_floor}}});
+    EXPECT_TRUE(level.coops.empty() && level.hurt_volumes.empty());
+  }
+}
+
+TEST(Entities, MalformedValuesAreErrors) {
+  const std::string vault = volume_text("trigger_vault", "'target' 'a'");
+  const std::string landing = volume_text("func_vault_landing", "'targetname' 'a'");
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {entity_text("info_fox", "'origin' '1 2'"),
+       ":10: info_fox has the origin '1 2', which is not"},
+      {entity_text("info_fox", "'origin' '1e9 0 0'"), ":10: the point (1e+09 0 0) is not within"},
+      {entity_text("info_fox", "'angle' 'north'"), ":10: info_fox has the angle 'north'"},
+      {volume_text("func_plat", "'height' '1e300'"), ":10: the point"},
+      {volume_text("func_vault_landing", "'targetname' 'a' 'weight' '2'") + vault,
+       ":10: func_vault_landing needs a weight from 0 to 1"},
+      {vault + repeated(landing, max_landings_per_vault + 1), "limit of 16 landings"},
+      {repeated(entity_text("info_chicken"), max_of_a_kind + 1), "limit of 4096 of its kind"},
+  };
+  for (const auto& [text, message] : cases) {
+    EXPECT_TRUE(mentions(error_in(yard_text() + text), message));
+  }
+}
+
+}  // namespace
+}  // namespace tallyho::level
