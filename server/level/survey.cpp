@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "shared/movement/sim_settings.hpp"
+
 namespace tallyho::level {
 namespace {
 
@@ -36,7 +38,7 @@ double highest_visit(const Level& level, const Geometry& geometry) {
   for (const Spawn& spawn : level.spawns) height = std::max(height, spawn.position.z);
   for (const Teleporter& t : geometry.teleporters) height = std::max(height, t.destination.z);
   for (const Pad& pad : geometry.pads) {
-    const float rise = pad.velocity.z * static_cast<float>(pad.flight_ms) / 2000;
+    const float rise = pad.velocity.z * pad.velocity.z / (2 * MovementSettings{}.gravity);
     height = std::max(height, pad.volume.bounds.max.z + rise);
   }
   return height;

@@ -58,7 +58,8 @@ TEST_F(Farm, FromEverySpawnTwoSecondsAheadIsAVaultAndAWayBack) {
     start_at(spawn.position);
     const Input ahead{.forward = full_axis, .yaw = spawn.yaw};
     play(settings.ticks(2000), ahead);
-    EXPECT_TRUE(play(1, {.yaw = spawn.yaw, .buttons = bit_of(Button::jump)}).contains(Ability::vault));
+    EXPECT_TRUE(
+        play(1, {.yaw = spawn.yaw, .buttons = bit_of(Button::jump)}).contains(Ability::vault));
     play(settings.ticks(600), ahead);
     EXPECT_LT(std::abs(player.position.x), 924);
 
@@ -92,7 +93,7 @@ TEST_F(Farm, TheStairsAndThePadBothLeadToTheLoft) {
   EXPECT_TRUE(loft.contains(player.position));
 
   for (const Vec3 edge : {Vec3{0, 0, 1}, {-44, 44, 1}, {44, -44, 1}}) {
-    start_at(Vec3{0, 768, 0} + edge);
+    start_at(Vec3{0, 640, 0} + edge);
     play(128, {});
     EXPECT_TRUE(loft.contains(player.position)) << edge.x;
   }
