@@ -13,10 +13,8 @@ std::optional<Slide> walk_a_step_higher(const Mover& mover, Vec3 ground) {
   // The skin lets soles that rest exactly on the floor clear a step of exactly the limit.
   const float lift = mover.movement.step_height + skin;
   const Vec3 raised = mover.sweep(state.position, state.position + up * lift).end;
-  // Following a slope downwards would run into the step that this is meant to clear.
-  const Vec3 plane = dot(state.velocity, ground) < 0 ? ground : up;
-  Slide walk = slide_on_ground(mover, raised, state.velocity, plane);
-  const float depth = std::max(0.0F, walk.position.z - state.position.z) + ground_reach;
+  Slide walk = slide_on_ground(mover, raised, state.velocity, ground);
+  const float depth = std::max(raised.z, walk.position.z) - state.position.z + ground_reach;
   // One tick's travel may end over the steep bevel of a kerb, so the foot can reach on to its top.
   for (const float share : {0.0F, 0.125F, 0.25F, 0.5F}) {
     const Vec3 reach = normalized(walk.velocity) * (share * mover.movement.step_height);

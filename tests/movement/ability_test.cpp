@@ -183,6 +183,22 @@ TEST(Abilities, TheTableDecidesButtonUsesAndRefill) {
   EXPECT_EQ(runner.ticks_until_ready(Ability::jump), -1);
 }
 
+TEST(Abilities, OnlyTheFirstOnAButtonFires) {
+  Runner runner = a_medic();
+  runner.set("classes.medic.abilities=all");
+  EXPECT_EQ(runner.tick(press(Button::special)), AbilitySet{Ability::grenade});
+  runner.tick();
+  EXPECT_EQ(runner.tick(press(Button::special)), AbilitySet{Ability::pack});
+}
+
+TEST(Abilities, OneThatIsCutShortLeavesALongerWaitAlone) {
+  Runner runner(yard(), {0, 0, 5}, {0, 0, -100});
+  runner.set("abilities.fly.blocks=rifle");
+  runner.set("abilities.fly.wait_ms=6000");
+  runner.tick(fly_key);
+  EXPECT_EQ(runner.ticks_until_ready(Ability::rifle), 6 * 64);
+}
+
 TEST(Weapons, OnlyTheRifleKeepsFiringWhileHeld) {
   Runner runner;
   int shots = 0;

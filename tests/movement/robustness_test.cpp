@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "shared/collision/brush_builder.hpp"
+#include "shared/movement/travel.hpp"
 #include "tests/movement/runner.hpp"
 
 namespace tallyho::test {
@@ -155,6 +156,19 @@ TEST(Solids, APlayerWhoIsPlacedJustInsideOneGetsOut) {
   Runner runner(yard(), {0, 0, -10});
   runner.tick();
   EXPECT_FALSE(runner.in_solid());
+}
+
+TEST(Solids, AMoveThatRoundsIntoOneIsNudgedOutOrUndone) {
+  Runner runner;
+  const Vicinity vicinity(*runner.world, {});
+  Mover mover{runner.state, idle, runner.settings, runner.settings.movement, vicinity};
+  const Vec3 last_position{-5, 0, 0};
+  runner.state.position.z = -skin / 2;
+  leave_solids(mover, last_position);
+  EXPECT_EQ(runner.state.position, up * (skin / 2));
+  runner.state.position.z = -1;
+  leave_solids(mover, last_position);
+  EXPECT_EQ(runner.state.position, last_position);
 }
 
 TEST(Solids, RandomInputOnAJaggedMeshNeverEndsInOrUnderIt) {

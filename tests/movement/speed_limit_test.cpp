@@ -81,6 +81,13 @@ TEST(Pad, WithATargetLiftsTheLimitUntilArrival) {
   EXPECT_NEAR(runner.state.position.z, 900.0 * 900 / 1600, 0.1);
 }
 
+TEST(Pad, LeavesAPlayerWhoIsDownWithinReachOfAMedic) {
+  Runner runner(yard_with_pad({0, 0, 900}, 0));
+  knock_down(runner.state);
+  runner.run(2);
+  EXPECT_EQ(runner.state.position, Vec3{});
+}
+
 TEST(Teleporter, SendsThePlayerOutAlongItsYaw) {
   Geometry geometry = yard();
   geometry.teleporters.push_back({block({10, -9, 0}, {20, 9, 60}), {500, 600, 10}, quarter_turn});

@@ -138,6 +138,19 @@ TEST(Vault, CannotStartWhileDuckingFlyingOrVaulting) {
   EXPECT_FALSE(vaulting.tick(vault_key).contains(Ability::vault));
 }
 
+TEST(Vault, APadOrATeleporterOnTheWayAbortsIt) {
+  const Brush over_fence = block({40, -99, 50}, {48, 99, 99});
+  Geometry with_pad = fenced_yard();
+  with_pad.pads.push_back({over_fence, {0, 400, 400}});
+  Geometry with_teleporter = fenced_yard();
+  with_teleporter.teleporters.push_back({over_fence, {0, 500, 0}});
+  for (const Geometry& geometry : {with_pad, with_teleporter}) {
+    Runner runner(geometry);
+    runner.run(32, vault_key);
+    EXPECT_GT(runner.state.position.y, 100);
+  }
+}
+
 TEST(Vault, ABlastOrDeathAbortsItWhereItIs) {
   Runner blasted(fenced_yard());
   blasted.run(16, vault_key);

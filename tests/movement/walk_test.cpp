@@ -78,6 +78,35 @@ TEST(Walk, KeepsItsFeetAndItsSpeedOnStairs) {
   }
 }
 
+TEST(Walk, StepsUpFromADownwardSlope) {
+  constexpr float soles_at_the_step = -40.4F;
+  for (const float height : {1.0F, 17.0F}) {
+    const Brush step = block({100, -99, -99}, {999, 99, soles_at_the_step + height});
+    Runner runner({{slope(-30, -999, 999), step}}, {0, 0, 9});
+    runner.settings.tick_rate = 20;
+    runner.run(5, forward);
+    runner.run_until([&] { return runner.speed() < 319 || !runner.state.on_ground; }, forward);
+    EXPECT_GT(runner.state.position.x, 999);
+  }
+}
+
+TEST(Walk, ACrestLaunchesNobody) {
+  Runner runner(yard({slope(45, 0, 200), block({200, -99, 0}, {999, 99, 200})}));
+  runner.set("movement.speed=660");
+  runner.settings.tick_rate = 20;
+  for (const float start : {-50.0F, -60.0F, -70.0F}) {
+    runner.state = {.position = {start, 0, 0}};
+    runner.run_until([&] { return !runner.state.on_ground; }, forward);
+    EXPECT_GT(runner.state.position.x, 999);
+  }
+}
+
+TEST(Walk, StandsAtTheVeryFootOfASteepSlope) {
+  Runner runner(yard({slope(50, 0, 999)}), {-14.996F, 0, skin});
+  EXPECT_FALSE(runner.tick(press(Button::fly)).contains(Ability::fly));
+  EXPECT_TRUE(runner.state.on_ground);
+}
+
 TEST(Walk, FallsFromALedgeHigherThanAStep) {
   Runner runner(yard({block({-99, -99, 0}, {0, 99, 19})}), {0, 0, 19});
   EXPECT_GT(runner.run_until([&] { return !runner.state.on_ground; }, forward), 0);
@@ -173,11 +202,25 @@ TEST(Air, TouchingWalkableGroundIsALandingEvenWhileRising) {
   EXPECT_EQ(runner.state.timers(Ability::jump).uses_spent, 0);
 }
 
+TEST(Air, GrazingGroundInPassingIsALandingToo) {
+  Runner runner(yard({slope(40, 0, 5)}), {-20, 0, 1}, {3500, 0, 100});
+  runner.state.timers(Ability::jump).uses_spent = 3;
+  runner.tick();
+  EXPECT_FALSE(runner.state.on_ground);
+  EXPECT_EQ(runner.state.timers(Ability::jump).uses_spent, 0);
+}
+
 TEST(Air, ASteepSlopeIsSlidDownNotLandedOn) {
   Runner runner({{slope(50, -4000, 999)}}, {0, 0, 30});
   runner.run(64);
   EXPECT_EQ(runner.state.air_ticks, 64);
   EXPECT_LT(runner.state.velocity.x, -300);
+}
+
+TEST(View, PitchStopsAtStraightUpAndDown) {
+  Runner runner;
+  runner.tick({.pitch = from_degrees(-120)});
+  EXPECT_EQ(runner.state.pitch, -quarter_turn);
 }
 
 TEST(Down, FallsAndSlidesButDoesNothing) {

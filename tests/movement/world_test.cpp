@@ -77,6 +77,11 @@ TEST(World, ARayDoesNotSlipThroughTheSeamOfAWall) {
   }
 }
 
+TEST(World, AFallOntoASeamMeetsTheFloorNotTheSideOfTheNextBrush) {
+  const World world({{block({0, -99, -9}, {99, 99, 0}), block({-99, -99, -9}, {0, 99, 0})}});
+  EXPECT_EQ(world.sweep(player_box, {-15.01F, 0, 1}, {-15, 0, -4}).normal, up);
+}
+
 TEST(World, APointOnTheFloorIsInSight) {
   const World world({{block({-99, -99, -9}, {0, 99, 0}), block({0, -99, -9}, {99, 99, 0})}});
   EXPECT_TRUE(world.in_sight({-50, 0, 50}, {50, 0, 0}));
