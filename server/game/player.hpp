@@ -23,7 +23,7 @@ struct Player {
   std::uint8_t generation = 0;
   std::uint8_t warps = 0;
 
-  int wounds = 0;        ///< health lost to enemies or the level, and not yet healed
+  int wounds = 0;        ///< health lost to enemies, and not yet healed
   PlayerRef last_enemy;  ///< who last hurt the player in this life
   int credited_packs = 0;
 

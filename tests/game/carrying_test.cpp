@@ -71,6 +71,15 @@ TEST_F(Carrying, GoingDownLeavingOrChangingSideDropsIt) {
   EXPECT_EQ(count(EventType::put_down), 3);
 }
 
+TEST_F(Carrying, AFreeChangeOfClassTakesNoChickenToTheSpawnPoint) {
+  yard.spawns = {{{.position = {0, 0, 0}}}};
+  const Slot ada = join({"ada", red});
+  use(ada);
+  match().choose(ada, red, PlayerClass::medic);
+  EXPECT_EQ(health(ada), 100);
+  EXPECT_EQ(count(EventType::put_down), 1);
+}
+
 TEST_F(Carrying, AChickenScoresFiveInTheCarriersOwnCoopOnly) {
   const Slot ada = add_carrier();
   put(ada, blue_coop, 100);

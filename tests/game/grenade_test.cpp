@@ -91,6 +91,16 @@ TEST_F(Grenade, IsADudOnceItsThrowerHasLeftTheTeam) {
   EXPECT_TRUE(match().bodies().empty());
 }
 
+TEST_F(Grenade, IsADudOnTheScoreboard) {
+  settings.match.time_limit_ms = 1000;
+  const Slot ada = soldier(red, {0, 0, 0});
+  look(ada, 0, 90);
+  press(ada, Button::special);
+  run(3 * second);
+  EXPECT_EQ(count(EventType::grenade_thrown), 1);
+  EXPECT_EQ(health(ada), 100);
+}
+
 TEST_F(Grenade, NeverTunnelsThroughTheThinnestWall) {
   yard.geometry.solids.push_back(
       make_triangle_brush({100, -9000, -64}, {100, 9000, -64}, {100, 0, 9000}).value());

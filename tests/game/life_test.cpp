@@ -29,6 +29,14 @@ TEST_F(Down, CanNeitherMoveNorShoot) {
   EXPECT_EQ(health(bob), 100);
 }
 
+TEST_F(Down, AButtonHeldThroughTheRespawnIsNoFreshPress) {
+  const Slot ada = soldier(red, {0, 0, 0}, 0);
+  command(ada).input.buttons = bit_of(Button::special);
+  run(11 * second);
+  EXPECT_EQ(health(ada), 100);
+  EXPECT_EQ(count(EventType::grenade_thrown), 0);
+}
+
 TEST_F(Down, RespawnAvoidsAPointWithAnEnemyOnIt) {
   yard.spawns = {{{.position = {-600, 0, 0}}}, {{.position = {600, 0, 0}}}};
   soldier(red, {500, 0, 0});
@@ -98,14 +106,12 @@ TEST_F(Revive, RaisesOnlyTheNearest) {
   EXPECT_EQ(health(nearest), 50);
 }
 
-TEST_F(Revive, NeedsAMedicBesideADownedTeammateOnSafeGround) {
+TEST_F(Revive, NeedsAMedicBesideADownedTeammate) {
   add_wall(20);
-  yard.hurt_volumes.push_back({{{-20, 40, 0}, {20, 80, 8}}});
   const Slot ada = medic(red, {0, 0, 0});
   soldier(blue, {-30, 0, 0}, 0);
   soldier(red, {-66, 0, 0}, 0);
   soldier(red, {40, 0, 0}, 0);
-  soldier(red, {0, 50, 0}, 0);
   const Slot standing = soldier(red, {-40, 0, 0}, 10);
   press(ada, Button::revive);
   press(standing, Button::revive);
@@ -124,6 +130,19 @@ TEST_F(Revive, EarnsNothingAfterOnlySelfHarm) {
   EXPECT_EQ(health(bob), 50);
   EXPECT_EQ(xp(ada), 0);
   EXPECT_EQ(score(ada), 0);
+}
+
+TEST_F(Revive, EarnsNothingInAHurtVolumeWhateverHappenedInAnEarlierLife) {
+  yard.spawns = {{{.position = {40, 0, 0}}}};
+  yard.hurt_volumes.push_back({{{40, 20, 0}, {80, 60, 8}}});
+  const Slot ada = medic(red, {0, 0, 0});
+  const Slot bob = soldier(red, {300, 0, 0}, 0);
+  run_until(EventType::spawned);
+  command(bob).input.right = -full_axis;
+  run_until(EventType::killed);
+  press(ada, Button::revive);
+  EXPECT_EQ(count(EventType::revived), 1);
+  EXPECT_EQ(xp(ada), 0);
 }
 
 using Regeneration = SceneTest;

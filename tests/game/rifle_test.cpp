@@ -210,6 +210,12 @@ TEST_F(Rewind, NeverReachesWhoeverHadTheSlotBefore) {
   bob = soldier(blue, {300, 0, 0});
   run(second);
   leave(bob);
+  const Slot behind = 9;
+  match().join(behind, {"di", blue});
+  put(behind, {400, 0, 0}, 100);
+  press(ada, Button::fire);
+  EXPECT_EQ(health(behind), 85) << "the shot passes where Bob stood";
+  run(second / 8);
   ASSERT_EQ(join({"cy", blue}), bob);
   command(ada).rewind = 8 * tick;
   press(ada, Button::fire);

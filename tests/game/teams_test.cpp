@@ -37,6 +37,13 @@ TEST_F(Teams, ScoreStaysWhenItsScorerSwitchesOrLeaves) {
   EXPECT_EQ(match().team_score(red), 1);
 }
 
+TEST_F(Teams, BetweenEqualTeamsANewcomerHelpsTheOneBehind) {
+  const Slot ada = soldier(red, {0, 0, 0});
+  soldier(blue, {300, 0, 0}, 1);
+  press(ada, Button::fire);
+  EXPECT_EQ(player(join({"cy"})).team(), blue);
+}
+
 TEST_F(Teams, SpectatorsAreNotInTheWorld) {
   yard.spawns = {{{.position = {300, 0, 0}}}};
   const Slot ada = soldier(red, {0, 0, 0});

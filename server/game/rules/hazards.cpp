@@ -12,13 +12,13 @@ bool has_left_world(const MatchState& match, Vec3 position) {
   return position.z < match.arena->level.bounds.min.z - match.settings.combat.fall_limit;
 }
 
-}  // namespace
-
 bool is_in_hazard(const MatchState& match, const Box& box) {
   return has_left_world(match, box.min) ||
          std::ranges::any_of(match.arena->level.hurt_volumes,
                              [&](const Brush& volume) { return overlaps(volume, box); });
 }
+
+}  // namespace
 
 void suffer_hazards(MatchState& match, Player& player) {
   if (player.is_alive() && is_in_hazard(match, match.box_of(player.state))) {

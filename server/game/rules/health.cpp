@@ -5,6 +5,13 @@
 #include "server/game/rules/score.hpp"
 
 namespace tallyho::game {
+namespace {
+
+bool is_enemy(const Player* other, const Player& player) {
+  return other != nullptr && other->team() != player.team() && other->team() != Team::spectator;
+}
+
+}  // namespace
 
 int health_cap(PlayerClass player_class, const MatchSettings& settings) {
   const int percent = player_class == PlayerClass::medic ? settings.medic.health_cap_percent : 100;
@@ -19,9 +26,10 @@ bool can_hurt(const MatchState& match, const Player& attacker, const Player& vic
 void hurt(MatchState& match, Player& victim, int damage, Player* attacker) {
   const int lost = std::min(damage, victim.health);
   if (lost == 0) return;
-  const bool by_enemy = attacker != nullptr && attacker->team() != victim.team();
-  if (by_enemy) victim.last_enemy = attacker->ref();
-  if (by_enemy || attacker == nullptr) victim.wounds += lost;
+  if (is_enemy(attacker, victim)) {
+    victim.last_enemy = attacker->ref();
+    victim.wounds += lost;
+  }
   victim.health -= lost;
   victim.free_change_until = 0;
   match.emit({.type = EventType::damaged,
@@ -46,7 +54,7 @@ void kill(MatchState& match, Player& victim, Player* killer) {
 
   if (match.phase != Phase::play) return;
   ++victim.standing.deaths;
-  if (killer != nullptr && killer->team() != victim.team() && killer->team() != Team::spectator) {
+  if (is_enemy(killer, victim)) {
     ++killer->standing.kills;
     award_score(match, *killer, match.settings.combat.kill_score);
   }

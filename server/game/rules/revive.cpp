@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "server/game/rules/hazards.hpp"
 #include "server/game/rules/health.hpp"
 #include "server/game/rules/score.hpp"
 
@@ -10,10 +9,9 @@ namespace tallyho::game {
 namespace {
 
 bool can_revive(const MatchState& match, const PlayerState& medic, const Player& patient) {
-  const Box box = match.box_of(patient.state);
-  // One who lies in a hazard would die again at once, and be worth XP again.
-  return patient.state.life == Life::down && !is_in_hazard(match, box) &&
-         match.world().in_sight(eye_of(medic, match.settings.sim), box.centre());
+  return patient.state.life == Life::down &&
+         match.world().in_sight(eye_of(medic, match.settings.sim),
+                                match.box_of(patient.state).centre());
 }
 
 Player* find_patient(MatchState& match, const PlayerState& medic, Team team) {
