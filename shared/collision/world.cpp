@@ -14,6 +14,9 @@ namespace {
 /// Far more than the tree's float arithmetic can be out by, so that it never hides a brush.
 constexpr float tree_padding = 0.25F;
 
+/// Up to this length it is quicker to look in the box around a sweep than to follow its segment.
+constexpr float short_sweep = 48;
+
 btDbvtVolume to_volume(const Box& box) {
   return btDbvtVolume::FromMM({box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z});
 }
@@ -115,8 +118,14 @@ World::~World() = default;
 
 Trace World::sweep(const Box& hull, Vec3 from, Vec3 to) const {
   Sweep sweep(hull, from, to);
-  if (tree_->empty()) return sweep.trace();
-  SegmentWalk(hull, from, to, sweep, SegmentWalk::Until::first_is_known).descend(*tree_->m_root);
+  if (length_squared(to - from) < short_sweep * short_sweep) {
+    any_brush_about(tree_->m_root, sweep.bounds(), [&sweep](const Brush& brush) {
+      sweep.offer(brush);
+      return false;
+    });
+  } else if (!tree_->empty()) {
+    SegmentWalk(hull, from, to, sweep, SegmentWalk::Until::first_is_known).descend(*tree_->m_root);
+  }
   return sweep.trace();
 }
 
