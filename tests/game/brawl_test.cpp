@@ -83,7 +83,7 @@ TEST(Brawling, PlaysTheSameWhateverTheClockSays) {
   }
   for (const Tick limit : {Tick{1} << 31, Tick{1} << 32}) {
     for (const Tick wrap : {limit, limit * second / 1000}) {
-      EXPECT_TRUE(Brawl(wrap - 10 * second, pen).play() == story) << wrap;
+      EXPECT_TRUE(Brawl(wrap - Tick{10} * second, pen).play() == story) << wrap;
     }
   }
 }

@@ -61,7 +61,7 @@ TEST_F(Phases, TheNextMapKeepsPlayersAndXpAndNothingElse) {
   yard.spawns = {{{.position = {0, -300, 0}}}};
   match().change_arena(prepare_arena(yard, settings));
   EXPECT_EQ(match().phase(), Phase::play);
-  EXPECT_EQ(match().phase_end(), match().tick() + 600 * second);
+  EXPECT_EQ(match().phase_end(), match().tick() + Tick{600} * second);
   EXPECT_EQ(match().team_score(red), 0);
   EXPECT_TRUE(match().bodies().empty());
   EXPECT_EQ(match().animals().fox_count(), settings.animals.foxes);
