@@ -63,6 +63,16 @@ TEST(NavMesh, HasNoFloorInsideASolidOrUnderALowCeiling) {
   EXPECT_FALSE(baked.covers({-200, -200, 0}));
 }
 
+TEST(NavMesh, PassesADoorOf48UnitsHoweverItLiesOnTheGrid) {
+  for (const float width : {48.0F, 50.0F, 56.0F, 64.0F}) {
+    for (const float side : {-24.0F, 0.0F, 61.0F, 100.0F, 103.0F}) {
+      const Baked baked(floor_with(
+          200, {{{50, -200, 0}, {66, side, 128}}, {{50, side + width, 0}, {66, 200, 128}}}));
+      EXPECT_TRUE(baked.connects({0, 0, 0}, {120, 0, 0})) << width << " wide at " << side;
+    }
+  }
+}
+
 TEST(NavMesh, ClimbsWhatAPlayerCanStepUp) {
   for (const float height : {18.0F, 20.0F}) {
     const Baked baked(floor_with(256, {{{0, -256, 0}, {256, 256, height}}}));

@@ -16,7 +16,7 @@ struct FoxSettings {
   float catch_range = 32;
   float wander_speed = 90;
   float hunt_speed = 240;
-  float carry_speed = 160;
+  float carry_speed = 200;
 };
 
 struct ChickenSettings {
@@ -27,7 +27,7 @@ struct ChickenSettings {
 };
 
 struct AnimalSettings {
-  int foxes = 2;
+  int foxes = 3;
   int chickens = 8;
   int delivery_score = 5;
   float reach = 64;
