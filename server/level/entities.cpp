@@ -165,7 +165,7 @@ class EntityPlacer {
   }
 
   void add_hurt_volume(const SourceEntity& entity) {
-    if (source_.has_flag(entity, starts_off_flag) && !entity.text("targetname").empty()) {
+    if (entity.has_flag(starts_off_flag) && !entity.text("targetname").empty()) {
       return leave_out(entity, "waits to be switched on");
     }
     for (const Brush& volume : volumes_of(entity)) add(entity, level_.hurt_volumes, volume);
@@ -247,6 +247,9 @@ class EntityPlacer {
   Angle yaw(const SourceEntity& entity) const { return from_degrees(angles(entity).y); }
 
   void leave_out(const SourceEntity& entity, std::string_view reason) {
+    if (++left_out_ > max_unworkable) {
+      source_.fail(entity, fmt::format("is past the limit of {} that cannot work", max_unworkable));
+    }
     source_.warn(entity, fmt::format("{}, and is left out", reason));
   }
 
@@ -263,6 +266,7 @@ class EntityPlacer {
   Box hull_;
   Level& level_;
   const World world_;
+  std::size_t left_out_ = 0;
   std::map<std::string, const SourceEntity*> points_;                 ///< the first of each name
   std::map<std::string, std::vector<const SourceEntity*>> landings_;  ///< in the file's order
 };

@@ -10,6 +10,7 @@ namespace tallyho::level {
 constexpr std::size_t max_file_bytes = std::size_t{64} << 20;
 constexpr std::size_t max_entities = 65536;
 constexpr std::size_t max_keys = 500'000;
+constexpr std::size_t max_value_bytes = 16384;
 
 /// Brushes and triangles together, after patches have become triangles.
 constexpr std::size_t max_shapes = 250'000;
@@ -29,6 +30,9 @@ constexpr std::size_t max_mesh_elements = 4'000'000;
 /// Spawn points, pads, teleporters, hurt volumes, coops, vaults, dens or animals: of each kind.
 constexpr std::size_t max_of_a_kind = 4096;
 constexpr std::size_t max_landings_per_vault = 16;
+
+/// Entities that are tried and then left out, which costs as much as placing them.
+constexpr std::size_t max_unworkable = 1024;
 
 /// Past this, warnings are only counted.
 constexpr std::size_t max_warnings = 100;

@@ -45,7 +45,7 @@ void drop_omitted_entities(Source& source) {
   std::erase_if(source.entities(), [&](const SourceEntity& entity) {
     if (entity.text("_tb_type") == "_tb_layer") return is_unexported_layer(entity);
     if (holders.contains(holder_of(entity))) return true;
-    return entity.class_name() != "worldspawn" && source.has_flag(entity, not_in_deathmatch_flag);
+    return entity.class_name() != "worldspawn" && entity.has_flag(not_in_deathmatch_flag);
   });
 }
 

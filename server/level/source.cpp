@@ -33,6 +33,12 @@ std::string_view SourceEntity::text(std::string_view key) const {
   return found == keys.end() ? std::string_view{} : found->second;
 }
 
+bool SourceEntity::has_flag(int flag) const {
+  // Some editors write flags as "2048.000000".
+  const double flags = parse_number(text("spawnflags")).value_or(0);
+  return std::fmod(std::floor(flags / flag), 2) != 0;
+}
+
 std::optional<Box> SourceEntity::bounds() const {
   if (shapes.empty()) return std::nullopt;
   Box box = shapes.front().brush.bounds;
@@ -50,6 +56,10 @@ SourceEntity& Source::add_entity(int line) {
 void Source::set_key(SourceEntity& entity, std::string_view key, std::string_view value) {
   if (++key_count_ > max_keys) {
     fail(entity.line, fmt::format("more than the limit of {} keys", max_keys));
+  }
+  if (value.size() > max_value_bytes) {
+    fail(entity.line, fmt::format("the value of {} is longer than the limit of {} bytes",
+                                  quote(key), max_value_bytes));
   }
   const std::string name = to_lower(trim(key));
   entity.keys[name] = name == "classname" ? to_lower(trim(value)) : std::string(trim(value));
@@ -116,11 +126,6 @@ Vec3d Source::vector(const SourceEntity& entity, std::string_view key) const {
   }
   require_in_world(value, entity.line);
   return value;
-}
-
-bool Source::has_flag(const SourceEntity& entity, int flag) const {
-  // Some editors write flags as "2048.000000".
-  return std::fmod(std::floor(number(entity, "spawnflags", 0) / flag), 2) != 0;
 }
 
 void Source::fail(const SourceEntity& entity, std::string_view problem) const {

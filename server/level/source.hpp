@@ -28,6 +28,9 @@ struct SourceEntity {
   std::string_view text(std::string_view key) const;
   std::string_view class_name() const { return text("classname"); }
 
+  /// Malformed flags count as none, since every entity is asked, even those that we ignore.
+  bool has_flag(int flag) const;
+
   /// Around all of its shapes, if it has any.
   std::optional<Box> bounds() const;
 };
@@ -62,7 +65,6 @@ class Source {
   /// An entity's values. One that is there but malformed is an error.
   double number(const SourceEntity& entity, std::string_view key, double absent) const;
   Vec3d vector(const SourceEntity& entity, std::string_view key) const;
-  bool has_flag(const SourceEntity& entity, int flag) const;
 
   /// `problem` follows the entity's name: "has no target".
   [[noreturn]] void fail(const SourceEntity& entity, std::string_view problem) const;

@@ -98,7 +98,8 @@ class Surveyor {
   bool covers_a_room(Vec3d underside) const {
     for (double depth = 0; depth <= thickest_roof; depth += headroom) {
       const Vec3d point = underside - upward * depth;
-      if (is_open(point) && ground_under(point).value_or(point.z) < point.z - headroom) return true;
+      const double ground = is_open(point) ? ground_under(point).value_or(point.z) : point.z;
+      if (ground < point.z - headroom) return !is_under_hazard({point.x, point.y, ground + 1});
     }
     return false;
   }
@@ -116,12 +117,11 @@ class Surveyor {
   /// Marks where the face rises from a floor, which leaves doorways open.
   void add_wall(const Polygon& face, Vec3d outward) {
     const Vec3d along = cross(upward, outward);
-    const auto [first, last] =
-        std::ranges::minmax(face, {}, [&](Vec3d p) { return dot(p, along); });
-    const double span = dot(last - first, along);
+    const auto ends = std::ranges::minmax(face, {}, [&](Vec3d p) { return dot(p, along); });
+    const double span = dot(ends.max - ends.min, along);
     const int pieces =
         std::clamp(static_cast<int>(std::ceil(span / wall_piece_length)), 1, max_wall_pieces);
-    const auto at = [&](double piece) { return lerp(first, last, piece / pieces); };
+    const auto at = [&](double piece) { return lerp(ends.min, ends.max, piece / pieces); };
 
     bool continues = false;
     for (int piece = 0; piece < pieces; ++piece) {

@@ -153,6 +153,9 @@ TEST(Entities, MalformedValuesAreErrors) {
        ":10: func_vault_landing needs a weight from 0 to 1"},
       {vault + repeated(landing, max_landings_per_vault + 1), "limit of 16 landings"},
       {repeated(entity_text("info_chicken"), max_of_a_kind + 1), "limit of 4096 of its kind"},
+      {repeated(entity_text("trigger_coop"), max_unworkable + 1), "limit of 1024 that cannot work"},
+      {entity_text("light", "'a' '" + repeated("x", max_value_bytes + 1) + "'"),
+       "limit of 16384 bytes"},
   };
   for (const auto& [text, message] : cases) {
     EXPECT_TRUE(mentions(error_in(yard_text() + text), message));

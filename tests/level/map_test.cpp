@@ -126,7 +126,8 @@ TEST(MapReader, OmittedLayersAndSinglePlayerEntitiesAreCountedButDropped) {
                 group("'_tb_type' '_tb_layer' '_tb_id' '1' '_tb_layer_omit_from_export' '1'") +
                 group("'_tb_type' '_tb_group' '_tb_id' '2' '_tb_layer' '1'") +
                 group("'_tb_type' '_tb_layer' '_tb_id' '4'") + group("'spawnflags' '2049'") +
-                group("'spawnflags' '1792'") + entity_text("info_player_start", "'_tb_group' '3'"));
+                group("'spawnflags' '1792'") + entity_text("light", "'spawnflags' 'on'") +
+                entity_text("info_player_start", "'_tb_group' '3'"));
   EXPECT_EQ(level.geometry.solids.size(), 3U);
   EXPECT_EQ(level.counts.brushes, 7);
   EXPECT_EQ(level.counts.spawns, 1);
