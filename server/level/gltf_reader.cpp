@@ -101,8 +101,9 @@ class SceneReader {
   };
 
   void queue(const std::vector<int>& nodes, Visit visit) {
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-      visit.node = *node;
+    // Last first, so that they come off the stack in the file's order.
+    for (std::size_t left = nodes.size(); left > 0; --left) {
+      visit.node = nodes[left - 1];
       pending_.push_back(visit);
     }
   }
@@ -192,9 +193,9 @@ class SceneReader {
 
   /// An empty node stands for the cube that Blender draws for it.
   void add_cube(SourceEntity& entity, const Placement& placement) {
-    std::vector<Vec3d> corners;
+    std::array<Vec3d, 8> corners;
     for (int i = 0; i < 8; ++i) {
-      corners.push_back(placed({i & 1 ? 1.0 : -1, i & 2 ? 1.0 : -1, i & 4 ? 1.0 : -1}, placement));
+      corners[i] = placed({i & 1 ? 1.0 : -1, i & 2 ? 1.0 : -1, i & 4 ? 1.0 : -1}, placement);
     }
     add_hull(entity, corners);
   }

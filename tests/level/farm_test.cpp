@@ -25,7 +25,7 @@ class Farm : public ::testing::Test {
 
   const Level farm = load_level("farm");
   const World world{farm.geometry};
-  const SimSettings settings;
+  const SimSettings settings{};
   PlayerState player;
 };
 
