@@ -114,11 +114,22 @@ class TileBaker {
   bool find_floors() {
     rcFilterLowHangingWalkableObstacles(&context_, climb(), solid_);
     rcFilterWalkableLowHeightSpans(&context_, headroom(), solid_);
+    keep_lowest_storeys();
     if (!rcBuildCompactHeightfield(&context_, headroom(), climb(), solid_, floors_)) return false;
     for (const Brush* hazard : tile_.hazards) {
       for_each_column(*hazard, [&](int x, int y, const Column& column) { forbid(x, y, column); });
     }
     return rcErodeWalkableArea(&context_, tile_.resolution.clearance, floors_);
+  }
+
+  /// Recast cannot link more floors than this, one above another.
+  void keep_lowest_storeys() {
+    for (int cell = 0; cell < cells_across() * cells_across(); ++cell) {
+      int storeys = 0;
+      for (rcSpan* span = solid_.spans[cell]; span != nullptr; span = span->next) {
+        if (span->area != RC_NULL_AREA && ++storeys >= RC_NOT_CONNECTED) span->area = RC_NULL_AREA;
+      }
+    }
   }
 
   /// Removes the floors on which a walker would reach into the column.

@@ -16,14 +16,14 @@ constexpr Resolution coarse{.cell_width = 128, .clearance = 0};
 
 /// In cells visited. It comes to a few seconds of CPU.
 constexpr double work_budget = 12e6;
+/// Bounds a thread's memory: about a hundred solids deep, all over the tile.
+constexpr double max_tile_work = 2e6;
 constexpr std::size_t max_landmarks = 256;
 
 struct Candidate {
   float distance_squared = 0;
   int column = 0;
   int row = 0;
-
-  friend auto operator<=>(const Candidate&, const Candidate&) = default;
 };
 
 int tile_index(float coordinate) {
@@ -51,7 +51,7 @@ std::vector<Candidate> rank_tiles(const Geometry& geometry, std::span<const Vec3
       candidates.push_back({nearest, column, row});
     }
   }
-  std::sort(candidates.begin(), candidates.end());
+  std::ranges::stable_sort(candidates, {}, &Candidate::distance_squared);
   return candidates;
 }
 
@@ -136,12 +136,12 @@ TilePlan plan_tiles(const Geometry& geometry, const BakeHints& hints) {
   for (const Candidate& candidate : candidates) {
     Tile tile = gather_tile(candidate, geometry, hints);
     if (tile.solids.empty()) continue;
-    work += work_of(tile);
-    if (work > work_budget) {
-      plan.cropped = true;
-      break;
-    }
-    plan.tiles.push_back(std::move(tile));
+    const double tile_work = work_of(tile);
+    work += std::min(tile_work, max_tile_work);
+    const bool fits = work <= work_budget && tile_work <= max_tile_work;
+    if (fits) plan.tiles.push_back(std::move(tile));
+    plan.cropped |= !fits;
+    if (work > work_budget) break;
   }
   return plan;
 }

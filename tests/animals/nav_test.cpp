@@ -132,6 +132,27 @@ TEST(NavMesh, CopesWithATileTallerThanRecastCounts) {
   EXPECT_TRUE(baked.covers({0, 0, 20016}));
 }
 
+TEST(NavMesh, LeavesOutATileTooDeepInSolids) {
+  Geometry geometry = floor_with(1000);
+  for (int shelf = 0; shelf < 300; ++shelf) {
+    const auto z = static_cast<float>(100 + 4 * shelf);
+    geometry.solids.push_back({{{100, 100, z}, {900, 900, z + 1}}});
+  }
+  const Baked baked(geometry);
+  EXPECT_TRUE(baked.mesh.is_cropped());
+  EXPECT_FALSE(baked.covers({500, 500, 0}));
+  EXPECT_TRUE(baked.covers({-500, -500, 0}));
+}
+
+TEST(NavMesh, KeepsTheGroundUnderMoreStoreysThanRecastCounts) {
+  Geometry geometry = floor_with(300);
+  for (int storey = 1; storey <= 300; ++storey) {
+    const auto z = static_cast<float>(100 * storey);
+    geometry.solids.push_back({{{100, 100, z}, {180, 180, z + 8}}});
+  }
+  EXPECT_TRUE(Baked(geometry).covers({140, 140, 0}));
+}
+
 TEST(NavMesh, IsTheSameEveryTime) {
   const Geometry geometry = floor_with_door(1100);
   const auto first = nav::NavMesh(geometry).polygons();
