@@ -84,15 +84,16 @@ void Match::leave(Slot slot) {
 }
 
 void Match::choose(Slot slot, Team team, PlayerClass player_class) {
-  if (Player* player = state_->players.find(slot))
-    change_side(*state_, *player, team, player_class);
+  Player* player = state_->players.find(slot);
+  if (player == nullptr) return;
+  change_side(*state_, *player, team, player_class);
   advance_phase(*state_);
 }
 
 void Match::place(Slot slot, Vec3 position, Vec3 velocity, int health) {
   Player* player = state_->players.find(slot);
-  if (player != nullptr && player->is_alive())
-    place_player(*state_, *player, position, velocity, health);
+  if (player == nullptr || !player->is_alive()) return;
+  place_player(*state_, *player, position, velocity, health);
 }
 
 bool Match::say(EntityId speaker, std::string_view text, bool team_only) {

@@ -151,6 +151,37 @@ TEST_F(Toss, PacksSettleOnAVastFloor) {
   }
 }
 
+TEST_F(Toss, SeamsInTheFloorDeflectNothing) {
+  for (int x = -256; x < 256; x += 32) {
+    for (int y = -256; y < 256; y += 32) {
+      add_solid(cube(32).moved({static_cast<float>(x), static_cast<float>(y), 16}));
+    }
+  }
+  Dynamics dynamics(*arena(), settings.sim, 1);
+  const auto travel = [&](const BodySettings& body, Vec3 start) {
+    dynamics.launch(0, body, {start, {75, 0, -200}});
+    for (int tick = 0; tick < 2 * second; ++tick) dynamics.step();
+    return dynamics.motion(0).position - start;
+  };
+  Random random(4);
+  for (const BodySettings& body : {settings.medic.pack, settings.combat.grenade}) {
+    const Vec3 on_plain_floor = travel(body, {400, 420, 50});
+    for (int i = 0; i < 100; ++i) {
+      const Vec3 start{random.between(-200, 100), random.between(-200, 200), 82};
+      ASSERT_LT(distance(travel(body, start), on_plain_floor), 1) << i;
+    }
+  }
+}
+
+TEST_F(Toss, APackCaughtOnWhatBulletMissesComesToRest) {
+  add_solid({{0, 0, 0}, {0.0001F, 0.0001F, 40}});
+  Dynamics dynamics(*arena(), settings.sim, 1);
+  dynamics.launch(0, settings.medic.pack, {{0, 0, 100}, {}});
+  for (int tick = 0; tick < 2 * second; ++tick) dynamics.step();
+  EXPECT_TRUE(dynamics.motion(0).at_rest);
+  EXPECT_NEAR(dynamics.motion(0).position.z, 50, 1);
+}
+
 TEST_F(Toss, PackSlidesDownASteepSlopeAndStaysOnAGentleOne) {
   const auto add_ramp = [&](double y, double gradient) {
     const Vec3d normal = normalized(Vec3d{gradient, 0, 1});

@@ -27,6 +27,7 @@ struct RigidBox {
   std::optional<btRigidBody> rigid;  ///< only while it moves
   Box core;                          ///< the part that never enters a solid
   float friction = 0;
+  float still_seconds = 0;
   Motion motion;
 };
 
@@ -46,6 +47,40 @@ void stop_at_solids(RigidBox& box, btRigidBody& rigid, const World& world) {
   if (trace.hit()) transform.setOrigin(to_metres(trace.end));
   box.motion = {to_units(transform.getOrigin()), to_units(rigid.getLinearVelocity())};
 }
+
+/// Bullet meets the level one triangle at a time, so a seam in a flat floor can look like a kerb.
+/// Before the solver runs, each contact is checked against the solids, which have no seams.
+class SeamlessWorld : public btDiscreteDynamicsWorld {
+ public:
+  SeamlessWorld(const World& solids, btDispatcher* dispatcher, btBroadphaseInterface* broadphase,
+                btConstraintSolver* solver, btCollisionConfiguration* configuration)
+      : btDiscreteDynamicsWorld(dispatcher, broadphase, solver, configuration), solids_(solids) {}
+
+  void solveConstraints(btContactSolverInfo& info) override {
+    for (int i = 0; i < getDispatcher()->getNumManifolds(); ++i) {
+      correct(*getDispatcher()->getManifoldByIndexInternal(i));
+    }
+    btDiscreteDynamicsWorld::solveConstraints(info);
+  }
+
+ private:
+  void correct(btPersistentManifold& contacts) const {
+    for (int i = contacts.getNumContacts() - 1; i >= 0; --i) {
+      // Against a mesh, Bullet always puts the convex body first.
+      const auto& box = *static_cast<const RigidBox*>(contacts.getBody0()->getUserPointer());
+      btVector3& normal = contacts.getContactPoint(i).m_normalWorldOnB;
+      const Vec3 probe = Vec3{normal.x(), normal.y(), normal.z()} * (3 * give);
+      const Trace trace = solids_.sweep(box.core, box.motion.position, box.motion.position - probe);
+      if (trace.hit() && !trace.started_solid) {
+        normal.setValue(trace.normal.x, trace.normal.y, trace.normal.z);
+      } else {
+        contacts.removeContactPoint(i);
+      }
+    }
+  }
+
+  const World& solids_;
+};
 
 }  // namespace
 
@@ -78,7 +113,7 @@ struct Dynamics::Bullet {
   btCollisionDispatcher dispatcher{&configuration};
   btAxisSweep3 broadphase;
   btSequentialImpulseConstraintSolver solver;
-  btDiscreteDynamicsWorld world{&dispatcher, &broadphase, &solver, &configuration};
+  SeamlessWorld world{solids, &dispatcher, &broadphase, &solver, &configuration};
 };
 
 Dynamics::Dynamics(const Arena& arena, const SimSettings& sim, int capacity)
@@ -93,6 +128,7 @@ void Dynamics::launch(int body, const BodySettings& settings, const Motion& star
   RigidBox& box = bullet_->boxes[body];
   box.core = cube(settings.size).grown(-give);
   box.friction = settings.friction;
+  box.still_seconds = 0;
   box.motion = start;
   btBoxShape& shape = box.shape.emplace(to_metres(cube(settings.size).max));
 
@@ -101,8 +137,8 @@ void Dynamics::launch(int body, const BodySettings& settings, const Motion& star
   info.m_startWorldTransform.setOrigin(to_metres(start.position));
   info.m_friction = settings.friction;
   info.m_restitution = settings.bounce;
-  info.m_linearSleepingThreshold = rest_speed / units_per_metre;
   btRigidBody& rigid = box.rigid.emplace(info);
+  rigid.setUserPointer(&box);
   rigid.setLinearVelocity(to_metres(start.velocity));
   bullet_->world.addRigidBody(&rigid, btBroadphaseProxy::DefaultFilter,
                               btBroadphaseProxy::StaticFilter);
@@ -121,11 +157,17 @@ void Dynamics::step() {
   for (int body = 0; body < std::ssize(bullet_->boxes); ++body) {
     RigidBox& box = bullet_->boxes[body];
     if (!box.rigid) continue;
+    const Vec3 before = box.motion.position;
     stop_at_solids(box, *box.rigid, bullet_->solids);
     const bool falls_hard = box.motion.velocity.z < -hard_landing_speed;
     box.rigid->setFriction(box.friction * (falls_hard ? hard_landing_grip : 1));
+    // By distance and not velocity, which keeps growing for a body wedged where Bullet sees
+    // nothing.
+    const bool is_still =
+        distance(before, box.motion.position) < rest_speed * bullet_->tick_seconds;
+    box.still_seconds = is_still ? box.still_seconds + bullet_->tick_seconds : 0;
     // The level never moves, so nothing could wake a body: it leaves Bullet's world for good.
-    if (box.rigid->getDeactivationTime() >= rest_seconds) stop(body);
+    if (box.still_seconds >= rest_seconds) stop(body);
   }
 }
 

@@ -64,8 +64,8 @@ void spawn(MatchState& match, Player& player, Intervention cause) {
 
 void respawn_players(MatchState& match) {
   for (Player& player : match.players.all()) {
-    if (!player.is_alive() && is_due_to_play(match, player))
-      spawn(match, player, Intervention::respawn);
+    if (player.is_alive() || !is_due_to_play(match, player)) continue;
+    spawn(match, player, Intervention::respawn);
   }
 }
 
