@@ -1,6 +1,7 @@
 #include "server/app/check_command.hpp"
 #include "server/app/db_command.hpp"
 #include "server/app/keygen_command.hpp"
+#include "server/app/simulate_command.hpp"
 #include "server/app/token_command.hpp"
 #include "shared/io/command_line.hpp"
 
@@ -10,5 +11,6 @@ int main(int argc, char** argv) {
   tallyho::app::add_keygen_command(program.root());
   tallyho::app::add_token_command(program.root());
   tallyho::app::add_db_command(program.root());
+  tallyho::app::add_simulate_command(program.root());
   return program.run(argc, argv, "serve");
 }
