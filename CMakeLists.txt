@@ -10,8 +10,9 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(shared)
-add_subdirectory(protocol/crypto)
+add_subdirectory(protocol)
 add_subdirectory(server)
+add_subdirectory(client-stub)
 
 if(TALLYHO_TESTS)
   enable_testing()

@@ -1,12 +1,14 @@
 #include "server/app/check_command.hpp"
 #include "server/app/db_command.hpp"
 #include "server/app/keygen_command.hpp"
+#include "server/app/serve_command.hpp"
 #include "server/app/simulate_command.hpp"
 #include "server/app/token_command.hpp"
 #include "shared/io/command_line.hpp"
 
 int main(int argc, char** argv) {
   tallyho::Program program("tallyho-server", "The Tallyho dedicated game server.");
+  tallyho::app::add_serve_command(program.root());
   tallyho::app::add_check_command(program.root());
   tallyho::app::add_keygen_command(program.root());
   tallyho::app::add_token_command(program.root());

@@ -20,6 +20,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 std::optional<double> parse_number(std::string_view text);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
+/// How many letters must be added, dropped or changed to make one of the other, case aside.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
 /// The candidate that `word` is most likely a slip for, if any is close.
 std::optional<std::string_view> nearest_name(std::string_view word,
                                              std::span<const std::string_view> candidates);

@@ -7,6 +7,9 @@ namespace tallyho {
 /// A moment of the simulation. It is wide enough never to wrap.
 using Tick = std::int64_t;
 
+/// A reading of the caller's monotonic clock, or a length of time.
+using Seconds = double;
+
 constexpr int min_tick_rate = 20;
 constexpr int max_tick_rate = 128;
 

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "shared/base/error.hpp"
+#include "shared/base/text.hpp"
 #include "shared/base/unicode.hpp"
 
 namespace tallyho {
@@ -40,6 +41,13 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
 
 std::string read_text_file(const std::string& path, std::size_t max_bytes) {
   return decode_text(read_file(path, max_bytes));
+}
+
+std::string read_secret_file(const std::string& path) {
+  constexpr std::size_t max_secret_bytes = 8192;
+  std::string secret(trim(read_text_file(path, max_secret_bytes)));
+  if (secret.empty()) throw InputError(path, 0, "is empty");
+  return secret;
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

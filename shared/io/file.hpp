@@ -13,6 +13,9 @@ std::string read_file(const std::string& path, std::size_t max_bytes);
 /// As read_file, through decode_text.
 std::string read_text_file(const std::string& path, std::size_t max_bytes);
 
+/// A password or a token, without the white space round it. An empty file is an error.
+std::string read_secret_file(const std::string& path);
+
 /// Throws EnvironmentError, naming the path and the cause.
 void write_file(const std::string& path, std::string_view bytes);
 

@@ -1,5 +1,7 @@
 #include "server/game/placement.hpp"
 
+#include <utility>
+
 #include <gtest/gtest.h>
 
 #include "server/game/animals/footing.hpp"

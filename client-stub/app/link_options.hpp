@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+
+#include "client-stub/bad_network/bad_network.hpp"
+#include "client-stub/library/client.hpp"
+#include "shared/io/command_line.hpp"
+
+namespace tallyho::client {
+
+/// The flags that every command has: where the server is, and what lies on the way.
+class LinkOptions {
+ public:
+  /// This object must outlive the command's run.
+  void add_to(Command& command);
+
+  /// Finds the server, and starts the bad network if there is to be one. Call it once.
+  ClientOptions open();
+
+  const std::string& server() const { return server_; }
+  std::uint64_t seed() const { return seed_; }
+  bool json() const { return json_; }
+
+ private:
+  std::string server_ = "127.0.0.1:27960";
+  Conditions conditions_;
+  int seed_ = 1;
+  bool json_ = false;
+  ClientOptions client_;
+  std::unique_ptr<BadNetwork> bad_network_;
+};
+
+}  // namespace tallyho::client

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "client-stub/library/client.hpp"
+
+namespace tallyho::client {
+
+/// A bot's mind. It knows only what its client knows.
+class Behaviour {
+ public:
+  virtual ~Behaviour() = default;
+
+  /// Once for each tick, while the client is playing.
+  virtual Input next_input(const Client& client) = 0;
+};
+
+/// Makes the minds of one swarm, which all run on one thread and may share what they work out.
+using BehaviourMaker = std::function<std::unique_ptr<Behaviour>(std::uint64_t seed)>;
+
+}  // namespace tallyho::client

@@ -1,0 +1,180 @@
+#include "client-stub/library/client.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "shared/base/error.hpp"
+#include "shared/base/overloaded.hpp"
+#include "shared/base/unicode.hpp"
+
+namespace tallyho::client {
+namespace {
+
+constexpr std::size_t max_events_per_receive = 4096;
+
+void apply_overrides(SimSettings& settings, const std::vector<std::string>& overrides) {
+  if (overrides.empty()) return;
+  SettingTable table;
+  describe(table, settings);
+  for (const std::string& assignment : overrides) table.assign(assignment);
+}
+
+/// A hello must fit one datagram, as the server takes no fragments.
+protocol::Hello checked(protocol::Hello hello) {
+  hello.name = plain_line(hello.name, max_name_bytes);
+  if (hello.password.size() > protocol::max_password_bytes) {
+    throw InputError(
+        fmt::format("the password is longer than {} bytes", protocol::max_password_bytes));
+  }
+  if (hello.token.size() > protocol::max_token_bytes) {
+    throw InputError(fmt::format("the token is longer than {} bytes", protocol::max_token_bytes));
+  }
+  return hello;
+}
+
+}  // namespace
+
+ClientStats& ClientStats::operator+=(const ClientStats& more) {
+  prediction += more.prediction;
+  snapshots += more.snapshots;
+  late_snapshots += more.late_snapshots;
+  return *this;
+}
+
+Client::Client(ClientOptions options, std::shared_ptr<LevelCache> levels, Seconds now)
+    : unsent_hello_(checked(std::move(options.hello))),
+      overrides_(std::move(options.overrides)),
+      levels_(std::move(levels)),
+      connection_(std::move(options.connection), now) {
+  apply_overrides(settings_, overrides_);
+}
+
+void Client::receive(Seconds now) {
+  events_.clear();
+  comparisons_.clear();
+  if (play_) play_->run_to(now);
+  connection_.receive(now);
+  while (const auto message = connection_.next_message()) {
+    if (message->channel == protocol::Channel::state) {
+      on_snapshot(message->bytes, now);
+    } else {
+      on_message(message->bytes);
+    }
+  }
+  if (unsent_hello_ && connection_.established())
+    connection_.send(*std::exchange(unsent_hello_, std::nullopt));
+  // This client's own download may have finished, or that of another which shares the cache.
+  if (download_) take_level_if_cached();
+  if (play_) play_->settle();
+}
+
+void Client::on_message(ByteView bytes) {
+  const auto message = protocol::decode_server_message(bytes);
+  if (!message) return give_up("the server sent a malformed message");
+  std::visit(Overloaded{[&](const protocol::Goodbye& goodbye) { connection_.close(goodbye); },
+                        [&](const protocol::Welcome& welcome) { on_welcome(welcome); },
+                        [&](const protocol::LevelOffer& offer) { on_offer(offer); },
+                        [&](const protocol::LevelChunk& chunk) { on_chunk(chunk); },
+                        [&](const protocol::Bulletin& bulletin) { on_bulletin(bulletin); },
+                        [](protocol::Ignored) {}},
+             *message);
+}
+
+void Client::on_welcome(const protocol::Welcome& welcome) {
+  if (welcome_) return give_up("the server sent a second welcome");
+  SettingTable table;
+  describe(table, settings_);
+  try {
+    for (const auto& [key, value] : welcome.settings) table.set(key, value);
+  } catch (const InputError& error) {
+    return give_up(
+        fmt::format("the server sent a setting that this client cannot use: {}", error.what()));
+  }
+  apply_overrides(settings_, overrides_);
+  welcome_ = {welcome.slot, welcome.server_name, {}, welcome.interpolation_ms};
+}
+
+void Client::on_offer(const protocol::LevelOffer& offer) {
+  if (!welcome_) return give_up("the server offered a level before its welcome");
+  if (play_) ++stats_.prediction.corrections_by_cause[index_of(Intervention::map_change)];
+  play_.reset();
+  world_.reset();
+  offer_ = offer;
+  download_.emplace(offer);
+  if (!levels_->find(offer.hash)) connection_.send(protocol::LevelRequest{offer.epoch});
+}
+
+void Client::on_chunk(const protocol::LevelChunk& chunk) {
+  if (!download_ || chunk.epoch != offer_.epoch) return;
+  if (!download_->add(chunk.data, *levels_)) give_up("the server sent a damaged level");
+}
+
+void Client::take_level_if_cached() {
+  world_ = levels_->find(offer_.hash);
+  if (!world_) return;
+  download_.reset();
+  connection_.send(protocol::LevelReady{offer_.epoch});
+}
+
+void Client::on_bulletin(const protocol::Bulletin& bulletin) {
+  scoreboard_.apply(bulletin);
+  if (events_.size() >= max_events_per_receive) return;
+  events_.insert(events_.end(), bulletin.events.begin(), bulletin.events.end());
+}
+
+void Client::on_snapshot(ByteView bytes, Seconds now) {
+  if (!protocol::decode_snapshot(bytes, snapshot_))
+    return give_up("the server sent a malformed snapshot");
+  if (!world_ || snapshot_.epoch != offer_.epoch) return;
+  if (play_ && !play_->is_fresh(snapshot_)) {
+    ++stats_.late_snapshots;
+    return;
+  }
+  ++stats_.snapshots;
+  if (!play_) {
+    play_.emplace(snapshot_, settings_, *world_, welcome_->interpolation_ms, stats_.prediction,
+                  now);
+  } else if (const auto comparison = play_->apply(snapshot_)) {
+    comparisons_.emplace_back(play_->tick(), *comparison);
+  }
+}
+
+StepResult Client::advance(const Input& input) {
+  const StepResult result = play_->advance(input);
+  // After a long frame there may be more new inputs than one packet holds.
+  if (++unsent_inputs_ == protocol::max_inputs_per_packet) send_inputs();
+  return result;
+}
+
+void Client::send() {
+  if (unsent_inputs_ > 0 && playing()) send_inputs();
+  connection_.flush();
+}
+
+void Client::send_inputs() {
+  unsent_inputs_ = 0;
+  play_->fill(packet_);
+  if (packet_.inputs.empty()) return;
+  protocol::encode_inputs(packet_, packet_bytes_);
+  connection_.send(protocol::Channel::state, packet_bytes_);
+}
+
+void Client::say(std::string_view text, bool team_only) {
+  if (welcome_) connection_.send(protocol::Chat{plain_line(text, max_chat_bytes), team_only});
+}
+
+void Client::choose(Team team, PlayerClass player_class) {
+  if (welcome_) connection_.send(protocol::Choice{team, player_class});
+}
+
+void Client::give_up(std::string text) {
+  connection_.close({protocol::Reason::bad_message, std::move(text)});
+}
+
+std::string explain(const protocol::Goodbye& goodbye) {
+  return fmt::format("{}{}{}", name_of(goodbye.reason), goodbye.text.empty() ? "" : ": ",
+                     goodbye.text);
+}
+
+}  // namespace tallyho::client

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "client-stub/library/connection.hpp"
+#include "client-stub/library/level_download.hpp"
+#include "client-stub/library/play.hpp"
+#include "client-stub/library/scoreboard.hpp"
+
+namespace tallyho::client {
+
+struct ClientOptions {
+  ConnectionOptions connection;
+  protocol::Hello hello{protocol::protocol_version, simulation_version};
+  /// "key=value" changes to the client's copy of the server's settings. They break prediction, and
+  /// exist to prove that this is noticed.
+  std::vector<std::string> overrides;
+};
+
+struct ClientStats {
+  PredictionStats prediction;
+  std::uint64_t snapshots = 0;       ///< received in order
+  std::uint64_t late_snapshots = 0;  ///< overtaken by a later one, and dropped
+
+  ClientStats& operator+=(const ClientStats& more);
+};
+
+/// One player's client. The caller supplies the time, and for each frame does
+///
+///     client.receive(now);
+///     while (client.wants_input()) client.advance(input);
+///     client.send();
+class Client {
+ public:
+  /// Throws InputError for a bad option, and EnvironmentError when there is no socket to be had.
+  Client(ClientOptions options, std::shared_ptr<LevelCache> levels, Seconds now);
+
+  void receive(Seconds now);
+  bool wants_input() const { return playing() && play_->wants_input(); }
+  StepResult advance(const Input& input);
+  void send();
+
+  void say(std::string_view text, bool team_only = false);
+  void choose(Team team, PlayerClass player_class);
+  void leave() { connection_.close({protocol::Reason::left}); }
+
+  /// Why the connection is over, once it is.
+  const std::optional<protocol::Goodbye>& ended() const { return connection_.ended(); }
+
+  /// False until the first snapshot, during a map change, and once it has ended.
+  bool playing() const { return play_.has_value() && !ended(); }
+
+  // Only while `playing`.
+  const Play& play() const { return *play_; }
+  const PlayerState& state() const { return play_->predictor().state(); }
+  const std::shared_ptr<const World>& world() const { return world_; }
+  const protocol::LevelOffer& level() const { return offer_; }
+  Slot slot() const { return welcome_->slot; }
+  const std::string& server_name() const { return welcome_->server_name; }
+
+  const SimSettings& settings() const { return settings_; }
+  const Scoreboard& scoreboard() const { return scoreboard_; }
+  const ClientStats& stats() const { return stats_; }
+  const Connection& connection() const { return connection_; }
+  Connection& connection() { return connection_; }
+
+  // What came in the last `receive`.
+  const Events& events() const { return events_; }
+  /// Each with the server's tick.
+  const std::vector<std::pair<Tick, Comparison>>& comparisons() const { return comparisons_; }
+
+ private:
+  void on_message(ByteView bytes);
+  void on_welcome(const protocol::Welcome& welcome);
+  void on_offer(const protocol::LevelOffer& offer);
+  void on_chunk(const protocol::LevelChunk& chunk);
+  void on_bulletin(const protocol::Bulletin& bulletin);
+  void on_snapshot(ByteView bytes, Seconds now);
+  void take_level_if_cached();
+  void send_inputs();
+  void give_up(std::string text);
+
+  std::optional<protocol::Hello> unsent_hello_;
+  std::vector<std::string> overrides_;
+  std::shared_ptr<LevelCache> levels_;
+  Connection connection_;
+
+  std::optional<protocol::Welcome> welcome_;
+  SimSettings settings_;
+  protocol::LevelOffer offer_;
+  std::optional<LevelDownload> download_;
+  std::shared_ptr<const World> world_;
+  ClientStats stats_;
+  std::optional<Play> play_;
+  std::size_t unsent_inputs_ = 0;
+
+  Scoreboard scoreboard_;
+  Events events_;
+  std::vector<std::pair<Tick, Comparison>> comparisons_;
+
+  // Kept only for their memory.
+  protocol::Snapshot snapshot_;
+  protocol::InputPacket packet_;
+  Bytes packet_bytes_;
+};
+
+/// "full: all 64 places are taken".
+std::string explain(const protocol::Goodbye& goodbye);
+
+}  // namespace tallyho::client

@@ -1,0 +1,97 @@
+#include "client-stub/library/connection.hpp"
+
+#include <utility>
+
+namespace tallyho::client {
+namespace {
+
+using protocol::Reason;
+
+constexpr int max_datagrams_per_receive = 4096;
+constexpr std::size_t max_waiting_bytes = std::size_t{4} << 20;
+
+}  // namespace
+
+Connection::Connection(ConnectionOptions options, Seconds now)
+    : options_(std::move(options)),
+      host_({.max_waiting_bytes = max_waiting_bytes},
+            [this](protocol::Address from, ByteView datagram) { return screen(from, datagram); }),
+      peer_(&host_.connect(options_.server, 0)),
+      started_(now),
+      last_heard_(now) {
+  host_.flush();
+}
+
+bool Connection::screen(protocol::Address from, ByteView datagram) {
+  if (from != options_.server) return false;
+  heard_ = true;
+  if (!protocol::is_connectionless(datagram)) return true;
+  const auto notice = protocol::decode_notice(datagram);
+  if (notice && notice->connect_id == peer_->connectID) notice_ = notice;
+  return false;
+}
+
+void Connection::receive(Seconds now) {
+  if (ended_) return;
+  host_.receive(max_datagrams_per_receive);
+  if (std::exchange(heard_, false)) last_heard_ = now;
+  if (const auto notice = std::exchange(notice_, std::nullopt)) follow(*notice);
+  if (now - (established() ? last_heard_ : started_) > options_.timeout) {
+    close({Reason::timed_out, "no answer from the server"});
+  }
+}
+
+void Connection::follow(const protocol::Notice& notice) {
+  if (peer_->state != ENET_PEER_STATE_CONNECTING) return;
+  if (notice.kind == protocol::Notice::Kind::refusal)
+    return close({static_cast<Reason>(notice.value)});
+  enet_peer_reset(peer_);
+  peer_ = &host_.connect(options_.server, notice.value);
+}
+
+std::optional<Connection::Message> Connection::next_message() {
+  while (!ended_) {
+    const auto event = host_.next_event();
+    if (!event) break;
+    if (event->type == ENET_EVENT_TYPE_DISCONNECT) {
+      close({protocol::reason_of_disconnect(event->code)});
+    } else if (event->type == ENET_EVENT_TYPE_CONNECT) {
+      link_ = std::make_unique<protocol::Link>(*peer_, crypto::Role::initiator, options_.identity,
+                                               options_.server_key);
+    } else if (const auto message = open(*event)) {
+      return message;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Connection::Message> Connection::open(const protocol::HostEvent& event) {
+  using Kind = protocol::Receipt::Kind;
+  const protocol::Receipt receipt = link_->receive(event.channel, event.bytes(), plain_);
+  if (receipt.kind == Kind::message) return Message{event.channel, receipt.message};
+  if (receipt.kind == Kind::broken) close({Reason::bad_message, "the handshake failed"});
+  if (receipt.kind == Kind::wrong_key) {
+    close({Reason::wrong_server_key, "the server's key is " + crypto::to_hex(link_->remote_key())});
+  }
+  return std::nullopt;
+}
+
+void Connection::send(protocol::Channel channel, ByteView message) {
+  if (established()) link_->send(channel, message);
+}
+
+void Connection::send(const protocol::ClientMessage& message) {
+  send(protocol::Channel::control, protocol::encode_client_message(message));
+}
+
+void Connection::close(protocol::Goodbye why) {
+  if (ended_) return;
+  // What is queued goes first, as disconnecting would discard it.
+  host_.flush();
+  if (link_) link_->close_now(why.reason);
+  link_.reset();
+  enet_peer_reset(peer_);
+  ended_ = std::move(why);
+}
+
+}  // namespace tallyho::client

@@ -1,0 +1,81 @@
+#include "client-stub/library/entity_tracks.hpp"
+
+#include <algorithm>
+
+namespace tallyho::client {
+namespace {
+
+Angle blend_angle(Angle from, Angle to, float share) {
+  return wrap_angle(from + static_cast<int>(static_cast<float>(wrap_angle(to - from)) * share));
+}
+
+Pose blend_pose(const Pose& from, const Pose& to, float share) {
+  Pose pose = share < 0.5F ? from : to;
+  pose.position = lerp(from.position, to.position, share);
+  // A turn that is carried on overshoots far more than a run does.
+  pose.yaw = blend_angle(from.yaw, to.yaw, std::min(share, 1.0F));
+  pose.pitch = blend_angle(from.pitch, to.pitch, std::min(share, 1.0F));
+  return pose;
+}
+
+}  // namespace
+
+void Track::add(Tick tick, const protocol::EntityUpdate& update, int wake_ticks) {
+  if (update.status) {
+    if (update.status->generation != status_.generation || update.status->warps != status_.warps)
+      count_ = 0;
+    status_ = *update.status;
+  }
+  if (count_ > 0 && newest().pose.resting() && tick - newest().tick > wake_ticks) {
+    push({tick - wake_ticks, newest().pose});
+  }
+  if (count_ == 0 || tick > newest().tick) push({tick, update.pose});
+}
+
+void Track::push(const Sample& sample) {
+  std::shift_right(samples_.begin(), samples_.end(), 1);
+  samples_.front() = sample;
+  if (count_ < samples_.size()) ++count_;
+}
+
+Entity Track::at(double time) const {
+  if (count_ == 1 || (newest().pose.resting() && time >= static_cast<double>(newest().tick))) {
+    return {id_, status_, protocol::unpack(newest().pose)};
+  }
+  std::size_t older = 1;
+  while (older + 1 < count_ && static_cast<double>(samples_[older].tick) > time) ++older;
+  const Sample& from = samples_[older];
+  const Sample& to = samples_[older - 1];
+  const double share =
+      (time - static_cast<double>(from.tick)) / static_cast<double>(to.tick - from.tick);
+  return {id_, status_,
+          blend_pose(protocol::unpack(from.pose), protocol::unpack(to.pose),
+                     static_cast<float>(std::clamp(share, 0.0, 2.0)))};
+}
+
+void EntityTracks::apply(const protocol::Snapshot& snapshot, Tick tick) {
+  for (const EntityId id : snapshot.removed) remove(id);
+  for (const protocol::EntityUpdate& update : snapshot.updates) {
+    if (places_[update.id] == untracked) {
+      if (!update.status) continue;
+      places_[update.id] = static_cast<std::uint16_t>(tracks_.size());
+      tracks_.emplace_back(update.id, *update.status);
+    }
+    tracks_[places_[update.id]].add(tick, update, wake_ticks_);
+  }
+}
+
+const Track* EntityTracks::find(EntityId id) const {
+  return id < places_.size() && places_[id] != untracked ? &tracks_[places_[id]] : nullptr;
+}
+
+void EntityTracks::remove(EntityId id) {
+  const std::uint16_t place = places_[id];
+  if (place == untracked) return;
+  tracks_[place] = tracks_.back();
+  places_[tracks_[place].id()] = place;
+  tracks_.pop_back();
+  places_[id] = untracked;
+}
+
+}  // namespace tallyho::client

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "client-stub/library/entity_tracks.hpp"
+#include "client-stub/library/input_clock.hpp"
+#include "client-stub/library/predictor.hpp"
+#include "client-stub/library/view_clock.hpp"
+
+namespace tallyho::client {
+
+/// A client's play on one level, from its first snapshot: the player ahead of the server, and
+/// everything else behind it. It knows no socket.
+class Play {
+ public:
+  /// The references must outlive this object.
+  Play(const protocol::Snapshot& first, const SimSettings& settings, const World& world,
+       int interpolation_ms, PredictionStats& stats, Seconds now);
+
+  /// Call it before the snapshots that have arrived by `now`, and `settle` after them.
+  void run_to(Seconds now);
+  /// False when a later snapshot has overtaken it.
+  bool is_fresh(const protocol::Snapshot& snapshot) const;
+  std::optional<Comparison> apply(const protocol::Snapshot& snapshot);
+  void settle();
+
+  bool wants_input() const { return input_clock_.due() && predictor_.has_room(); }
+  StepResult advance(const Input& input);
+  void fill(protocol::InputPacket& packet) const;
+
+  const Predictor& predictor() const { return predictor_; }
+  const InputClock& input_clock() const { return input_clock_; }
+  const EntityTracks& tracks() const { return tracks_; }
+
+  /// The server's tick in the newest snapshot.
+  Tick tick() const { return tick_; }
+  /// The moment, in ticks, to show other entities at: `track.at(view_time())`.
+  double view_time() const { return view_clock_.view_time(now_); }
+
+ private:
+  protocol::Epoch epoch_;
+  Seconds now_;
+  Tick tick_;
+  Tick settled_tick_;
+  protocol::SnapshotAcks acks_;
+  Predictor predictor_;
+  InputClock input_clock_;
+  ViewClock view_clock_;
+  EntityTracks tracks_;
+};
+
+}  // namespace tallyho::client

@@ -1,0 +1,106 @@
+#include "client-stub/library/predictor.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <utility>
+
+namespace tallyho::client {
+namespace {
+
+/// Prediction goes on through an outage at least this long.
+constexpr int history_ms = 3000;
+
+}  // namespace
+
+std::uint64_t PredictionStats::corrections() const {
+  return std::accumulate(corrections_by_cause.begin(), corrections_by_cause.end(),
+                         std::uint64_t{0});
+}
+
+PredictionStats& PredictionStats::operator+=(const PredictionStats& more) {
+  snapshots_compared += more.snapshots_compared;
+  ticks_compared += more.ticks_compared;
+  mispredictions += more.mispredictions;
+  for (std::size_t cause = 0; cause < corrections_by_cause.size(); ++cause) {
+    corrections_by_cause[cause] += more.corrections_by_cause[cause];
+  }
+  max_error = std::max(max_error, more.max_error);
+  if (!first_mismatch) first_mismatch = more.first_mismatch;
+  return *this;
+}
+
+Predictor::Predictor(const protocol::SnapshotHeader& first, const SimSettings& settings,
+                     const World& world, PredictionStats& stats)
+    : settings_(settings),
+      world_(world),
+      stats_(stats),
+      // A power of two, so that the ring stays in step when the numbers wrap.
+      history_(std::bit_ceil(static_cast<std::size_t>(settings.ticks(history_ms)))),
+      newest_(first.input),
+      acknowledged_(first.input),
+      interventions_(first.interventions.count) {
+  at(newest_).after = first.own;
+}
+
+StepResult Predictor::advance(const protocol::TimedInput& input) {
+  const StepResult result = step(state(), input.input, settings_, world_);
+  at(++newest_) = {input, result.state};
+  return result;
+}
+
+std::optional<Comparison> Predictor::reconcile(const protocol::SnapshotHeader& snapshot) {
+  const int progress = protocol::inputs_between(acknowledged_, snapshot.input);
+  if (progress < 0) return std::nullopt;
+  // The server has gone on without inputs that this client, stalled, has yet to make.
+  const bool overtaken = progress > pending();
+  Comparison comparison{.input = snapshot.input,
+                        .predicted = overtaken ? state() : at(snapshot.input).after,
+                        .actual = snapshot.own};
+  acknowledged_ = snapshot.input;
+  if (overtaken) newest_ = acknowledged_;
+  const bool intervened =
+      std::exchange(interventions_, snapshot.interventions.count) != snapshot.interventions.count;
+
+  ++stats_.snapshots_compared;
+  if (progress > 0) ++stats_.ticks_compared;
+  const auto difference = first_difference(comparison.predicted, comparison.actual);
+  at(acknowledged_).after = snapshot.own;
+  if (!difference) return comparison;
+
+  if (intervened) {
+    comparison.verdict = Comparison::Verdict::corrected;
+    count_correction(snapshot.interventions.latest);
+  } else {
+    comparison.verdict = Comparison::Verdict::mispredicted;
+    count_misprediction(comparison, *difference);
+  }
+  for (auto number = acknowledged_; number != newest_; ++number) {
+    at(number + 1).after =
+        step(at(number).after, at(number + 1).timed.input, settings_, world_).state;
+  }
+  return comparison;
+}
+
+void Predictor::count_correction(Intervention cause) {
+  // A cause that only a newer server knows counts as a respawn.
+  ++stats_.corrections_by_cause[index_of(cause) < count_of<Intervention> ? index_of(cause) : 0];
+}
+
+void Predictor::count_misprediction(const Comparison& comparison,
+                                    const StateDifference& difference) {
+  ++stats_.mispredictions;
+  stats_.max_error = std::max<double>(
+      stats_.max_error, distance(comparison.predicted.position, comparison.actual.position));
+  if (stats_.first_mismatch) return;
+  stats_.first_mismatch = {comparison.input, difference.field, difference.first, difference.second};
+}
+
+void Predictor::fill(protocol::InputPacket& packet) const {
+  const int count = std::min(pending(), static_cast<int>(protocol::max_inputs_per_packet));
+  packet.first = newest_ - count + 1;
+  packet.inputs.clear();
+  for (int i = 0; i < count; ++i) packet.inputs.push_back(at(packet.first + i).timed);
+}
+
+}  // namespace tallyho::client

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "protocol/codec/snapshot.hpp"
+#include "shared/movement/step.hpp"
+
+namespace tallyho::client {
+
+struct Mismatch {
+  protocol::InputNumber tick = 0;  ///< the number of the input, from 1
+  std::string field;
+  double predicted = 0;
+  double actual = 0;
+};
+
+struct PredictionStats {
+  std::uint64_t snapshots_compared = 0;
+  std::uint64_t ticks_compared = 0;  ///< an input that is acknowledged twice counts once
+  std::uint64_t mispredictions = 0;
+  std::array<std::uint64_t, count_of<Intervention>> corrections_by_cause{};
+  double max_error = 0;  ///< of position in a misprediction, in units
+  std::optional<Mismatch> first_mismatch;
+
+  std::uint64_t corrections() const;
+  PredictionStats& operator+=(const PredictionStats& more);
+};
+
+/// What one snapshot showed.
+struct Comparison {
+  enum class Verdict : std::uint8_t { agreed, corrected, mispredicted };
+
+  Verdict verdict = Verdict::agreed;
+  protocol::InputNumber input = 0;
+  PlayerState predicted;
+  PlayerState actual;
+};
+
+/// Runs the player ahead of the server, and checks each prediction to the bit when the server's
+/// own result arrives.
+class Predictor {
+ public:
+  /// Starts from the first snapshot of an epoch. The references must outlive this object.
+  Predictor(const protocol::SnapshotHeader& first, const SimSettings& settings, const World& world,
+            PredictionStats& stats);
+
+  /// False while so many inputs are unacknowledged that no more can be kept.
+  bool has_room() const { return pending() < static_cast<int>(history_.size()) - 1; }
+  StepResult advance(const protocol::TimedInput& input);
+
+  /// Compares, and where they differ takes the server's state and runs the later inputs again.
+  /// Nothing when the snapshot is for an input older than one already acknowledged.
+  std::optional<Comparison> reconcile(const protocol::SnapshotHeader& snapshot);
+
+  /// The newest unacknowledged inputs that fit a packet.
+  void fill(protocol::InputPacket& packet) const;
+
+  const PlayerState& state() const { return at(newest_).after; }
+  protocol::InputNumber newest() const { return newest_; }
+  protocol::InputNumber acknowledged() const { return acknowledged_; }
+  int pending() const { return protocol::inputs_between(acknowledged_, newest_); }
+
+ private:
+  struct Entry {
+    protocol::TimedInput timed;
+    PlayerState after;
+  };
+
+  Entry& at(protocol::InputNumber number) { return history_[number % history_.size()]; }
+  const Entry& at(protocol::InputNumber number) const { return history_[number % history_.size()]; }
+  void count_correction(Intervention cause);
+  void count_misprediction(const Comparison& comparison, const StateDifference& difference);
+
+  const SimSettings& settings_;
+  const World& world_;
+  PredictionStats& stats_;
+  std::vector<Entry> history_;
+  protocol::InputNumber newest_;
+  protocol::InputNumber acknowledged_;
+  std::uint16_t interventions_;
+};
+
+}  // namespace tallyho::client

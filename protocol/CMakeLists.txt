@@ -1,0 +1,21 @@
+add_subdirectory(crypto)
+
+file(GLOB schemas CONFIGURE_DEPENDS schema/*.fbs)
+set(generated_folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
+list(TRANSFORM schemas REPLACE "^.*/(.*)\\.fbs$" "${generated_folder}/\\1_generated.h"
+     OUTPUT_VARIABLE headers)
+add_custom_command(
+  OUTPUT ${headers}
+  COMMAND ${FLATC} --cpp --scoped-enums -o ${generated_folder} ${schemas}
+  DEPENDS ${schemas})
+add_custom_target(tallyho_schemas DEPENDS ${headers})
+add_dependencies(generated tallyho_schemas)
+
+add_library(tallyho_wire INTERFACE)
+target_include_directories(tallyho_wire SYSTEM INTERFACE ${generated_folder})
+add_dependencies(tallyho_wire tallyho_schemas)
+
+tallyho_library(tallyho_protocol
+  FOLDERS codec transport
+  PUBLIC tallyho_shared tallyho_crypto PkgConfig::enet
+  PRIVATE tallyho_wire PkgConfig::zstd)

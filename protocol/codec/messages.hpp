@@ -1,0 +1,108 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "protocol/codec/reason.hpp"
+#include "shared/base/bytes.hpp"
+#include "shared/match/event.hpp"
+
+// The reliable messages, as schema/messages.fbs describes them.
+namespace tallyho::protocol {
+
+/// Goes up only with a change that an older peer could not ignore.
+constexpr int protocol_version = 1;
+
+constexpr std::size_t max_password_bytes = 128;
+constexpr std::size_t max_token_bytes = 768;
+constexpr std::size_t max_text_bytes = 256;  ///< of a goodbye, a server's name or a level's
+constexpr std::size_t max_chunk_bytes = 16384;
+constexpr std::size_t max_bulletin_items = 64;  ///< in each of its lists
+
+/// Counts levels, so that packets from before a map change are not taken for new ones.
+using Epoch = std::uint8_t;
+using LevelHash = std::array<std::uint8_t, 32>;
+
+/// What a GameMessage, or a kind of message that this build does not know, decodes as.
+struct Ignored {};
+
+struct Hello {
+  int protocol_version = 0;
+  int simulation_version = 0;
+  std::string name;
+  std::optional<Team> team;
+  PlayerClass player_class = PlayerClass::soldier;
+  std::string password;
+  std::string token;
+};
+
+struct LevelRequest {
+  Epoch epoch = 0;
+};
+
+struct LevelReady {
+  Epoch epoch = 0;
+};
+
+struct Choice {
+  Team team = Team::red;
+  PlayerClass player_class = PlayerClass::soldier;
+};
+
+struct Chat {
+  std::string text;
+  bool team_only = false;
+};
+
+using ClientMessage = std::variant<Ignored, Hello, LevelRequest, LevelReady, Choice, Chat>;
+
+struct Welcome {
+  Slot slot = 0;
+  std::string server_name;
+  std::vector<std::pair<std::string, std::string>> settings;
+  int interpolation_ms = 0;
+};
+
+struct LevelOffer {
+  Epoch epoch = 0;
+  std::string name;
+  LevelHash hash{};
+  std::size_t size = 0;
+  std::vector<Coop> coops;
+};
+
+struct LevelChunk {
+  Epoch epoch = 0;
+  Bytes data;
+};
+
+struct MatchStatus {
+  Phase phase = Phase::warm_up;
+  std::optional<std::uint32_t> end_tick;
+  int red_score = 0;
+  int blue_score = 0;
+
+  friend bool operator==(const MatchStatus&, const MatchStatus&) = default;
+};
+
+/// Events arrive without their velocity.
+struct Bulletin {
+  Events events;
+  std::vector<Standing> standings;
+  std::vector<Slot> departed;
+  std::optional<MatchStatus> status;
+};
+
+using ServerMessage = std::variant<Ignored, Goodbye, Welcome, LevelOffer, LevelChunk, Bulletin>;
+
+Bytes encode_client_message(const ClientMessage& message);
+Bytes encode_server_message(const ServerMessage& message);
+
+/// Nothing when the message is malformed or over a limit. Names and chat come out as plain lines.
+/// `bytes` must be 8-aligned.
+std::optional<ClientMessage> decode_client_message(ByteView bytes);
+std::optional<ServerMessage> decode_server_message(ByteView bytes);
+
+}  // namespace tallyho::protocol

@@ -1,0 +1,146 @@
+#include "protocol/codec/snapshot.hpp"
+
+#include "protocol/codec/own_state.hpp"
+
+namespace tallyho::protocol {
+namespace {
+
+/// The root offset, the table with every field and its vtable, the vectors' lengths and padding.
+constexpr std::size_t snapshot_overhead_bytes = 136;
+constexpr std::size_t max_snapshot_items = 1024;
+
+PackedPosition origin_of(const PlayerState& own) {
+  const Vec3 scaled = own.position * PackedPose::steps_per_unit;
+  return {static_cast<std::int32_t>(scaled.x), static_cast<std::int32_t>(scaled.y),
+          static_cast<std::int32_t>(scaled.z)};
+}
+
+EntityId read_id(Checker& check, EntityId id) {
+  return check.require(id < entity_id_limit) ? id : 0;
+}
+
+/// A newer server's entity kinds pass through, for the game to ignore.
+EntityUpdate read(Checker& check, const wire::Entity& from) {
+  const PackedPose pose{{from.x(), from.y(), from.z()},
+                        from.yaw(),
+                        from.pitch(),
+                        static_cast<std::uint8_t>(from.flags())};
+  const Status status{.kind = static_cast<EntityKind>(from.kind()),
+                      .generation = from.generation(),
+                      .warps = from.warps(),
+                      .team = check.choice<Team>(from.team()),
+                      .health = from.health(),
+                      .state = from.state(),
+                      .link = from.link()};
+  return {read_id(check, from.id()), pose, status};
+}
+
+EntityUpdate read(Checker& check, const wire::Move& from, const PackedPosition& origin) {
+  return {read_id(check, from.id()),
+          {{origin[0] + from.x(), origin[1] + from.y(), origin[2] + from.z()},
+           from.yaw(),
+           from.pitch(),
+           static_cast<std::uint8_t>(from.flags())}};
+}
+
+}  // namespace
+
+struct SnapshotWriter::Parts {
+  Builder out{2048};
+  SnapshotHeader header;
+  PackedPosition origin{};
+  std::optional<wire::VaultArc> vault;
+  std::vector<wire::AbilityTimers> abilities;
+  std::vector<wire::Entity> entities;
+  std::vector<wire::Move> moves;
+  std::vector<EntityId> removed;
+};
+
+SnapshotWriter::SnapshotWriter() : parts_(std::make_unique<Parts>()) {
+  static_assert(sizeof(wire::Entity) == largest_item_bytes);
+}
+
+SnapshotWriter::~SnapshotWriter() = default;
+
+void SnapshotWriter::begin(const SnapshotHeader& header, std::size_t max_bytes) {
+  Parts& parts = *parts_;
+  parts.header = header;
+  parts.origin = origin_of(header.own);
+  parts.vault = to_wire(header.own.vault);
+  list_busy_abilities(header.own, parts.abilities);
+  parts.entities.clear();
+  parts.moves.clear();
+  parts.removed.clear();
+  const std::size_t used = snapshot_overhead_bytes + (parts.vault ? sizeof(wire::VaultArc) : 0) +
+                           parts.abilities.size() * sizeof(wire::AbilityTimers);
+  room_ = static_cast<std::ptrdiff_t>(max_bytes) - static_cast<std::ptrdiff_t>(used);
+}
+
+void SnapshotWriter::add_entity(EntityId id, const PackedPose& pose, const Status& status) {
+  const auto [x, y, z] = pose.position;
+  parts_->entities.emplace_back(
+      x, y, z, id, pose.yaw, pose.pitch, static_cast<wire::PoseFlags>(pose.flags),
+      static_cast<wire::EntityKind>(status.kind), status.generation, status.warps,
+      to_wire(status.team), status.health, status.state, status.link, 0);
+  room_ -= sizeof(wire::Entity);
+}
+
+void SnapshotWriter::add_move(EntityId id, const PackedPose& pose, const Status& status) {
+  std::array<std::int16_t, 3> offset{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::int32_t wide = pose.position[axis] - parts_->origin[axis];
+    offset[axis] = static_cast<std::int16_t>(wide);
+    if (offset[axis] != wide) return add_entity(id, pose, status);
+  }
+  parts_->moves.emplace_back(id, offset[0], offset[1], offset[2], pose.yaw, pose.pitch,
+                             static_cast<wire::PoseFlags>(pose.flags));
+  room_ -= sizeof(wire::Move);
+}
+
+void SnapshotWriter::add_removal(EntityId id) {
+  parts_->removed.push_back(id);
+  room_ -= sizeof(EntityId);
+}
+
+ByteView SnapshotWriter::finish() {
+  auto& [out, header, origin, vault, abilities, entities, moves, removed] = *parts_;
+  out.Clear();
+  const auto move_list = write_structs(out, moves);
+  const auto ability_list = write_structs(out, abilities);
+  const auto entity_list = write_structs(out, entities);
+  const auto removed_list = write_vector(out, removed);
+  const wire::OwnState own = to_wire(header.own, header.interventions.count);
+  return finish_in_place(
+      out, wire::CreateSnapshot(
+               out, &own, header.tick, header.input, header.sequence, header.input_lead,
+               header.epoch, static_cast<wire::Intervention>(header.interventions.latest),
+               move_list, ability_list, entity_list, removed_list, vault ? &*vault : nullptr));
+}
+
+bool decode_snapshot(ByteView bytes, Snapshot& snapshot) {
+  const auto* from = verified_root<wire::Snapshot>(bytes);
+  if (from == nullptr || from->own() == nullptr) return false;
+  Checker check;
+  snapshot.epoch = from->epoch();
+  snapshot.tick = from->tick();
+  snapshot.sequence = from->sequence();
+  snapshot.input = from->input();
+  snapshot.input_lead = from->input_lead();
+  snapshot.interventions = {from->own()->interventions(),
+                            static_cast<Intervention>(from->latest_intervention())};
+  snapshot.own = read_own_state(check, *from);
+
+  const PackedPosition origin = origin_of(snapshot.own);
+  snapshot.updates.clear();
+  snapshot.removed.clear();
+  check.each(from->entities(), max_snapshot_items,
+             [&](const wire::Entity* entity) { snapshot.updates.push_back(read(check, *entity)); });
+  check.each(from->moves(), max_snapshot_items, [&](const wire::Move* move) {
+    snapshot.updates.push_back(read(check, *move, origin));
+  });
+  check.each(from->removed(), max_snapshot_items,
+             [&](EntityId id) { snapshot.removed.push_back(read_id(check, id)); });
+  return check.passed();
+}
+
+}  // namespace tallyho::protocol

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "protocol/codec/inputs.hpp"
+#include "protocol/codec/packed_pose.hpp"
+
+namespace tallyho::protocol {
+
+/// The part of a snapshot that is about its receiver.
+struct SnapshotHeader {
+  Epoch epoch = 0;
+  std::uint32_t tick = 0;  ///< the low bits
+  std::uint16_t sequence = 0;
+  InputNumber input = 0;  ///< `own` is the state after this one
+  std::optional<std::int16_t> input_lead;
+  Interventions interventions;
+  PlayerState own;
+};
+
+struct EntityUpdate {
+  EntityId id = 0;
+  PackedPose pose;
+  std::optional<Status> status;  ///< empty when only the pose has changed
+};
+
+struct Snapshot : SnapshotHeader {
+  std::vector<EntityUpdate> updates;
+  std::vector<EntityId> removed;
+};
+
+/// Fills one snapshot after another up to a size, reusing its memory.
+class SnapshotWriter {
+ public:
+  SnapshotWriter();
+  ~SnapshotWriter();
+
+  void begin(const SnapshotHeader& header, std::size_t max_bytes);
+
+  /// Whether any one of the three below would fit.
+  bool has_room() const { return room_ >= largest_item_bytes; }
+  void add_entity(EntityId id, const PackedPose& pose, const Status& status);
+  /// For an entity whose `status` the client has. It is sent whole if it is out of a move's reach.
+  void add_move(EntityId id, const PackedPose& pose, const Status& status);
+  void add_removal(EntityId id);
+
+  /// Valid until the next `begin`.
+  ByteView finish();
+
+ private:
+  static constexpr std::ptrdiff_t largest_item_bytes = 28;
+  struct Parts;
+
+  std::unique_ptr<Parts> parts_;
+  std::ptrdiff_t room_ = 0;
+};
+
+/// Writes over `snapshot`, reusing its memory. False when it is malformed. `bytes` must be
+/// 8-aligned.
+bool decode_snapshot(ByteView bytes, Snapshot& snapshot);
+
+}  // namespace tallyho::protocol

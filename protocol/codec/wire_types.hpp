@@ -1,0 +1,130 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <common_generated.h>
+
+#include "shared/base/bytes.hpp"
+#include "shared/base/unicode.hpp"
+#include "shared/collision/geometry.hpp"
+#include "shared/match/roster.hpp"
+
+// For the codecs alone. FlatBuffers' verifier checks offsets and nothing else, so every value that
+// is read goes through a Checker.
+namespace tallyho::protocol {
+
+/// The root table, or null when the offsets are unsound. `bytes` must be 8-aligned.
+template <typename Table>
+const Table* verified_root(ByteView bytes) {
+  if (bytes.size() < sizeof(flatbuffers::uoffset_t)) return nullptr;
+  flatbuffers::Verifier verifier(bytes.data(), bytes.size());
+  return verifier.VerifyBuffer<Table>(nullptr) ? flatbuffers::GetRoot<Table>(bytes.data())
+                                               : nullptr;
+}
+
+using Builder = flatbuffers::FlatBufferBuilder;
+
+/// Valid until the builder is next used.
+template <typename Table>
+ByteView finish_in_place(Builder& out, flatbuffers::Offset<Table> root) {
+  out.Finish(root);
+  return {out.GetBufferPointer(), out.GetSize()};
+}
+
+template <typename Table>
+Bytes finish(Builder& out, flatbuffers::Offset<Table> root) {
+  const ByteView bytes = finish_in_place(out, root);
+  return {bytes.begin(), bytes.end()};
+}
+
+/// An empty vector is left out of its table.
+template <typename Struct>
+flatbuffers::Offset<flatbuffers::Vector<const Struct*>> write_structs(
+    Builder& out, const std::vector<Struct>& items) {
+  return items.empty() ? 0 : out.CreateVectorOfStructs(items);
+}
+
+template <typename Item>
+flatbuffers::Offset<flatbuffers::Vector<Item>> write_vector(Builder& out,
+                                                            const std::vector<Item>& items) {
+  return items.empty() ? 0 : out.CreateVector(items);
+}
+
+template <typename Item, typename Write>
+auto write_tables(Builder& out, const std::vector<Item>& items, Write write) {
+  std::vector<decltype(write(items.front()))> offsets;
+  offsets.reserve(items.size());
+  for (const Item& item : items) offsets.push_back(write(item));
+  return write_vector(out, offsets);
+}
+
+inline wire::Vec3 to_wire(Vec3 v) { return {v.x, v.y, v.z}; }
+inline wire::Box to_wire(const Box& box) { return {to_wire(box.min), to_wire(box.max)}; }
+inline wire::Team to_wire(Team team) { return static_cast<wire::Team>(team); }
+inline wire::PlayerClass to_wire(PlayerClass kind) { return static_cast<wire::PlayerClass>(kind); }
+
+/// Converts values from the wire. A bad one becomes a harmless default and fails the whole message.
+class Checker {
+ public:
+  /// Nothing that is sent is larger, and products of such numbers stay finite.
+  static constexpr float max_magnitude = 4 * world_extent;
+
+  bool passed() const { return passed_; }
+
+  template <typename Value>
+  std::optional<Value> result(Value value) const {
+    if (!passed_) return std::nullopt;
+    return value;
+  }
+
+  bool require(bool condition) {
+    passed_ = passed_ && condition;
+    return condition;
+  }
+
+  float number(float value, float limit = max_magnitude) {
+    return require(std::abs(value) <= limit) ? value : 0;
+  }
+
+  Vec3 vector(const wire::Vec3& v) { return {number(v.x()), number(v.y()), number(v.z())}; }
+
+  Box box(const wire::Box& from) {
+    const Box box{vector(from.min()), vector(from.max())};
+    require(box.contains(box.min));
+    return box;
+  }
+
+  template <typename Enum, typename WireEnum>
+  Enum choice(WireEnum value) {
+    return require(index_of(value) < count_of<Enum>) ? static_cast<Enum>(value) : Enum{};
+  }
+
+  /// A struct that the message cannot do without.
+  template <typename Struct>
+  Struct present(const Struct* value) {
+    return require(value != nullptr) ? *value : Struct{};
+  }
+
+  /// Bytes that must arrive unchanged, such as a password.
+  std::string exact(const flatbuffers::String* text, std::size_t max_bytes) {
+    return text != nullptr && require(text->size() <= max_bytes) ? text->str() : "";
+  }
+
+  /// Text for people to read, cut to length and made safe to show.
+  static std::string line(const flatbuffers::String* text, std::size_t max_bytes) {
+    return text != nullptr ? plain_line({text->c_str(), text->size()}, max_bytes) : "";
+  }
+
+  /// Visits the items of a vector that may be absent.
+  template <typename Item, typename Visit>
+  void each(const flatbuffers::Vector<Item>* items, std::size_t max_count, Visit visit) {
+    if (items == nullptr || !require(items->size() <= max_count)) return;
+    for (const auto item : *items) visit(item);
+  }
+
+ private:
+  bool passed_ = true;
+};
+
+}  // namespace tallyho::protocol

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "protocol/codec/messages.hpp"
+#include "protocol/crypto/keys.hpp"
+#include "protocol/transport/address.hpp"
+
+namespace tallyho::net {
+
+/// Who may come in, and as whom. No call may block.
+class Accounts {
+ public:
+  virtual ~Accounts() = default;
+
+  /// The account of a client that has proved `key`, or why it is refused.
+  virtual std::variant<std::string, protocol::Goodbye> identify(const protocol::Hello& hello,
+                                                                const crypto::PublicKey& key,
+                                                                protocol::Address from) = 0;
+
+  /// The account has taken a slot, or given it up.
+  virtual void open(Slot slot, const std::string& account, const std::string& name) = 0;
+  virtual void close(Slot slot) = 0;
+
+  /// The XP to join with; empty while that is still worth waiting for.
+  virtual std::optional<int> first_aid_xp(Slot slot) const = 0;
+};
+
+}  // namespace tallyho::net

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "server/net/session.hpp"
+
+namespace tallyho::net {
+
+/// Tells clients of events and of changes to the scoreboard. It gathers them for a moment first,
+/// since each reliable message costs an acknowledgement, and encodes what everyone gets only once.
+class Bulletins {
+ public:
+  /// Once a tick, after the step.
+  void publish(const game::Match& match, const Sessions& sessions);
+
+ private:
+  void route(const Event& event, const game::Match& match, const Sessions& sessions);
+  void note_changes(const game::Match& match);
+  protocol::Bulletin whole_scoreboard() const;
+
+  protocol::Bulletin news_;
+  /// As everyone was last told, by slot.
+  std::vector<std::optional<Standing>> standings_;
+  protocol::MatchStatus status_;
+};
+
+}  // namespace tallyho::net

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "protocol/codec/snapshot.hpp"
+#include "server/net/delivery.hpp"
+#include "server/net/interest.hpp"
+
+namespace tallyho::net {
+
+/// What one client has been told about each entity, and when each is next due.
+///
+/// Every entity has an interval, shorter the more it matters. A pass visits all that are due, and
+/// is counted as one snapshot however many it takes to send. When not everything fits, all
+/// intervals therefore stretch alike: each entity keeps its share, and none starves.
+class ClientView {
+ public:
+  /// Adds to the log's newest snapshot what is due, as far as it fits.
+  void write(const Replicas& replicas, const Viewer& viewer, const Interest& interest,
+             protocol::SnapshotWriter& out);
+
+  SnapshotLog& log() { return log_; }
+  const SnapshotLog& log() const { return log_; }
+
+ private:
+  using Pass = std::uint16_t;
+
+  struct Known {
+    Delivery status;
+    Delivery pose;
+  };
+
+  void send_news(const Replica& replica, Known& known, bool own, protocol::SnapshotWriter& out);
+
+  SnapshotLog log_;
+  // By place in Replicas::all. `due_` is apart so that the search for what is due stays in cache.
+  std::vector<Pass> due_;
+  std::vector<Known> known_;
+  Pass pass_ = 0;
+  std::size_t cursor_ = 0;  ///< how far the pass has got
+  std::uint8_t viewer_warps_ = 0;
+};
+
+}  // namespace tallyho::net

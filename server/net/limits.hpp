@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+
+#include "shared/base/rate_limit.hpp"
+
+// The fixed limits on what a stranger controls. docs/security.md says what happens past each.
+namespace tallyho::net::limits {
+
+/// Connections beyond the players', for handshakes and refusals.
+constexpr std::size_t spare_connections = 64;
+constexpr int connects_per_tick = 16;
+constexpr Rate connects_per_address{4, 32};
+
+/// Players who have gone and may still resume.
+constexpr std::size_t absentees = 1024;
+
+constexpr Seconds handshake_time = 5;
+constexpr Seconds level_time = 120;
+constexpr Seconds goodbye_time = 2;
+
+/// Read in one tick, on top of four for each connection.
+constexpr int datagrams_per_tick = 4096;
+/// The bursts let through what piles up while the server itself stalls for a few seconds.
+constexpr Rate datagrams_per_connection{1000, 1000};
+constexpr Rate inputs_per_connection{500, 1000};
+constexpr Rate messages_per_connection{10, 40};
+
+/// How far past the next expected one a reliable packet may be, as ENet holds it until then.
+constexpr int reliable_window = 64;
+constexpr std::size_t waiting_bytes_per_connection = std::size_t{256} << 10;
+constexpr std::size_t backlog_bytes_per_connection = std::size_t{512} << 10;
+
+}  // namespace tallyho::net::limits

@@ -1,0 +1,117 @@
+#include "server/net/net_server.hpp"
+
+#include <algorithm>
+
+#include "shared/movement/step.hpp"
+
+namespace tallyho::net {
+namespace {
+
+/// For the input's wait in its buffer, and for both sides' waits for their next tick.
+constexpr int rewind_slack_ticks = 3;
+
+}  // namespace
+
+NetServer::NetServer(NetSettings settings, crypto::KeyPair key, game::Match& match,
+                     SharedPackage package, Accounts& accounts)
+    : settings_(std::move(settings)),
+      match_(match),
+      snapshot_rate_(snapshot_rate_of(settings_, match.settings().sim.tick_rate)),
+      interest_(snapshot_rate_, settings_.near_distance),
+      listener_(settings_, std::move(key), *this, stats_),
+      lobby_(settings_, listener_, match, accounts, interest_.interpolation_ms()) {
+  change_level(std::move(package));
+}
+
+void NetServer::receive(Seconds now) {
+  now_ = now;
+  listener_.receive(now);
+  lobby_.update(now);
+}
+
+void NetServer::on_message(ConnectionId id, protocol::Channel channel, ByteView message) {
+  if (channel == protocol::Channel::state) return receive_inputs(id, message);
+  if (const auto decoded = protocol::decode_client_message(message)) {
+    return lobby_.on_message(id, *decoded, now_);
+  }
+  stats_.reject(Rejection::malformed);
+  listener_.close(id, {protocol::Reason::bad_message, "a message was malformed or too long"});
+}
+
+void NetServer::on_closed(ConnectionId id, protocol::Reason reason) {
+  lobby_.on_closed(id, reason, now_);
+}
+
+bool NetServer::on_connectionless(protocol::Address /*from*/, ByteView /*datagram*/) {
+  return false;
+}
+
+void NetServer::receive_inputs(ConnectionId id, ByteView message) {
+  if (!protocol::decode_inputs(message, input_packet_)) return stats_.reject(Rejection::malformed);
+  const Session* session = lobby_.session_of(id);
+  if (session == nullptr || !session->stream || input_packet_.epoch != lobby_.epoch()) return;
+  session->stream->inputs.receive(input_packet_);
+  session->stream->view.log().acknowledge(input_packet_.acks);
+}
+
+std::span<const game::Command> NetServer::pick_commands() {
+  commands_.clear();
+  for (const auto& session : lobby_.sessions()) {
+    if (!session || !session->stream) continue;
+    InputBuffer& inputs = session->stream->inputs;
+    inputs.begin_tick();
+    while (const auto step = inputs.take()) {
+      commands_.push_back(
+          {session->slot, step->timed.input, rewind_of(*session, step->timed), step->filler});
+      ++(step->filler ? stats_.missing_inputs : stats_.inputs);
+      if (step->filler) ++session->missing_inputs;
+    }
+  }
+  return commands_;
+}
+
+/// The client says what moment it was showing, and is believed as far as its link explains.
+int NetServer::rewind_of(const Session& session, const protocol::TimedInput& input) const {
+  if (!input.input.holds(Button::fire)) return 0;
+  const auto ticks = static_cast<std::int16_t>(match_.tick() + 1 - input.view_tick);
+  const int claimed = ticks * game::rewind_steps_per_tick - input.view_fraction;
+  const int delay_ms = session.link.round_trip_ms() + 2 * session.link.round_trip_variance_ms() +
+                       interest_.interpolation_ms();
+  const int explained = match_.settings().sim.ticks(delay_ms) + rewind_slack_ticks;
+  return std::clamp(claimed, 0, explained * game::rewind_steps_per_tick);
+}
+
+void NetServer::replicate() {
+  if (snapshot_due()) {
+    replicas_.update(match_.entities());
+    for (const auto& session : lobby_.sessions()) {
+      if (session && session->stream) send_snapshot(*session);
+    }
+  }
+  bulletins_.publish(match_, lobby_.sessions());
+}
+
+/// True on `snapshot_rate_` ticks of each second, as evenly spread as they can be.
+bool NetServer::snapshot_due() const {
+  return match_.tick() * snapshot_rate_ % match_.settings().sim.tick_rate < snapshot_rate_;
+}
+
+void NetServer::send_snapshot(const Session& session) {
+  const game::Player& player = *match_.player(session.slot);
+  auto& [inputs, view] = *session.stream;
+  writer_.begin({.epoch = lobby_.epoch(),
+                 .tick = static_cast<std::uint32_t>(match_.tick()),
+                 .sequence = view.log().begin_next(),
+                 .input = inputs.acknowledged(),
+                 .input_lead = inputs.take_lead(),
+                 .interventions = player.interventions,
+                 .own = player.state},
+                session.link.max_state_bytes());
+  const Viewer viewer{session.slot, player.team(), eye_of(player.state, match_.settings().sim),
+                      player.warps};
+  view.write(replicas_, viewer, interest_, writer_);
+  session.link.send(protocol::Channel::state, writer_.finish());
+  ++stats_.snapshots;
+}
+
+}  // namespace tallyho::net

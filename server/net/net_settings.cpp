@@ -1,0 +1,74 @@
+#include "server/net/net_settings.hpp"
+
+#include <algorithm>
+
+#include "shared/base/error.hpp"
+#include "shared/base/ticks.hpp"
+#include "shared/match/roster.hpp"
+
+namespace tallyho::net {
+namespace {
+
+constexpr IpRange loopback_range = IpRange::around(protocol::loopback_ip, 8);
+
+Setting exempt_setting(std::vector<IpRange>& ranges) {
+  const auto parse = [&ranges](std::string_view text) {
+    ranges.clear();
+    for (const std::string_view item : split(text, ",")) {
+      const auto range = parse_ip_range(item);
+      if (!range)
+        throw InputError(quote(item) + " is not an IPv4 address or a range such as 10.0.0.0/8");
+      ranges.push_back(*range);
+    }
+  };
+  const auto print = [&ranges] {
+    std::string text;
+    for (const IpRange range : ranges) text += (text.empty() ? "" : ",") + to_string(range);
+    return text;
+  };
+  return {"net.exempt_ranges",
+          "Ranges, such as 10.0.0.0/8, that the limits for one address do not apply to: for load "
+          "tests and proxies.",
+          "",
+          SettingType::list,
+          parse,
+          print};
+}
+
+}  // namespace
+
+void describe(SettingTable& table, NetSettings& settings) {
+  table.add("server.name", settings.name, "What players and server browsers call this server.");
+  table.add("server.bind", settings.bind, "The IPv4 address to listen on; 0.0.0.0 is all of them.");
+  table.add("server.port", settings.port, {0, 65535}, "The game's UDP port; 0 takes any free one.");
+  table.add("server.max_players", settings.max_players, {1, max_slots},
+            "Places for players and spectators together.");
+  table.add("net.snapshot_rate", settings.snapshot_rate, {0, max_tick_rate},
+            "Snapshots a second to each client; 0, or more than the tick rate, is one every tick. "
+            "Under 20, others are shown so late that shots at them miss.");
+  table.add("net.near_distance", settings.near_distance, {100, 65536},
+            "Within this many units an entity is sent at the full rate. Larger costs bandwidth; "
+            "smaller makes distant players jerky.");
+  table.add("net.timeout_ms", settings.timeout_ms, {1000, 300000},
+            "How long a client may be silent before it is dropped.");
+  table.add("net.resume_ms", settings.resume_ms, {0, 3600000},
+            "How long a player who has gone may come back to the same score, team and health.");
+  table.add("net.max_per_address", settings.max_per_address, {1, max_slots},
+            "Connections from one IP address, half-open ones included. Too few shuts out a "
+            "household or a campus.");
+  table.add(exempt_setting(settings.exempt_ranges));
+  table.add("net.exempt_loopback", settings.exempt_loopback,
+            "Whether 127.0.0.0/8 is exempt as well.");
+}
+
+int snapshot_rate_of(const NetSettings& settings, int tick_rate) {
+  return settings.snapshot_rate == 0 ? tick_rate : std::min(settings.snapshot_rate, tick_rate);
+}
+
+bool is_exempt(const NetSettings& settings, std::uint32_t ip) {
+  return (settings.exempt_loopback && loopback_range.contains(ip)) ||
+         std::any_of(settings.exempt_ranges.begin(), settings.exempt_ranges.end(),
+                     [ip](IpRange range) { return range.contains(ip); });
+}
+
+}  // namespace tallyho::net

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "protocol/transport/address.hpp"
+#include "shared/base/ip_range.hpp"
+#include "shared/settings/setting_table.hpp"
+
+namespace tallyho::net {
+
+struct NetSettings {
+  std::string name = "Tallyho";
+  std::string bind = "0.0.0.0";
+  int port = protocol::default_port;
+  int max_players = 64;
+
+  int snapshot_rate = 0;
+  int timeout_ms = 10000;
+  int resume_ms = 30000;
+  int max_per_address = 16;
+  std::vector<IpRange> exempt_ranges;
+  bool exempt_loopback = true;
+  float near_distance = 1500;
+};
+
+void describe(SettingTable& table, NetSettings& settings);
+
+int snapshot_rate_of(const NetSettings& settings, int tick_rate);
+
+/// Whether an address is free of the limits on connections from one address.
+bool is_exempt(const NetSettings& settings, std::uint32_t ip);
+
+}  // namespace tallyho::net

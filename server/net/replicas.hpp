@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "protocol/codec/packed_pose.hpp"
+
+namespace tallyho::net {
+
+/// Moves with each change, and wraps.
+using Version = std::uint16_t;
+
+/// An entity as it is sent.
+struct Replica {
+  protocol::PackedPose pose;
+  Status status;
+  EntityId id = no_entity;
+  Version pose_version = 0;
+  Version status_version = 0;  ///< moves when it appears or goes, too
+  bool exists = false;
+};
+
+/// The work of replication that is the same for every client: it packs each entity once a snapshot
+/// and notes what has changed. An id keeps its place in `all` for good.
+class Replicas {
+ public:
+  void update(std::span<const Entity> entities);
+
+  std::span<const Replica> all() const { return replicas_; }
+
+  /// The places of those that appeared, went or warped in the last update.
+  std::span<const std::uint16_t> urgent() const { return urgent_; }
+
+ private:
+  static constexpr std::uint16_t no_place = 0xFFFF;
+
+  std::uint16_t place_of(EntityId id);
+  void update(std::uint16_t place, const Entity& entity);
+
+  std::vector<Replica> replicas_;
+  std::vector<std::uint16_t> places_ = std::vector<std::uint16_t>(entity_id_limit, no_place);
+  std::vector<std::uint16_t> urgent_;
+  std::vector<bool> seen_;
+};
+
+}  // namespace tallyho::net

@@ -1,0 +1,6 @@
+find_package(benchmark REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *_bench.cpp)
+add_executable(tallyho-bench ${sources})
+target_link_libraries(tallyho-bench PRIVATE
+  tallyho_level tallyho_net tallyho_test_support benchmark::benchmark_main)
