@@ -23,7 +23,7 @@ unsigned Interest::interval(const Viewer& viewer, const Replica& replica) const 
   const float range = length_squared(protocol::position_of(replica.pose) - viewer.eye);
   const float near = near_distance_ * near_distance_;
   int halvings = range <= near ? 0 : range <= 4 * near ? 1 : 2;
-  if (replica.status.kind == EntityKind::chicken) ++halvings;
+  if (replica.status.kind == EntityKind::chicken) halvings = std::min(halvings + 1, 2);
   return near_interval_ << halvings;
 }
 
