@@ -24,6 +24,8 @@ constexpr double usual_push_speed = 1000;
 constexpr double push_scale = 10;
 constexpr double max_push_speed = 100'000;
 constexpr double max_flight_seconds = 60;
+constexpr float fall_step_seconds = 1.0F / 16;
+constexpr int max_fall_steps = 48;
 
 constexpr int starts_off_flag = 1;
 
@@ -139,8 +141,21 @@ class EntityPlacer {
       leave_out(entity, "has no arc that peaks at its target, which must be above it");
       return std::nullopt;
     }
-    return Pad{.velocity = to_float({way.x / seconds, way.y / seconds, gravity_ * seconds}),
-               .flight_ms = static_cast<int>(std::ceil(seconds * 1000))};
+    const Vec3 velocity = to_float({way.x / seconds, way.y / seconds, gravity_ * seconds});
+    const double flight = seconds + fall_seconds(origin(*target), horizontal(velocity));
+    return Pad{.velocity = velocity, .flight_ms = static_cast<int>(std::ceil(flight * 1000))};
+  }
+
+  /// The target is only the top of the arc. Were the speed limit to return there, players would
+  /// fall short of the ledge that the pad was made for.
+  float fall_seconds(Vec3 peak, Vec3 velocity) const {
+    const auto at = [&](float t) { return peak + velocity * t - up * (gravity_ * t * t / 2); };
+    for (int step = 0; step < max_fall_steps; ++step) {
+      const float t = static_cast<float>(step) * fall_step_seconds;
+      const Trace trace = world_.ray(at(t), at(t + fall_step_seconds));
+      if (trace.hit()) return t + trace.fraction * fall_step_seconds;
+    }
+    return 0;
   }
 
   /// Quake II's kind: a plate with its origin where a player's would be.

@@ -31,7 +31,7 @@ struct Brush {
 struct Pad {
   Brush volume;
   Vec3 velocity;
-  int flight_ms = 0;  ///< until a player reaches the pad's target; 0 when it has none
+  int flight_ms = 0;  ///< until a player lands, past the pad's target; 0 when it has none
 
   friend bool operator==(const Pad&, const Pad&) = default;
 };

@@ -76,9 +76,21 @@ TEST(Pads, AnAimedArcPeaksAtItsTargetUnderAnyGravity) {
     const Pad pad = parse_level(text, "a.map", {}, {.gravity = gravity}).geometry.pads.at(0);
     const float t = pad.velocity.z / gravity;
     EXPECT_TRUE(is_near(crate.centre() + pad.velocity * t - up * (gravity * t * t / 2), target));
-    EXPECT_NEAR(pad.flight_ms, t * 1000, 1);
+    EXPECT_NEAR(pad.flight_ms, 1000 * (t + std::sqrt(2 * target.z / gravity)), 5);
   }
   EXPECT_TRUE(parse_level(text, "a.map", {}, {.gravity = 0}).geometry.pads.empty());
+}
+
+TEST(Pads, AFastOneIsNotCutShortByTheSpeedLimit) {
+  const Level level =
+      yard_with(volume_text("trigger_push", "'target' 'top'", {{-916, -16, 0}, {-884, 16, 2}}) +
+                point_text("target_position", {-100, 0, 200}, "'targetname' 'top'"));
+  const World world(level.geometry);
+  PlayerState player{.position = {-900, 0, 1}};
+  for (int tick = 0; tick < 200 && !(player.on_ground && tick > 9); ++tick) {
+    player = step(player, {}, {}, world).state;
+  }
+  EXPECT_NEAR(player.position.x, 700, 40);
 }
 
 TEST(Teleporters, OfEachGameLeadToTheFloor) {

@@ -34,7 +34,7 @@ bool completes_arc(Runner runner, const Pad& pad) {
   // The arc starts where the player leaves the pad, which pushes for as long as it is touched.
   runner.run_until([&] { return runner.state.velocity != pad.velocity; });
   const float seconds = runner.state.velocity.z / 800;
-  if (seconds < static_cast<float>(pad.flight_ms - 50) / 1000) return false;
+  if (seconds < pad.velocity.z / 800 - 0.05F) return false;
   const Vec3 peak = runner.state.position + pad.velocity * seconds - up * (400 * seconds * seconds);
   const auto arrived = [&] {
     const bool passed_to_another_pad = runner.state.velocity.z > pad.velocity.z;
