@@ -1,14 +1,16 @@
 #include "client-stub/bots/swarm.hpp"
 
-#include <utility>
-
 #include <fmt/core.h>
 
 namespace tallyho::client {
 namespace {
 
-/// Looking at every entity on every frame would make the generator the bottleneck.
-constexpr Seconds survey_period = 0.23;
+/// Looking at every pair of bots would make the generator the bottleneck.
+constexpr std::size_t pairs_per_frame = 32;
+
+/// How long a server is given to notice that a bot has gone silent, and to free its place.
+constexpr Seconds longest_silence = 60;
+constexpr Seconds rejoin_delay = 1;
 
 }  // namespace
 
@@ -16,77 +18,114 @@ Swarm::Swarm(SwarmOptions options, BehaviourMaker make_behaviour, Seconds now)
     : options_(std::move(options)),
       make_behaviour_(std::move(make_behaviour)),
       seeds_(options_.seed),
-      started_(now),
-      last_frame_(now) {}
+      random_(~options_.seed),
+      last_frame_(now) {
+  for (int place = 0; place < options_.count; ++place)
+    seats_.push_back({.join_at = now + ratio(place, options_.joins_per_second)});
+}
 
 void Swarm::update(Seconds now) {
-  const double due =
-      std::min<double>(options_.count, 1 + (now - started_) * options_.joins_per_second);
-  while (static_cast<double>(bots_.size() + 1) <= due) add_bot(now);
-  for (Bot& bot : bots_) {
-    if (bot.client) run(bot, now);
+  for (std::size_t place = 0; place < seats_.size(); ++place) {
+    Seat& seat = seats_[place];
+    if (seat.join_at && now >= *seat.join_at) fill(place, now);
+    if (seat.bot) run(seat, now);
+  }
+  if (unmeasured_) {
+    survey();
+    churn(now);
   }
   last_frame_ = now;
 }
 
-void Swarm::add_bot(Seconds now) {
+void Swarm::fill(std::size_t place, Seconds now) {
   ClientOptions options = options_.client;
   options.connection.identity = crypto::KeyPair::generate();
-  options.hello.name = fmt::format("bot {}", bots_.size() + 1);
+  protocol::Hello& hello = options.hello;
+  hello.name = fmt::format("bot {}", place + 1);
   // In pairs, since newcomers go to the two teams in turn.
-  options.hello.player_class =
-      bots_.size() / 2 % 2 == 0 ? PlayerClass::soldier : PlayerClass::medic;
-  bots_.push_back(
-      {std::make_unique<Client>(std::move(options), levels_, now), make_behaviour_(seeds_.next())});
+  hello.player_class = place / 2 % 2 == 0 ? PlayerClass::soldier : PlayerClass::medic;
+  if (options_.make_token)
+    hello.token = options_.make_token(hello.name, options.connection.identity.public_key);
+  seats_[place].join_at.reset();
+  seats_[place].bot =
+      std::make_unique<Bot>(std::move(options), levels_, make_behaviour_(seeds_.next()), now);
 }
 
-void Swarm::run(Bot& bot, Seconds now) {
-  Client& client = *bot.client;
-  client.receive(now);
-  while (client.wants_input()) client.advance(bot.behaviour->next_input(client));
-  client.send();
-
-  if (client.playing() && !std::exchange(bot.has_played, true)) {
+void Swarm::run(Seat& seat, Seconds now) {
+  Bot& bot = *seat.bot;
+  const bool had_played = bot.has_played();
+  bot.update(now, tally_, peaks_);
+  if (bot.has_played() && !had_played && !seat.vacated_at) {
     ++totals_.connected;
-    tick_rate_ = client.settings().tick_rate;
+    tick_rate_ = bot.client().settings().tick_rate;
+    server_name_ = bot.client().server_name();
   }
-  if (measuring_ && client.playing()) measure(bot, now);
-  bot.traffic = client.connection().traffic();
-  bot.snapshots = client.stats().snapshots;
-  if (client.ended()) retire(bot);
+  if (bot.client().ended()) retire(seat, now);
 }
 
-void Swarm::measure(Bot& bot, Seconds now) {
-  const Client& client = *bot.client;
-  totals_.client_seconds += now - last_frame_;
-  totals_.snapshots += client.stats().snapshots - bot.snapshots;
-  totals_.bytes_down += client.connection().traffic().bytes_received - bot.traffic.bytes_received;
-  totals_.bytes_up += client.connection().traffic().bytes_sent - bot.traffic.bytes_sent;
-  if (client.state().life == Life::alive) {
-    totals_.speed_sum += length(horizontal(client.state().velocity));
-    ++totals_.speed_samples;
+void Swarm::retire(Seat& seat, Seconds now) {
+  const std::unique_ptr<Bot> bot = std::move(seat.bot);
+  const protocol::Goodbye why = bot->client().ended().value_or(protocol::Goodbye{});
+  if (why.reason == protocol::Reason::full && seat.vacated_at &&
+      now < *seat.vacated_at + longest_silence) {
+    seat.join_at = now + rejoin_delay;
+    return;
   }
-  if (now < bot.next_survey) return;
-  bot.next_survey = now + survey_period * seeds_.between(0.5F, 1.5F);
-  for (const Track& track : client.play().tracks().all()) {
-    if (track.id() == client.slot()) continue;
-    totals_.entity_age_ms.add(static_cast<double>(track.age(client.play().tick())) * 1000 /
-                              tick_rate_);
+  ++(bot->has_played() ? totals_.dropped : totals_.refused);
+  ++totals_.endings[explain(why)];
+  totals_.clients += bot->client().stats();
+}
+
+void Swarm::churn(Seconds now) {
+  while (!silent_.empty() && silent_.front().first <= now) silent_.pop_front();
+  churn_due_ += (now - last_frame_) * options_.churn_per_second;
+  while (churn_due_ >= 1) {
+    churn_due_ -= 1;
+    Seat& seat = seats_[random_.below(seats_.size())];
+    if (!seat.bot || !seat.bot->has_played()) continue;
+    totals_.clients += seat.bot->client().stats();
+    if (++totals_.churned % 2 == 0)
+      silent_.emplace_back(now + longest_silence, std::move(seat.bot));
+    seat = {.join_at = now, .vacated_at = now};
   }
 }
 
-void Swarm::retire(Bot& bot) {
-  ++(bot.has_played ? totals_.dropped : refused_);
-  ++totals_.endings[explain(*bot.client->ended())];
-  totals_.clients += bot.client->stats();
-  bot.client.reset();
+void Swarm::survey() {
+  for (std::size_t pair = 0; pair < std::min(pairs_per_frame, seats_.size()); ++pair) {
+    const Bot* observer = any_bot();
+    const Bot* other = any_bot();
+    if (observer == nullptr || other == nullptr || observer == other) continue;
+    if (const auto error = observer->error_in_seeing(*other)) {
+      totals_.interpolation_error.add(*error);
+      if (std::isinf(*error)) ++totals_.unseen_players;
+    }
+  }
+  const Bot* bot = any_bot();
+  if (bot == nullptr || !bot->client().playing()) return;
+  const Play& play = bot->client().play();
+  for (const Track& track : play.tracks().all()) {
+    if (track.id() == bot->client().slot()) continue;
+    totals_.entity_age_ms.add(1000 * ratio(track.age(play.tick()), tick_rate_));
+  }
+}
+
+int Swarm::playing() const {
+  return static_cast<int>(std::ranges::count_if(
+      seats_, [](const Seat& seat) { return seat.bot && seat.bot->has_played(); }));
+}
+
+ClientStats Swarm::client_stats() const {
+  ClientStats stats = totals_.clients;
+  for (const Seat& seat : seats_) {
+    if (seat.bot) stats += seat.bot->client().stats();
+  }
+  return stats;
 }
 
 SwarmTotals Swarm::totals() const {
   SwarmTotals totals = totals_;
-  for (const Bot& bot : bots_) {
-    if (bot.client) totals.clients += bot.client->stats();
-  }
+  static_cast<Tally&>(totals) = tally_ - unmeasured_.value_or(tally_);
+  totals.clients = client_stats();
   return totals;
 }
 

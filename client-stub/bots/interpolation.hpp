@@ -1,0 +1,44 @@
+#pragma once
+
+#include "client-stub/library/client.hpp"
+
+// How well one bot sees another. Both run in this process, and the server tells each exactly where
+// it was, so what the one shows can be held against what the other knows.
+namespace tallyho::client {
+
+/// Players further apart than this are not measured.
+constexpr float watched_distance = 1500;
+
+/// Where the server says that one player has lately been.
+class Trail {
+ public:
+  struct Step {
+    Tick tick = 0;
+    Vec3 position;
+    float height = 0;
+    Life life = Life::spectating;
+  };
+
+  void add(Tick tick, const PlayerState& state, const SimSettings& settings);
+  void clear() { count_ = 0; }
+
+  /// Whether it is known that the player neither teleported nor spawned between the two moments.
+  bool unbroken(double from, Tick to) const;
+
+  /// Nothing when a snapshot on either side of `time` was lost.
+  std::optional<Step> at(double time) const;
+
+ private:
+  const Step& back(std::size_t age) const { return steps_[(count_ - 1 - age) % steps_.size()]; }
+
+  std::array<Step, 64> steps_;
+  std::size_t count_ = 0;
+  Tick warped_at_ = 0;
+  Tick shortest_gap_ = max_tick_rate;
+};
+
+/// How far from the truth `observer` shows the player in `slot`, in units: infinity when it does
+/// not show them at all. Nothing when they are far or hidden, or the truth is not known.
+std::optional<float> interpolation_error(const Client& observer, Slot slot, const Trail& truth);
+
+}  // namespace tallyho::client
