@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "server/app/config.hpp"
 #include "server/app/scenario_fields.hpp"
 #include "server/game/rules/health.hpp"
 #include "server/level/load.hpp"
@@ -37,20 +38,29 @@ bool holds_settings(std::string_view key, const toml::node& value) {
   return !equal_ignoring_case(key, "player") && !value.as_table()->contains("position");
 }
 
-void warn_of_idle_settings(Scenario& scenario) {
-  const auto warn = [&](const std::string& key) {
-    scenario.warnings.push_back(located(scenario.file, 0, key + " has no effect in a scenario"));
-  };
-  const game::AnimalSettings defaults;
-  if (scenario.settings.animals.foxes != defaults.foxes) warn("animals.foxes");
-  if (scenario.settings.animals.chickens != defaults.chickens) warn("animals.chickens");
+/// A scenario may hold a server's whole config, but its author must hear what plays no part.
+void warn_of_idle_settings(const SettingTable& given, Scenario& scenario) {
+  Config unchanged;
+  SettingTable defaults;
+  describe(defaults, unchanged);
+  SettingTable used;
+  describe(used, unchanged.match);
+  describe(used, unchanged.level);
+  for (const Setting& setting : given.all()) {
+    const bool counts_animals = setting.key == "animals.foxes" || setting.key == "animals.chickens";
+    const bool is_used = std::ranges::count(used.all(), setting.key, &Setting::key) > 0;
+    if ((counts_animals || !is_used) && setting.print() != defaults.at(setting.key).print()) {
+      scenario.warnings.push_back(
+          located(scenario.file, 0, setting.key + " has no effect in a scenario"));
+    }
+  }
 }
 
 /// Takes the settings out of `root`.
-void take_settings(toml::table& root, Scenario& scenario, level::LevelSettings& level_settings) {
+Config take_config(toml::table& root, Scenario& scenario) {
+  Config config;
   SettingTable table;
-  describe(table, scenario.settings);
-  describe(table, level_settings);
+  describe(table, config);
   for (auto entry = root.begin(); entry != root.end();) {
     const std::string key(entry->first.str());
     if (holds_settings(key, entry->second)) {
@@ -60,7 +70,8 @@ void take_settings(toml::table& root, Scenario& scenario, level::LevelSettings& 
       ++entry;
     }
   }
-  warn_of_idle_settings(scenario);
+  warn_of_idle_settings(table, scenario);
+  return config;
 }
 
 Input read_input_row(const Field& row) {
@@ -158,8 +169,10 @@ std::vector<level::Marker> read_animals(const std::optional<Field>& list, std::s
   return markers;
 }
 
-std::string read_map_name(const Field& field, const std::string& scenario_file) {
-  return field.text() == level::builtin_level ? field.text() : path_beside(scenario_file, field);
+level::Level read_map(const Field& field, const Config& config, const std::string& scenario_file) {
+  const bool is_builtin = field.text() == level::builtin_level;
+  return level::load_level(is_builtin ? field.text() : path_beside(scenario_file, field),
+                           config.level, config.match.sim.movement);
 }
 
 }  // namespace
@@ -167,21 +180,20 @@ std::string read_map_name(const Field& field, const std::string& scenario_file) 
 Scenario load_scenario(const std::string& path) {
   toml::table table = read_toml_file(path);
   Scenario scenario{.file = path};
-  level::LevelSettings level_settings;
-  take_settings(table, scenario, level_settings);
+  const Config config = take_config(table, scenario);
+  scenario.settings = config.match;
 
   const Field root{"scenario", table};
   root.allow_only({"map", "seconds", "seed", "player", "fox", "chicken"});
   const double seconds = root.at("seconds").number({0.001, max_scenario_seconds});
-  scenario.ticks = scenario.settings.sim.ticks(static_cast<int>(std::lround(seconds * 1000)));
+  scenario.ticks = config.match.sim.ticks(static_cast<int>(std::lround(seconds * 1000)));
   if (const auto seed = root.find("seed")) {
     scenario.seed = seed->integer({0, std::numeric_limits<std::int64_t>::max()});
   }
   if (const auto players = root.find("player")) read_players(*players, scenario);
   scenario.cast = {path, read_animals(root.find("fox"), first_chicken_id - first_fox_id),
                    read_animals(root.find("chicken"), entity_id_limit - first_chicken_id)};
-  scenario.level = level::load_level(read_map_name(root.at("map"), path), level_settings,
-                                     scenario.settings.sim.movement);
+  scenario.level = read_map(root.at("map"), config, path);
   return scenario;
 }
 

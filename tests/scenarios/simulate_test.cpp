@@ -151,11 +151,13 @@ TEST(Simulate, LiftsAPlayerClearOfASlope) {
   EXPECT_EQ(ticks.at(0)["players"][0]["on_ground"], true);
 }
 
-TEST(Simulate, TakesSettingsAndSaysWhichPlayNoPart) {
-  const auto outcome =
-      simulate(head + "[server]\ntick_rate = 20\n[animals]\nfoxes = 9\n[fox]\nharmless_ms = 0\n");
+TEST(Simulate, TakesTheServersConfigAndSaysWhatPlaysNoPart) {
+  const auto outcome = simulate(head +
+                                "[server]\ntick_rate = 20\n[net]\nsnapshot_rate = "
+                                "10\n[animals]\nfoxes = 9\n[fox]\nharmless_ms = 0\n");
   EXPECT_EQ(ticks_of(outcome).size(), 20U);
-  EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+  EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 2) << outcome.err;
+  EXPECT_NE(outcome.err.find("net.snapshot_rate has no effect"), std::string::npos);
   EXPECT_NE(outcome.err.find("animals.foxes has no effect"), std::string::npos);
 }
 
