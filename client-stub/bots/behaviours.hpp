@@ -1,13 +1,18 @@
 #pragma once
 
+#include "client-stub/bots/play.hpp"
 #include "client-stub/bots/wander.hpp"
 
 namespace tallyho::client {
 
-enum class BehaviourKind : std::uint8_t { wander };
+enum class BehaviourKind : std::uint8_t { wander, play };
 
-constexpr auto names_of(BehaviourKind) { return std::to_array<std::string_view>({"wander"}); }
+constexpr auto names_of(BehaviourKind) {
+  return std::to_array<std::string_view>({"wander", "play"});
+}
 
-inline BehaviourMaker maker_of(BehaviourKind /*kind*/) { return wanderers(); }
+inline BehaviourMaker maker_of(BehaviourKind kind) {
+  return kind == BehaviourKind::play ? players() : wanderers();
+}
 
 }  // namespace tallyho::client

@@ -171,7 +171,7 @@ class Placer {
   }
 
   /// Where a team's coop might go; where it is, if the level has one.
-  Places coop_choices(Team team, Places choices) const {
+  Places coop_choices(Team team, const Places& choices) const {
     if (const Coop* coop = coop_of(team)) {
       const Vec3 centre = coop->bounds.centre();
       return {std::ranges::min(
