@@ -38,6 +38,7 @@ void describe(SettingTable& table, Config& config) {
   table.add_secret("store.db", config.database,
                    "Where profiles are kept: a SQLite file (tallyho-data/profiles.db, made on "
                    "first start) or a postgresql:// URL.");
+  describe(table, config.http);
   describe(table, config.log);
   describe(table, config.level);
   describe(table, config.match);

@@ -8,6 +8,7 @@
 #include "server/game/match_settings.hpp"
 #include "server/level/load.hpp"
 #include "server/net/net_settings.hpp"
+#include "server/ops/http_settings.hpp"
 
 namespace tallyho::app {
 
@@ -21,6 +22,7 @@ struct Config {
   std::string database;
   net::NetSettings net;
   AuthSettings auth;
+  ops::HttpSettings http;
   LogSettings log;
   level::LevelSettings level;
   game::MatchSettings match;

@@ -1,3 +1,4 @@
+#include "server/app/admin_command.hpp"
 #include "server/app/check_command.hpp"
 #include "server/app/db_command.hpp"
 #include "server/app/keygen_command.hpp"
@@ -9,6 +10,7 @@
 int main(int argc, char** argv) {
   tallyho::Program program("tallyho-server", "The Tallyho dedicated game server.");
   tallyho::app::add_serve_command(program.root());
+  tallyho::app::add_admin_command(program.root());
   tallyho::app::add_check_command(program.root());
   tallyho::app::add_keygen_command(program.root());
   tallyho::app::add_token_command(program.root());

@@ -6,8 +6,10 @@
 #include <fmt/core.h>
 
 #include "server/app/config_sources.hpp"
+#include "server/app/http_service.hpp"
 #include "server/app/server.hpp"
 #include "server/app/tick_schedule.hpp"
+#include "server/ops/agones.hpp"
 
 namespace tallyho::app {
 namespace {
@@ -20,12 +22,26 @@ struct ServeOptions {
   bool print_config = false;
 };
 
-void run_until_signalled(Server& server, int tick_rate, const Log& log) {
+/// Null unless the server runs under Agones.
+std::unique_ptr<ops::Agones> join_agones(Server& server, const Log& log) {
+  const auto port = ops::agones_port();
+  if (!port) return nullptr;
+  server.make_match_last();
+  return std::make_unique<ops::Agones>(
+      *port, [&log](std::string_view line) { log.info(line); },
+      [&log](std::string_view line) { log.warn(line); });
+}
+
+/// Until a signal comes, or the server has finished.
+void run_ticks(Server& server, ops::Agones* agones, int tick_rate, const Log& log) {
   TickSchedule schedule(tick_rate, clock_now());
   RateLimit warnings;
-  while (sleep_until(schedule.deadline())) {
+  while (!server.finished() && sleep_until(schedule.deadline())) {
     server.tick(clock_seconds());
-    const std::int64_t missed = schedule.advance(clock_now());
+    if (agones != nullptr) agones->beat(server.net().lobby().sessions());
+    const Nanoseconds end = clock_now();
+    const std::int64_t missed = schedule.advance(end);
+    if (missed > 0 || end > schedule.deadline()) server.monitor().note_late_tick(missed);
     if (missed > 0 && warnings.allow(clock_seconds(), {0.2, 3})) {
       log.warn(fmt::format("the server stalled, and has skipped {} ticks", missed));
     }
@@ -63,7 +79,10 @@ ExitCode serve(ServeOptions& options) {
   const Log log(config.log);
   for (const std::string& warning : options.sources.warnings()) log.warn(warning);
   Server server(config, log);
-  run_until_signalled(server, config.match.sim.tick_rate, log);
+  const HttpService http(config, log, server.monitor().desk());
+  const auto agones = join_agones(server, log);
+  server.announce_start();
+  run_ticks(server, agones.get(), config.match.sim.tick_rate, log);
   stop(server, config.match.sim.tick_rate, log);
   return ExitCode::success;
 }
@@ -83,6 +102,8 @@ void add_serve_command(Command root) {
   shorthand("--port N", "server.port", "The UDP port. [27960]");
   shorthand("--tick-rate N", "server.tick_rate", "Ticks a second, 20 to 128. [64]");
   shorthand("--max-players N", "server.max_players", "Places, up to 1024. [64]");
+  shorthand("--http ADDRESS:PORT", "http.listen",
+            "Health, metrics, admin and the live view; or off. [127.0.0.1:27961]");
   shorthand("--db PATH-OR-URL", "store.db",
             "A SQLite file or a postgresql:// URL. [tallyho-data/profiles.db]");
   shorthand("--log-format FORMAT", "log.format", "text or json. [text]");

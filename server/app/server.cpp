@@ -19,12 +19,15 @@ std::uint64_t seed_of(const Config& config) {
 }  // namespace
 
 void Server::tick(Seconds now) {
-  net_.receive(now);
-  match_.step(net_.pick_commands());
-  net_.replicate();
-  net_.flush();
-  publish(now);
+  using enum ops::TickPhase;
+  ops::TickTimer timer;
+  timer.run(receive, [&] { net_.receive(now); });
+  timer.run(simulate, [&] { match_.step(net_.pick_commands()); });
+  timer.run(replicate, [&] { net_.replicate(); });
+  timer.run(flush, [&] { net_.flush(); });
+  timer.run(publish, [&] { tell_of_events(now); });
   rotate();
+  attend(timer);
 }
 
 Server::Server(const Config& config, const Log& log, Tick first_tick)
@@ -36,27 +39,46 @@ Server::Server(const Config& config, const Log& log, Tick first_tick)
       accounts_(config.auth, profiles_),
       match_(config.match, rotation_.current().arena, seed_of(config), first_tick),
       net_(config.net, key_, match_, rotation_.current().package, accounts_),
-      journal_(log) {
+      journal_(log),
+      monitor_(match_, net_, profiles_),
+      admin_(match_, net_, rotation_, profiles_,
+             [this](std::string_view deed) { log_.info(deed); }) {
   announce_map();
-  announce_start();
 }
 
-void Server::publish(Seconds now) {
+void Server::tell_of_events(Seconds now) {
   accounts_.update(match_, net_);
   journal_.record(match_, net_, now);
+  monitor_.note_events();
   match_.clear_events();
 }
 
 void Server::rotate() {
-  if (match_.phase() == Phase::scoreboard) rotation_.prepare_next();
-  if (!rotation_.change(match_.wants_next_arena())) return;
+  const bool goes_on = !is_last_match();
+  if (goes_on && match_.phase() == Phase::scoreboard) rotation_.prepare_next();
+  if (!rotation_.change(goes_on && match_.wants_next_arena())) return;
   match_.change_arena(rotation_.current().arena);
   net_.change_level(rotation_.current().package);
   rotation_.dispose_of_last();
   announce_map();
 }
 
+void Server::attend(const ops::TickTimer& timer) {
+  using enum ops::Service;
+  monitor_.desk().orders.serve_one(
+      [&](const ops::Order& order) { return admin_.carry_out(order); });
+  monitor_.end_tick(timer, stopping_ ? stopping : admin_.draining() ? draining : open);
+}
+
+bool Server::finished() const {
+  if (is_last_match() && match_.wants_next_arena()) return true;
+  return admin_.draining() &&
+         std::ranges::none_of(net_.lobby().sessions(),
+                              [](const auto& session) { return session != nullptr; });
+}
+
 void Server::begin_stop() {
+  stopping_ = true;
   const protocol::Goodbye goodbye{protocol::Reason::restarting, "the server is shutting down"};
   net_.lobby().close_doors(goodbye);
   net_.listener().close_all(goodbye);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "server/app/admin.hpp"
 #include "server/app/journal.hpp"
 #include "server/app/rotation.hpp"
 #include "server/app/stored_accounts.hpp"
+#include "server/ops/monitor.hpp"
 
 namespace tallyho::app {
 
@@ -12,7 +14,15 @@ class Server {
   /// Throws InputError or EnvironmentError when any part cannot start.
   Server(const Config& config, const Log& log, Tick first_tick = 0);
 
+  /// Logs that players may connect.
+  void announce_start() const;
+
   void tick(Seconds now);
+
+  /// No other match follows this one.
+  void make_match_last() { last_match_ = true; }
+  /// Whether the last match is over, or the server has drained.
+  bool finished() const;
 
   /// Says goodbye to everybody. Go on ticking until `stopped`, for as long as that is worth.
   void begin_stop();
@@ -22,11 +32,13 @@ class Server {
   net::NetServer& net() { return net_; }
   Rotation& rotation() { return rotation_; }
   store::ProfileService& profiles() { return profiles_; }
+  ops::Monitor& monitor() { return monitor_; }
 
  private:
-  void publish(Seconds now);
+  void tell_of_events(Seconds now);
   void rotate();
-  void announce_start() const;
+  void attend(const ops::TickTimer& timer);
+  bool is_last_match() const { return last_match_ || admin_.draining(); }
   void announce_map() const;
 
   const Config& config_;
@@ -38,6 +50,10 @@ class Server {
   game::Match match_;
   net::NetServer net_;
   Journal journal_;
+  ops::Monitor monitor_;
+  Admin admin_;
+  bool last_match_ = false;
+  bool stopping_ = false;
 };
 
 }  // namespace tallyho::app

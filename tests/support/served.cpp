@@ -2,14 +2,21 @@
 
 #include <csignal>
 
+#include "server/ops/http/client.hpp"
 #include "shared/base/error.hpp"
 
 namespace tallyho::test {
 namespace {
 
 std::vector<std::string> serve_command(const std::vector<std::string>& flags) {
-  std::vector<std::string> command{
-      program_path("tallyho-server"), "serve", "--bind", "127.0.0.1", "--port", "0"};
+  std::vector<std::string> command{program_path("tallyho-server"),
+                                   "serve",
+                                   "--bind",
+                                   "127.0.0.1",
+                                   "--port",
+                                   "0",
+                                   "--http",
+                                   "127.0.0.1:0"};
   command.insert(command.end(), flags.begin(), flags.end());
   return command;
 }
@@ -22,6 +29,26 @@ Served::Served(const std::vector<std::string>& flags, std::vector<std::string> e
   eventually([&] { return !running() || err().find(ready) != std::string::npos; });
   if (!running()) throw EnvironmentError("the server did not start:\n" + err());
   address_ = word_after(ready);
+}
+
+http::Response Served::call(const http::Request& request) const {
+  return http::call(protocol::resolve_address(http_address()), request, patience.count());
+}
+
+http::Response Served::get(const std::string& path, const std::string& token) const {
+  return call({"GET", path, "", token});
+}
+
+http::Response Served::post(const std::string& path, const std::string& body,
+                            const std::string& token) const {
+  return call({"POST", path, body, token});
+}
+
+double Served::metric(const std::string& sample) const {
+  const std::string text = get("/metrics").body;
+  const std::size_t line = text.find('\n' + sample + ' ');
+  if (line == std::string::npos) throw EnvironmentError("there is no metric " + sample);
+  return std::stod(text.substr(line + sample.size() + 2));
 }
 
 bool Served::logs(std::string_view text) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/ops/http/message.hpp"
 #include "tests/support/process.hpp"
 
 namespace tallyho::test {
@@ -13,6 +14,19 @@ class Served : public Process {
 
   /// "127.0.0.1:PORT"
   const std::string& address() const { return address_; }
+
+  /// "127.0.0.1:PORT"
+  std::string http_address() const { return word_after("HTTP at "); }
+
+  /// The admin token that the server made. Not for a server that was given one.
+  std::string token() const { return word_after("#token="); }
+
+  http::Response get(const std::string& path, const std::string& token = {}) const;
+  http::Response post(const std::string& path, const std::string& body,
+                      const std::string& token = {}) const;
+
+  /// One sample of /metrics, such as `tallyho_goodbyes_total{reason="full"}`.
+  double metric(const std::string& sample) const;
 
   /// Waits until the log holds `text`.
   bool logs(std::string_view text) const;
@@ -29,6 +43,8 @@ class Served : public Process {
   Outcome stop();
 
  private:
+  http::Response call(const http::Request& request) const;
+
   std::string address_;
 };
 

@@ -1,0 +1,105 @@
+#include "server/ops/agones.hpp"
+
+#include <condition_variable>
+#include <cstdlib>
+
+#include <fmt/core.h>
+
+#include "server/ops/documents.hpp"
+#include "server/ops/http/client.hpp"
+#include "shared/base/error.hpp"
+
+namespace tallyho::ops {
+namespace {
+
+constexpr const char* port_variable = "AGONES_SDK_HTTP_PORT";
+constexpr Seconds pulse_period = 0.25;
+/// Half of the 2 s that Agones asks for between signs of health, so one may fail.
+constexpr std::chrono::seconds report_period{1};
+
+// Together these fit in the time that the server has to exit.
+constexpr Seconds sidecar_patience = 0.5;
+constexpr int shutdown_attempts = 3;
+constexpr std::chrono::milliseconds shutdown_pause{100};
+
+}  // namespace
+
+std::optional<std::uint16_t> agones_port() {
+  const char* text = std::getenv(port_variable);
+  if (text == nullptr || *text == '\0') return std::nullopt;
+  const auto port = parse_integer(text);
+  if (!port || *port < 1 || *port > 65535) {
+    throw InputError(port_variable, 0, quote(text) + " is not a port from 1 to 65535");
+  }
+  return static_cast<std::uint16_t>(*port);
+}
+
+Agones::Agones(std::uint16_t port, Say info, Say warn)
+    : sidecar_{protocol::loopback_ip, port},
+      info_(std::move(info)),
+      warn_(std::move(warn)),
+      pulse_{clock_now()} {
+  shared_pulse_.offer(pulse_);
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
+
+void Agones::beat(const net::Sessions& sessions) {
+  const Nanoseconds now = clock_now();
+  if (to_seconds(now - pulse_.at) < pulse_period) return;
+  pulse_.at = now;
+  pulse_.accounts.resize(sessions.size() - std::count(sessions.begin(), sessions.end(), nullptr));
+  auto account = pulse_.accounts.begin();
+  for (const auto& session : sessions) {
+    if (session) *account++ = session->account;
+  }
+  shared_pulse_.offer(pulse_);
+}
+
+void Agones::run(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any alarm;
+  while (!stop.stop_requested()) {
+    report();
+    alarm.wait_for(lock, stop, report_period, [] { return false; });
+  }
+  shut_down();
+}
+
+/// What fails is tried again next time, since the sidecar may start after the server.
+void Agones::report() {
+  const Pulse pulse = shared_pulse_.get();
+  if (has_stalled(pulse.at)) return;
+  if (!ready_ && send("POST", "/ready")) {
+    ready_ = true;
+    info_("Agones: ready");
+  }
+  if (!send("POST", "/health") || !ready_ || pulse.accounts == listed_) return;
+  // Replacing the list can be repeated safely; adding to it and removing from it cannot.
+  if (send("PATCH", "/v1beta1/lists/players", agones_list_json(pulse.accounts))) {
+    listed_ = pulse.accounts;
+  }
+}
+
+void Agones::shut_down() {
+  for (int attempt = 0; attempt < shutdown_attempts; ++attempt) {
+    if (send("POST", "/shutdown")) return info_("Agones: shut down");
+    std::this_thread::sleep_for(shutdown_pause);
+  }
+}
+
+bool Agones::send(const char* method, const std::string& path, std::string body) {
+  std::string fault;
+  try {
+    const auto response = http::call(sidecar_, {method, path, std::move(body)}, sidecar_patience);
+    if (response.status != http::ok) {
+      fault = fmt::format("{} got {} {}", path, response.status, quote(response.body));
+    }
+  } catch (const EnvironmentError& error) {
+    fault = error.what();
+  }
+  if (std::exchange(faults_[path], fault) != fault && !fault.empty()) warn_("Agones: " + fault);
+  return fault.empty();
+}
+
+}  // namespace tallyho::ops

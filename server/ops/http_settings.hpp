@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "protocol/transport/address.hpp"
+#include "shared/settings/setting_table.hpp"
+
+namespace tallyho::ops {
+
+struct HttpSettings {
+  std::string listen = "127.0.0.1:27961";
+  std::string admin_token;
+};
+
+void describe(SettingTable& table, HttpSettings& settings);
+
+/// Empty when HTTP is off. Throws as `resolve_address` does.
+std::optional<protocol::Address> address_of(const HttpSettings& settings);
+
+/// Where this machine reaches a server that is bound to `address`.
+protocol::Address reachable(protocol::Address address);
+
+}  // namespace tallyho::ops

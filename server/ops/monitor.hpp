@@ -1,0 +1,49 @@
+#pragma once
+
+#include "server/ops/handover.hpp"
+#include "server/ops/orders.hpp"
+#include "server/ops/report.hpp"
+
+namespace tallyho::ops {
+
+/// All that the tick thread shares with the HTTP thread.
+struct Desk {
+  Latest<Figures> figures;
+  OnRequest<Report> report;
+  OnRequest<Scene> scene;
+  OrderQueue orders;
+};
+
+/// Watches the server from the tick thread, and leaves what it sees on the desk.
+class Monitor {
+ public:
+  Monitor(const game::Match& match, const net::NetServer& net,
+          const store::ProfileService& profiles);
+
+  /// Before the match's events are cleared.
+  void note_events();
+
+  /// The tick ended after the next was due, and `skipped` more were given up.
+  void note_late_tick(std::int64_t skipped);
+
+  void end_tick(const TickTimer& timer, Service service);
+
+  Desk& desk() { return desk_; }
+
+ private:
+  void count_time(const TickTimer& timer);
+  void sample();
+  void fill(Report& report) const;
+
+  const game::Match& match_;
+  const net::NetServer& net_;
+  const store::ProfileService& profiles_;
+  Figures figures_;
+  Seconds slowest_tick_ = 0;
+  Feed feed_;
+  std::uint64_t feed_count_ = 0;
+  Tick watched_until_ = 0;
+  Desk desk_;
+};
+
+}  // namespace tallyho::ops

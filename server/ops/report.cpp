@@ -1,0 +1,51 @@
+#include "server/ops/report.hpp"
+
+#include <cmath>
+
+#include "shared/movement/step.hpp"
+
+namespace tallyho::ops {
+namespace {
+
+void fill_player(PlayerReport& report, const game::Player& player, const net::Session& session,
+                 const SimSettings& sim) {
+  report.standing = player.standing;
+  report.address = session.address;
+  report.account = session.account;
+  report.muted = session.muted;
+  report.round_trip_ms = session.link.round_trip_ms();
+  report.loss = session.stream ? session.stream->view.log().loss() : 0;
+  report.speed = std::hypot(player.state.velocity.x, player.state.velocity.y);
+  report.speed_cap = speed_cap(player.state, sim);
+}
+
+}  // namespace
+
+void fill_report(Report& report, const game::Match& match, const net::Lobby& lobby) {
+  report.map = match.arena()->level.name;
+  report.arena = match.arena();
+  report.epoch = lobby.epoch();
+  report.tick = match.tick();
+  report.phase = match.phase();
+  report.phase_end = match.phase_end();
+  report.red_score = match.team_score(Team::red);
+  report.blue_score = match.team_score(Team::blue);
+  report.players.resize(match.players().size());
+  auto line = report.players.begin();
+  for (const game::Player& player : match.players()) {
+    fill_player(*line++, player, *lobby.sessions()[player.slot()], match.settings().sim);
+  }
+}
+
+void fill_scene(Scene& scene, const game::Match& match) {
+  scene.entities.assign(match.entities().begin(), match.entities().end());
+  scene.paths.clear();
+  scene.corners.clear();
+  for (int i = 0; i < match.animals().fox_count(); ++i) {
+    const game::FoxView fox = match.animals().fox(i);
+    scene.paths.push_back({fox.id, fox.path.size()});
+    scene.corners.insert(scene.corners.end(), fox.path.begin(), fox.path.end());
+  }
+}
+
+}  // namespace tallyho::ops

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "server/net/net_server.hpp"
+#include "server/ops/figures.hpp"
+
+// Copies of the game's state, made on the tick thread for another to put into words.
+namespace tallyho::ops {
+
+struct PlayerReport {
+  Standing standing;
+  protocol::Address address;
+  std::string account;
+  bool muted = false;
+  int round_trip_ms = 0;
+  float loss = 0;
+  float speed = 0;  ///< horizontal
+  std::optional<float> speed_cap;
+};
+
+struct Report {
+  Figures figures;
+  std::string map;
+  std::weak_ptr<const game::Arena> arena;
+  protocol::Epoch epoch = 0;
+  Tick tick = 0;
+  Phase phase = Phase::warm_up;
+  std::optional<Tick> phase_end;
+  int red_score = 0;
+  int blue_score = 0;
+  std::vector<PlayerReport> players;
+};
+
+struct FoxPath {
+  EntityId fox = no_entity;
+  std::size_t corners = 0;  ///< how many of Scene::corners are its, after those of the last path
+};
+
+struct FeedItem {
+  std::uint64_t number = 0;  ///< from 1; 0 is an empty place
+  Event event;
+};
+
+/// The last few events worth telling, each at its number modulo the size.
+using Feed = std::array<FeedItem, 64>;
+
+/// What the live view shows.
+struct Scene {
+  Report report;
+  std::vector<Entity> entities;
+  std::vector<FoxPath> paths;
+  std::vector<Vec3> corners;
+  Feed feed;
+};
+
+void fill_report(Report& report, const game::Match& match, const net::Lobby& lobby);
+void fill_scene(Scene& scene, const game::Match& match);
+
+}  // namespace tallyho::ops
