@@ -1,4 +1,5 @@
 add_subdirectory(crypto)
+add_subdirectory(token)
 
 file(GLOB schemas CONFIGURE_DEPENDS schema/*.fbs)
 set(generated_folder ${CMAKE_CURRENT_BINARY_DIR}/generated)

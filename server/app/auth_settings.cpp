@@ -18,8 +18,8 @@ void describe(SettingTable& table, AuthSettings& settings) {
   table.add("auth.audience", settings.audience, "The audience that a join token must name.");
 }
 
-store::TokenPolicy token_policy_of(const AuthSettings& settings) {
-  static_assert(store::max_token_bytes == protocol::max_token_bytes);
+token::TokenPolicy token_policy_of(const AuthSettings& settings) {
+  static_assert(token::max_token_bytes == protocol::max_token_bytes);
   if (settings.password.size() > protocol::max_password_bytes) {
     throw InputError(
         fmt::format("auth.password: longer than {} bytes", protocol::max_password_bytes));
@@ -29,7 +29,7 @@ store::TokenPolicy token_policy_of(const AuthSettings& settings) {
         "auth.require_token is set, but auth.token_keys has no key to check tokens with");
   }
   try {
-    return {store::parse_trusted_keys(settings.token_keys), settings.audience};
+    return {token::parse_trusted_keys(settings.token_keys), settings.audience};
   } catch (const InputError& error) {
     throw InputError("auth.token_keys", 0, error.what());
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/store/token.hpp"
+#include "protocol/token/token.hpp"
 #include "shared/settings/setting_table.hpp"
 
 namespace tallyho::app {
@@ -9,12 +9,12 @@ struct AuthSettings {
   std::string password;
   bool require_token = false;
   std::vector<std::string> token_keys;
-  std::string audience{store::default_audience};
+  std::string audience{token::default_audience};
 };
 
 void describe(SettingTable& table, AuthSettings& settings);
 
 /// Throws InputError for settings under which nobody could join.
-store::TokenPolicy token_policy_of(const AuthSettings& settings);
+token::TokenPolicy token_policy_of(const AuthSettings& settings);
 
 }  // namespace tallyho::app

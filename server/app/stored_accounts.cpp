@@ -17,8 +17,8 @@ using protocol::Reason;
 /// Time played is written this often, and when the player leaves.
 constexpr int play_time_period_s = 30;
 
-Goodbye refusal_for(store::TokenFault fault) {
-  if (fault == store::TokenFault::expired)
+Goodbye refusal_for(token::TokenFault fault) {
+  if (fault == token::TokenFault::expired)
     return {Reason::token_expired, "the join token has expired"};
   return {Reason::token_invalid,
           fmt::format("the join token is not valid here ({})", name_of(fault))};
@@ -47,9 +47,9 @@ std::variant<std::string, Goodbye> StoredAccounts::identify(const protocol::Hell
   }
   std::string account = store::key_account(key);
   if (!hello.token.empty()) {
-    const auto verdict = store::verify_token(hello.token, tokens_, key, store::unix_now());
-    if (const auto* fault = std::get_if<store::TokenFault>(&verdict)) return refusal_for(*fault);
-    account = store::token_account(std::get<store::Claims>(verdict).subject);
+    const auto verdict = token::verify_token(hello.token, tokens_, key, store::unix_now());
+    if (const auto* fault = std::get_if<token::TokenFault>(&verdict)) return refusal_for(*fault);
+    account = store::token_account(std::get<token::Claims>(verdict).subject);
   } else if (settings_.require_token) {
     return Goodbye{Reason::token_required, "this server needs a join token"};
   }

@@ -38,7 +38,7 @@ class StoredAccounts : public net::Accounts {
   void expel_the_banned(net::NetServer& net);
 
   const AuthSettings& settings_;
-  store::TokenPolicy tokens_;
+  token::TokenPolicy tokens_;
   store::ProfileService& profiles_;
   std::vector<Seat> seats_{max_slots};
   std::vector<store::Answer> answers_;

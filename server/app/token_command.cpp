@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include "protocol/crypto/key_file.hpp"
-#include "server/store/token.hpp"
+#include "protocol/token/token.hpp"
+#include "server/store/unix_time.hpp"
 #include "shared/base/error.hpp"
 
 namespace tallyho::app {
@@ -15,7 +16,7 @@ struct TokenOptions {
   std::string key_file;
   std::string key_id;
   std::string subject;
-  std::string audience{store::default_audience};
+  std::string audience{token::default_audience};
   std::optional<crypto::PublicKey> client_key;
   int seconds = 3600;
 };
@@ -25,13 +26,13 @@ ExitCode run_token(const TokenOptions& options) {
     throw InputError("a token needs --key, --subject and --client-key (see --help)");
   }
   const auto key = crypto::read_key_file(options.key_file, crypto::KeyKind::signing);
-  const store::Claims claims{.subject = options.subject,
+  const token::Claims claims{.subject = options.subject,
                              .audience = options.audience,
                              .expires_at = store::unix_now() + options.seconds,
                              .client_key = *options.client_key};
   const std::string id =
-      options.key_id.empty() ? store::default_key_id(key.public_key) : options.key_id;
-  fmt::print("{}\n", store::mint_token(claims, key.secret, id));
+      options.key_id.empty() ? token::default_key_id(key.public_key) : options.key_id;
+  fmt::print("{}\n", token::mint_token(claims, key.secret, id));
   return ExitCode::success;
 }
 

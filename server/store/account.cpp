@@ -1,8 +1,8 @@
 #include "server/store/account.hpp"
 
+#include "protocol/token/token.hpp"
 #include "shared/base/error.hpp"
 #include "shared/base/text.hpp"
-#include "shared/base/unicode.hpp"
 
 namespace tallyho::store {
 namespace {
@@ -11,10 +11,6 @@ constexpr std::string_view key_prefix = "key:";
 constexpr std::string_view token_prefix = "token:";
 
 }  // namespace
-
-bool is_valid_subject(std::string_view subject) {
-  return !subject.empty() && trim(plain_line(subject, max_subject_bytes)) == subject;
-}
 
 std::string key_account(const crypto::PublicKey& client_key) {
   return std::string(key_prefix).append(crypto::to_hex(client_key));
@@ -29,7 +25,7 @@ std::string parse_account(std::string_view text) {
   if (text.starts_with(key_prefix)) {
     return key_account(crypto::parse_public_key(text.substr(key_prefix.size())));
   }
-  if (text.starts_with(token_prefix) && is_valid_subject(text.substr(token_prefix.size()))) {
+  if (text.starts_with(token_prefix) && token::is_valid_subject(text.substr(token_prefix.size()))) {
     return std::string(text);
   }
   throw InputError(quote(text) + " is not an account, which is key:HEX or token:SUBJECT");

@@ -5,11 +5,6 @@
 // An account is "key:<64 hex digits>" or "token:<subject>". XP and bans belong to it.
 namespace tallyho::store {
 
-constexpr std::size_t max_subject_bytes = 128;
-
-/// One line of UTF-8, within the limit, with no space at either end.
-bool is_valid_subject(std::string_view subject);
-
 std::string key_account(const crypto::PublicKey& client_key);
 std::string token_account(std::string_view subject);
 

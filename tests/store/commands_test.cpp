@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/crypto/key_file.hpp"
-#include "server/store/token.hpp"
+#include "protocol/token/token.hpp"
 #include "shared/io/file.hpp"
 #include "tests/store/backends.hpp"
 
@@ -40,13 +40,14 @@ TEST(TokenCommand, MintsWhatAServerAccepts) {
   const test::TempFolder folder;
   const std::string signing = folder.file("signing");
   const std::string identity = folder.file("identity");
-  const TokenPolicy policy{parse_trusted_keys(std::vector{run_server({"keygen", signing}).out})};
+  const token::TokenPolicy policy{
+      token::parse_trusted_keys(std::vector{run_server({"keygen", signing}).out})};
   const std::string client = run_server({"keygen", identity, "--kind", "identity"}).out;
 
   const UnixTime before = unix_now();
   const auto minted = run_server(
       {"token", "--key", signing, "--subject", "42", "--client-key", client, "--seconds", "60"});
-  const auto claims = std::get<Claims>(
+  const auto claims = std::get<token::Claims>(
       verify_token(trim(minted.out), policy, crypto::parse_public_key(client), before));
   EXPECT_EQ(claims.subject, "42");
   EXPECT_GE(claims.expires_at, before + 60);

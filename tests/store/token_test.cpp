@@ -1,4 +1,4 @@
-#include "server/store/token.hpp"
+#include "protocol/token/token.hpp"
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
@@ -7,13 +7,13 @@
 #include "protocol/crypto/signature.hpp"
 #include "shared/base/error.hpp"
 
-namespace tallyho::store {
+namespace tallyho::token {
 namespace {
 
 using nlohmann::json;
 
 struct TokenTest : testing::Test {
-  static constexpr UnixTime now = 1'800'000'000;
+  static constexpr std::time_t now = 1'800'000'000;
   crypto::Secret signer = crypto::Secret::random();
   crypto::PublicKey client = crypto::KeyPair::generate().public_key;
   TokenPolicy policy{{{"old", crypto::signing_public_key(crypto::Secret::random())},
@@ -21,7 +21,7 @@ struct TokenTest : testing::Test {
                      "eu"};
   Claims claims{"steam|42", "eu", now + 1, client};
 
-  std::string verdict(std::string_view token, UnixTime when = now) const {
+  std::string verdict(std::string_view token, std::time_t when = now) const {
     const auto result = verify_token(token, policy, client, when);
     const auto* fault = std::get_if<TokenFault>(&result);
     return fault != nullptr ? std::string(name_of(*fault)) : "ok";
@@ -132,4 +132,4 @@ TEST(TrustedKeys, HaveTheIdGivenOrTheirFirstDigits) {
 }
 
 }  // namespace
-}  // namespace tallyho::store
+}  // namespace tallyho::token

@@ -1,24 +1,27 @@
 #pragma once
 
+#include <ctime>
 #include <variant>
 
 #include "protocol/crypto/keys.hpp"
-#include "server/store/unix_time.hpp"
 #include "shared/base/names.hpp"
 
 // A join token is a compact JWT signed with Ed25519: a studio's word that the holder of a client
 // key is one of its players. docs/accounts.md has the format.
-namespace tallyho::store {
+namespace tallyho::token {
 
 /// Small enough for the join message to fit one datagram.
 constexpr std::size_t max_token_bytes = 768;
-
+constexpr std::size_t max_subject_bytes = 128;
 constexpr std::string_view default_audience = "tallyho";
+
+/// One line of UTF-8, within the limit, with no space at either end.
+bool is_valid_subject(std::string_view subject);
 
 struct Claims {
   std::string subject;
   std::string audience;
-  UnixTime expires_at = 0;
+  std::time_t expires_at = 0;
   crypto::PublicKey client_key{};
 
   friend bool operator==(const Claims&, const Claims&) = default;
@@ -62,6 +65,6 @@ struct TokenPolicy {
 
 /// Takes any bytes. `client_key` is the one that the handshake proved.
 std::variant<Claims, TokenFault> verify_token(std::string_view token, const TokenPolicy& policy,
-                                              const crypto::PublicKey& client_key, UnixTime now);
+                                              const crypto::PublicKey& client_key, std::time_t now);
 
-}  // namespace tallyho::store
+}  // namespace tallyho::token

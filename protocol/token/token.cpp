@@ -1,4 +1,4 @@
-#include "server/store/token.hpp"
+#include "protocol/token/token.hpp"
 
 #include <algorithm>
 
@@ -7,16 +7,16 @@
 
 #include "protocol/crypto/base64.hpp"
 #include "protocol/crypto/signature.hpp"
-#include "server/store/account.hpp"
 #include "shared/base/error.hpp"
+#include "shared/base/unicode.hpp"
 
-namespace tallyho::store {
+namespace tallyho::token {
 namespace {
 
 using Json = nlohmann::json;
 
 /// Libraries often set "nbf" to the present, on a clock that may be ahead of ours.
-constexpr UnixTime clock_skew_seconds = 60;
+constexpr std::time_t clock_skew_seconds = 60;
 
 /// The year 9999. It also catches an expiry given in milliseconds, which would never come.
 constexpr double latest_time = 253402300799;
@@ -36,12 +36,12 @@ std::optional<std::string> text_field(const Json& object, const char* name) {
   return field->get<std::string>();
 }
 
-std::optional<UnixTime> time_field(const Json& object, const char* name) {
+std::optional<std::time_t> time_field(const Json& object, const char* name) {
   const auto field = object.find(name);
   if (field == object.end() || !field->is_number()) return std::nullopt;
   const auto seconds = field->get<double>();
   if (seconds < 0 || seconds > latest_time) return std::nullopt;
-  return static_cast<UnixTime>(seconds);
+  return static_cast<std::time_t>(seconds);
 }
 
 bool names_audience(const Json& field, const Json& audience) {
@@ -50,7 +50,8 @@ bool names_audience(const Json& field, const Json& audience) {
 }
 
 std::variant<Claims, TokenFault> check_claims(const Json& body, const std::string& audience,
-                                              const crypto::PublicKey& client_key, UnixTime now) {
+                                              const crypto::PublicKey& client_key,
+                                              std::time_t now) {
   const auto subject = text_field(body, "sub");
   const auto bound_key = text_field(body, "client_key");
   const auto expires_at = time_field(body, "exp");
@@ -69,6 +70,10 @@ std::variant<Claims, TokenFault> check_claims(const Json& body, const std::strin
 }
 
 }  // namespace
+
+bool is_valid_subject(std::string_view subject) {
+  return !subject.empty() && trim(plain_line(subject, max_subject_bytes)) == subject;
+}
 
 std::string default_key_id(const crypto::PublicKey& key) {
   return crypto::to_hex(std::span(key).first(8));
@@ -112,7 +117,8 @@ std::string mint_token(const Claims& claims, const crypto::Secret& signing_key,
 }
 
 std::variant<Claims, TokenFault> verify_token(std::string_view token, const TokenPolicy& policy,
-                                              const crypto::PublicKey& client_key, UnixTime now) {
+                                              const crypto::PublicKey& client_key,
+                                              std::time_t now) {
   if (token.size() > max_token_bytes || std::ranges::count(token, '.') != 2) {
     return TokenFault::malformed;
   }
@@ -133,4 +139,4 @@ std::variant<Claims, TokenFault> verify_token(std::string_view token, const Toke
   return check_claims(decode_part(signed_part.substr(dot + 1)), policy.audience, client_key, now);
 }
 
-}  // namespace tallyho::store
+}  // namespace tallyho::token

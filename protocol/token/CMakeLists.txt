@@ -1,0 +1,1 @@
+tallyho_library(tallyho_token PUBLIC tallyho_crypto PRIVATE nlohmann_json::nlohmann_json)
