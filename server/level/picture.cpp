@@ -5,10 +5,14 @@
 
 #include <fmt/core.h>
 
-#include "server/level/plan.hpp"
+#include "shared/plan/markup.hpp"
+#include "shared/plan/plan.hpp"
 
 namespace tallyho::level {
 namespace {
+
+using plan::Mark;
+using plan::Plan;
 
 // The page, in pixels.
 constexpr double page_margin = 24;
@@ -16,12 +20,26 @@ constexpr double legend_width = 160;
 constexpr double legend_row = 26;
 constexpr double key_width = 128;
 
-std::string escape_xml(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    escaped += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string(1, c);
+plan::Landmarks landmarks_of(const Level& level, bool with_animals) {
+  plan::Landmarks landmarks{.hazards = level.hurt_volumes};
+  const auto add = [&](Mark mark, const std::vector<Marker>& markers) {
+    for (const Marker& marker : markers) landmarks.spots.push_back({mark, marker.position});
+  };
+  for (const Coop& coop : level.coops) {
+    landmarks.areas.emplace_back(coop.team == Team::red ? Mark::red_coop : Mark::blue_coop,
+                                 coop.bounds);
   }
-  return escaped;
+  for (const Spawn& spawn : level.spawns) {
+    const Mark of_team = spawn.team == Team::red ? Mark::red_spawn : Mark::blue_spawn;
+    landmarks.spots.push_back({spawn.team ? of_team : Mark::spawn, spawn.position, spawn.yaw});
+    landmarks.footholds.push_back(spawn.position);
+  }
+  add(Mark::den, level.dens);
+  if (with_animals) {
+    add(Mark::fox, level.foxes);
+    add(Mark::chicken, level.chickens);
+  }
+  return landmarks;
 }
 
 /// `attributes` go on the svg element.
@@ -38,7 +56,7 @@ class Legend {
     constexpr double letter_width = 0.65;
     const double fitting = legend_width / (letter_width * static_cast<double>(title.size() + 1));
     add(fmt::format(R"(<text y="18" font-size="{:.0f}" font-weight="bold">{}</text>)",
-                    std::min(fitting, 22.0), escape_xml(title)),
+                    std::min(fitting, 22.0), plan::escaped(title)),
         1.7 * legend_row);
   }
 
@@ -55,7 +73,7 @@ class Legend {
     for (int i = 0; i < shades; ++i) {
       key += fmt::format(R"(<rect x="{:g}" y="28" width="{:g}" height="12" fill="{}"/>)",
                          i * key_width / shades, key_width / shades,
-                         height_colour(i / (shades - 1.0)));
+                         plan::height_colour(i / (shades - 1.0)));
     }
     key += fmt::format(R"(<text y="56">{}</text><text x="{:g}" y="56" text-anchor="end">{}</text>)",
                        std::lround(frame.min.z), key_width, std::lround(frame.max.z));
@@ -105,13 +123,14 @@ std::string page_with(const Plan& plan, std::string_view title) {
 </svg>
 )svg",
       width + legend_width + 3 * page_margin, std::max(height, legend.height()) + 2 * page_margin,
-      escape_xml(title), framed(plan, place), width + 2 * page_margin, page_margin, legend.svg());
+      plan::escaped(title), framed(plan, place), width + 2 * page_margin, page_margin,
+      legend.svg());
 }
 
 }  // namespace
 
 std::string draw_picture(const Level& level, const World& world, PictureStyle style) {
-  const Plan plan = draw_plan(level, world, style == PictureStyle::annotated);
+  const Plan plan = draw_plan(world, landmarks_of(level, style == PictureStyle::annotated));
   if (style == PictureStyle::bare) return framed(plan, R"(xmlns="http://www.w3.org/2000/svg")");
   return page_with(plan, level.name);
 }

@@ -3,15 +3,23 @@
 #include <algorithm>
 #include <set>
 
-#include "server/level/survey.hpp"
+#include "shared/plan/survey.hpp"
 #include "tests/level/map_text.hpp"
 
 namespace tallyho::level {
 namespace {
 
+using plan::Feature;
+
+std::vector<Feature> features_of(const Level& level) {
+  std::vector<Vec3> footholds(level.spawns.size());
+  std::ranges::transform(level.spawns, footholds.begin(), &Spawn::position);
+  return plan::survey(World(level.geometry), footholds, level.hurt_volumes);
+}
+
 std::set<double> heights_of(Feature::Kind kind, const Level& level) {
   std::set<double> heights;
-  for (const Feature& feature : survey(level, World(level.geometry))) {
+  for (const Feature& feature : features_of(level)) {
     if (feature.kind == kind) heights.insert(feature.height);
   }
   return heights;
@@ -27,7 +35,7 @@ TEST(Picture, ShowsTheFarmsFloorsAndLoftButNotItsRoofOrSky) {
 
 TEST(Picture, LeavesDoorwaysOpen) {
   const Level farm = load_level("farm");
-  const std::vector<Feature> features = survey(farm, World(farm.geometry));
+  const std::vector<Feature> features = features_of(farm);
   const auto has_wall_at = [&](Vec3 spot) {
     return std::ranges::any_of(features, [&](const Feature& feature) {
       const Vec3 a = horizontal(to_float(feature.points[0]));

@@ -1,13 +1,13 @@
-#include "server/level/plan.hpp"
+#include "shared/plan/plan.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
 
-#include "server/level/survey.hpp"
+#include "shared/plan/survey.hpp"
 
-namespace tallyho::level {
+namespace tallyho::plan {
 namespace {
 
 constexpr std::string_view ink = "#2b2f2a";
@@ -162,23 +162,13 @@ double Plan::units_per_pixel() const {
   return std::max({frame.size().x, frame.size().y, 1.0F}) / plan_pixels;
 }
 
-Plan draw_plan(const Level& level, const World& world, bool with_animals) {
-  const std::vector<Feature> features = survey(level, world);
+Plan draw_plan(const World& world, const Landmarks& landmarks) {
+  const std::vector<Feature> features = survey(world, landmarks.footholds, landmarks.hazards);
   PlanPainter painter(frame_of(features));
   for (const Feature& feature : features) painter.paint(feature);
-  for (const Coop& coop : level.coops) {
-    painter.paint(coop.team == Team::red ? Mark::red_coop : Mark::blue_coop, coop.bounds);
-  }
+  for (const auto& [mark, box] : landmarks.areas) painter.paint(mark, box);
   painter.paint_triggers(world.geometry());
-  for (const Spawn& spawn : level.spawns) {
-    const Mark of_team = spawn.team == Team::red ? Mark::red_spawn : Mark::blue_spawn;
-    painter.paint(spawn.team ? of_team : Mark::spawn, spawn.position, spawn.yaw);
-  }
-  for (const Marker& den : level.dens) painter.paint(Mark::den, den.position);
-  if (with_animals) {
-    for (const Marker& fox : level.foxes) painter.paint(Mark::fox, fox.position);
-    for (const Marker& chicken : level.chickens) painter.paint(Mark::chicken, chicken.position);
-  }
+  for (const auto& [mark, position, yaw] : landmarks.spots) painter.paint(mark, position, yaw);
   return painter.finish();
 }
 
@@ -214,4 +204,4 @@ std::string height_colour(double share, double light) {
   return fmt::format("#{:02x}{:02x}{:02x}", channel(0), channel(1), channel(2));
 }
 
-}  // namespace tallyho::level
+}  // namespace tallyho::plan

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
-#include "server/level/level.hpp"
+#include "shared/base/names.hpp"
 #include "shared/collision/world.hpp"
 
 // The parts of a level's picture that are drawn in the world's coordinates, as pieces of SVG.
-namespace tallyho::level {
+namespace tallyho::plan {
 
 /// How wide or tall a plan is meant to be shown. Lines and marks are sized for it.
 constexpr double plan_pixels = 960;
@@ -34,15 +35,29 @@ constexpr auto names_of(Mark) {
                                           "Teleporter", "Deadly", "Fox den", "Fox", "Chicken"});
 }
 
+/// What a level holds besides its geometry. A client knows little of it.
+struct Landmarks {
+  struct Spot {
+    Mark mark;
+    Vec3 position;
+    Angle yaw = 0;
+  };
+
+  std::vector<Vec3> footholds;  ///< places where players are known to stand
+  std::vector<Brush> hazards;
+  std::vector<std::pair<Mark, Box>> areas;
+  std::vector<Spot> spots;
+};
+
 struct Plan {
-  std::string svg;
-  Box frame;  ///< what it covers; z spans the heights of its floors
+  std::string svg;  ///< the world's (x, y) is its (x, -y)
+  Box frame;        ///< what it covers; z spans the heights of its floors
   std::array<bool, count_of<Mark>> uses{};
 
   double units_per_pixel() const;
 };
 
-Plan draw_plan(const Level& level, const World& world, bool with_animals);
+Plan draw_plan(const World& world, const Landmarks& landmarks);
 
 /// About 16 units across, around the origin, with Y up.
 std::string symbol_of(Mark mark);
@@ -50,4 +65,4 @@ std::string symbol_of(Mark mark);
 /// The colour of a floor, from 0 for the lowest to 1 for the highest.
 std::string height_colour(double share, double light = 1);
 
-}  // namespace tallyho::level
+}  // namespace tallyho::plan

@@ -1,4 +1,4 @@
-#include "server/level/survey.hpp"
+#include "shared/plan/survey.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 
 #include "shared/movement/sim_settings.hpp"
 
-namespace tallyho::level {
+namespace tallyho::plan {
 namespace {
 
 constexpr double walkable_normal_z = 0.7;
@@ -32,10 +32,10 @@ Vec3d centre_of(const Polygon& face) {
 }
 
 /// The greatest height that the level's entities send a player to.
-double highest_visit(const Level& level, const Geometry& geometry) {
-  if (level.spawns.empty()) return world_extent;
+double highest_visit(std::span<const Vec3> footholds, const Geometry& geometry) {
+  if (footholds.empty()) return world_extent;
   float height = -world_extent;
-  for (const Spawn& spawn : level.spawns) height = std::max(height, spawn.position.z);
+  for (const Vec3 foothold : footholds) height = std::max(height, foothold.z);
   for (const Teleporter& t : geometry.teleporters) height = std::max(height, t.destination.z);
   for (const Pad& pad : geometry.pads) {
     const float rise = pad.velocity.z * pad.velocity.z / (2 * MovementSettings{}.gravity);
@@ -46,10 +46,12 @@ double highest_visit(const Level& level, const Geometry& geometry) {
 
 class Surveyor {
  public:
-  Surveyor(const Level& level, const World& world)
-      : level_(level), world_(world), highest_visit_(highest_visit(level, world.geometry())) {
-    sealed_ = !level.spawns.empty() && std::ranges::all_of(level.spawns, [&](const Spawn& spawn) {
-      return is_enclosed(to_double(spawn.position) + upward * 8);
+  Surveyor(const World& world, std::span<const Vec3> footholds, std::span<const Brush> hazards)
+      : world_(world),
+        hazards_(hazards),
+        highest_visit_(highest_visit(footholds, world.geometry())) {
+    sealed_ = !footholds.empty() && std::ranges::all_of(footholds, [&](Vec3 foothold) {
+      return is_enclosed(to_double(foothold) + upward * 8);
     });
   }
 
@@ -106,7 +108,7 @@ class Surveyor {
 
   /// As the bottom of a pit is.
   bool is_under_hazard(Vec3d point) const {
-    return std::ranges::any_of(level_.hurt_volumes, [&](const Brush& volume) {
+    return std::ranges::any_of(hazards_, [&](const Brush& volume) {
       const Vec3 from = to_float(point);
       const Vec3 nearest = volume.bounds.closest_point(from);
       return horizontal(nearest) == horizontal(from) && nearest.z >= from.z &&
@@ -189,8 +191,8 @@ class Surveyor {
         ways, [&](Vec3 way) { return world_.in_sight(from, from + way * world_extent); });
   }
 
-  const Level& level_;
   const World& world_;
+  std::span<const Brush> hazards_;
   double highest_visit_;
   bool sealed_ = false;
   std::vector<Feature> features_;
@@ -198,10 +200,11 @@ class Surveyor {
 
 }  // namespace
 
-std::vector<Feature> survey(const Level& level, const World& world) {
-  Surveyor surveyor(level, world);
+std::vector<Feature> survey(const World& world, std::span<const Vec3> footholds,
+                            std::span<const Brush> hazards) {
+  Surveyor surveyor(world, footholds, hazards);
   for (const Brush& brush : world.geometry().solids) surveyor.add_solid(brush);
-  for (const Brush& brush : level.hurt_volumes) surveyor.add_hazard(brush);
+  for (const Brush& brush : hazards) surveyor.add_hazard(brush);
   return surveyor.finish();
 }
 
@@ -213,4 +216,4 @@ Vec3d normal_of(const Polygon& face) {
   return normalized(sum);
 }
 
-}  // namespace tallyho::level
+}  // namespace tallyho::plan

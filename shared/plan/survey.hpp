@@ -2,11 +2,10 @@
 
 #include <vector>
 
-#include "server/level/level.hpp"
 #include "shared/collision/brush_builder.hpp"
 #include "shared/collision/world.hpp"
 
-namespace tallyho::level {
+namespace tallyho::plan {
 
 /// One part of a level as it is seen from above.
 struct Feature {
@@ -24,9 +23,11 @@ struct Feature {
 };
 
 /// What a plan of the level shows, from the lowest to the highest. Left out are roofs, the outside
-/// of a sealed level, and faces that other solids bury.
-std::vector<Feature> survey(const Level& level, const World& world);
+/// of a sealed level, and faces that other solids bury. `footholds` are places where
+/// players are known to stand, which tell the inside from the outside.
+std::vector<Feature> survey(const World& world, std::span<const Vec3> footholds,
+                            std::span<const Brush> hazards);
 
 Vec3d normal_of(const Polygon& face);
 
-}  // namespace tallyho::level
+}  // namespace tallyho::plan
