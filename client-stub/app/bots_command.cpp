@@ -1,18 +1,33 @@
+#include <ctime>
+
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#include "client-stub/app/bots_result.hpp"
 #include "client-stub/app/commands.hpp"
 #include "client-stub/app/link_options.hpp"
-#include "client-stub/app/load_run.hpp"
-#include "client-stub/app/results.hpp"
+#include "client-stub/app/report_file.hpp"
+#include "client-stub/app/server_watch.hpp"
 #include "client-stub/bots/behaviours.hpp"
+#include "protocol/crypto/key_file.hpp"
+#include "protocol/token/token.hpp"
 #include "shared/base/error.hpp"
 #include "shared/io/clock.hpp"
+#include "shared/io/file.hpp"
 
 namespace tallyho::client {
 namespace {
 
-constexpr double tolerable_late_percent = 1;
+constexpr int usual_http_port = protocol::default_port + 1;
+
+/// A token is needed only to join, but the server's clock may be ahead of ours.
+constexpr std::time_t token_seconds = 3600;
+
+struct TokenOptions {
+  std::string key_file;
+  std::string key_id;
+  std::string audience{token::default_audience};
+};
 
 struct BotsOptions {
   LinkOptions link;
@@ -20,6 +35,10 @@ struct BotsOptions {
   float seconds = 30;
   float ramp = 0;
   BehaviourKind behaviour = BehaviourKind::wander;
+  TokenOptions tokens;
+  std::string metrics;
+  std::vector<std::string> thresholds;
+  std::string report;
 };
 
 /// Each bot has a socket, and a second behind the bad network.
@@ -30,58 +49,70 @@ void allow_many_sockets() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
-/// Null when nothing was measured, which must not pass for a perfect score.
-Json percentile_of(const Histogram& values, double percent) {
-  return values.total() > 0 ? Json(values.percentile(percent)) : Json();
+TokenMaker token_maker_of(TokenOptions options) {
+  if (options.key_file.empty()) {
+    if (options.key_id.empty() && options.audience == token::default_audience) return {};
+    throw InputError("--token-key-id and --token-audience need --token-key");
+  }
+  const auto key = crypto::read_key_file(options.key_file, crypto::KeyKind::signing);
+  if (options.key_id.empty()) options.key_id = token::default_key_id(key.public_key);
+  return [options, key](const std::string& name, const crypto::PublicKey& client_key) {
+    return token::mint_token(
+        {name, options.audience, std::time(nullptr) + token_seconds, client_key}, key.secret,
+        options.key_id);
+  };
 }
 
-Json bots_result(const SwarmTotals& totals, const GeneratorLoad& load) {
-  Json result{{"connected", totals.connected},
-              {"dropped", totals.dropped},
-              {"refused", totals.refused},
-              {"churned", totals.churned}};
-  result.update(to_json(totals.clients.prediction));
-  result["mean_speed"] = totals.mean_speed();
-  result["snapshots_per_client_s"] = totals.per_client_second(totals.snapshots);
-  result["entity_age_p99_ms"] = totals.entity_age_ms.percentile(99);
-  result["bytes_down_per_client_s"] = totals.per_client_second(totals.bytes_down);
-  result["bytes_up_per_client_s"] = totals.per_client_second(totals.bytes_up);
-  result["round_trip_ms"] = totals.mean_round_trip_ms();
-  result["interpolation_error_p50"] = percentile_of(totals.interpolation_error, 50);
-  result["interpolation_error_p99"] = percentile_of(totals.interpolation_error, 99);
-  result["interpolation_samples"] = totals.interpolation_error.total();
-  result["interpolation_unseen"] = totals.unseen_players;
-  result["generator_late_percent"] = load.late_percent();
-  result["generator_cpu_percent"] = load.cpu_percent();
+SwarmOptions swarm_options_of(BotsOptions& options) {
+  SwarmOptions swarm = options.swarm;
+  swarm.make_token = token_maker_of(options.tokens);
+  swarm.client = options.link.open();
+  swarm.seed = options.link.seed();
+  if (options.ramp > 0) swarm.joins_per_second = static_cast<float>(swarm.count) / options.ramp;
+  return swarm;
+}
+
+BotsResult run_watched(Swarm& swarm, const BotsOptions& options, report::LoadReport& report) {
+  std::optional<ServerWatch> watch;
+  if (!options.metrics.empty()) watch.emplace(find_server(options.metrics, usual_http_port));
+  const auto on_settled = [&] {
+    if (watch) watch->start_measuring();
+  };
+  const auto on_stretch = [&](const Stretch& stretch) {
+    report.add(stretch);
+    if (!watch) return;
+    for (const report::ServerStretch& read : watch->take_stretches()) report.add(read);
+  };
+  BotsResult result{.generator = run_swarm(swarm, options.seconds, {on_settled, on_stretch})};
+  result.totals = swarm.totals();
+  if (watch) {
+    result.has_metrics = true;
+    result.server = watch->finish();
+    result.metrics_trouble = watch->trouble();
+  }
   return result;
 }
 
 ExitCode run_bots(BotsOptions& options) {
+  const auto thresholds = parse_thresholds(options.thresholds, !options.metrics.empty());
+  if (!options.report.empty()) require_writable(options.report);
   hold_stop_signals();
   allow_many_sockets();
-  options.swarm.client = options.link.open();
-  options.swarm.seed = options.link.seed();
-  if (options.ramp > 0)
-    options.swarm.joins_per_second = static_cast<float>(options.swarm.count) / options.ramp;
-  Swarm swarm(options.swarm, maker_of(options.behaviour), clock_seconds());
-  const GeneratorLoad load = run_swarm(swarm, options.seconds, {});
-
-  const SwarmTotals totals = swarm.totals();
-  if (totals.connected == 0 && !totals.endings.empty()) {
+  Swarm swarm(swarm_options_of(options), maker_of(options.behaviour), clock_seconds());
+  report::LoadReport report;
+  const BotsResult result = run_watched(swarm, options, report);
+  if (result.totals.connected == 0 && !result.totals.endings.empty()) {
     throw EnvironmentError(fmt::format("could not join {} ({})", options.link.server(),
-                                       totals.endings.begin()->first));
+                                       result.totals.endings.begin()->first));
   }
-  print_result(bots_result(totals, load), options.link.json());
-  if (load.late_percent() > tolerable_late_percent) {
-    fmt::print(stderr,
-               "tallyho-client: warning: the generator fell behind for {:.1f}% of the run, so the "
-               "figures show its limits as well as the server's\n",
-               load.late_percent());
-  }
-  for (const auto& [why, count] : totals.endings)
-    fmt::print(stderr, "tallyho-client: {} bots ended ({})\n", count, why);
-  const bool passed = totals.endings.empty() && totals.clients.prediction.mispredictions == 0;
-  return passed ? ExitCode::success : ExitCode::check_failed;
+
+  report::Summary summary = result.summary(thresholds);
+  summary.subtitle = fmt::format("{} {} bots for {:.1f} s on {}", options.swarm.count,
+                                 name_of(options.behaviour), result.generator.elapsed,
+                                 options.link.describe(swarm.server_name(), swarm.tick_rate()));
+  const ExitCode verdict = print_result(result.json(), summary, options.link.json());
+  if (!options.report.empty()) write_file(options.report, report.html(summary));
+  return verdict;
 }
 
 }  // namespace
@@ -102,6 +133,16 @@ void add_bots_command(Command root) {
       "--behaviour NAME",
       [options](std::string_view name) { options->behaviour = parse_name<BehaviourKind>(name); },
       "wander runs, turns, jumps and fires; play also herds, heals and fights. [wander]");
+  command.option("--token-key FILE", options->tokens.key_file,
+                 "A signing key, with which each bot makes itself a join token.");
+  command.option("--token-key-id ID", options->tokens.key_id,
+                 "The key's id, if auth.token_keys gives it one.");
+  command.option("--token-audience NAME", options->tokens.audience, "The server's auth.audience.");
+  command.option("--metrics HOST:PORT", options->metrics,
+                 "The server's HTTP address, for its tick time, CPU and memory.");
+  command.option("--fail-if CONDITION", options->thresholds,
+                 "Also exit with 1 if, say, 'entity_age_p99_ms>250'. May be repeated.");
+  command.option("--report FILE", options->report, "Write an HTML page with plots of the run.");
   command.on_run([options] { return run_bots(*options); });
 }
 

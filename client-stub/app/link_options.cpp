@@ -2,9 +2,18 @@
 
 #include <limits>
 
+#include <fmt/core.h>
+
 #include "shared/io/file.hpp"
 
 namespace tallyho::client {
+
+protocol::Address find_server(std::string_view text, int usual_port) {
+  protocol::Address address = protocol::resolve_address(text, usual_port);
+  // It means this machine, and the answers come from loopback.
+  if (address.ip == 0) address.ip = protocol::loopback_ip;
+  return address;
+}
 
 void LinkOptions::add_to(Command& command) {
   command.option("--connect HOST:PORT", server_, "The server.");
@@ -36,14 +45,19 @@ void LinkOptions::add_to(Command& command) {
 ClientOptions LinkOptions::open() {
   ClientOptions options = client_;
   protocol::Address& address = options.connection.server;
-  address = protocol::resolve_address(server_);
-  // What a server prints as its address means this machine, and its answers come from loopback.
-  if (address.ip == 0) address.ip = protocol::loopback_ip;
+  address = find_server(server_);
   if (!conditions_.clean()) {
     bad_network_ = std::make_unique<BadNetwork>(address, conditions_, seed_);
     address = bad_network_->address();
   }
   return options;
+}
+
+std::string LinkOptions::describe(std::string_view server_name, int tick_rate) const {
+  std::string text = fmt::format("{} ({}) at {} Hz", server_name, server_, tick_rate);
+  if (conditions_.clean()) return text;
+  return fmt::format("{}, with {} ± {} ms of latency and {}% loss added", text,
+                     conditions_.latency_ms, conditions_.jitter_ms, conditions_.loss_percent);
 }
 
 }  // namespace tallyho::client

@@ -4,18 +4,6 @@
 
 namespace tallyho::client {
 
-/// A short stretch of a run.
-struct Stretch {
-  Seconds end = 0;  ///< since the run began
-  Seconds length = 0;
-  int playing = 0;
-  Tally tally;
-  Peaks peaks;
-  std::uint64_t corrections = 0;
-  std::uint64_t mispredictions = 0;
-  Seconds late = 0;
-};
-
 /// How the generator itself fared while it measured.
 struct GeneratorLoad {
   Seconds elapsed = 0;
@@ -27,8 +15,8 @@ struct GeneratorLoad {
 };
 
 struct RunHooks {
-  std::function<void()> on_settled = [] {};
-  std::function<void(const Stretch&)> on_stretch = [](const Stretch&) {};
+  std::function<void()> on_settled;
+  std::function<void(const Stretch&)> on_stretch;
 };
 
 /// Runs the swarm in real time, with a progress line, until `duration` after the last bot has

@@ -22,7 +22,7 @@ ProgressLine::~ProgressLine() {
 void ProgressLine::show(Seconds elapsed, std::string_view text) {
   if (!on_terminal_ && elapsed < next_logged_) return;
   // A long run is logged more and more seldom.
-  next_logged_ = elapsed + std::clamp(elapsed / 10, 5.0, 600.0);
+  next_logged_ = elapsed + std::clamp(elapsed / 2, 1.0, 300.0);
   const std::string line = fmt::format("{}{:.0f} s: {}{}", on_terminal_ ? erase_line : "", elapsed,
                                        text, on_terminal_ ? "" : "\n");
   std::fputs(line.c_str(), stderr);

@@ -1,9 +1,13 @@
+#include <filesystem>
+
 #include <fmt/core.h>
 
 #include "client-stub/app/commands.hpp"
 #include "client-stub/app/link_options.hpp"
+#include "client-stub/app/report_file.hpp"
 #include "client-stub/app/results.hpp"
 #include "client-stub/bots/replay.hpp"
+#include "client-stub/report/replay_report.hpp"
 #include "protocol/crypto/key_file.hpp"
 #include "shared/base/error.hpp"
 #include "shared/io/clock.hpp"
@@ -26,6 +30,7 @@ struct ReplayOptions {
   std::optional<Team> team;
   PlayerClass player_class = PlayerClass::soldier;
   std::vector<std::string> overrides;
+  std::string report;
 };
 
 ClientOptions client_options_of(ReplayOptions& options) {
@@ -68,26 +73,41 @@ std::string replay_failure(const Replay& replay, const ClientStats& stats) {
   return "";
 }
 
+void check_report_path(const ReplayOptions& options) {
+  std::error_code missing;
+  if (std::filesystem::equivalent(options.report, options.script, missing))
+    throw InputError(options.report, 0, "the report would replace the input file");
+  require_writable(options.report);
+}
+
 ExitCode run_replay(ReplayOptions& options) {
   Replay replay(
       parse_input_script(read_text_file(options.script, max_script_bytes), options.script));
+  if (!options.report.empty()) check_report_path(options);
   hold_stop_signals();
+  report::ReplayReport report;
   Client client(client_options_of(options), std::make_shared<LevelCache>(), clock_seconds());
   while (!replay.finished() && sleep_until(clock_now() + to_nanoseconds(replay_frame))) {
     replay.update(client, clock_seconds());
+    if (!options.report.empty()) report.observe(client);
     if (const auto& goodbye = client.ended()) {
       throw EnvironmentError(fmt::format("{} {} ({})",
                                          client.stats().snapshots > 0 ? "lost" : "could not join",
                                          options.link.server(), explain(*goodbye)));
     }
   }
+  const std::string server = client.playing() ? client.server_name() : "a server";
   client.leave();
 
-  print_result(replay_result(replay, client.stats()), options.link.json());
-  const std::string failure = replay_failure(replay, client.stats());
-  if (failure.empty()) return ExitCode::success;
-  fmt::print(stderr, "tallyho-client: {}\n", failure);
-  return ExitCode::check_failed;
+  const Json result = replay_result(replay, client.stats());
+  report::Summary summary{.figures = figures_of(result)};
+  summary.subtitle = fmt::format("{} on {}", options.script,
+                                 options.link.describe(server, client.settings().tick_rate));
+  if (const std::string failure = replay_failure(replay, client.stats()); !failure.empty())
+    summary.failures.push_back(failure);
+  const ExitCode verdict = print_result(result, summary, options.link.json());
+  if (!options.report.empty()) write_file(options.report, report.html(summary));
+  return verdict;
 }
 
 }  // namespace
@@ -116,6 +136,8 @@ void add_replay_command(Command root) {
       "The same, from a file.");
   command.option("--set KEY=VALUE", options->overrides,
                  "Changes the client's own copy of a setting, to prove that the check can fail.");
+  command.option("--report FILE", options->report,
+                 "Write an HTML page with the path and the speed.");
   command.on_run([options] { return run_replay(*options); });
 }
 

@@ -36,10 +36,25 @@ Json to_json(const PredictionStats& stats) {
           {"max_error", stats.max_error},           {"first_mismatch", mismatch}};
 }
 
-void print_result(const Json& result, bool as_json) {
-  if (as_json) return fmt::print("{}\n", result.dump());
+std::vector<std::pair<std::string, std::string>> figures_of(const Json& result) {
+  std::vector<std::pair<std::string, std::string>> figures;
   for (const auto& item : result.items())
-    fmt::print("{:<26}{}\n", item.key(), plain_text(item.value()));
+    figures.emplace_back(item.key(), plain_text(item.value()));
+  return figures;
+}
+
+ExitCode print_result(const Json& result, const report::Summary& summary, bool as_json) {
+  if (as_json) {
+    fmt::print("{}\n", result.dump());
+  } else {
+    for (const auto& [name, value] : summary.figures) fmt::print("{:<31}{}\n", name, value);
+  }
+  std::fflush(stdout);
+  for (const std::string& warning : summary.warnings)
+    fmt::print(stderr, "tallyho-client: warning: {}\n", warning);
+  for (const std::string& failure : summary.failures)
+    fmt::print(stderr, "tallyho-client: {}\n", failure);
+  return summary.failures.empty() ? ExitCode::success : ExitCode::check_failed;
 }
 
 std::string explain(const Mismatch& mismatch) {

@@ -36,7 +36,10 @@ class Weather {
   float chance_of_loss(const Conditions& conditions) const {
     const float loss = conditions.loss_percent / 100;
     if (conditions.burst <= 1 || loss >= 1) return loss;
-    return losing_ ? 1 - 1 / conditions.burst : loss / (1 - loss) / conditions.burst;
+    // Bursts are at least one datagram apart, so heavy loss needs long ones.
+    const float lost_for_each_kept = loss / (1 - loss);
+    const float burst = std::max(conditions.burst, lost_for_each_kept);
+    return losing_ ? 1 - 1 / burst : lost_for_each_kept / burst;
   }
 
   Random random_;

@@ -13,14 +13,15 @@ namespace tallyho::client {
 /// An error of this many units stands for any larger one, and for a player who is not shown at all.
 constexpr double max_interpolation_error = 1000;
 
+using TokenMaker = std::function<std::string(const std::string& name, const crypto::PublicKey&)>;
+
 struct SwarmOptions {
   ClientOptions client;  ///< each bot gets its own name, class and key
   int count = 16;
   float joins_per_second = 200;
   float churn_per_second = 0;  ///< bots that leave and are replaced, once measuring has started
   std::uint64_t seed = 1;
-  /// May be empty.
-  std::function<std::string(const std::string& name, const crypto::PublicKey& key)> make_token;
+  TokenMaker make_token;  ///< may be empty
 };
 
 /// The tally and the histograms cover the time since `start_measuring`; the rest, the whole run.

@@ -43,4 +43,16 @@ struct Peaks {
   int round_trip_ms = 0;
 };
 
+/// A short stretch of a run.
+struct Stretch {
+  Seconds end = 0;  ///< since the run began
+  Seconds length = 0;
+  int playing = 0;
+  Tally tally;
+  Peaks peaks;
+  std::uint64_t corrections = 0;
+  std::uint64_t mispredictions = 0;
+  Seconds late = 0;  ///< by which the generator fell behind
+};
+
 }  // namespace tallyho::client
