@@ -5,16 +5,17 @@
 
 namespace tallyho::game {
 
-Arena::Arena(level::Level source)
+Arena::Arena(level::Level source, const SimSettings& sim)
     : level(std::move(source)),
       world(std::move(level.geometry)),
+      as_read(level),
       nav_mesh(bake_nav_mesh(level, world)),
       shape(world.geometry().solids) {
-  place_entities(level, world, nav_mesh);
+  place_entities(level, world, nav_mesh, sim);
 }
 
-std::shared_ptr<const Arena> prepare_arena(level::Level level, const MatchSettings& /*settings*/) {
-  return std::make_shared<const Arena>(std::move(level));
+std::shared_ptr<const Arena> prepare_arena(level::Level level, const MatchSettings& settings) {
+  return std::make_shared<const Arena>(std::move(level), settings.sim);
 }
 
 void require_playable(const Arena& arena) {

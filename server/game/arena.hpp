@@ -14,11 +14,13 @@ namespace tallyho::game {
 /// A level made ready for play. It never changes, so the next one can be prepared on another
 /// thread while a match runs.
 struct Arena {
-  explicit Arena(level::Level source);
+  Arena(level::Level source, const SimSettings& sim);
 
   /// With coops, dens and animals placed if it had none. Its geometry has moved into `world`.
   level::Level level;
   World world;
+  /// `level` before anything was placed. With the geometry, it makes this same arena again.
+  level::Level as_read;
   nav::NavMesh nav_mesh;
   LevelShape shape;  ///< what packs and grenades collide with
 

@@ -28,10 +28,7 @@ void perform(MatchState& match, const Action& action) {
   if (action.pressed_use) use_hands(match, action);
 }
 
-}  // namespace
-
-void Match::step(std::span<const Command> commands) {
-  MatchState& match = *state_;
+void run_tick(MatchState& match, std::span<const Command> commands) {
   ++match.tick;
 
   move_players(match, commands);
@@ -57,6 +54,72 @@ void Match::step(std::span<const Command> commands) {
   list_entities(match);
 }
 
+bool answer(MatchState& match, const call::Step& call) {
+  run_tick(match, call.commands);
+  return true;
+}
+
+bool answer(MatchState& match, const call::Join& call) {
+  admit(match, call.slot, call.newcomer);
+  advance_phase(match);
+  return true;
+}
+
+bool answer(MatchState& match, const call::Resume& call) {
+  readmit(match, call.slot, call.newcomer, call.former);
+  advance_phase(match);
+  return true;
+}
+
+bool answer(MatchState& match, const call::Leave& call) {
+  Player* player = match.players.find(call.slot);
+  if (player == nullptr) return false;
+  dismiss(match, *player);
+  return true;
+}
+
+bool answer(MatchState& match, const call::Choose& call) {
+  Player* player = match.players.find(call.slot);
+  if (player == nullptr) return false;
+  change_side(match, *player, call.team, call.player_class);
+  advance_phase(match);
+  return true;
+}
+
+bool answer(MatchState& match, const call::Place& call) {
+  Player* player = match.players.find(call.slot);
+  if (player == nullptr || !player->is_alive()) return false;
+  place_player(match, *player, call.position, call.velocity, call.health);
+  return true;
+}
+
+bool answer(MatchState& match, const call::Say& call) {
+  if (call.speaker == no_entity) {
+    chat_from_server(match, call.text);
+    return true;
+  }
+  Player* player = match.players.find(call.speaker);
+  return player != nullptr && chat_from_player(match, *player, call.text, call.team_only);
+}
+
+bool answer(MatchState& match, const call::RestoreXp& call) {
+  Player* player = match.players.find(call.slot);
+  if (player == nullptr) return false;
+  add_xp(match, *player, call.first_aid_xp);
+  return true;
+}
+
+bool answer(MatchState& match, const call::ChangeArena& call) {
+  match.tick = call.tick;
+  match.random = Random(call.seed);
+  match.players.assign(call.players, call.joins);
+  restart(match, call.arena);
+  list_entities(match);
+  return true;
+}
+
+}  // namespace
+
 MatchState::MatchState(const MatchSettings& rules, std::shared_ptr<const Arena> first_arena,
                        std::uint64_t seed, Tick first_tick, const std::optional<Cast>& cast)
     : settings(rules),
@@ -70,52 +133,28 @@ MatchState::MatchState(const MatchSettings& rules, std::shared_ptr<const Arena> 
 
 Match::Match(const MatchSettings& settings, std::shared_ptr<const Arena> arena, std::uint64_t seed,
              Tick first_tick, const std::optional<Cast>& cast)
-    : state_(std::make_unique<MatchState>(settings, std::move(arena), seed, first_tick, cast)) {}
+    : state_(std::make_unique<MatchState>(settings, std::move(arena), seed, first_tick, cast)),
+      seed_(seed) {}
 
 Match::~Match() = default;
 
-void Match::join(Slot slot, const Newcomer& newcomer) {
-  admit(*state_, slot, newcomer);
-  advance_phase(*state_);
+bool Match::apply(const Call& call) {
+  const bool accepted =
+      std::visit([this](const auto& kind) { return answer(*state_, kind); }, call);
+  if (observer_) observer_(call);
+  return accepted;
 }
 
-void Match::leave(Slot slot) {
-  if (Player* player = state_->players.find(slot)) dismiss(*state_, *player);
-}
-
-void Match::choose(Slot slot, Team team, PlayerClass player_class) {
-  Player* player = state_->players.find(slot);
-  if (player == nullptr) return;
-  change_side(*state_, *player, team, player_class);
-  advance_phase(*state_);
-}
-
-void Match::place(Slot slot, Vec3 position, Vec3 velocity, int health) {
-  Player* player = state_->players.find(slot);
-  if (player == nullptr || !player->is_alive()) return;
-  place_player(*state_, *player, position, velocity, health);
-}
-
-bool Match::say(EntityId speaker, std::string_view text, bool team_only) {
-  if (speaker == no_entity) {
-    chat_from_server(*state_, text);
-    return true;
-  }
-  Player* player = state_->players.find(speaker);
-  return player != nullptr && chat_from_player(*state_, *player, text, team_only);
-}
-
-void Match::restore_xp(Slot slot, int first_aid_xp) {
-  if (Player* player = state_->players.find(slot)) add_xp(*state_, *player, first_aid_xp);
+void Match::change_arena(std::shared_ptr<const Arena> arena) {
+  apply(call::ChangeArena{.arena = std::move(arena),
+                          .tick = tick(),
+                          .seed = Random(state_->random).next(),
+                          .joins = state_->players.joins(),
+                          .players = {players().begin(), players().end()}});
 }
 
 bool Match::wants_next_arena() const {
   return state_->phase == Phase::scoreboard && state_->tick >= state_->phase_end;
-}
-
-void Match::change_arena(std::shared_ptr<const Arena> arena) {
-  restart(*state_, std::move(arena));
-  list_entities(*state_);
 }
 
 std::optional<Tick> Match::phase_end() const {

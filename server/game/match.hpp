@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -8,31 +9,11 @@
 #include "server/game/animals/animals.hpp"
 #include "server/game/arena.hpp"
 #include "server/game/bodies.hpp"
+#include "server/game/call.hpp"
 #include "server/game/match_settings.hpp"
-#include "server/game/player.hpp"
 #include "shared/match/event.hpp"
 
 namespace tallyho::game {
-
-/// Rewinds are counted in this many parts of a tick.
-constexpr int rewind_steps_per_tick = 256;
-
-/// One step of one player.
-struct Command {
-  Slot slot = 0;
-  Input input;
-  /// How far behind the tick being run the shooter's screen was. The match bounds it.
-  int rewind = 0;
-  /// The player's own input never came, and the server made this one up.
-  bool filler = false;
-};
-
-struct Newcomer {
-  std::string name;
-  std::optional<Team> team;  ///< empty for the smaller team
-  PlayerClass player_class = PlayerClass::soldier;
-  int first_aid_xp = 0;
-};
 
 struct MatchState;
 
@@ -46,31 +27,53 @@ class Match {
         Tick first_tick = 0, const std::optional<Cast>& cast = std::nullopt);
   ~Match();
 
+  /// The one way in for every change: the methods below only spell a Call. False when the match
+  /// turns it down, as it does any for a player who is not there.
+  bool apply(const Call& call);
+
+  /// From now on `observer` hears of each call, once it has been applied.
+  void observe(std::function<void(const Call&)> observer) { observer_ = std::move(observer); }
+
   /// `slot` must be free. The caller hands out slots.
-  void join(Slot slot, const Newcomer& newcomer);
-  void leave(Slot slot);
+  void join(Slot slot, const Newcomer& newcomer) { apply(call::Join{slot, newcomer}); }
+  void leave(Slot slot) { apply(call::Leave{slot}); }
+
+  /// As `join`, for one who left this match as `former`. They take up where they left off, with
+  /// only the newcomer's name and XP. What they threw before is no longer theirs.
+  void resume(Slot slot, const Newcomer& newcomer, const Player& former) {
+    apply(call::Resume{slot, newcomer, former});
+  }
 
   /// Unless the player has only just spawned, a change costs them their life.
-  void choose(Slot slot, Team team, PlayerClass player_class);
+  void choose(Slot slot, Team team, PlayerClass player_class) {
+    apply(call::Choose{slot, team, player_class});
+  }
 
   /// Sets a scene: puts a living player anywhere. The health that they lack counts as
   /// taken by an enemy, and with none they are down.
-  void place(Slot slot, Vec3 position, Vec3 velocity, int health);
+  void place(Slot slot, Vec3 position, Vec3 velocity, int health) {
+    apply(call::Place{slot, position, velocity, health});
+  }
 
   /// False when the player is over the chat rate. A `speaker` of no_entity is the server.
-  bool say(EntityId speaker, std::string_view text, bool team_only);
+  bool say(EntityId speaker, std::string_view text, bool team_only) {
+    return apply(call::Say{speaker, std::string(text), team_only});
+  }
 
   /// Adds XP that was earned elsewhere, with no xp_gained event.
-  void restore_xp(Slot slot, int first_aid_xp);
+  void restore_xp(Slot slot, int first_aid_xp) { apply(call::RestoreXp{slot, first_aid_xp}); }
 
   /// Runs one tick. A player takes one step for each of their commands: none, one or several.
-  void step(std::span<const Command> commands);
+  void step(std::span<const Command> commands) { apply(call::Step{commands}); }
 
   /// Whether the scoreboard's time is up. The match stays on it until `change_arena`.
   bool wants_next_arena() const;
 
   /// Starts a new match on another level, with the same players.
   void change_arena(std::shared_ptr<const Arena> arena);
+
+  /// The seed that it was made with.
+  std::uint64_t seed() const { return seed_; }
 
   /// The last tick that was run.
   Tick tick() const;
@@ -98,6 +101,8 @@ class Match {
 
  private:
   std::unique_ptr<MatchState> state_;
+  std::uint64_t seed_;
+  std::function<void(const Call&)> observer_;
 };
 
 }  // namespace tallyho::game

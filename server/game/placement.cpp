@@ -42,8 +42,8 @@ nav::Place loneliest(const Places& choices, const Places& taken) {
 
 class Placer {
  public:
-  Placer(level::Level& level, const World& world, const nav::NavMesh& mesh)
-      : level_(level), world_(world), mesh_(mesh), query_(mesh) {}
+  Placer(level::Level& level, const World& world, const nav::NavMesh& mesh, const Box& hull)
+      : level_(level), world_(world), mesh_(mesh), hull_(hull), query_(mesh) {}
 
   void place() {
     drop_off_mesh(level_.foxes, "info_fox");
@@ -136,10 +136,9 @@ class Placer {
 
   void add_spawns() {
     constexpr Vec3 step{0, 0, 32};
-    const Box hull = hull_of({}, {});
     Places choices = sites_;
     const auto settle = [&](const nav::Place& site) {
-      return world_.sweep(hull, site.position + step / 2, site.position - step);
+      return world_.sweep(hull_, site.position + step / 2, site.position - step);
     };
     std::erase_if(choices, [&](const nav::Place& site) {
       const Trace trace = settle(site);
@@ -260,6 +259,7 @@ class Placer {
   level::Level& level_;
   const World& world_;
   const nav::NavMesh& mesh_;
+  Box hull_;  ///< of a standing player
   nav::NavQuery query_;
   nav::Path path_;
   Random random_{1};  ///< a level is laid out the same way every time
@@ -285,8 +285,9 @@ nav::NavMesh bake_nav_mesh(level::Level& level, const World& world) {
   return mesh;
 }
 
-void place_entities(level::Level& level, const World& world, const nav::NavMesh& nav_mesh) {
-  Placer(level, world, nav_mesh).place();
+void place_entities(level::Level& level, const World& world, const nav::NavMesh& nav_mesh,
+                    const SimSettings& sim) {
+  Placer(level, world, nav_mesh, hull_of({}, sim)).place();
 }
 
 }  // namespace tallyho::game

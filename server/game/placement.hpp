@@ -2,6 +2,7 @@
 
 #include "server/level/level.hpp"
 #include "shared/collision/world.hpp"
+#include "shared/movement/sim_settings.hpp"
 #include "shared/nav/nav_mesh.hpp"
 
 namespace tallyho::game {
@@ -11,7 +12,9 @@ nav::NavMesh bake_nav_mesh(level::Level& level, const World& world);
 
 /// Drops the animals and dens that are off the navmesh, then adds whatever the level lacks of
 /// spawn points, coops, dens and animals, on ground that connects. Each thing dropped, added spawn
-/// points, and a level with no walkable ground become the level's warnings.
-void place_entities(level::Level& level, const World& world, const nav::NavMesh& nav_mesh);
+/// points, and a level with no walkable ground become the level's warnings. Added spawn points have
+/// room for the hull in `sim`.
+void place_entities(level::Level& level, const World& world, const nav::NavMesh& nav_mesh,
+                    const SimSettings& sim = {});
 
 }  // namespace tallyho::game

@@ -21,6 +21,12 @@ void Roster::remove(Slot slot) {
   renumber();
 }
 
+void Roster::assign(const std::vector<Player>& players, std::uint64_t joins) {
+  players_ = players;
+  joins_ = joins;
+  renumber();
+}
+
 Player* Roster::find(Slot slot) {
   return slot < max_slots && places_[slot] != 0 ? &(*this)[slot] : nullptr;
 }

@@ -15,6 +15,10 @@ class Roster {
   Player& add(Slot slot);
   void remove(Slot slot);
 
+  /// Replaces everybody. `players` must be by slot, and `joins` no less than any of their serials.
+  void assign(const std::vector<Player>& players, std::uint64_t joins);
+  std::uint64_t joins() const { return joins_; }
+
   /// Null when there is no such player.
   Player* find(Slot slot);
   Player* find(PlayerRef ref);

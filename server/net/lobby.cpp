@@ -162,7 +162,7 @@ void Lobby::start(Session& session) {
     if (absentee == absentees_.end()) {
       match_.join(session.slot, session.newcomer);
     } else {
-      match_.join(session.slot, session.newcomer);
+      match_.resume(session.slot, session.newcomer, absentee->player);
       session.muted = session.muted || absentee->muted;
       absentees_.erase(absentee);
     }

@@ -24,6 +24,17 @@ std::string clean_name(std::string_view name) {
   return std::string(trim(line).empty() ? "player" : trim(line));
 }
 
+/// Gives a player what comes from their account, and not from this match.
+void introduce(MatchState& match, Player& player, const Newcomer& newcomer) {
+  player.standing.name = clean_name(newcomer.name);
+  player.standing.first_aid_xp = 0;
+  add_xp(match, player, newcomer.first_aid_xp);
+  match.emit({.type = EventType::joined,
+              .actor = player.slot(),
+              .team = player.team(),
+              .text = player.standing.name});
+}
+
 void announce_change(MatchState& match, const Player& player, Team team, PlayerClass player_class) {
   if (team != player.team()) {
     match.emit({.type = EventType::team_changed, .actor = player.slot(), .team = team});
@@ -40,14 +51,21 @@ void announce_change(MatchState& match, const Player& player, Team team, PlayerC
 void admit(MatchState& match, Slot slot, const Newcomer& newcomer) {
   const Team team = newcomer.team.value_or(smaller_team(match));
   Player& player = match.players.add(slot);
-  player.standing.name = clean_name(newcomer.name);
   player.standing.team = team;
   player.standing.player_class = newcomer.player_class;
-  match.emit(
-      {.type = EventType::joined, .actor = slot, .team = team, .text = player.standing.name});
-  add_xp(match, player, newcomer.first_aid_xp);
+  introduce(match, player, newcomer);
   spawn(match, player, Intervention::respawn);
   // This is the first state that the client sees, so there is nothing to correct.
+  player.interventions = {};
+}
+
+void readmit(MatchState& match, Slot slot, const Newcomer& newcomer, Player former) {
+  Player& player = match.players.add(slot);
+  former.standing.slot = slot;
+  former.serial = player.serial;
+  former.generation = player.generation;
+  player = std::move(former);
+  introduce(match, player, newcomer);
   player.interventions = {};
 }
 
