@@ -1,17 +1,23 @@
 #include "client-stub/app/results.hpp"
 
+#include <limits>
+
 #include <fmt/core.h>
 
 namespace tallyho::client {
 namespace {
 
-std::string plain_text(const Json& value) {
+/// Enough to tell apart the two sides of any mismatch.
+constexpr int float_digits = std::numeric_limits<float>::max_digits10;
+
+std::string plain_text(const Json& value, int digits = 6) {
   if (value.is_string()) return value.get<std::string>();
-  if (value.is_number_float()) return fmt::format("{:.6g}", value.get<double>());
+  if (value.is_number_float()) return fmt::format("{:.{}g}", value.get<double>(), digits);
   if (!value.is_object()) return value.is_null() ? "none" : value.dump();
   std::string text;
   for (const auto& item : value.items()) {
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", item.key(), plain_text(item.value()));
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", item.key(),
+                        plain_text(item.value(), float_digits));
   }
   return text.empty() ? "none" : text;
 }

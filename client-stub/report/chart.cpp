@@ -1,6 +1,7 @@
 #include "client-stub/report/chart.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -16,7 +17,10 @@ constexpr double left_margin = 46;
 constexpr double right_margin = 20;
 constexpr double top_margin = 10;
 constexpr double bottom_margin = 24;
-constexpr double time_label_spacing = 100;
+constexpr double time_label_spacing = 50;
+
+/// In the order of Stroke. Dashes are thin, so that a line beneath them shows.
+constexpr std::array stroke_widths{2.0, 1.0, 5.0};
 
 /// 1, 2 or 5 times a power of ten, and at least `least`.
 double round_step(double least) {
@@ -35,7 +39,7 @@ struct Axis {
   double last_pixel = 0;
 
   double pixel_of(double value) const {
-    return std::lerp(first_pixel, last_pixel, (value - low) / (high - low));
+    return first_pixel + (last_pixel - first_pixel) * (value - low) / (high - low);
   }
   int steps() const { return static_cast<int>((high - low) / step + 1e-6); }
 };
@@ -74,7 +78,7 @@ std::string time_labels(Axis time) {
                             : time.high > 5 * 60 ? std::pair(60, "min")
                                                  : std::pair(1, "s");
   time.high /= unit;
-  time.step = round_step(time.high * time_label_spacing / (time.last_pixel - time.first_pixel) / 2);
+  time.step = round_step(time.high * time_label_spacing / (time.last_pixel - time.first_pixel));
   std::string svg;
   for (int i = 0; i <= time.steps(); ++i) {
     svg += fmt::format(R"(<text x="{:.1f}" y="{:g}" text-anchor="middle">{:g} {}</text>)",
@@ -100,7 +104,7 @@ std::string draw_line(const Line& line, double pixel) {
       line.stroke == Stroke::dashed ? fmt::format("{:.3g}", 5 * pixel) : "none";
   return fmt::format(
       R"(<path class="line" d="{}" stroke="{}" stroke-width="{:.3g}" stroke-dasharray="{}"/>)",
-      path, line.colour, pixel * (line.stroke == Stroke::dots ? 6 : 1.6), dashes);
+      path, line.colour, pixel * stroke_widths[static_cast<std::size_t>(line.stroke)], dashes);
 }
 
 std::string draw_caption(const Chart& chart) {

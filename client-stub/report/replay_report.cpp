@@ -115,7 +115,7 @@ std::string ReplayReport::draw_path() const {
                                 {"predicted", amber, trace(predicted), Stroke::dashed}},
                                actual)};
   std::string svg = plan.svg;
-  for (const Line& line : chart.lines) svg += draw_line(line, 1.5 * plan.units_per_pixel());
+  for (const Line& line : chart.lines) svg += draw_line(line, 1.8 * plan.units_per_pixel());
   return fmt::format("{}<svg viewBox=\"{:g} {:g} {:g} {:g}\">\n{}</svg>", draw_caption(chart),
                      frame.min.x, -frame.max.y, frame.size().x, frame.size().y, svg);
 }
@@ -137,10 +137,10 @@ std::string ReplayReport::html(const Summary& summary) const {
 
   const Reading height = [](const Moment& m) { return Point{m.time, m.actual.z}; };
   const Reading error = [](const Moment& m) {
-    return Point{m.time, distance(m.predicted, m.actual)};
+    return Point{m.time, m.verdict == Verdict::mispredicted ? distance(m.predicted, m.actual) : 0};
   };
   page.add({"Height", "units", with_marks({{"", blue, trace(height)}}, height)});
-  page.add({"Error of position", "units", with_marks({{"", blue, trace(error)}}, error)});
+  page.add({"Mispredicted by", "units", with_marks({{"", blue, trace(error)}}, error)});
   if (differences_.size() > 1) page.add_table("The first differences", differences_);
   return page.html(summary);
 }

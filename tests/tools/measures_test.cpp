@@ -56,6 +56,13 @@ TEST(Series, AWeekStaysSmallAndKeepsItsMeanAndItsOneSpike) {
   EXPECT_NEAR(spike.x, 777777, 1024);
 }
 
+TEST(Chart, AValueThatIsNotANumberBreaksTheLine) {
+  const report::Line line{"", report::blue, {{0, 0}, {1, std::nan("")}, {2, 1}}};
+  const std::string svg = report::draw_chart({.lines = {line}}, 2, 500);
+  EXPECT_NE(svg.find("h0M"), std::string::npos);
+  EXPECT_EQ(svg.find("h0L"), std::string::npos);
+}
+
 TEST(Threshold, EachSignMeansWhatItSays) {
   const std::array<std::string_view, 1> keys{"x"};
   const std::pair<const char*, const char*> cases[] = {{"x>2", "3"},  {"x>=2", "23"},
