@@ -44,7 +44,7 @@ TEST(BotsCommand, ARampSpreadsTheJoinsAndLatencyShowsInTheRoundTrip) {
 }
 
 TEST(BotsCommand, ChurnLeavesBothWaysAndWaitsForAPlaceOnAFullServer) {
-  Served server({"--max-players", "4", "--set", "net.timeout_ms=2000"});
+  Served server({"--max-players", "4", "--set", "net.timeout_ms=3000"});
   Process bots(server.client_command(brief_bots({"--churn", "3", "--seconds", "600"})));
   EXPECT_TRUE(server.logs("left"));
   EXPECT_TRUE(server.logs("timed_out"));

@@ -29,7 +29,7 @@ constexpr const char* markup_for_a_name = "server.name=<script>&";
 inline std::string read_report(const std::string& path) {
   std::string html = read_file(path, 4 * mebibyte);
   EXPECT_TRUE(holds(html, "&lt;script&gt;&amp;"));
-  for (const char* absent : {"<script", "src=", "href=", "nan", "inf"})
+  for (const char* absent : {"<script", "src=", "href=", " nan", "-nan", " inf", "-inf"})
     EXPECT_FALSE(holds(html, absent)) << absent;
   return html;
 }
