@@ -33,12 +33,19 @@ protocol::Hello checked(protocol::Hello hello) {
   return hello;
 }
 
+bool is_spawn(const Comparison& comparison, Intervention cause) {
+  using enum Intervention;
+  return comparison.verdict == Comparison::Verdict::corrected &&
+         (cause == respawn || cause == class_change || cause == team_change || cause == map_change);
+}
+
 }  // namespace
 
 ClientStats& ClientStats::operator+=(const ClientStats& more) {
   prediction += more.prediction;
   snapshots += more.snapshots;
   late_snapshots += more.late_snapshots;
+  missed_snapshots += more.missed_snapshots;
   return *this;
 }
 
@@ -53,6 +60,7 @@ Client::Client(ClientOptions options, std::shared_ptr<LevelCache> levels, Second
 void Client::receive(Seconds now) {
   events_.clear();
   comparisons_.clear();
+  spawn_.reset();
   if (play_) play_->run_to(now);
   connection_.receive(now);
   while (const auto message = connection_.next_message()) {
@@ -127,16 +135,19 @@ void Client::on_snapshot(ByteView bytes, Seconds now) {
   if (!protocol::decode_snapshot(bytes, snapshot_))
     return give_up("the server sent a malformed snapshot");
   if (!world_ || snapshot_.epoch != offer_.epoch) return;
-  if (play_ && !play_->is_fresh(snapshot_)) {
+  const int ahead = play_ ? play_->snapshots_until(snapshot_) : 1;
+  if (ahead <= 0) {
     ++stats_.late_snapshots;
     return;
   }
   ++stats_.snapshots;
+  stats_.missed_snapshots += ahead - 1;
   if (!play_) {
     play_.emplace(snapshot_, settings_, *world_, welcome_->interpolation_ms, stats_.prediction,
                   now);
   } else if (const auto comparison = play_->apply(snapshot_)) {
     comparisons_.emplace_back(play_->tick(), *comparison);
+    if (is_spawn(*comparison, snapshot_.interventions.latest)) spawn_ = comparison;
   }
 }
 

@@ -17,8 +17,9 @@ struct ClientOptions {
 
 struct ClientStats {
   PredictionStats prediction;
-  std::uint64_t snapshots = 0;       ///< received in order
-  std::uint64_t late_snapshots = 0;  ///< overtaken by a later one, and dropped
+  std::uint64_t snapshots = 0;         ///< received in order
+  std::uint64_t late_snapshots = 0;    ///< overtaken by a later one, and dropped
+  std::uint64_t missed_snapshots = 0;  ///< gaps in the order: lost, or late
 
   ClientStats& operator+=(const ClientStats& more);
 };
@@ -66,6 +67,8 @@ class Client {
   const Events& events() const { return events_; }
   /// Each with the server's tick.
   const std::vector<std::pair<Tick, Comparison>>& comparisons() const { return comparisons_; }
+  /// The correction that put the player at a spawn point, if one did.
+  const std::optional<Comparison>& spawn() const { return spawn_; }
 
  private:
   void on_message(ByteView bytes);
@@ -95,6 +98,7 @@ class Client {
   Scoreboard scoreboard_;
   Events events_;
   std::vector<std::pair<Tick, Comparison>> comparisons_;
+  std::optional<Comparison> spawn_;
 
   // Kept only for their memory.
   protocol::Snapshot snapshot_;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "client-stub/library/enet_screen.hpp"
+
 namespace tallyho::client {
 namespace {
 
@@ -9,11 +11,18 @@ using protocol::Reason;
 
 constexpr int max_datagrams_per_receive = 4096;
 constexpr std::size_t max_waiting_bytes = std::size_t{4} << 20;
+constexpr std::size_t max_backlog_bytes = std::size_t{1} << 20;
+
+/// The address that a server prints, 0.0.0.0, means this machine. Its answers come from loopback.
+ConnectionOptions aimed(ConnectionOptions options) {
+  if (options.server.ip == 0) options.server.ip = protocol::loopback_ip;
+  return options;
+}
 
 }  // namespace
 
 Connection::Connection(ConnectionOptions options, Seconds now)
-    : options_(std::move(options)),
+    : options_(aimed(std::move(options))),
       host_({.max_waiting_bytes = max_waiting_bytes},
             [this](protocol::Address from, ByteView datagram) { return screen(from, datagram); }),
       peer_(&host_.connect(options_.server, 0)),
@@ -25,7 +34,7 @@ Connection::Connection(ConnectionOptions options, Seconds now)
 bool Connection::screen(protocol::Address from, ByteView datagram) {
   if (from != options_.server) return false;
   heard_ = true;
-  if (!protocol::is_connectionless(datagram)) return true;
+  if (!protocol::is_connectionless(datagram)) return is_safe_for_enet(datagram);
   const auto notice = protocol::decode_notice(datagram);
   if (notice && notice->connect_id == peer_->connectID) notice_ = notice;
   return false;
@@ -38,6 +47,9 @@ void Connection::receive(Seconds now) {
   if (const auto notice = std::exchange(notice_, std::nullopt)) follow(*notice);
   if (now - (established() ? last_heard_ : started_) > options_.timeout) {
     close({Reason::timed_out, "no answer from the server"});
+  }
+  if (link_ && link_->backlog_bytes() > max_backlog_bytes) {
+    close({Reason::too_slow, "the server has stopped acknowledging messages"});
   }
 }
 

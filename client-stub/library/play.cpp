@@ -4,13 +4,6 @@
 #include <utility>
 
 namespace tallyho::client {
-namespace {
-
-int snapshots_between(std::uint16_t from, std::uint16_t to) {
-  return static_cast<std::int16_t>(to - from);
-}
-
-}  // namespace
 
 Play::Play(const protocol::Snapshot& first, const SimSettings& settings, const World& world,
            int interpolation_ms, PredictionStats& stats, Seconds now)
@@ -32,12 +25,12 @@ void Play::run_to(Seconds now) {
   input_clock_.run_to(now);
 }
 
-bool Play::is_fresh(const protocol::Snapshot& snapshot) const {
-  return snapshots_between(acks_.newest, snapshot.sequence) > 0;
+int Play::snapshots_until(const protocol::Snapshot& snapshot) const {
+  return static_cast<std::int16_t>(snapshot.sequence - acks_.newest);
 }
 
 std::optional<Comparison> Play::apply(const protocol::Snapshot& snapshot) {
-  const int gap = snapshots_between(acks_.newest, snapshot.sequence);
+  const int gap = snapshots_until(snapshot);
   const std::uint64_t applied = std::uint64_t{acks_.earlier} << 1 | 1;
   acks_ = {snapshot.sequence, gap > 32 ? 0 : static_cast<std::uint32_t>(applied << (gap - 1))};
   tick_ += static_cast<std::int32_t>(snapshot.tick - static_cast<std::uint32_t>(tick_));
@@ -59,7 +52,8 @@ void Play::settle() {
 
 StepResult Play::advance(const Input& input) {
   input_clock_.take();
-  const auto moment = static_cast<std::int64_t>(std::floor(view_time() * 256));
+  // Only the low bits are sent, and a hostile server can run its tick past any integer.
+  const auto moment = static_cast<std::int32_t>(std::floor(std::fmod(view_time(), 65536) * 256));
   return predictor_.advance(
       {input, static_cast<std::uint16_t>(moment >> 8), static_cast<std::uint8_t>(moment)});
 }

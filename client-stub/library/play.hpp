@@ -17,8 +17,8 @@ class Play {
 
   /// Call it before the snapshots that have arrived by `now`, and `settle` after them.
   void run_to(Seconds now);
-  /// False when a later snapshot has overtaken it.
-  bool is_fresh(const protocol::Snapshot& snapshot) const;
+  /// 1 for the next in order. Under 1, a later snapshot has overtaken it: do not `apply` it.
+  int snapshots_until(const protocol::Snapshot& snapshot) const;
   std::optional<Comparison> apply(const protocol::Snapshot& snapshot);
   void settle();
 
