@@ -13,6 +13,7 @@ add_subdirectory(shared)
 add_subdirectory(protocol)
 add_subdirectory(server)
 add_subdirectory(client-stub)
+include(cmake/Install.cmake)
 
 if(TALLYHO_TESTS)
   enable_testing()

@@ -9,3 +9,5 @@ tallyho_library(tallyho_client_app
 
 add_executable(tallyho-client app/main.cpp)
 target_link_libraries(tallyho-client PRIVATE tallyho_client_app)
+
+add_subdirectory(c_api)

@@ -1,0 +1,60 @@
+#include "client-stub/c_api/space.hpp"
+
+#include <algorithm>
+
+#include "shared/base/error.hpp"
+
+namespace tallyho::c_api {
+namespace {
+
+constexpr float usual_units_per_metre = 32;
+
+float checked_scale(double units_per_metre) {
+  if (units_per_metre == 0) return usual_units_per_metre;
+  if (units_per_metre >= 0.001 && units_per_metre <= 1e6)
+    return static_cast<float>(units_per_metre);
+  throw InputError("units_per_metre must be 0, or from 0.001 to 1000000");
+}
+
+}  // namespace
+
+Space::Space(std::uint32_t kind, double units_per_metre)
+    : axes_(axes_of(kind)), units_per_metre_(checked_scale(units_per_metre)) {}
+
+Space::Axes Space::axes_of(std::uint32_t kind) {
+  switch (kind) {
+    case TALLYHO_SPACE_NATIVE: return {};
+    case TALLYHO_SPACE_Y_UP_RIGHT_HANDED:
+      return {.y_up = true, .zero_yaw = quarter_turn, .pitch_sign = -1};
+    // Unity's importers turn glTF left-handed by mirroring X.
+    case TALLYHO_SPACE_Y_UP_LEFT_HANDED:
+      return {.y_up = true, .x_sign = -1, .zero_yaw = -quarter_turn, .yaw_sign = -1};
+    default: throw InputError("space is not one of TALLYHO_SPACE_*");
+  }
+}
+
+tallyho_vec3 Space::vector_out(Vec3 v) const {
+  if (!axes_.y_up) return {v.x, v.y, v.z};
+  const Vec3 metres = v / units_per_metre_;
+  return {metres.x * axes_.x_sign, metres.z, -metres.y};
+}
+
+float Space::yaw_out(Angle yaw) const {
+  return to_degrees(wrap_angle(std::int64_t{yaw - axes_.zero_yaw} * axes_.yaw_sign));
+}
+
+float Space::pitch_out(Angle pitch) const {
+  return to_degrees(wrap_angle(std::int64_t{pitch} * axes_.pitch_sign));
+}
+
+Angle Space::yaw_in(float degrees) const {
+  return wrap_angle(std::int64_t{from_degrees(degrees)} * axes_.yaw_sign + axes_.zero_yaw);
+}
+
+// It wraps before it is clamped, as engines report a view just above level as 359.
+Angle Space::pitch_in(float degrees) const {
+  const int pitch = std::clamp<int>(from_degrees(degrees), -quarter_turn, quarter_turn);
+  return wrap_angle(std::int64_t{pitch} * axes_.pitch_sign);
+}
+
+}  // namespace tallyho::c_api

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "client-stub/c_api/tallyho.h"
+#include "shared/math/angle.hpp"
+
+namespace tallyho::c_api {
+
+/// Converts between the server's axes, units and angles and those of the caller's engine.
+class Space {
+ public:
+  /// Throws InputError unless `kind` is a TALLYHO_SPACE_* and the scale is 0 or sensible.
+  Space(std::uint32_t kind, double units_per_metre);
+
+  tallyho_vec3 vector_out(Vec3 v) const;
+  float yaw_out(Angle yaw) const;
+  float pitch_out(Angle pitch) const;
+
+  /// `degrees` must be finite.
+  Angle yaw_in(float degrees) const;
+  Angle pitch_in(float degrees) const;
+
+ private:
+  struct Axes {
+    bool y_up = false;
+    float x_sign = 1;
+    Angle zero_yaw = 0;
+    int yaw_sign = 1;
+    int pitch_sign = 1;
+  };
+
+  static Axes axes_of(std::uint32_t kind);
+
+  Axes axes_;
+  float units_per_metre_;
+};
+
+}  // namespace tallyho::c_api

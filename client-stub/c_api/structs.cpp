@@ -1,0 +1,216 @@
+#include "client-stub/c_api/structs.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "protocol/crypto/key_file.hpp"
+#include "shared/base/error.hpp"
+#include "shared/base/unicode.hpp"
+#include "shared/movement/duck.hpp"
+
+namespace tallyho::c_api {
+namespace {
+
+// The header's numbers are the wire's, which never change. Teams and reasons are one higher, to
+// leave 0 for "none".
+template <typename Enum>
+constexpr std::uint32_t number_of(Enum value) {
+  return static_cast<std::uint32_t>(value);
+}
+
+std::uint32_t team_to_c(Team team) { return number_of(team) + 1; }
+
+/// Where the server writes "spectator" for want of a team.
+std::uint32_t side_to_c(Team team) {
+  return team == Team::spectator ? std::uint32_t{TALLYHO_TEAM_NONE} : team_to_c(team);
+}
+
+std::string text_or_empty(const char* text) { return text != nullptr ? text : ""; }
+
+/// `field` starts out as zeros, and the last of them stays.
+template <std::size_t Size>
+void copy_text(char (&field)[Size], std::string_view text) {
+  plain_line(text, Size - 1).copy(field, Size - 1);
+}
+
+std::uint32_t flag_if(bool condition, std::uint32_t flag) { return condition ? flag : 0; }
+
+std::uint32_t flags_of(const Pose& pose) {
+  return flag_if(pose.on_ground, TALLYHO_FLAG_ON_GROUND) |
+         flag_if(pose.crouched, TALLYHO_FLAG_CROUCHED) | flag_if(pose.flying, TALLYHO_FLAG_FLYING) |
+         flag_if(pose.vaulting, TALLYHO_FLAG_VAULTING) | flag_if(pose.firing, TALLYHO_FLAG_FIRING);
+}
+
+std::uint32_t flags_of(const PlayerState& state) {
+  return flag_if(state.on_ground, TALLYHO_FLAG_ON_GROUND) |
+         flag_if(is_crouched(state.duck), TALLYHO_FLAG_CROUCHED) |
+         flag_if(state.timers(Ability::fly).running_ticks > 0, TALLYHO_FLAG_FLYING) |
+         flag_if(state.timers(Ability::vault).running_ticks > 0, TALLYHO_FLAG_VAULTING) |
+         flag_if(state.timers(Ability::rifle).cooldown_ticks > 0, TALLYHO_FLAG_FIRING) |
+         flag_if(state.life == Life::down, TALLYHO_FLAG_DOWN) |
+         flag_if(state.life == Life::spectating, TALLYHO_FLAG_SPECTATING);
+}
+
+std::int8_t axis_from_c(float share) {
+  return static_cast<std::int8_t>(std::lround(std::clamp(share, -1.0F, 1.0F) * full_axis));
+}
+
+float seconds_left(const Session& session) {
+  const client::Client& client = session.client();
+  const auto end_tick = client.scoreboard().status.end_tick;
+  if (!end_tick || !session.playing()) return -1;
+  const auto ticks =
+      static_cast<std::int32_t>(*end_tick - static_cast<std::uint32_t>(client.play().tick()));
+  return static_cast<float>(std::max(ticks, 0)) * client.settings().tick_seconds();
+}
+
+}  // namespace
+
+std::optional<Team> team_from_c(std::uint32_t team) {
+  if (team > count_of<Team>) throw InputError("team is not one of TALLYHO_TEAM_*");
+  return team == TALLYHO_TEAM_NONE ? std::nullopt : std::optional(static_cast<Team>(team - 1));
+}
+
+PlayerClass class_from_c(std::uint32_t player_class) {
+  if (player_class < count_of<PlayerClass>) return static_cast<PlayerClass>(player_class);
+  throw InputError("player_class is not one of TALLYHO_CLASS_*");
+}
+
+client::ClientOptions from_c(const tallyho_options& options) {
+  client::ClientOptions result;
+  result.hello.name = text_or_empty(options.name);
+  result.hello.team = team_from_c(options.team);
+  result.hello.player_class = class_from_c(options.player_class);
+  result.hello.password = text_or_empty(options.password);
+  result.hello.token = text_or_empty(options.token);
+
+  client::ConnectionOptions& connection = result.connection;
+  if (options.address == nullptr) throw InputError("address is null");
+  connection.server = protocol::resolve_address(options.address);
+  // An empty key is refused, where taking it for none would silently trust any server.
+  if (options.server_key != nullptr) {
+    connection.server_key = crypto::parse_public_key(options.server_key);
+  }
+  if (const std::string path = text_or_empty(options.identity_file); !path.empty()) {
+    connection.identity = crypto::load_or_create_key(path, crypto::KeyKind::identity);
+  }
+  return result;
+}
+
+Input from_c(const tallyho_input& input, const Space& space) {
+  for (const float number : {input.forward, input.right, input.yaw, input.pitch}) {
+    if (!std::isfinite(number)) throw InputError("the input has a number that is not finite");
+  }
+  return {axis_from_c(input.forward), axis_from_c(input.right), space.yaw_in(input.yaw),
+          space.pitch_in(input.pitch), static_cast<Buttons>(input.buttons)};
+}
+
+tallyho_entity to_c(const Entity& entity, const Space& space) {
+  const Status& status = entity.status;
+  const bool down = status.kind == EntityKind::player && status.health == 0;
+  return {.id = entity.id,
+          .generation = status.generation,
+          .kind = number_of(status.kind),
+          .position = space.vector_out(entity.pose.position),
+          .yaw = space.yaw_out(entity.pose.yaw),
+          .pitch = space.pitch_out(entity.pose.pitch),
+          .flags = flags_of(entity.pose) | flag_if(down, TALLYHO_FLAG_DOWN),
+          .team = side_to_c(status.team),
+          .health = status.health,
+          .state = status.state,
+          .link = status.link};
+}
+
+tallyho_event to_c(const Session::ShownEvent& shown, const Space& space) {
+  const Event& event = shown.event;
+  const bool may_be_spectator = event.type == EventType::joined || event.type == EventType::left ||
+                                event.type == EventType::team_changed ||
+                                event.type == EventType::team_chat;
+  tallyho_event result{.type = number_of(event.type),
+                       .actor = event.actor,
+                       .target = event.target,
+                       .team = may_be_spectator ? team_to_c(event.team) : side_to_c(event.team),
+                       .value = event.value,
+                       .position = space.vector_out(event.position),
+                       .yaw = shown.facing ? space.yaw_out(*shown.facing) : 0};
+  copy_text(result.text, event.text);
+  return result;
+}
+
+tallyho_standing to_c(const Standing& standing) {
+  tallyho_standing result{.id = standing.slot,
+                          .team = team_to_c(standing.team),
+                          .player_class = number_of(standing.player_class),
+                          .score = standing.score,
+                          .kills = standing.kills,
+                          .deaths = standing.deaths,
+                          .first_aid_xp = standing.first_aid_xp,
+                          .first_aid_level = standing.first_aid_level};
+  copy_text(result.name, standing.name);
+  return result;
+}
+
+Team own_team(const Session& session) {
+  const client::Client& client = session.client();
+  const auto& standings = client.scoreboard().standings;
+  if (const auto own = standings.find(client.slot()); own != standings.end())
+    return own->second.team;
+  const client::Track* track = client.play().tracks().find(client.slot());
+  return track != nullptr ? track->status().team : Team::spectator;
+}
+
+tallyho_player player_of(const Session& session, const Space& space) {
+  const client::Client& client = session.client();
+  const PlayerState& state = client.state();
+  const client::Track* track = client.play().tracks().find(client.slot());
+  const Status status = track != nullptr ? track->status() : Status{};
+  const SmoothPose::Point pose = session.pose();
+  return {.id = client.slot(),
+          .position = space.vector_out(pose.feet),
+          .eye = space.vector_out(pose.feet + up * pose.eye_height),
+          .velocity = space.vector_out(state.velocity),
+          .flags = flags_of(state),
+          .team = team_to_c(own_team(session)),
+          .player_class = number_of(state.player_class),
+          .health = status.health,
+          .carrying = status.link,
+          .charge = charge_of(state, client.settings())};
+}
+
+tallyho_status status_of(const Session& session) {
+  const client::Client& client = session.client();
+  const protocol::MatchStatus& match = client.scoreboard().status;
+  tallyho_status result{.phase = number_of(match.phase),
+                        .seconds_left = seconds_left(session),
+                        .red_score = match.red_score,
+                        .blue_score = match.blue_score};
+  if (session.playing()) copy_text(result.server_name, client.server_name());
+  copy_text(result.level_name, client.level().name);
+  if (const auto& goodbye = client.ended()) {
+    result.end_reason = number_of(goodbye->reason) + 1;
+    copy_text(result.end_text, client::explain(*goodbye));
+  }
+  return result;
+}
+
+tallyho_stats stats_of(const Session& session) {
+  const client::Client& client = session.client();
+  const client::ClientStats& stats = client.stats();
+  const protocol::Traffic& traffic = client.connection().traffic();
+  tallyho_stats result{
+      .round_trip_ms = static_cast<std::uint32_t>(client.connection().round_trip_ms()),
+      .bytes_received = traffic.bytes_received,
+      .bytes_sent = traffic.bytes_sent,
+      .snapshots = stats.snapshots,
+      .missed_snapshots = stats.missed_snapshots,
+      .ticks_compared = stats.prediction.ticks_compared,
+      .corrections = stats.prediction.corrections(),
+      .mispredictions = stats.prediction.mispredictions};
+  if (session.playing()) {
+    result.tick_rate = client.settings().tick_rate;
+    result.pending_ticks = client.play().predictor().pending();
+  }
+  return result;
+}
+
+}  // namespace tallyho::c_api

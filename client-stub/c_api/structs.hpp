@@ -1,0 +1,27 @@
+#pragma once
+
+#include "client-stub/c_api/session.hpp"
+#include "client-stub/c_api/space.hpp"
+
+// Between the structs of tallyho.h and the client's own types.
+namespace tallyho::c_api {
+
+// These throw InputError for a bad value. The first may look up a host, and make a key file.
+client::ClientOptions from_c(const tallyho_options& options);
+Input from_c(const tallyho_input& input, const Space& space);
+std::optional<Team> team_from_c(std::uint32_t team);
+PlayerClass class_from_c(std::uint32_t player_class);
+
+tallyho_entity to_c(const Entity& entity, const Space& space);
+tallyho_event to_c(const Session::ShownEvent& shown, const Space& space);
+tallyho_standing to_c(const Standing& standing);
+
+/// Only while playing.
+tallyho_player player_of(const Session& session, const Space& space);
+tallyho_status status_of(const Session& session);
+tallyho_stats stats_of(const Session& session);
+
+/// As the scoreboard has it. Only while playing.
+Team own_team(const Session& session);
+
+}  // namespace tallyho::c_api

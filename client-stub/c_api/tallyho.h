@@ -1,0 +1,337 @@
+/* libtallyho: joins a Tallyho server, predicts the local player and interpolates everything else.
+ *
+ * Call tallyho_update once a frame, and then read what you want to draw. There are no callbacks
+ * and no threads, and only tallyho_connect and tallyho_identity_key can block.
+ *
+ * Structs   Zero each one and set its `size` to its sizeof before you pass it. The library reads
+ *           and writes no further than `size`, and takes fields that it was not given as 0. Later
+ *           releases only add fields at the end, so programs and libraries of any age can mix.
+ * Values    Later releases and newer servers may add values to the enums. Ignore unknown ones.
+ * Text      is UTF-8, ends in a zero byte, and is one line. Other people wrote it: show it as plain
+ *           text, never as markup.
+ * Threads   Any thread may call any function. Calls on one client take turns.
+ *
+ * SPDX-License-Identifier: MIT */
+#ifndef TALLYHO_H
+#define TALLYHO_H
+
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define TALLYHO_API __attribute__((visibility("default")))
+#else
+#define TALLYHO_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Results. After a negative one, tallyho_last_error says what was wrong. */
+typedef int32_t tallyho_result;
+enum {
+  TALLYHO_OK = 0,
+  TALLYHO_NONE = 1,            /* not playing just now, or the index is past the end */
+  TALLYHO_ENDED = 2,           /* the connection is over: tallyho_status says why */
+  TALLYHO_ERROR_HANDLE = -1,   /* the client is 0, closed or unknown */
+  TALLYHO_ERROR_ARGUMENT = -2, /* a null pointer, an unset size, a bad value or a bad key file */
+  TALLYHO_ERROR_SYSTEM = -3    /* no such host, no socket, no memory, or an unwritable file */
+};
+
+/* One connection. 0 is never one, and no value is used twice. */
+typedef uint64_t tallyho_client;
+
+/* The space of every position, velocity and angle that a client takes or gives. Angles are in
+ * degrees. In the two with Y up, a glTF level lies where the engine imports it, and yaw and pitch
+ * are the engine's own rotations about Y and X. */
+enum {
+  /* The server's units, with Z up. Yaw 0 faces +X and 90 faces +Y. Positive pitch looks down. */
+  TALLYHO_SPACE_NATIVE = 0,
+  /* Metres, as in glTF and Godot. Yaw 0 faces -Z and 90 faces -X. Positive pitch looks up. */
+  TALLYHO_SPACE_Y_UP_RIGHT_HANDED = 1,
+  /* Metres, as in Unity. Yaw 0 faces +Z and 90 faces +X. Positive pitch looks down. */
+  TALLYHO_SPACE_Y_UP_LEFT_HANDED = 2
+};
+
+enum {
+  TALLYHO_TEAM_NONE = 0, /* when you ask for a team: the server picks one */
+  TALLYHO_TEAM_RED = 1,
+  TALLYHO_TEAM_BLUE = 2,
+  TALLYHO_TEAM_SPECTATOR = 3
+};
+
+enum { TALLYHO_CLASS_SOLDIER = 0, TALLYHO_CLASS_MEDIC = 1 };
+
+/* An entity id that names nothing: the level, the server, or empty hands. */
+enum { TALLYHO_NO_ENTITY = 0xFFFF };
+
+typedef struct tallyho_vec3 {
+  float x, y, z;
+} tallyho_vec3;
+
+/* ---- Connecting ---- */
+
+/* Only `address` is required. The library keeps none of the pointers. */
+typedef struct tallyho_options {
+  uint32_t size;
+  uint32_t team;             /* TALLYHO_TEAM_* */
+  uint32_t player_class;     /* TALLYHO_CLASS_* */
+  uint32_t space;            /* TALLYHO_SPACE_* */
+  double units_per_metre;    /* with Y up: the server's level.gltf_scale; 0 means 32 */
+  const char* address;       /* "host" or "host:port", IPv4 */
+  const char* name;          /* cut to 32 bytes */
+  const char* identity_file; /* the player's key, made on first use; else a new account each time */
+  const char* server_key;    /* 64 hex digits: a server with any other key is told nothing */
+  const char* password;      /* at most 128 bytes */
+  const char* token;         /* a join token from your backend, at most 768 bytes */
+} tallyho_options;
+
+/* Starts to join, and sets `*client`, to 0 on an error. It waits only to look up a host name: the
+ * rest happens in tallyho_update, which also reports a refusal. */
+TALLYHO_API tallyho_result tallyho_connect(const tallyho_options* options, tallyho_client* client);
+
+/* Tells the server, and frees the client. Every client needs this, even one that has ended. */
+TALLYHO_API tallyho_result tallyho_close(tallyho_client client);
+
+/* Writes the public key of an identity file as 64 hex digits and a zero, making the file on first
+ * use. Your backend needs the key to issue a join token. */
+TALLYHO_API tallyho_result tallyho_identity_key(const char* identity_file, char key[65]);
+
+/* The cause of this thread's last negative result. Never null; valid until its next one. */
+TALLYHO_API const char* tallyho_last_error(void);
+
+/* The library's release, such as "1.2.3". */
+TALLYHO_API const char* tallyho_version(void);
+
+/* ---- Each frame ---- */
+
+enum {
+  TALLYHO_BUTTON_JUMP = 1,
+  TALLYHO_BUTTON_CROUCH = 2,
+  TALLYHO_BUTTON_FLY = 4,
+  TALLYHO_BUTTON_FIRE = 8,
+  TALLYHO_BUTTON_SPECIAL = 16, /* a soldier's grenade or a medic's pack */
+  TALLYHO_BUTTON_REVIVE = 32,
+  TALLYHO_BUTTON_USE = 64
+};
+
+/* What the player is doing now. Every number must be finite. */
+typedef struct tallyho_input {
+  uint32_t size;
+  uint32_t buttons;     /* the TALLYHO_BUTTON_* that are down */
+  float forward, right; /* -1 to 1 */
+  float yaw, pitch;     /* the view; pitch counts up to 90 either way */
+} tallyho_input;
+
+/* Reads the network, predicts the ticks that are due, and sends them. Call it at any rate, but at
+ * least every few seconds. A press that no tick has seen waits for the next, so none is lost.
+ *
+ * `now` is in seconds, on any clock that keeps real time. A null `input` presses nothing and keeps
+ * the view. Returns TALLYHO_OK while playing, TALLYHO_NONE while joining or changing level, and
+ * TALLYHO_ENDED from the end of the connection on. */
+TALLYHO_API tallyho_result tallyho_update(tallyho_client client, double now,
+                                          const tallyho_input* input);
+
+/* ---- What to draw. These answer for the moment of the last update. ---- */
+
+enum {
+  TALLYHO_FLAG_ON_GROUND = 1,
+  TALLYHO_FLAG_CROUCHED = 2,
+  TALLYHO_FLAG_FLYING = 4,
+  TALLYHO_FLAG_VAULTING = 8,
+  TALLYHO_FLAG_FIRING = 16,    /* the rifle is cooling down from a shot */
+  TALLYHO_FLAG_DOWN = 32,      /* a player who waits to be revived or to respawn */
+  TALLYHO_FLAG_SPECTATING = 64 /* the local player, while out of the world */
+};
+
+/* The local player, predicted. It moves smoothly between ticks, and the server's corrections are
+ * eased in. Spawns and teleports are not: each arrives at once, with an event. */
+typedef struct tallyho_player {
+  uint32_t size;
+  uint32_t id;           /* the same in events and on the scoreboard */
+  tallyho_vec3 position; /* of the soles */
+  tallyho_vec3 eye;      /* where the camera goes; point it with your own yaw and pitch */
+  tallyho_vec3 velocity; /* a second */
+  uint32_t flags;        /* TALLYHO_FLAG_* */
+  uint32_t team;         /* TALLYHO_TEAM_* */
+  uint32_t player_class; /* TALLYHO_CLASS_* */
+  uint32_t health;
+  uint32_t carrying; /* an animal's id, or TALLYHO_NO_ENTITY */
+  float charge;      /* a medic's bar, from 0 to 1 */
+} tallyho_player;
+
+/* TALLYHO_NONE unless playing. */
+TALLYHO_API tallyho_result tallyho_get_player(tallyho_client client, tallyho_player* player);
+
+/* Each says what the entity's `state` holds. */
+enum {
+  TALLYHO_KIND_PLAYER = 0,  /* TALLYHO_CLASS_* */
+  TALLYHO_KIND_PACK = 1,    /* 1 while it sinks away */
+  TALLYHO_KIND_GRENADE = 2, /* 0 */
+  TALLYHO_KIND_CHICKEN = 3, /* its stage of growth, from 0 */
+  TALLYHO_KIND_FOX = 4      /* 0 wandering, 1 hunting, 2 carrying, 3 held */
+};
+
+/* Anything but the local player, interpolated. It is shown slightly in the past, and the server
+ * judges shots by what was shown. */
+typedef struct tallyho_entity {
+  uint32_t size;
+  uint32_t id;           /* under 65536, and reused */
+  uint32_t generation;   /* differs once the id has passed to another entity */
+  uint32_t kind;         /* TALLYHO_KIND_* */
+  tallyho_vec3 position; /* the soles of a player or animal; the centre of a pack or grenade */
+  float yaw, pitch;
+  uint32_t flags;  /* TALLYHO_FLAG_* */
+  uint32_t team;   /* of a player or a thrower; else TALLYHO_TEAM_NONE */
+  uint32_t health; /* of a player */
+  uint32_t state;
+  uint32_t link; /* what it carries, or who holds it, or TALLYHO_NO_ENTITY */
+} tallyho_entity;
+
+/* Count `index` up from 0 until TALLYHO_NONE. The order may change with each update, and an entity
+ * that is no longer listed has gone. */
+TALLYHO_API tallyho_result tallyho_get_entity(tallyho_client client, uint32_t index,
+                                              tallyho_entity* entity);
+
+enum {
+  TALLYHO_ABILITY_VAULT = 1,
+  TALLYHO_ABILITY_WALL_JUMP = 2,
+  TALLYHO_ABILITY_JUMP = 3,
+  TALLYHO_ABILITY_FLY = 4,
+  TALLYHO_ABILITY_RIFLE = 5,
+  TALLYHO_ABILITY_GRENADE = 6,
+  TALLYHO_ABILITY_PACK = 7,
+  TALLYHO_ABILITY_REVIVE = 8
+};
+
+/* Each names the fields that it fills. */
+enum {
+  /* About the local player alone, who is the `actor`. After SPAWNED and TELEPORTED, set your view's
+   * yaw to the event's to face the way that the level intends. */
+  TALLYHO_EVENT_SPAWNED = 4,    /* position, yaw; also the first event on each level */
+  TALLYHO_EVENT_ABILITY = 8,    /* position, value: TALLYHO_ABILITY_*; predicted, so at once */
+  TALLYHO_EVENT_TELEPORTED = 9, /* position, yaw; predicted */
+
+  /* Only when the local player is the actor or the target. */
+  TALLYHO_EVENT_DAMAGED = 10,       /* actor, target, value: health lost */
+  TALLYHO_EVENT_PACK_TAKEN = 15,    /* actor, target: the pack, value: health gained */
+  TALLYHO_EVENT_PACK_CREDITED = 16, /* actor: the thrower, target: the receiver, value: score */
+  TALLYHO_EVENT_XP_GAINED = 19,     /* actor, value: First Aid XP */
+
+  /* About anyone. */
+  TALLYHO_EVENT_JOINED = 0,             /* actor, team, text: the name */
+  TALLYHO_EVENT_LEFT = 1,               /* actor, team, text: the name */
+  TALLYHO_EVENT_TEAM_CHANGED = 2,       /* actor, team */
+  TALLYHO_EVENT_CHAT = 5,               /* actor (TALLYHO_NO_ENTITY for the server), text */
+  TALLYHO_EVENT_TEAM_CHAT = 6,          /* actor, team, text */
+  TALLYHO_EVENT_PHASE_CHANGED = 7,      /* value: TALLYHO_PHASE_*, team: the winner, if any */
+  TALLYHO_EVENT_KILLED = 11,            /* actor, target, position */
+  TALLYHO_EVENT_GRENADE_EXPLODED = 13,  /* actor, target: the grenade, position */
+  TALLYHO_EVENT_REVIVED = 17,           /* actor, target */
+  TALLYHO_EVENT_LEVEL_UP = 20,          /* actor, value: the new First Aid level */
+  TALLYHO_EVENT_CHICKEN_DELIVERED = 23, /* actor, target: the chicken, team */
+  TALLYHO_EVENT_CHICKEN_CAUGHT = 24,    /* actor: the fox, target: the chicken */
+  TALLYHO_EVENT_CHICKEN_LOST = 25       /* actor: the fox, target: the chicken */
+};
+
+typedef struct tallyho_event {
+  uint32_t size;
+  uint32_t type;          /* TALLYHO_EVENT_* */
+  uint32_t actor, target; /* entity ids, or TALLYHO_NO_ENTITY */
+  uint32_t team;          /* TALLYHO_TEAM_* */
+  int32_t value;
+  tallyho_vec3 position;
+  float yaw;
+  char text[260];
+} tallyho_event;
+
+/* What happened in the last update: count `index` up from 0 until TALLYHO_NONE. An event belongs to
+ * one update alone, however often a correction makes the library run its tick again. */
+TALLYHO_API tallyho_result tallyho_get_event(tallyho_client client, uint32_t index,
+                                             tallyho_event* event);
+
+/* ---- The match ---- */
+
+/* Why a connection ended. */
+enum {
+  TALLYHO_END_NONE = 0,     /* it has not */
+  TALLYHO_END_LEFT = 1,     /* the server closed it without a complaint */
+  TALLYHO_END_OUTDATED = 2, /* the server and this library cannot play together */
+  TALLYHO_END_FULL = 3,
+  TALLYHO_END_PASSWORD = 4,
+  TALLYHO_END_BANNED = 5,
+  TALLYHO_END_RESTARTING = 6,
+  TALLYHO_END_KICKED = 7,
+  TALLYHO_END_TIMED_OUT = 8,   /* after 10 s with no answer */
+  TALLYHO_END_BAD_MESSAGE = 9, /* one side sent what the other cannot accept */
+  TALLYHO_END_FLOODING = 10,
+  TALLYHO_END_TOO_SLOW = 11, /* one side has stopped taking the other's messages */
+  TALLYHO_END_REPLACED = 12, /* the account has joined again from elsewhere */
+  TALLYHO_END_TOKEN_REQUIRED = 13,
+  TALLYHO_END_TOKEN_INVALID = 14,
+  TALLYHO_END_TOKEN_EXPIRED = 15,
+  TALLYHO_END_TOO_MANY_CONNECTIONS = 16, /* from this address */
+  TALLYHO_END_WRONG_SERVER_KEY = 17
+};
+
+enum { TALLYHO_PHASE_WARM_UP = 0, TALLYHO_PHASE_PLAY = 1, TALLYHO_PHASE_SCOREBOARD = 2 };
+
+typedef struct tallyho_status {
+  uint32_t size;
+  uint32_t end_reason; /* TALLYHO_END_* */
+  uint32_t phase;      /* TALLYHO_PHASE_* */
+  float seconds_left;  /* in the phase; negative when no end is known */
+  int32_t red_score, blue_score;
+  char server_name[260]; /* empty unless playing */
+  char level_name[260];  /* the level that your game should show; empty until it is known */
+  char end_text[260];    /* for people, such as "full: all 64 places are taken" */
+} tallyho_status;
+
+/* Works at any time, before playing and after the end. */
+TALLYHO_API tallyho_result tallyho_get_status(tallyho_client client, tallyho_status* status);
+
+/* One player's line on the scoreboard. */
+typedef struct tallyho_standing {
+  uint32_t size;
+  uint32_t id;           /* of the player's entity */
+  uint32_t team;         /* TALLYHO_TEAM_* */
+  uint32_t player_class; /* TALLYHO_CLASS_* */
+  int32_t score, kills, deaths;
+  int32_t first_aid_xp, first_aid_level;
+  char name[36];
+} tallyho_standing;
+
+/* Count `index` up from 0 until TALLYHO_NONE. Lines are in order of id, with spectators too. */
+TALLYHO_API tallyho_result tallyho_get_standing(tallyho_client client, uint32_t index,
+                                                tallyho_standing* standing);
+
+/* Chat, to all or (when `team_only` is not 0) to the team. It is cut to 200 bytes, and the server
+ * limits its rate. TALLYHO_NONE, with nothing sent, unless playing. */
+TALLYHO_API tallyho_result tallyho_say(tallyho_client client, const char* text, int32_t team_only);
+
+/* Asks for a team and a class; TALLYHO_TEAM_NONE keeps the team. The server may refuse or put off
+ * either, so watch the scoreboard. TALLYHO_NONE, with nothing sent, unless playing. */
+TALLYHO_API tallyho_result tallyho_choose(tallyho_client client, uint32_t team,
+                                          uint32_t player_class);
+
+/* The counts are totals since connecting. */
+typedef struct tallyho_stats {
+  uint32_t size;
+  uint32_t round_trip_ms;
+  uint32_t tick_rate;                  /* the server's; 0 unless playing */
+  uint32_t pending_ticks;              /* how far prediction is ahead of the server's last word */
+  uint64_t bytes_received, bytes_sent; /* UDP payload */
+  uint64_t snapshots;                  /* received in order */
+  uint64_t missed_snapshots;           /* lost, or overtaken by a later one */
+  uint64_t ticks_compared;             /* predictions that were checked against the server */
+  uint64_t corrections;    /* ones that the server overruled: a blast, a respawn, lost input */
+  uint64_t mispredictions; /* ones that differed for no such cause; more than 0 is a fault */
+} tallyho_stats;
+
+TALLYHO_API tallyho_result tallyho_get_stats(tallyho_client client, tallyho_stats* stats);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,98 @@
+// What `cmake --install` gives to someone who has no checkout.
+#include <gtest/gtest.h>
+
+#include "shared/base/text.hpp"
+#include "tests/support/served.hpp"
+
+namespace tallyho::c_api {
+namespace {
+
+class Installed : public testing::Test {
+ protected:
+  void SetUp() override {
+#ifdef __SANITIZE_ADDRESS__
+    GTEST_SKIP() << "other programs cannot load a library that is built with sanitizers";
+#endif
+    // Moved afterwards, as nothing may remember where it was put.
+    shell("cmake --install " BUILD_FOLDER " --prefix $PWD/first && mv first prefix");
+  }
+
+  /// Runs in the test's folder, and returns what it printed.
+  std::string shell(const std::string& script) {
+    const std::string prefix = folder.file("prefix");
+    const std::string libraries = prefix + "/" LIBRARY_FOLDER;
+    const test::Outcome outcome =
+        test::Process(
+            {"/bin/bash", "-euo", "pipefail", "-c",
+             "cd " + folder.path() + "; PATH=$prefix/bin:$PATH; " + script},
+            {"prefix=" + prefix, "examples=" + prefix + "/share/tallyho/examples",
+             "LD_LIBRARY_PATH=" + libraries, "PKG_CONFIG_PATH=" + libraries + "/pkgconfig"})
+            .finish();
+    EXPECT_EQ(outcome.exit_code, 0) << script << "\n" << outcome.out << outcome.err;
+    return outcome.out;
+  }
+
+  /// Runs an example beside bots, and returns what it printed.
+  std::string walk(const std::string& command) {
+    const test::Served server;
+    const test::Process bots(server.client_command({"bots", "--count", "3", "--seconds", "90"}));
+    std::string out = shell("exec " + command + " " + server.address());
+    EXPECT_NE(out.find("other players"), std::string::npos) << out;
+    return out;
+  }
+
+  test::TempFolder folder;
+};
+
+TEST_F(Installed, TheCExampleBuildsWithCMakeAndPlays) {
+  shell(
+      "cmake -G Ninja -S $examples/c -B build -DCMAKE_PREFIX_PATH=$prefix && cmake --build build");
+  walk("build/walk");
+}
+
+TEST_F(Installed, TheCExampleBuildsWithPkgConfigAndPlays) {
+  shell(
+      "cc -std=c99 -Wall -Wextra -Wpedantic -Werror $examples/c/walk.c -o walk "
+      "$(pkg-config --cflags --libs tallyho)");
+  walk("./walk");
+}
+
+TEST_F(Installed, TheCSharpExamplePlays) {
+  shell("mcs -warnaserror -out:Walk.exe $examples/csharp/*.cs");
+  const std::string out = walk("mono Walk.exe");
+  EXPECT_NE(out.find("farm at 64 Hz, 0 mispredictions"), std::string::npos) << out;
+  EXPECT_NE(out.find("walker: Medic"), std::string::npos) << out;
+}
+
+TEST_F(Installed, TheLibraryExportsItsHeaderAndNeedsNothingOfTheServers) {
+  const std::string library = " $LD_LIBRARY_PATH/libtallyho.so.1";
+  EXPECT_EQ(shell("nm -D --defined-only" + library + " | awk '$2 != \"A\" {print $3}' | sort"),
+            shell("sed -En 's/^TALLYHO_API .* (tallyho_[a-z_]+)[(].*/\\1@@TALLYHO_1/p' "
+                  "$prefix/include/tallyho.h | sort"));
+  EXPECT_EQ(shell("objdump -p" + library + " | awk '/SONAME/ {print $2}'"), "libtallyho.so.1\n");
+  const std::string needed = shell("ldd" + library);
+  EXPECT_NE(needed.find("libenet"), std::string::npos);
+  for (const auto name :
+       split("sqlite libpq spdlog Recast Detour Dynamics toml gltf httplib", " ")) {
+    EXPECT_EQ(needed.find(name), std::string::npos) << needed;
+  }
+}
+
+TEST_F(Installed, ManPagesAndCompletionFollowTheHelp) {
+  const std::string page = shell("zcat $prefix/share/man/man1/tallyho-server.1.gz");
+  EXPECT_NE(page.find(".SS db backup\n"), std::string::npos);
+  EXPECT_NE(page.find(".TP\n.B \\-\\-tick\\-rate N\n"), std::string::npos);
+
+  const auto complete = [&](const std::string& words) {
+    return shell(". $prefix/share/bash-completion/completions/tallyho-server; COMP_WORDS=(" +
+                 words +
+                 "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); "
+                 "_tallyho $COMP_WORDS ${COMP_WORDS[-1]}; echo ${COMPREPLY[*]}");
+  };
+  EXPECT_EQ(complete("tallyho-server db ba"), "backup\n");
+  EXPECT_EQ(complete("tallyho-server serve --port 1 --tick"), "--tick-rate\n");
+  EXPECT_EQ(complete("tallyho-client rep"), "replay\n");
+}
+
+}  // namespace
+}  // namespace tallyho::c_api
