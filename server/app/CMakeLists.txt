@@ -1,5 +1,5 @@
 tallyho_library(tallyho_app
-  PUBLIC tallyho_game tallyho_io tallyho_level tallyho_net tallyho_ops tallyho_store
+  PUBLIC tallyho_game tallyho_io tallyho_level tallyho_net tallyho_ops tallyho_record tallyho_store
   PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog tomlplusplus::tomlplusplus)
 
 add_executable(tallyho-server main.cpp)

@@ -40,6 +40,7 @@ void describe(SettingTable& table, Config& config) {
                    "first start) or a postgresql:// URL.");
   describe(table, config.http);
   describe(table, config.log);
+  describe(table, config.record);
   describe(table, config.level);
   describe(table, config.match);
 

@@ -9,6 +9,7 @@
 #include "server/level/load.hpp"
 #include "server/net/net_settings.hpp"
 #include "server/ops/http_settings.hpp"
+#include "server/record/record_settings.hpp"
 
 namespace tallyho::app {
 
@@ -24,6 +25,7 @@ struct Config {
   AuthSettings auth;
   ops::HttpSettings http;
   LogSettings log;
+  record::RecordSettings record;
   level::LevelSettings level;
   game::MatchSettings match;
 };

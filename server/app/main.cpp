@@ -1,10 +1,12 @@
 #include "server/app/admin_command.hpp"
 #include "server/app/check_command.hpp"
 #include "server/app/db_command.hpp"
+#include "server/app/inspect_command.hpp"
 #include "server/app/keygen_command.hpp"
 #include "server/app/serve_command.hpp"
 #include "server/app/simulate_command.hpp"
 #include "server/app/token_command.hpp"
+#include "server/app/verify_command.hpp"
 #include "shared/io/command_line.hpp"
 
 int main(int argc, char** argv) {
@@ -16,5 +18,7 @@ int main(int argc, char** argv) {
   tallyho::app::add_token_command(program.root());
   tallyho::app::add_db_command(program.root());
   tallyho::app::add_simulate_command(program.root());
+  tallyho::app::add_verify_command(program.root());
+  tallyho::app::add_inspect_command(program.root());
   return program.run(argc, argv, "serve");
 }

@@ -81,6 +81,7 @@ ExitCode serve(ServeOptions& options) {
   Server server(config, log);
   const HttpService http(config, log, server.monitor().desk());
   const auto agones = join_agones(server, log);
+  server.start_recording();
   server.announce_start();
   run_ticks(server, agones.get(), config.match.sim.tick_rate, log);
   stop(server, config.match.sim.tick_rate, log);
@@ -106,6 +107,7 @@ void add_serve_command(Command root) {
             "Health, metrics, admin and the live view; or off. [127.0.0.1:27961]");
   shorthand("--db PATH-OR-URL", "store.db",
             "A SQLite file or a postgresql:// URL. [tallyho-data/profiles.db]");
+  shorthand("--record FILE-OR-FOLDER", "record.path", "Record each match, for verify and inspect.");
   shorthand("--log-format FORMAT", "log.format", "text or json. [text]");
   command.flag("--print-config", options->print_config, "Print every setting as TOML, and exit.");
   command.on_run([options] { return serve(*options); });

@@ -41,8 +41,10 @@ Server::Server(const Config& config, const Log& log, Tick first_tick)
       net_(config.net, key_, match_, rotation_.current().package, accounts_),
       journal_(log),
       monitor_(match_, net_, profiles_),
-      admin_(match_, net_, rotation_, profiles_,
-             [this](std::string_view deed) { log_.info(deed); }) {
+      admin_(match_, net_, rotation_, profiles_, [this](std::string_view deed) {
+        log_.info(deed);
+        if (recorder_) recorder_->note(deed);
+      }) {
   announce_map();
 }
 

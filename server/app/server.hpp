@@ -2,6 +2,7 @@
 
 #include "server/app/admin.hpp"
 #include "server/app/journal.hpp"
+#include "server/app/recording.hpp"
 #include "server/app/rotation.hpp"
 #include "server/app/stored_accounts.hpp"
 #include "server/ops/monitor.hpp"
@@ -13,6 +14,9 @@ class Server {
  public:
   /// Throws InputError or EnvironmentError when any part cannot start.
   Server(const Config& config, const Log& log, Tick first_tick = 0);
+
+  /// If the config asks for it. Call it before the first tick.
+  void start_recording() { recorder_ = make_recorder(config_, match_, net_.lobby(), log_); }
 
   /// Logs that players may connect.
   void announce_start() const;
@@ -52,6 +56,7 @@ class Server {
   Journal journal_;
   ops::Monitor monitor_;
   Admin admin_;
+  std::unique_ptr<record::Recorder> recorder_;
   bool last_match_ = false;
   bool stopping_ = false;
 };

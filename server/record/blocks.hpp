@@ -1,0 +1,23 @@
+#pragma once
+
+#include "shared/base/bytes.hpp"
+
+// The outer layer of a recording: a signature and a version, then compressed blocks of records.
+namespace tallyho::record {
+
+constexpr std::string_view signature = "TALLYREC";
+constexpr std::uint32_t format_version = 1;
+
+/// What comes before the first block.
+Bytes file_header();
+
+/// The blocks of a file. Throws InputError when it is no recording, or from a later release.
+ByteView skip_file_header(ByteView file);
+
+Bytes pack_block(ByteView records);
+
+/// Moves the first block of `blocks` to `records`. False when no whole block is left, as in a file
+/// that was cut off. Throws InputError when it is damaged.
+bool unpack_block(ByteView& blocks, Bytes& records);
+
+}  // namespace tallyho::record

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <bit>
+
+#include "server/record/fields.hpp"
+#include "server/record/limits.hpp"
+
+namespace tallyho::record {
+
+static_assert(std::endian::native == std::endian::little);
+
+/// Takes values apart, and gives each piece to `Sink` as bytes.
+template <typename Sink>
+class Encoder {
+ public:
+  explicit Encoder(Sink sink) : sink_(sink) {}
+
+  template <typename... Values>
+  void operator()(const Values&... values) {
+    (put(values), ...);
+  }
+
+ private:
+  template <typename Value>
+  void put(const Value& value) {
+    if constexpr (std::is_arithmetic_v<Value> || std::is_enum_v<Value>) {
+      sink_(ByteView(reinterpret_cast<const std::uint8_t*>(&value), sizeof value));
+    } else {
+      std::apply([this](auto&... parts) { (*this)(parts...); }, fields(value));
+    }
+  }
+
+  void put(ByteView bytes) {
+    put(static_cast<std::uint32_t>(bytes.size()));
+    sink_(bytes);
+  }
+
+  void put(const std::string& text) {
+    put(as_bytes(std::string_view(text).substr(0, max_text_bytes)));
+  }
+
+  template <typename Item>
+  void put(const std::vector<Item>& items) {
+    put(static_cast<std::uint32_t>(items.size()));
+    for (const Item& item : items) put(item);
+  }
+
+  template <typename Item, std::size_t count>
+  void put(const std::array<Item, count>& items) {
+    for (const Item& item : items) put(item);
+  }
+
+  template <typename First, typename Second>
+  void put(const std::pair<First, Second>& pair) {
+    (*this)(pair.first, pair.second);
+  }
+
+  template <typename Value>
+  void put(const std::optional<Value>& value) {
+    put(value.has_value());
+    if (value) put(*value);
+  }
+
+  template <typename... Kinds>
+  void put(const std::variant<Kinds...>& value) {
+    put(static_cast<std::uint8_t>(value.index()));
+    std::visit([this](const auto& kind) { this->put(kind); }, value);
+  }
+
+  Sink sink_;
+};
+
+/// Appends the values to `out`.
+template <typename... Values>
+void encode(Bytes& out, const Values&... values) {
+  Encoder([&out](ByteView piece) {
+    for (const std::uint8_t byte : piece) out.push_back(byte);
+  })(values...);
+}
+
+}  // namespace tallyho::record

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "server/record/decoder.hpp"
+#include "server/record/moment.hpp"
+
+namespace tallyho::record {
+
+/// Goes through a recording's records with one block in memory, and keeps the time. Throws
+/// InputError with the cause when the file is damaged or over a limit.
+class Reader {
+ public:
+  /// `file` must outlive the reader.
+  explicit Reader(ByteView file);
+  Reader(const Reader&) = delete;
+  Reader& operator=(const Reader&) = delete;
+
+  const Start& start() const { return start_; }
+
+  /// The next record after the Start, good until the next call; null after the last whole block.
+  const Record* next();
+
+  /// The time of the last step that was read.
+  const Moment& now() const { return now_; }
+
+  /// Whether the End has been read.
+  bool ended() const { return std::holds_alternative<End>(record_); }
+
+ private:
+  bool read_record();
+  void keep_time();
+
+  ByteView blocks_;  ///< those still to read
+  Bytes block_;
+  Decoder decoder_;
+  Record record_;
+  Start start_;
+  Anchor anchor_;
+  Moment now_;
+};
+
+}  // namespace tallyho::record

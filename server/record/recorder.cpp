@@ -1,0 +1,178 @@
+#include "server/record/recorder.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "server/record/build_name.hpp"
+#include "server/record/encoder.hpp"
+#include "server/record/state_hash.hpp"
+#include "shared/base/overloaded.hpp"
+#include "shared/io/file.hpp"
+
+namespace tallyho::record {
+namespace {
+
+constexpr int views_per_second = 8;
+
+/// Each block starts with an anchor, and there is another whenever ticks stray this far from it.
+constexpr UtcMs max_drift_ms = 50;
+
+/// A block is written within a second of any news, which is all that a crash can lose. While
+/// nobody is there, longer blocks keep the file small.
+constexpr int idle_block_seconds = 60;
+constexpr std::size_t full_block_bytes = mebibyte / 2;
+
+SettingValues public_values(const SettingTable& table) {
+  SettingValues values;
+  for (const Setting& setting : table.all()) {
+    if (!setting.secret) values.emplace_back(setting.key, setting.print());
+  }
+  return values;
+}
+
+}  // namespace
+
+Recorder::Recorder(const RecordSettings& settings, const SettingTable& table, game::Match& match,
+                   Surroundings surroundings)
+    : match_(match),
+      surroundings_(std::move(surroundings)),
+      writer_(settings, surroundings_.clock(), surroundings_.inform, surroundings_.warn),
+      start_{.build = build_name(),
+             .tick_rate = match.settings().sim.tick_rate,
+             .seed = match.seed(),
+             .settings = public_values(table)} {
+  begin_file();
+  match_.observe([this](const game::Call& call) { hear(call); });
+}
+
+Recorder::~Recorder() {
+  match_.observe({});
+  end_file();
+}
+
+void Recorder::note(std::string_view text) {
+  add(Note{std::string(text)});
+  block_due_ = match_.tick();
+}
+
+void Recorder::hear(const game::Call& call) {
+  if (const auto* step = std::get_if<game::call::Step>(&call)) return add_step(step->commands);
+  if (std::holds_alternative<game::call::ChangeArena>(call)) {
+    end_file();
+    begin_file();
+  }
+  add_call(call);
+  std::visit(
+      Overloaded{[&](const game::call::Join& join) { add_arrival(*match_.player(join.slot)); },
+                 [&](const game::call::Resume& back) { add_arrival(*match_.player(back.slot)); },
+                 [&](const game::call::Leave& leave) { add(Departure{leave.slot}); },
+                 [](const auto&) {}},
+      call);
+  block_due_ = std::min(block_due_, match_.tick() + start_.tick_rate);
+}
+
+void Recorder::begin_file() {
+  recording_ = true;
+  start_.map = match_.arena()->level.name;
+  start_.tick = match_.tick();
+  start_.utc = surroundings_.clock();
+  block_ = {.arena = match_.arena(), .utc = start_.utc};
+  add(start_);
+  end_block();
+  for (const game::Player& player : match_.players()) add_arrival(player);
+}
+
+void Recorder::end_file() {
+  add(End{});
+  hand_over();
+}
+
+void Recorder::add_call(const game::Call& call) {
+  call_.clear();
+  encode(call_, call);
+  add(CallBytes{call_});
+}
+
+void Recorder::add_arrival(const game::Player& player) {
+  const Standing& standing = player.standing;
+  const std::string account(surroundings_.client_of(player.slot()).account);
+  add(Arrival{player.slot(), standing.name, account, standing.team, standing.player_class,
+              standing.first_aid_xp});
+  interventions_[player.slot()] = player.interventions.count;
+}
+
+void Recorder::add_step(std::span<const game::Command> commands) {
+  const Tick ticks = match_.tick() - start_.tick;
+  if (ticks > max_match_seconds * start_.tick_rate) {
+    give_up(fmt::format("this one has lasted {} days", max_match_days));
+  }
+  if (!recording_) return;
+
+  auto& step = std::get<Step>(step_);
+  step.commands.assign(commands.begin(), commands.end());
+  const bool is_hashed = !match_.players().empty() || ticks % start_.tick_rate == 0;
+  step.hash = is_hashed ? std::optional(state_hash(match_)) : std::nullopt;
+  add(step_);
+  if (has_drifted()) add_anchor();
+  add_interventions();
+  if (ticks * views_per_second % start_.tick_rate < views_per_second) add_views();
+  if (match_.tick() >= block_due_ || block_.records.size() >= full_block_bytes) end_block();
+}
+
+void Recorder::add_interventions() {
+  for (const game::Player& player : match_.players()) {
+    const auto [count, latest] = player.interventions;
+    if (std::exchange(interventions_[player.slot()], count) != count) {
+      add(Overruled{player.slot(), latest});
+    }
+  }
+}
+
+void Recorder::add_views() {
+  for (const game::Player& player : match_.players()) {
+    const int round_trip_ms = surroundings_.client_of(player.slot()).round_trip_ms;
+    add(View{.slot = player.slot(),
+             .team = player.team(),
+             .player_class = player.state.player_class,
+             .life = player.state.life,
+             .health = static_cast<std::uint8_t>(player.health),
+             .round_trip_ms = static_cast<std::uint16_t>(std::clamp(round_trip_ms, 0, 65535)),
+             .score = player.standing.score,
+             .position = player.state.position,
+             .velocity = player.state.velocity});
+  }
+}
+
+void Recorder::add_anchor() {
+  anchor_ = {match_.tick(), surroundings_.clock()};
+  add(anchor_);
+}
+
+bool Recorder::has_drifted() const {
+  return std::abs(surroundings_.clock() - utc_at(match_.tick(), anchor_, start_.tick_rate)) >
+         max_drift_ms;
+}
+
+void Recorder::add(const Record& record) {
+  if (recording_) encode(block_.records, record);
+}
+
+void Recorder::end_block() {
+  hand_over();
+  add_anchor();
+  const Tick seconds = match_.players().empty() ? idle_block_seconds : 1;
+  block_due_ = match_.tick() + seconds * start_.tick_rate;
+}
+
+void Recorder::hand_over() {
+  if (recording_ && !writer_.offer(block_)) give_up("the disk is not keeping up");
+}
+
+void Recorder::give_up(std::string_view cause) {
+  if (!std::exchange(recording_, false)) return;
+  block_ = {};
+  surroundings_.warn(fmt::format("recording has stopped until the next match: {}", cause));
+}
+
+}  // namespace tallyho::record

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <utility>
+#include <variant>
+
+#include "server/game/call.hpp"
+#include "shared/base/bytes.hpp"
+
+// What a recording is made of. These layouts are the stored format, which every later release must
+// read: docs/recordings.md has them too.
+namespace tallyho::record {
+
+/// Milliseconds since 1970.
+using UtcMs = std::int64_t;
+
+using SettingValues = std::vector<std::pair<std::string, std::string>>;
+
+/// The first record of a file.
+struct Start {
+  std::string build;
+  std::string map;
+  int tick_rate = 0;
+  Tick tick = 0;  ///< the last before the recording
+  UtcMs utc = 0;
+  std::uint64_t seed = 0;
+  SettingValues settings;
+};
+
+/// What the clock said after the last step.
+struct Anchor {
+  Tick tick = 0;
+  UtcMs utc = 0;
+};
+
+/// When a later tick ran, if the server kept pace.
+constexpr UtcMs utc_at(Tick tick, const Anchor& anchor, int tick_rate) {
+  return anchor.utc + (tick - anchor.tick) * 1000 / tick_rate;
+}
+
+/// One tick.
+struct Step {
+  std::vector<game::Command> commands;
+  std::optional<std::uint32_t> hash;  ///< of the state that it left
+};
+
+struct Arrival {
+  Slot slot = 0;
+  std::string name;
+  std::string account;
+  Team team = Team::spectator;
+  PlayerClass player_class = PlayerClass::soldier;
+  int first_aid_xp = 0;
+};
+
+struct Departure {
+  Slot slot = 0;
+};
+
+/// A player as the last step left them.
+struct View {
+  Slot slot = 0;
+  Team team = Team::spectator;
+  PlayerClass player_class = PlayerClass::soldier;
+  Life life = Life::alive;
+  std::uint8_t health = 0;
+  std::uint16_t round_trip_ms = 0;
+  int score = 0;
+  Vec3 position;
+  Vec3 velocity;
+};
+
+/// The last step, or a call before it, overruled a player's prediction.
+struct Overruled {
+  Slot slot = 0;
+  Intervention cause = Intervention::respawn;  ///< the latest, if there were several
+};
+
+/// Something that an admin did.
+struct Note {
+  std::string text;
+};
+
+/// The last record of a file that was not cut off.
+struct End {};
+
+// Only `verify` looks inside these two, so their contents may change from build to build.
+
+struct LevelBytes {
+  ByteView bytes;
+};
+
+/// Any game::Call but a step.
+struct CallBytes {
+  ByteView bytes;
+};
+
+/// A record is stored under its index here: add new kinds at the end, with a new format version.
+using Record = std::variant<Start, Anchor, Step, Arrival, Departure, View, Overruled, Note, End,
+                            LevelBytes, CallBytes>;
+
+}  // namespace tallyho::record

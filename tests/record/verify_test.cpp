@@ -1,0 +1,205 @@
+#include "server/record/verify.hpp"
+
+#include <set>
+
+#include "server/record/blocks.hpp"
+#include "server/record/encoder.hpp"
+#include "server/record/reader.hpp"
+#include "server/record/survey.hpp"
+#include "tests/record/studio.hpp"
+#include "tests/support/errors.hpp"
+
+namespace tallyho::record {
+namespace {
+
+/// Makes every kind of call but a change of arena.
+void play_eventfully(Studio& studio) {
+  game::Match& match = *studio.match;
+  studio.run(2 * second);
+  const game::Player former = *match.player(1);
+  studio.leave(1);
+  match.choose(2, Team::blue, PlayerClass::soldier);
+  match.say(3, "hello", true);
+  match.restore_xp(3, 60);
+  studio.run(second);
+  match.resume(1, {"back"}, former);
+  studio.commands[1] = {.slot = 1};
+  match.place(0, {224, 224, 1}, {}, 30);
+  studio.run(3 * second);
+}
+
+std::string refusal_of(const Bytes& file) {
+  return test::error_from([&] { verify(file); });
+}
+
+TEST(Verifying, EachMatchOfASessionStandsAlone) {
+  Studio studio;
+  studio.settings.sim.movement.speed = 400.1F;
+  studio.settings.combat.respawn_ms = 500;
+  studio.start();
+  studio.run(second + 5);
+  for (Slot slot = 0; slot < 8; ++slot) studio.join(slot, "player");
+  std::set<std::size_t> kinds{game::Call(game::call::Step{}).index()};
+  for (int match = 0; match < 3; ++match) {
+    if (match > 0) studio.match->change_arena(yard_arena());
+    play_eventfully(studio);
+  }
+  studio.stop();
+
+  for (const char* name : {"match.rec", "match-2.rec", "match-3.rec"}) {
+    const Bytes file = bytes_of_file(studio.folder.file(name));
+    const Verdict verdict = verify(file);
+    EXPECT_FALSE(verdict.differs || verdict.cut_off) << name << ": " << verdict.reached.tick;
+    EXPECT_GE(verdict.ticks, 6 * second);
+    for (Reader reader(file); const Record* record = reader.next();) {
+      if (const auto* call = std::get_if<CallBytes>(record)) kinds.insert(call->bytes[0]);
+    }
+  }
+  EXPECT_EQ(kinds.size(), std::variant_size_v<game::Call>) << "a kind of call was not tried";
+  EXPECT_EQ(studio.warnings(), "");
+}
+
+TEST(Verifying, RecordingDoesNotChangeTheMatch) {
+  Studio recorded;
+  Studio plain;
+  for (Studio* studio : {&recorded, &plain}) {
+    studio->start();
+    if (studio == &plain) studio->stop();
+    studio->join(0, "ada");
+    studio->run(2 * second);
+  }
+  EXPECT_FALSE(first_difference(recorded.match->player(0)->state, plain.match->player(0)->state));
+}
+
+TEST(Verifying, NamesTheTickOfOneAlteredInput) {
+  const Bytes file = short_recording();
+  for (const Tick altered : {1, 100, 3 * second}) {
+    Tick tick = 0;
+    const Verdict verdict = verify(rewritten(file, [&](Record& record) {
+      auto* step = std::get_if<Step>(&record);
+      if (step != nullptr && ++tick == altered) step->commands.at(2).input.yaw ^= 1;
+    }));
+    EXPECT_TRUE(verdict.differs);
+    EXPECT_EQ(verdict.reached.tick, altered);
+  }
+}
+
+TEST(Verifying, NoticesOtherRulesForPlayersBodiesAndAnimals) {
+  const Bytes file = short_recording();
+  for (const char* key : {"movement.gravity", "combat.grenade_speed", "animals.chickens"}) {
+    const Bytes other = rewritten(file, [&](Record& record) {
+      auto* start = std::get_if<Start>(&record);
+      if (start != nullptr) start->settings.insert(start->settings.begin(), {key, "99"});
+    });
+    EXPECT_TRUE(verify(other).differs) << key;
+  }
+}
+
+TEST(Verifying, AFileCutAnywhereOpensToItsLastWholeBlock) {
+  const Bytes file = short_recording();
+  std::set<Tick> reached;
+  for (std::size_t size = 0; size < file.size(); size += size < 32 ? 1 : 37) {
+    try {
+      const Survey cut = survey(ByteView(file).first(size));
+      EXPECT_TRUE(cut.cut_off);
+      reached.insert(cut.last.tick);
+    } catch (const InputError& error) {
+      EXPECT_TRUE(reached.empty()) << size << ": " << error.what();
+    }
+  }
+  reached.insert(3 * second);  // the block after that is tiny, and the cuts may miss it
+  EXPECT_EQ(reached, (std::set<Tick>{0, second, 2 * second, 3 * second}));
+
+  const Verdict verdict = verify(ByteView(file).first(file.size() - 1));
+  EXPECT_TRUE(verdict.cut_off && !verdict.differs);
+  EXPECT_EQ(verdict.ticks, 3 * second);
+}
+
+TEST(Verifying, ADamagedByteNeverPassesForAFileCutOff) {
+  const Bytes file = short_recording();
+  int refused = 0;
+  for (std::size_t at = 0; at < file.size(); at += 7) {
+    Bytes damaged = file;
+    damaged[at] ^= 0x5A;
+    try {
+      EXPECT_FALSE(survey(damaged).cut_off) << at;
+    } catch (const InputError&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, file.size() / 7 * 99 / 100);
+}
+
+TEST(Verifying, NamesWhatIsWrongWithAFile) {
+  const Bytes file = short_recording();
+  EXPECT_EQ(refusal_of({}), "this is not a recording");
+  Bytes later = file;
+  later[signature.size()] = 9;
+  EXPECT_EQ(refusal_of(later), "it is of format version 9, and this release reads up to 1");
+
+  Bytes bomb = file_header();
+  const Bytes block = pack_block(Bytes(max_block_bytes + 1));
+  bomb.insert(bomb.end(), block.begin(), block.end());
+  EXPECT_EQ(refusal_of(bomb), "a block is damaged, or too large");
+
+  Bytes longer = file;
+  longer.push_back(1);
+  EXPECT_EQ(refusal_of(longer), "after tick 192: there is more after its end");
+
+  const auto with = [&]<typename Kind>(void (*change)(Kind&)) {
+    return refusal_of(rewritten(file, [&](Record& record) {
+      if (auto* kind = std::get_if<Kind>(&record)) change(*kind);
+    }));
+  };
+  EXPECT_EQ(with(+[](Start& start) { start.tick_rate = 0; }), "its tick rate is out of range");
+  EXPECT_EQ(with(+[](Step& step) { step.hash.reset(); }), "a tick of play has no hash");
+  EXPECT_EQ(with(+[](Anchor& anchor) { anchor.tick *= 2; }),
+            "after tick 64: a block is missing or out of order");
+  EXPECT_EQ(with(+[](View& view) { view.position.x = NAN; }),
+            "after tick 8: a number is out of range");
+}
+
+TEST(Verifying, RefusesCallsThatNoServerMakes) {
+  const Bytes file = short_recording();
+  const game::Player far{.standing = {.slot = max_slots}};
+  const game::Player rich{.standing = {.score = std::numeric_limits<int>::max()}};
+  const std::vector<game::Call> calls{game::call::Join{.slot = 0},
+                                      game::call::Join{.slot = max_slots},
+                                      game::call::Resume{.slot = 9, .former = rich},
+                                      game::call::Place{.health = -1},
+                                      game::call::ChangeArena{.players = {far}},
+                                      game::call::ChangeArena{.players = {{}, {}}},
+                                      game::call::Step{}};
+  for (const game::Call& call : calls) {
+    Bytes bytes;
+    encode(bytes, call);
+    const Bytes hostile = rewritten(file, [&](Record& record) {
+      if (std::holds_alternative<CallBytes>(record)) record = CallBytes{bytes};
+    });
+    EXPECT_EQ(refusal_of(hostile), "it holds a call that no server makes") << call.index();
+  }
+}
+
+TEST(Verifying, SurvivesDamageBeneathTheChecksums) {
+  const Bytes file = short_recording();
+  Random random(3);
+  int refused = 0;
+  for (int round = 0; round < 60; ++round) {
+    Bytes hostile = file_header();
+    ByteView blocks = skip_file_header(file);
+    for (Bytes records; unpack_block(blocks, records);) {
+      if (random.chance(0.5F)) {
+        records[random.below(records.size())] = static_cast<std::uint8_t>(random.next());
+      }
+      const Bytes block = pack_block(records);
+      hostile.insert(hostile.end(), block.begin(), block.end());
+    }
+    test::error_from([&] { survey(hostile, {}, "player"); });
+    refused += refusal_of(hostile) == "(no error)" ? 0 : 1;
+  }
+  EXPECT_GT(refused, 0);
+  EXPECT_LT(refused, 60);
+}
+
+}  // namespace
+}  // namespace tallyho::record
