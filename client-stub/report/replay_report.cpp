@@ -36,12 +36,12 @@ void ReplayReport::observe(const client::Client& client) {
     world_ = client.world();
     epoch_ = client.level().epoch;
     first_tick_ = client.play().tick();
-    first_yaw_ = client.state().yaw;
   }
   if (client.level().epoch != epoch_) return;
   const SimSettings& settings = client.settings();
   for (const auto& [tick, comparison] : client.comparisons()) {
     const auto& [verdict, input, predicted, actual] = comparison;
+    if (moments_.empty()) first_yaw_ = actual.yaw;
     moments_.push_back({static_cast<Seconds>(tick - first_tick_) / settings.tick_rate, verdict,
                         actual.on_ground, predicted.position, actual.position,
                         length(horizontal(actual.velocity)), length(horizontal(predicted.velocity)),
@@ -102,9 +102,8 @@ std::string ReplayReport::draw_path() const {
   for (const Moment& moment : moments_) {
     if (moment.on_ground) footholds.push_back(moment.actual);
   }
-  const plan::Plan plan = plan::draw_plan(
-      *world_, {.footholds = at_most(max_footholds, footholds),
-                .spots = {{plan::Mark::spawn, moments_.front().actual, first_yaw_}}});
+  const plan::Plan plan =
+      plan::draw_plan(*world_, {.footholds = at_most(max_footholds, footholds)});
   Box frame = plan.frame;
   for (const Moment& moment : moments_) frame = frame.merged({moment.actual, moment.actual});
 
@@ -115,7 +114,12 @@ std::string ReplayReport::draw_path() const {
                                 {"predicted", amber, trace(predicted), Stroke::dashed}},
                                actual)};
   std::string svg = plan.svg;
-  for (const Line& line : chart.lines) svg += draw_line(line, 1.8 * plan.units_per_pixel());
+  const double pixel = 1.8 * plan.units_per_pixel();
+  for (const Line& line : chart.lines) svg += draw_line(line, pixel);
+  const Point start = actual(moments_.front());
+  svg += fmt::format(
+      R"svg(<g transform="translate({:.0f} {:.0f}) rotate({:.0f}) scale({:.3g})">{}</g>)svg",
+      start.x, start.y, -to_degrees(first_yaw_), pixel, symbol_of(plan::Mark::spawn));
   return fmt::format("{}<svg viewBox=\"{:g} {:g} {:g} {:g}\">\n{}</svg>", draw_caption(chart),
                      frame.min.x, -frame.max.y, frame.size().x, frame.size().y, svg);
 }
