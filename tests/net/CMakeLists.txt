@@ -1,0 +1,1 @@
+tallyho_tests(net tallyho_bad_network tallyho_bots tallyho_level tallyho_net)

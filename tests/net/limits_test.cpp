@@ -1,0 +1,311 @@
+#include <gtest/gtest.h>
+
+#include "protocol/transport/notice.hpp"
+#include "tests/net/rig.hpp"
+
+namespace tallyho::test {
+namespace {
+
+using net::Rejection;
+using protocol::Channel;
+
+/// A connect as ENet writes it.
+Bytes enet_connect(std::uint32_t cookie) {
+  const client::UdpSocket catcher;
+  protocol::Host host({.bind = {protocol::loopback_ip, 0}},
+                      [](protocol::Address, ByteView) { return false; });
+  host.connect(catcher.address(), cookie);
+  host.flush();
+  std::optional<client::Datagram> sent;
+  while (!sent) sent = catcher.receive();
+  return sent->bytes;
+}
+
+/// Takes a place among ENet's peers, and says no more.
+void abandon_enet_handshake(Rig& rig, const client::UdpSocket& socket) {
+  socket.send(rig.address(),
+              enet_connect(rig.server.listener().cookies().issue(socket.address(), rig.now)));
+}
+
+void expect_undisturbed(const Seat& seat) {
+  EXPECT_TRUE(seat.client->playing());
+  EXPECT_EQ(seat.prediction().mispredictions + seat.prediction().corrections(), 0);
+}
+
+bool holds(const Bytes& bytes, std::string_view text) {
+  return as_text(bytes).find(text) != std::string_view::npos;
+}
+
+TEST(Limits, ACaptureShowsNoNameChatOrPassword) {
+  Rig rig;
+  client::ClientOptions options;
+  options.hello.name = "Reynardine";
+  options.hello.password = "open sesame";
+  Seat& seat = rig.add({}, options);
+  Bytes capture;
+  seat.relay->set_tap([&](Bytes& datagram, bool) {
+    capture.insert(capture.end(), datagram.begin(), datagram.end());
+  });
+  rig.run(1);
+  seat.client->say("meet at the barn");
+  rig.run(1);
+  EXPECT_EQ(seat.events.back().text, "meet at the barn");
+  EXPECT_EQ(seat.client->scoreboard().standings.at(0).name, "Reynardine");
+  EXPECT_GT(capture.size(), 10000);
+  for (const char* secret : {"Reynard", "sesame", "the barn", "movement.speed"})
+    EXPECT_FALSE(holds(capture, secret)) << secret;
+}
+
+TEST(Limits, AnUnprovenAddressGetsFewerBytesThanItSentAndNoPlace) {
+  Rig rig;
+  const client::UdpSocket stranger;
+  const Bytes connect = enet_connect(12345);
+  stranger.send(rig.address(), connect);
+  rig.run(10);
+  const auto answer = stranger.receive();
+  ASSERT_TRUE(answer);
+  EXPECT_LT(answer->bytes.size(), connect.size());
+  EXPECT_EQ(protocol::decode_notice(answer->bytes)->kind, protocol::Notice::Kind::cookie);
+  EXPECT_FALSE(stranger.receive());
+  EXPECT_EQ(rig.server.listener().host().peers().front().state, ENET_PEER_STATE_DISCONNECTED);
+}
+
+TEST(Limits, ACookieIsGoodOnlyForItsAddressAndForAMinute) {
+  const net::Cookies cookies;
+  const std::uint32_t cookie = cookies.issue({1, 2}, 1000);
+  EXPECT_TRUE(cookies.accepts(cookie, {1, 2}, 1029));
+  EXPECT_FALSE(cookies.accepts(cookie, {1, 2}, 1061));
+  EXPECT_FALSE(cookies.accepts(cookie, {1, 3}, 1000));
+  EXPECT_FALSE(cookies.accepts(cookie, {2, 2}, 1000));
+  EXPECT_FALSE(net::Cookies().accepts(cookie, {1, 2}, 1000));
+}
+
+TEST(Limits, AbandonedHandshakesDoNotKeepARealClientOut) {
+  RigOptions options;
+  options.net.max_players = 8;
+  Rig rig(options);
+  const Seat& resident = rig.join();
+  const std::size_t places = rig.server.listener().capacity();
+
+  std::deque<client::UdpSocket> sockets(2 * places);
+  for (const client::UdpSocket& socket : sockets) {
+    abandon_enet_handshake(rig, socket);
+    rig.run(0.005);
+  }
+  // These get as far as an encrypted link, and never say hello.
+  std::deque<client::Connection> mutes;
+  for (std::size_t i = 0; i < 2 * places; ++i) {
+    client::Connection& mute =
+        mutes.emplace_back(client::ConnectionOptions{rig.address()}, rig.now);
+    ASSERT_TRUE(rig.run_until(
+        [&] {
+          mute.receive(rig.now);
+          while (mute.next_message()) {
+          }
+          mute.flush();
+          return mute.established();
+        },
+        2));
+  }
+  const Seat& real = rig.add({.latency_ms = 150});
+  EXPECT_TRUE(rig.run_until([&] { return real.client->playing(); }, 2));
+  expect_undisturbed(resident);
+}
+
+TEST(Limits, AConnectionThatNeverSaysHelloIsEnded) {
+  Rig rig;
+  client::Connection mute({rig.address()}, rig.now);
+  const Seconds start = rig.now;
+  EXPECT_TRUE(rig.run_until([&] {
+    mute.receive(rig.now);
+    while (mute.next_message()) {
+    }
+    mute.flush();
+    return mute.ended().has_value();
+  }));
+  EXPECT_NEAR(rig.now - start, net::limits::handshake_time, 0.2);
+}
+
+TEST(Limits, OneAddressGetsOnlySoManyConnectionsUnlessItIsExempt) {
+  RigOptions options;
+  options.net.max_per_address = 2;
+  options.net.exempt_loopback = false;
+  const auto third_is_refused = [&] {
+    Rig rig(options);
+    rig.join();
+    rig.join();
+    const Seat& third = rig.add();
+    rig.run(2);
+    return third.ending() == protocol::Reason::too_many_connections;
+  };
+  EXPECT_TRUE(third_is_refused());
+  options.net.exempt_ranges = {*parse_ip_range("127.0.0.0/24")};
+  EXPECT_FALSE(third_is_refused());
+}
+
+TEST(Limits, OneAddressMayConnectOnlySoOften) {
+  RigOptions options;
+  options.net.max_per_address = 1000;
+  options.net.exempt_loopback = false;
+  Rig rig(options);
+  std::deque<client::UdpSocket> sockets(60);
+  for (const client::UdpSocket& socket : sockets) {
+    abandon_enet_handshake(rig, socket);
+    rig.run(1.0 / 64);
+  }
+  EXPECT_NEAR(static_cast<double>(rig.rejected(Rejection::over_rate)), 60 - 32 - 4, 1);
+}
+
+TEST(Limits, JunkOfEverySizeIsCountedAndDisturbsNobody) {
+  Rig rig;
+  Seat& seat = rig.join();
+  seat.drive = masher(1, movement_buttons);
+  const client::UdpSocket stranger;
+  Random random(1);
+  std::uint64_t sent = 0;
+  rig.each_tick = [&] {
+    // Empty and oversized datagrams each cut one of ENet's reads short.
+    for (int i = 0; i < 300; ++i) {
+      Bytes junk(i % 50 == 0 ? 5000 : i % 10 == 0 ? 0 : 1 + random.below(100));
+      for (std::uint8_t& byte : junk) byte = static_cast<std::uint8_t>(random.next());
+      stranger.send(rig.address(), junk);
+      sent += junk.empty() ? 0 : 1;
+    }
+  };
+  rig.run(1);
+  rig.each_tick = [] {};
+  rig.run(0.1);
+  expect_undisturbed(seat);
+  EXPECT_GT(rig.rejected(Rejection::oversized), 0);
+  // A small socket buffer may lose some before the server sees them.
+  EXPECT_GT(rig.rejected(Rejection::junk) + rig.rejected(Rejection::oversized), sent / 2);
+}
+
+TEST(Limits, AlteredTruncatedAndReplayedPacketsAreDroppedAndCounted) {
+  Rig rig;
+  Seat& seat = rig.join();
+  seat.drive = masher(2, movement_buttons);
+  rig.run(1);
+  constexpr std::size_t framing = 2 + sizeof(ENetProtocolSendUnsequenced);
+  int count = 0;
+  Bytes earlier;
+  seat.relay->set_tap([&](Bytes& datagram, bool to_server) {
+    const bool lone_input =
+        to_server && (datagram[0] & 0x80) == 0 &&
+        (datagram[2] & ENET_PROTOCOL_COMMAND_MASK) == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED;
+    if (!lone_input) return;
+    const int turn = ++count % 8;
+    if (turn == 1) earlier.assign(datagram.begin() + framing, datagram.end());
+    if (turn == 2) datagram.back() ^= 1;
+    if (turn == 4) datagram.pop_back();
+    if (turn == 6) {
+      // An old payload under a fresh ENet header, which ENet itself cannot tell from new.
+      datagram.resize(framing);
+      datagram[framing - 1] = static_cast<std::uint8_t>(earlier.size());
+      datagram.insert(datagram.end(), earlier.begin(), earlier.end());
+    }
+  });
+  rig.run(2);
+  EXPECT_GT(rig.rejected(Rejection::forged), 5);
+  EXPECT_GT(rig.rejected(Rejection::junk), 5);
+  EXPECT_GT(rig.rejected(Rejection::replayed), 5);
+  expect_undisturbed(seat);
+}
+
+TEST(Limits, RandomDamageToOneClientsDatagramsTouchesNobodyElse) {
+  Rig rig;
+  const Seat& bystander = rig.join();
+  Random random(3);
+  for (int victim = 0; victim < 6; ++victim) {
+    rig.add().relay->set_tap([&](Bytes& datagram, bool) {
+      if (random.chance(0.1F))
+        datagram[random.below(std::min<std::size_t>(datagram.size(), 24))] =
+            static_cast<std::uint8_t>(random.next());
+    });
+  }
+  rig.run(10);
+  expect_undisturbed(bystander);
+}
+
+TEST(Limits, AFragmentedMessageNeverArrives) {
+  Rig rig;
+  Seat& seat = rig.join();
+  seat.client->connection().send(protocol::Chat{std::string(5000, 'x')});
+  rig.run(1);
+  EXPECT_GT(rig.rejected(Rejection::oversized), 0);
+  EXPECT_EQ(seat.count(EventType::chat), 0);
+}
+
+TEST(Limits, AMalformedMessageEndsItsConnectionAndMalformedInputIsDropped) {
+  Rig rig;
+  Seat& seat = rig.join();
+  seat.client->connection().send(Channel::state, as_bytes("not a FlatBuffer"));
+  seat.client->connection().send(protocol::Ignored{});
+  rig.run(0.5);
+  EXPECT_EQ(rig.rejected(Rejection::malformed), 1);
+  expect_undisturbed(seat);
+  seat.client->connection().send(Channel::control, as_bytes("not a FlatBuffer"));
+  rig.run(0.5);
+  EXPECT_EQ(seat.ending(), protocol::Reason::bad_message);
+}
+
+TEST(Limits, AFloodOfMessagesEndsItsConnection) {
+  Rig rig;
+  Seat& seat = rig.join();
+  for (int i = 0; i < 60; ++i) seat.client->say("spam");
+  rig.run(2);
+  EXPECT_EQ(seat.ending(), protocol::Reason::flooding);
+}
+
+TEST(Limits, AFloodOfInputIsDropped) {
+  Rig rig;
+  Seat& seat = rig.join();
+  rig.each_tick = [&] {
+    for (int i = 0; i < 60; ++i) {
+      seat.client->connection().send(Channel::state, as_bytes("x"));
+      seat.client->connection().flush();
+    }
+  };
+  rig.run(2);
+  EXPECT_LT(rig.rejected(Rejection::malformed), 1000 + 2 * 500);
+  EXPECT_GT(rig.rejected(Rejection::over_rate), 5000);
+}
+
+TEST(Limits, AClientThatStopsReadingIsDroppedBeforeItsQueueGrowsLarge) {
+  Rig rig;
+  Seat& seat = rig.join();
+  seat.relay->set_tap([](Bytes& datagram, bool to_server) {
+    if (!to_server) datagram.assign(1, 0);
+  });
+  std::size_t largest = 0;
+  rig.each_tick = [&] {
+    const auto& session = rig.server.lobby().sessions().front();
+    if (!session) return;
+    largest = std::max(largest, session->link.backlog_bytes());
+    session->private_events.resize(64, {.type = EventType::chat, .text = std::string(200, 'x')});
+  };
+  EXPECT_TRUE(rig.run_until([&] { return rig.match.players().empty(); }, 5));
+  EXPECT_EQ(rig.server.stats().goodbyes[index_of(protocol::Reason::too_slow)], 1);
+  EXPECT_LT(largest, net::limits::backlog_bytes_per_connection + 32768);
+}
+
+TEST(Limits, AClientThatNeverLoadsTheLevelLosesItsPlace) {
+  Rig rig;
+  client::Connection idler({rig.address()}, rig.now);
+  bool said_hello = false;
+  EXPECT_TRUE(rig.run_until(
+      [&] {
+        idler.receive(rig.now);
+        while (idler.next_message()) {
+        }
+        if (idler.established() && !said_hello) idler.send(client::ClientOptions{}.hello);
+        said_hello = idler.established();
+        idler.flush();
+        return idler.ended().has_value();
+      },
+      net::limits::level_time + 2));
+  EXPECT_EQ(idler.ended()->reason, protocol::Reason::too_slow);
+}
+
+}  // namespace
+}  // namespace tallyho::test

@@ -1,0 +1,152 @@
+#include <gtest/gtest.h>
+
+#include "tests/net/rig.hpp"
+
+namespace tallyho::test {
+namespace {
+
+/// How the client's entities differ from the match's; empty when they agree.
+std::string disagreement(const Rig& rig, const Seat& seat) {
+  const client::Play& play = seat.client->play();
+  if (play.tracks().all().size() != rig.match.entities().size())
+    return "another number of entities";
+  for (const Entity& truth : rig.match.entities()) {
+    const client::Track* track = play.tracks().find(truth.id);
+    if (track == nullptr || track->status() != truth.status)
+      return "status of " + std::to_string(truth.id);
+    const float error = distance(track->at(play.view_time()).pose.position, truth.pose.position);
+    if (truth.id != seat.client->slot() && error > 0.11F)
+      return "position of " + std::to_string(truth.id);
+  }
+  return "";
+}
+
+RigOptions with_animals(int foxes, int chickens) {
+  RigOptions options;
+  options.match.animals.foxes = foxes;
+  options.match.animals.chickens = chickens;
+  return options;
+}
+
+TEST(Replication, AfterHeavyLossAClientEndsUpWithExactlyTheServersEntities) {
+  Rig rig(with_animals(0, 0));
+  Seat& seat = rig.join();
+  seat.relay->set_conditions({.latency_ms = 150, .jitter_ms = 60, .loss_percent = 40, .burst = 4});
+  Random random(1);
+  rig.each_tick = [&] {
+    const auto slot = static_cast<Slot>(10 + random.below(40));
+    if (rig.match.player(slot) == nullptr) return rig.match.join(slot, {"extra"});
+    if (random.chance(0.3F)) return rig.match.leave(slot);
+    rig.match.place(slot, {random.between(-1900, 1900), 1300, random.between(1, 500)}, {},
+                    1 + random.below(100));
+  };
+  rig.run(10);
+  rig.each_tick = [] {};
+  rig.run(4);
+  EXPECT_GT(rig.match.entities().size(), 20);
+  EXPECT_EQ(disagreement(rig, seat), "");
+}
+
+TEST(Replication, WhatHasNotChangedCostsNothing) {
+  const auto bytes_a_second = [](int extras) {
+    Rig rig(with_animals(0, 0));
+    for (int i = 0; i < extras; ++i) rig.match.join(static_cast<Slot>(10 + i), {"extra"});
+    const Seat& seat = rig.join();
+    rig.run(2);
+    const std::uint64_t before = seat.client->connection().traffic().bytes_received;
+    rig.run(1);
+    return static_cast<double>(seat.client->connection().traffic().bytes_received - before);
+  };
+  EXPECT_NEAR(bytes_a_second(200), bytes_a_second(0), 200);
+}
+
+TEST(Replication, InACrowdEachSnapshotIsOneDatagramAndNothingNearIsAQuarterSecondStale) {
+  Rig rig(with_animals(200, 1000));
+  Seat& seat = rig.join();
+  rig.match.place(seat.client->slot(), {0, 300, 1}, {}, 100);
+  rig.run(2);
+  std::size_t largest = 0;
+  seat.relay->set_tap([&](Bytes& datagram, bool) { largest = std::max(largest, datagram.size()); });
+  const std::uint64_t snapshots = seat.client->stats().snapshots;
+  Tick oldest = 0;
+  rig.each_tick = [&] {
+    const client::Play& play = seat.client->play();
+    for (const client::Track& track : play.tracks().all()) {
+      const float range =
+          distance(track.at(play.view_time()).pose.position, seat.client->state().position);
+      if (track.id() != seat.client->slot() && range < 1400)
+        oldest = std::max(oldest, track.age(play.tick()));
+    }
+  };
+  rig.run(2);
+  EXPECT_EQ(seat.client->play().tracks().all().size(), rig.match.entities().size());
+  EXPECT_NEAR(static_cast<double>(seat.client->stats().snapshots - snapshots), 128, 1);
+  EXPECT_GT(largest, 1100) << "the crowd should fill the datagram";
+  EXPECT_LE(largest, protocol::max_datagram_bytes);
+  EXPECT_LE(oldest, 16);
+}
+
+TEST(Replication, ARunnerIsShownOnItsTruePath) {
+  for (const client::Conditions link : {client::Conditions{}, bad_link}) {
+    Rig rig;
+    const Seat& watcher = rig.join(link, on_team(Team::red));
+    Seat& runner = rig.join({}, on_team(Team::red));
+    // It circles for a second, and rests for a second.
+    runner.drive = [tick = 0](const client::Client&) mutable {
+      ++tick;
+      return tick / 64 % 2 == 0 ? Input{.forward = full_axis, .yaw = wrap_angle(tick * 600L)}
+                                : Input{};
+    };
+    std::map<Tick, Vec3> truth;
+    rig.each_tick = [&] { truth[rig.match.tick()] = rig.player(runner).state.position; };
+    rig.run(2);
+    std::vector<float> errors;
+    rig.run_until(
+        [&] {
+          const double time = watcher.client->play().view_time();
+          const auto tick = static_cast<Tick>(time);
+          const Vec3 actual = lerp(truth.at(tick), truth.at(tick + 1),
+                                   static_cast<float>(time - static_cast<double>(tick)));
+          errors.push_back(distance(
+              watcher.client->play().tracks().find(runner.client->slot())->at(time).pose.position,
+              actual));
+          return false;
+        },
+        10);
+    std::ranges::sort(errors);
+    EXPECT_LT(errors[errors.size() * 99 / 100], 2) << link.latency_ms;
+  }
+}
+
+TEST(Replication, ATeleportIsNeverShownAsASlide) {
+  Rig rig;
+  const Seat& watcher = rig.join();
+  rig.match.join(9, {"extra"});
+  rig.match.place(9, {-1900, 1300, 1}, {}, 100);
+  rig.run(1);
+  rig.match.place(9, {1900, 1300, 1}, {}, 100);
+  float x = 0;
+  rig.run_until(
+      [&] {
+        const client::Play& play = watcher.client->play();
+        x = play.tracks().find(9)->at(play.view_time()).pose.position.x;
+        return x != -1900;
+      },
+      0.05);
+  EXPECT_EQ(x, 1900);
+}
+
+TEST(Replication, TheSnapshotRateNeedNotDivideTheTickRate) {
+  RigOptions options;
+  options.net.snapshot_rate = 20;
+  Rig rig(options);
+  Seat& seat = rig.join();
+  seat.drive = masher(1, movement_buttons);
+  const std::uint64_t before = seat.client->stats().snapshots;
+  rig.run(5);
+  EXPECT_NEAR(static_cast<double>(seat.client->stats().snapshots - before), 100, 1);
+  EXPECT_EQ(seat.prediction().mispredictions + seat.prediction().corrections(), 0);
+}
+
+}  // namespace
+}  // namespace tallyho::test

@@ -1,0 +1,114 @@
+#include "tests/net/rig.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "server/level/load.hpp"
+
+namespace tallyho::test {
+namespace {
+
+constexpr int frames_per_tick = 4;
+
+std::shared_ptr<const game::Arena> arena_of(const std::string& map,
+                                            const game::MatchSettings& settings) {
+  return game::prepare_arena(level::load_level(map, {}, settings.sim.movement), settings);
+}
+
+}  // namespace
+
+std::optional<protocol::Reason> Seat::ending() const {
+  return client->ended() ? std::optional(client->ended()->reason) : std::nullopt;
+}
+
+int Seat::count(EventType type) const {
+  return static_cast<int>(std::ranges::count(events, type, &Event::type));
+}
+
+Rig::Rig(RigOptions options)
+    : now(options.first_second),
+      match(options.match, arena_of(options.map, options.match), 1, options.first_tick),
+      server(options.net, key, match, net::package_level(*match.arena()), accounts) {}
+
+Seat& Rig::add(client::Conditions conditions, client::ClientOptions options) {
+  Seat& seat = seats.emplace_back();
+  seat.relay = std::make_unique<client::Relay>(address(), conditions, seats.size());
+  options.connection.server = seat.relay->address();
+  seat.client = std::make_unique<client::Client>(std::move(options),
+                                                 std::make_shared<client::LevelCache>(), now);
+  return seat;
+}
+
+Seat& Rig::join(client::Conditions conditions, client::ClientOptions options) {
+  Seat& seat = add(conditions, std::move(options));
+  run_until([&] { return seat.client->playing() || seat.ending(); }, 30);
+  if (!seat.client->playing()) throw std::runtime_error("the client could not join");
+  return seat;
+}
+
+void Rig::run(Seconds time) {
+  run_until([] { return false; }, time);
+}
+
+bool Rig::run_until(const std::function<bool()>& done, Seconds limit) {
+  const Seconds end = now + limit;
+  while (!done()) {
+    if (now >= end) return false;
+    run_frame();
+  }
+  return true;
+}
+
+void Rig::change_map(const std::string& map) {
+  match.change_arena(arena_of(map, match.settings()));
+  server.change_level(net::package_level(*match.arena()));
+}
+
+void Rig::run_frame() {
+  const Seconds frame = 1.0 / match.settings().sim.tick_rate / frames_per_tick;
+  const auto whole_ms = [](Seconds time) { return static_cast<std::int64_t>(time * 1000); };
+  // ENet times its resends by the wall clock, which must keep up with ours.
+  enet_time_set(enet_time_get() +
+                static_cast<std::uint32_t>(whole_ms(now + frame) - whole_ms(now)));
+  now += frame;
+
+  if (++frames_ % frames_per_tick == 0 && !server_frozen) run_tick();
+  for (Seat& seat : seats) {
+    seat.relay->pump(now);
+    if (seat.frozen) continue;
+    client::Client& client = *seat.client;
+    client.receive(now);
+    seat.events.insert(seat.events.end(), client.events().begin(), client.events().end());
+    while (client.wants_input()) client.advance(seat.drive(client));
+    client.send();
+    seat.relay->pump(now);
+  }
+}
+
+void Rig::run_tick() {
+  server.receive(now);
+  match.step(server.pick_commands());
+  server.replicate();
+  server.flush();
+  each_tick();
+  match.clear_events();
+}
+
+std::function<Input(const client::Client&)> masher(std::uint64_t seed, Buttons allowed) {
+  return [random = Random(seed), input = Input{full_axis}, allowed](const client::Client&) mutable {
+    if (random.chance(0.1F))
+      input.buttons = static_cast<Buttons>(random.next() & random.next()) & allowed;
+    if (random.chance(0.03F)) input.right = static_cast<std::int8_t>(random.below(255) - 127);
+    if (random.chance(0.02F)) input.yaw = wrap_angle(random.below(65536));
+    input.pitch = wrap_angle(random.below(8000) - 4000);
+    return input;
+  };
+}
+
+client::ClientOptions on_team(Team team) {
+  client::ClientOptions options;
+  options.hello.team = team;
+  return options;
+}
+
+}  // namespace tallyho::test

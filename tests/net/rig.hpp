@@ -1,0 +1,95 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "client-stub/bad_network/relay.hpp"
+#include "client-stub/library/client.hpp"
+#include "server/net/net_server.hpp"
+
+namespace tallyho::test {
+
+/// Lets everyone in, as their key.
+class OpenDoor : public net::Accounts {
+ public:
+  std::variant<std::string, protocol::Goodbye> identify(const protocol::Hello& /*hello*/,
+                                                        const crypto::PublicKey& key,
+                                                        protocol::Address /*from*/) override {
+    return crypto::to_hex(key);
+  }
+  void open(Slot /*slot*/, const std::string& /*account*/, const std::string& /*name*/) override {}
+  void close(Slot /*slot*/) override {}
+  std::optional<int> first_aid_xp(Slot /*slot*/) const override { return 0; }
+};
+
+struct RigOptions {
+  std::string map = "farm";
+  game::MatchSettings match;
+  net::NetSettings net{.bind = "127.0.0.1", .port = 0};
+  Tick first_tick = 0;
+  Seconds first_second = 1000;
+};
+
+/// A client, and the network between it and the server.
+struct Seat {
+  std::unique_ptr<client::Relay> relay;
+  std::unique_ptr<client::Client> client;
+  /// By default it stands still.
+  std::function<Input(const client::Client&)> drive = [](const client::Client&) { return Input{}; };
+  bool frozen = false;
+  Events events;
+
+  const client::PredictionStats& prediction() const { return client->stats().prediction; }
+  std::optional<protocol::Reason> ending() const;
+  int count(EventType type) const;
+};
+
+/// A server and its clients on real loopback sockets, under a clock that the test moves. A minute
+/// of play takes a fraction of a second, and goes the same way however busy the machine is.
+class Rig {
+ public:
+  explicit Rig(RigOptions options = {});
+
+  /// Starts to connect.
+  Seat& add(client::Conditions conditions = {}, client::ClientOptions options = {});
+  /// Connects, and runs until the client plays.
+  Seat& join(client::Conditions conditions = {}, client::ClientOptions options = {});
+
+  void run(Seconds time);
+  bool run_until(const std::function<bool()>& done, Seconds limit = 10);
+
+  void change_map(const std::string& map);
+
+  const game::Player& player(const Seat& seat) const { return *match.player(seat.client->slot()); }
+  protocol::Address address() const { return server.listener().host().address(); }
+  std::uint64_t rejected(net::Rejection why) const {
+    return server.stats().rejected[index_of(why)];
+  }
+
+  Seconds now;
+  crypto::KeyPair key = crypto::KeyPair::generate();
+  OpenDoor accounts;
+  game::Match match;
+  net::NetServer server;
+  std::deque<Seat> seats;
+  bool server_frozen = false;
+  std::function<void()> each_tick = [] {};
+
+ private:
+  void run_frame();
+  void run_tick();
+
+  std::int64_t frames_ = 0;
+};
+
+/// Presses every button at random, and runs about.
+std::function<Input(const client::Client&)> masher(std::uint64_t seed, Buttons allowed);
+
+constexpr Buttons movement_buttons =
+    bit_of(Button::jump) | bit_of(Button::crouch) | bit_of(Button::fly);
+constexpr client::Conditions bad_link{.latency_ms = 150, .jitter_ms = 30, .loss_percent = 5};
+constexpr client::Conditions blackout{.loss_percent = 100};
+
+client::ClientOptions on_team(Team team);
+
+}  // namespace tallyho::test
