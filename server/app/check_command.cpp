@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "server/game/arena.hpp"
-#include "server/level/load.hpp"
+#include "server/app/config_sources.hpp"
+#include "server/app/load_arena.hpp"
 #include "server/level/picture.hpp"
 #include "shared/base/error.hpp"
 #include "shared/io/file.hpp"
@@ -17,7 +17,7 @@ namespace {
 struct CheckOptions {
   std::string map;
   std::string image;
-  std::vector<std::string> assignments;
+  ConfigSources sources;
   bool json = false;
 };
 
@@ -69,16 +69,8 @@ void print_check_summary(const game::Arena& arena) {
   for (const std::string& warning : warnings_about(arena)) fmt::print("warning: {}\n", warning);
 }
 
-ExitCode run_check(const CheckOptions& options) {
-  level::LevelSettings level_settings;
-  game::MatchSettings match_settings;
-  SettingTable table;
-  describe(table, level_settings);
-  describe(table, match_settings);
-  for (const std::string& assignment : options.assignments) table.assign(assignment);
-
-  const auto arena = game::prepare_arena(
-      level::load_level(options.map, level_settings, match_settings.sim.movement), match_settings);
+ExitCode run_check(CheckOptions& options) {
+  const auto arena = load_arena(options.map, options.sources.load());
   if (!options.image.empty()) {
     write_file(options.image, level::draw_picture(arena->level, arena->world));
   }
@@ -98,7 +90,7 @@ void add_check_command(Command root) {
   check.argument("MAP", options->map, "A .map, .bsp, .gltf or .glb file, or \"farm\".");
   check.flag("--json", options->json, "Print one JSON object.");
   check.option("--image FILE.svg", options->image, "Draw a plan of the level.");
-  check.option("--set KEY=VALUE", options->assignments, "Change a setting.");
+  options->sources.add_options(check);
   check.on_run([options] { return run_check(*options); });
 }
 

@@ -29,8 +29,7 @@ Goodbye refusal_for(const store::Ban& ban) {
       ban.expires_at
           ? fmt::format("for {} more minutes", (*ban.expires_at - store::unix_now() + 59) / 60)
           : "for good";
-  return {Reason::banned,
-          fmt::format("banned {}{}{}", span, ban.reason.empty() ? "" : ": ", ban.reason)};
+  return {Reason::banned, fmt::format("{}{}{}", span, ban.reason.empty() ? "" : ": ", ban.reason)};
 }
 
 }  // namespace

@@ -26,10 +26,16 @@ bool is_for_the_root(std::string_view argument) {
          argument == "--version";
 }
 
-void require_known_command(const CLI::App& app, std::string_view word) {
-  std::vector<std::string_view> names;
-  for (const CLI::App* command : app.get_subcommands({})) names.emplace_back(command->get_name());
-  if (std::find(names.begin(), names.end(), word) == names.end()) throw_not_one_of(word, names);
+/// CLI11 would say only that a subcommand is required.
+void require_known_commands(const CLI::App* app, const std::vector<std::string>& words) {
+  for (const std::string& word : words) {
+    std::vector<std::string_view> names;
+    for (const CLI::App* command : app->get_subcommands({}))
+      names.emplace_back(command->get_name());
+    if (names.empty() || word.starts_with('-')) return;
+    if (std::find(names.begin(), names.end(), word) == names.end()) throw_not_one_of(word, names);
+    app = app->get_subcommand(word);
+  }
 }
 
 }  // namespace
@@ -108,7 +114,7 @@ int Program::run(int argc, char** argv, std::string_view default_command) {
     words.emplace(words.begin(), default_command);
   }
   try {
-    if (!words.empty() && !words.front().starts_with('-')) require_known_command(*app_, words[0]);
+    require_known_commands(app_.get(), words);
     app_->parse(std::vector<std::string>(words.rbegin(), words.rend()));
     return static_cast<int>(result_);
   } catch (const CLI::Success& request) {

@@ -10,17 +10,6 @@ namespace {
 
 using protocol::Reason;
 
-constexpr std::string_view slab_map = R"({ "classname" "worldspawn" {
-( -512 0 0 ) ( -512 1 0 ) ( -512 0 1 ) g 0 0 0 1 1
-( 512 0 0 ) ( 512 0 1 ) ( 512 1 0 ) g 0 0 0 1 1
-( 0 -512 0 ) ( 0 -512 1 ) ( 1 -512 0 ) g 0 0 0 1 1
-( 0 512 0 ) ( 1 512 0 ) ( 0 512 1 ) g 0 0 0 1 1
-( 0 0 -16 ) ( 1 0 -16 ) ( 0 1 -16 ) g 0 0 0 1 1
-( 0 0 0 ) ( 0 1 0 ) ( 1 0 0 ) g 0 0 0 1 1
-} }
-{ "classname" "info_player_deathmatch" "origin" "0 0 24" }
-)";
-
 std::optional<Reason> ending_of(Rig& rig, Seat& seat) {
   rig.run_until([&] { return seat.ending().has_value(); }, 15);
   return seat.ending();
@@ -118,11 +107,10 @@ TEST(Lobby, APinnedKeyIsCheckedBeforeTheServerLearnsAnything) {
 }
 
 TEST(Lobby, EverybodyStaysConnectedThroughAMapChange) {
-  const TempFolder folder;
   Rig rig;
   rig.join().drive = masher(1, movement_buttons);
   rig.join(bad_link).drive = masher(2, movement_buttons);
-  for (const std::string& map : {folder.write("slab.map", slab_map), std::string("farm")}) {
+  for (const std::string& map : {project_file("tests/scenarios/yard.map"), std::string("farm")}) {
     rig.change_map(map);
     rig.run(3);
     for (const Seat& seat : rig.seats) {

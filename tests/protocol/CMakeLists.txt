@@ -1,0 +1,1 @@
+tallyho_tests(protocol tallyho_protocol tallyho_wire PkgConfig::zstd)

@@ -1,0 +1,149 @@
+#include <limits>
+
+#include <gtest/gtest.h>
+#include <messages_generated.h>
+#include <zstd.h>
+
+#include "protocol/codec/level_package.hpp"
+#include "protocol/codec/wire_types.hpp"
+#include "protocol/transport/host.hpp"
+#include "shared/math/random.hpp"
+#include "tests/protocol/samples.hpp"
+#include "tests/support/errors.hpp"
+
+namespace tallyho::protocol {
+namespace {
+
+constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
+
+bool accepts(const Snapshot& snapshot) {
+  Snapshot decoded;
+  return decode_snapshot(encode(snapshot), decoded);
+}
+
+TEST(Codec, ASnapshotNeverOutgrowsItsBudgetAndWastesLittleOfIt) {
+  Random random(1);
+  for (int round = 0; round < 2000; ++round) {
+    Snapshot snapshot = sample_snapshot();
+    for (int i = 0; i < 120; ++i)
+      snapshot.updates.push_back(snapshot.updates[random.chance(0.8F) ? 1 : 0]);
+    const std::size_t budget = 500 + random.below(700);
+    const std::size_t size = encode(snapshot, budget).size();
+    ASSERT_LE(size, budget);
+    ASSERT_GT(size, budget - 48);
+  }
+}
+
+TEST(Codec, AnEntityOutOfAMovesReachIsSentWhole) {
+  Snapshot snapshot = sample_snapshot();
+  snapshot.updates = {{5, {{40000, 0, 0}}}};
+  Snapshot decoded;
+  ASSERT_TRUE(decode_snapshot(encode(snapshot), decoded));
+  EXPECT_EQ(decoded.updates.at(0).pose.position[0], 40000);
+  EXPECT_TRUE(decoded.updates[0].status);
+}
+
+TEST(Codec, APoseIsKeptToASixteenthOfAUnit) {
+  const Pose pose{{-1234.56F, 0.06F, 60000.3F}, -12345, 5000, true, false, true, false, true};
+  const Pose back = unpack(pack(pose));
+  for (int axis = 0; axis < 3; ++axis)
+    EXPECT_NEAR(back.position[axis], pose.position[axis], 1.0 / 16);
+  EXPECT_EQ(back.yaw, pose.yaw);
+  EXPECT_NEAR(back.pitch, pose.pitch, 128);
+  EXPECT_TRUE(back.on_ground && !back.crouched && back.flying && !back.vaulting && back.firing);
+}
+
+TEST(Codec, ValuesThatTheVerifierLetsThroughAreRefused) {
+  const std::vector<void (*)(Snapshot&)> faults{
+      [](Snapshot& s) { s.own.velocity.z = not_a_number; },
+      [](Snapshot& s) { s.own.vault.height = std::numeric_limits<float>::infinity(); },
+      [](Snapshot& s) { s.own.duck = static_cast<Duck>(6); },
+      [](Snapshot& s) { s.own.player_class = static_cast<PlayerClass>(2); },
+      [](Snapshot& s) { s.updates[0].id = entity_id_limit; },
+      [](Snapshot& s) { s.removed[0] = no_entity; }};
+  ASSERT_TRUE(accepts(sample_snapshot()));
+  for (const auto& fault : faults) {
+    Snapshot snapshot = sample_snapshot();
+    fault(snapshot);
+    EXPECT_FALSE(accepts(snapshot)) << &fault - faults.data();
+  }
+  EXPECT_FALSE(decode_client_message(encode_client_message(Choice{static_cast<Team>(3)})));
+  EXPECT_FALSE(decode_server_message(encode_server_message(Welcome{max_slots})));
+  EXPECT_FALSE(
+      decode_server_message(encode_server_message(LevelOffer{.size = max_package_bytes + 1})));
+}
+
+TEST(Codec, APacketHoldsOneTo32Inputs) {
+  InputPacket packet;
+  InputPacket decoded;
+  for (const std::size_t count : {0, 1, 32, 33}) {
+    packet.inputs.resize(count);
+    EXPECT_EQ(decode_inputs(encode(packet), decoded), count == 1 || count == 32) << count;
+  }
+}
+
+TEST(Codec, TheLongestHelloFitsOneDatagramAndALongerOneIsRefused) {
+  Hello hello{1,
+              1,
+              std::string(max_name_bytes, 'n'),
+              Team::red,
+              PlayerClass::medic,
+              std::string(max_password_bytes, 'p'),
+              std::string(max_token_bytes, 't')};
+  constexpr std::size_t enet_and_seal_bytes = 48;
+  EXPECT_LE(encode_client_message(hello).size() + enet_and_seal_bytes, max_datagram_bytes);
+  EXPECT_TRUE(decode_client_message(encode_client_message(hello)));
+  hello.token += 't';
+  EXPECT_FALSE(decode_client_message(encode_client_message(hello)));
+}
+
+TEST(Codec, AnUnknownBodyIsIgnoredAndAMissingOneRefused) {
+  const auto message = [](int tag, bool with_body) {
+    Builder out;
+    const auto body = with_body ? wire::CreateGameMessage(out).Union() : 0;
+    return decode_client_message(
+        finish(out, wire::CreateClientMessage(out, static_cast<wire::ClientBody>(tag), body)));
+  };
+  EXPECT_TRUE(std::holds_alternative<Ignored>(message(200, true).value()));
+  EXPECT_FALSE(message(static_cast<int>(wire::ClientBody::Hello), false));
+}
+
+TEST(Codec, ALevelComesBackToTheBitAndABadOneNotAtAll) {
+  Bytes package = pack_level(sample_geometry());
+  EXPECT_EQ(unpack_level(package), sample_geometry());
+  package.pop_back();
+  EXPECT_FALSE(unpack_level(package));
+
+  Geometry inside_out = sample_geometry();
+  std::swap(inside_out.solids[0].bounds.min, inside_out.solids[0].bounds.max);
+  EXPECT_FALSE(decode_geometry(encode_geometry(inside_out)));
+  Geometry crooked = sample_geometry();
+  crooked.solids[1].planes[0].normal = {};
+  EXPECT_FALSE(decode_geometry(encode_geometry(crooked)));
+}
+
+TEST(Codec, APackageThatClaimsToBeHugeIsRefusedUnread) {
+  // A Zstandard frame's header, for a single segment of 2^40 bytes.
+  const Bytes header{0x28, 0xB5, 0x2F, 0xFD, 0xE0, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0};
+  ASSERT_EQ(ZSTD_getFrameContentSize(header.data(), header.size()), 1ULL << 40);
+  EXPECT_FALSE(unpack_level(header));
+}
+
+TEST(Codec, ALevelThatClientsWouldRefuseIsNotServed) {
+  Geometry geometry = sample_geometry();
+  geometry.pads.resize(4097, geometry.pads[0]);
+  EXPECT_NE(test::error_from([&] { pack_level(geometry); }).find("4096 each of pads"),
+            std::string::npos);
+}
+
+TEST(Address, TakesAHostWithOrWithoutAPort) {
+  EXPECT_EQ(to_string(resolve_address("127.0.0.2:80")), "127.0.0.2:80");
+  EXPECT_EQ(to_string(resolve_address("localhost")), "127.0.0.1:27960");
+  for (const char* bad :
+       {"", ":80", "localhost:", "localhost:65536", "localhost:http", "[::1]:80"}) {
+    EXPECT_THROW(resolve_address(bad), InputError) << bad;
+  }
+}
+
+}  // namespace
+}  // namespace tallyho::protocol

@@ -1,0 +1,97 @@
+#include <filesystem>
+
+#include <gtest/gtest.h>
+#include <messages_generated.h>
+#include <state_generated.h>
+
+#include "protocol/codec/level_package.hpp"
+#include "protocol/transport/notice.hpp"
+#include "shared/io/file.hpp"
+#include "tests/protocol/samples.hpp"
+#include "tests/support/files.hpp"
+
+// The files under golden/ are what released peers send. They are never changed: if one of these
+// tests fails, the change has broken the protocol.
+namespace tallyho::protocol {
+namespace {
+
+/// The file's bytes, having checked that they are still what we write. A new kind of message gets
+/// its file on the first run.
+Bytes golden(const std::string& name, const Bytes& written) {
+  const std::string path = test::project_file("tests/protocol/golden/" + name + ".bin");
+  if (!std::filesystem::exists(path)) {
+    write_file(path, as_text(written));
+    ADD_FAILURE() << "wrote " << path << ": commit it";
+  }
+  const std::string text = read_file(path, mebibyte);
+  Bytes bytes(text.begin(), text.end());
+  EXPECT_EQ(bytes, written) << name;
+  return bytes;
+}
+
+TEST(Golden, ClientMessages) {
+  for (const auto& [name, message] : sample_client_messages()) {
+    const Bytes bytes = golden("client/" + name, encode_client_message(message));
+    EXPECT_EQ(encode_client_message(decode_client_message(bytes).value()), bytes) << name;
+  }
+}
+
+TEST(Golden, ServerMessages) {
+  for (const auto& [name, message] : sample_server_messages()) {
+    const Bytes bytes = golden("server/" + name, encode_server_message(message));
+    EXPECT_EQ(encode_server_message(decode_server_message(bytes).value()), bytes) << name;
+  }
+}
+
+TEST(Golden, Inputs) {
+  const Bytes bytes = golden("client/inputs", encode(sample_inputs()));
+  InputPacket packet;
+  ASSERT_TRUE(decode_inputs(bytes, packet));
+  EXPECT_EQ(packet.inputs.at(0).input, sample_inputs().inputs[0].input);
+  EXPECT_EQ(encode(packet), bytes);
+}
+
+TEST(Golden, SnapshotKeepsEveryBitOfTheOwnState) {
+  const Bytes bytes = golden("server/snapshot", encode(sample_snapshot()));
+  Snapshot snapshot;
+  ASSERT_TRUE(decode_snapshot(bytes, snapshot));
+  EXPECT_FALSE(first_difference(snapshot.own, sample_snapshot().own));
+  EXPECT_TRUE(std::signbit(snapshot.own.velocity.x));
+  EXPECT_EQ(snapshot.updates.at(1).pose, sample_snapshot().updates[1].pose);
+  EXPECT_EQ(encode(snapshot), bytes);
+}
+
+TEST(Golden, Geometry) {
+  EXPECT_EQ(decode_geometry(golden("server/geometry", encode_geometry(sample_geometry()))),
+            sample_geometry());
+}
+
+TEST(Golden, Notice) {
+  const NoticeBytes bytes{0xFF, 0xFF, 0xFF, 0xFF, 'c', 7, 7, 7, 7, 1, 2, 3, 4};
+  EXPECT_EQ(encode_notice({Notice::Kind::cookie, 0x07070707, 0x01020304}), bytes);
+  EXPECT_EQ(decode_notice(bytes)->value, 0x01020304);
+}
+
+template <typename Enum>
+void expect_same_names(const char* const* schema) {
+  for (const std::string_view name : names_of(Enum{})) {
+    ASSERT_NE(*schema, nullptr) << name << " is not in the schema";
+    EXPECT_EQ(*schema++, name);
+  }
+  EXPECT_EQ(*schema, nullptr);
+}
+
+TEST(Golden, TheSchemaNumbersEveryEnumAsTheCodeDoes) {
+  expect_same_names<Team>(wire::EnumNamesTeam());
+  expect_same_names<PlayerClass>(wire::EnumNamesPlayerClass());
+  expect_same_names<Life>(wire::EnumNamesLife());
+  expect_same_names<Duck>(wire::EnumNamesDuck());
+  expect_same_names<Intervention>(wire::EnumNamesIntervention());
+  expect_same_names<EntityKind>(wire::EnumNamesEntityKind());
+  expect_same_names<Reason>(wire::EnumNamesReason());
+  expect_same_names<EventType>(wire::EnumNamesEventType());
+  expect_same_names<Phase>(wire::EnumNamesPhase());
+}
+
+}  // namespace
+}  // namespace tallyho::protocol

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "protocol/codec/messages.hpp"
+#include "protocol/codec/snapshot.hpp"
+#include "shared/collision/geometry.hpp"
+
+// One of each thing that goes on the wire, with no field left at its default.
+namespace tallyho::protocol {
+
+inline std::vector<std::pair<std::string, ClientMessage>> sample_client_messages() {
+  return {{"hello", Hello{1, 1, "ada", Team::blue, PlayerClass::medic, "sesame", "a.b.c"}},
+          {"level_request", LevelRequest{7}},
+          {"level_ready", LevelReady{8}},
+          {"choice", Choice{Team::spectator, PlayerClass::medic}},
+          {"chat", Chat{"tally ho", true}}};
+}
+
+inline std::vector<std::pair<std::string, ServerMessage>> sample_server_messages() {
+  const Event event{EventType::killed, 1, 2, Team::blue, -3, {4, 5, 6}, {}, "text"};
+  const Standing standing{3, "ada", Team::blue, PlayerClass::medic, 4, 5, 6, 7, 1};
+  return {
+      {"goodbye", Goodbye{Reason::banned, "for a week"}},
+      {"welcome", Welcome{9, "farm", {{"movement.speed", "660"}}, 47}},
+      {"level_offer", LevelOffer{2, "yard", {1, 2, 3}, 99, {{Team::blue, {{1, 2, 3}, {4, 5, 6}}}}}},
+      {"level_chunk", LevelChunk{2, {9, 8, 7}}},
+      {"bulletin", Bulletin{{event}, {standing}, {11}, MatchStatus{Phase::play, 1000, 12, 13}}}};
+}
+
+inline InputPacket sample_inputs() {
+  return {3,
+          0xFFFFFFFF,
+          {{{127, -127, 1000, -2000, 0x8041}, 65535, 128}, {{1, 2, 3, 4, 5}, 6, 7}},
+          {500, 0xF0F0F0F0}};
+}
+
+inline Snapshot sample_snapshot() {
+  Snapshot snapshot{{2, 0xFFFFFFFE, 77, 1234, -3, {65535, Intervention::knockback}}};
+  snapshot.own = {{-100.125F, 0.1F, 3e-40F},
+                  {-0.0F, 320, -270},
+                  100,
+                  -200,
+                  3,
+                  Life::down,
+                  PlayerClass::medic,
+                  2,
+                  Duck::duck_jump,
+                  true,
+                  true,
+                  1,
+                  2,
+                  3,
+                  4,
+                  5,
+                  {{1, 2, 3}, {4, 5, 6}, 7, 8, 9, 10}};
+  for (AbilityTimers& timers : snapshot.own.abilities) timers = {1, 2, 3, 4};
+  snapshot.updates = {{4100,
+                       {{500000, -500000, 8}, 1, -2, 0x81},
+                       Status{EntityKind::chicken, 1, 2, Team::red, 3, 1, 5}},
+                      {5, {{-900, 20, 30}, -1, 2, 0x1F}}};
+  snapshot.removed = {6, 2048};
+  return snapshot;
+}
+
+inline Geometry sample_geometry() {
+  const Box box{{-1, -2, -3}, {4, 5, 6}};
+  const Brush wedge{box, {{{0.6F, 0, 0.8F}, 1.5F}}};
+  return {{{box}, wedge},
+          {{wedge, {0, 0, 500}, 750}},
+          {{wedge, {7, 8, 9}, 16384}},
+          {{box, {{box, 0.25F}}}}};
+}
+
+inline Bytes encode(const Snapshot& snapshot, std::size_t max_bytes = 1200) {
+  SnapshotWriter writer;
+  writer.begin(snapshot, max_bytes);
+  for (const EntityUpdate& update : snapshot.updates) {
+    if (!writer.has_room()) break;
+    update.status ? writer.add_entity(update.id, update.pose, *update.status)
+                  : writer.add_move(update.id, update.pose, {});
+  }
+  for (const EntityId id : snapshot.removed) {
+    if (writer.has_room()) writer.add_removal(id);
+  }
+  const ByteView bytes = writer.finish();
+  return {bytes.begin(), bytes.end()};
+}
+
+inline Bytes encode(const InputPacket& packet) {
+  Bytes bytes;
+  encode_inputs(packet, bytes);
+  return bytes;
+}
+
+}  // namespace tallyho::protocol
