@@ -32,10 +32,10 @@ std::string path_beside(const std::string& scenario_file, const Field& field) {
   return path.string();
 }
 
-/// Whether a top-level entry is settings. [fox] is, and [[fox]] is a fox.
+/// Whether a top-level entry is settings. [fox] is a slip for [[fox]], and gets a better message.
 bool holds_settings(std::string_view key, const toml::node& value) {
-  if (!value.is_table()) return key.find('.') != std::string_view::npos;
-  return !equal_ignoring_case(key, "player") && !value.as_table()->contains("position");
+  const auto is_key = [&](std::string_view list) { return equal_ignoring_case(key, list); };
+  return value.is_table() && !is_key("player") && !is_key("fox") && !is_key("chicken");
 }
 
 /// A scenario may hold a server's whole config, but its author must hear what plays no part.

@@ -1,9 +1,17 @@
 #include "server/net/client_view.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace tallyho::net {
+namespace {
+
+/// Each snapshot earns a client one look for walls, however many enemies there are. An enemy who
+/// misses out counts as in sight.
+constexpr int max_saved_looks = 8;
+
+}  // namespace
 
 void ClientView::write(const Replicas& replicas, const Viewer& viewer, const Interest& interest,
                        protocol::SnapshotWriter& out) {
@@ -15,17 +23,38 @@ void ClientView::write(const Replicas& replicas, const Viewer& viewer, const Int
     std::fill(due_.begin(), due_.end(), pass_);
   for (const std::uint16_t place : replicas.urgent()) due_[place] = pass_;
 
+  looks_left_ = std::min(looks_left_ + 1, max_saved_looks);
+  ++snapshots_in_pass_;
   for (; cursor_ < all.size(); ++cursor_) {
     if (static_cast<std::int16_t>(due_[cursor_] - pass_) > 0) continue;
     if (!out.has_room()) return;
     const Replica& replica = all[cursor_];
     send_news(replica, known_[cursor_], replica.id == viewer.slot, out);
     // Entities take their turns in rotation, so that each snapshot carries about as many.
-    const unsigned interval = interest.interval(viewer, replica);
+    const unsigned interval = next_interval(replica, known_[cursor_], viewer, interest);
     due_[cursor_] = static_cast<Pass>(pass_ + interval - ((pass_ + cursor_) & (interval - 1)));
   }
   cursor_ = 0;
   ++pass_;
+  stretch_ = std::bit_ceil(std::exchange(snapshots_in_pass_, 0));
+}
+
+unsigned ClientView::next_interval(const Replica& replica, Known& known, const Viewer& viewer,
+                                   const Interest& interest) {
+  const unsigned in_sight = interest.interval(viewer, replica);
+  if (known.passes_until_look > in_sight) {
+    known.passes_until_look = static_cast<std::uint16_t>(known.passes_until_look - in_sight);
+    return in_sight;
+  }
+  // A look holds for a length of time, so for fewer passes when they are stretched.
+  const unsigned hidden = interest.hidden_interval() / stretch_;
+  if (looks_left_ == 0 || hidden <= in_sight || !Interest::could_hide(viewer, replica))
+    return in_sight;
+  --looks_left_;
+  if (Interest::is_hidden(viewer, replica)) return hidden;
+  // Being slow to notice that someone has gone out of sight costs only bytes.
+  known.passes_until_look = static_cast<std::uint16_t>(2 * interest.hidden_interval());
+  return in_sight;
 }
 
 void ClientView::send_news(const Replica& replica, Known& known, bool own,

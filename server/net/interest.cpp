@@ -1,6 +1,7 @@
 #include "server/net/interest.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace tallyho::net {
@@ -8,23 +9,54 @@ namespace {
 
 /// Straight lines between poses this far apart stay within a unit or so of a player's path.
 constexpr int near_period_ms = 34;
+constexpr int hidden_period_ms = 256;
+
+/// How far a player at the speed cap gets between two looks, and a little more.
+constexpr float sight_margin = 120;
+/// So close, a step can bring any corner round.
+constexpr float min_hiding_distance = 256;
+constexpr float head_height = 48;
+
+unsigned interval_within(int period_ms, int snapshot_rate) {
+  return std::bit_floor(static_cast<unsigned>(std::max(1, period_ms * snapshot_rate / 1000)));
+}
+
+float range_squared(const Viewer& viewer, const Replica& replica) {
+  return length_squared(protocol::position_of(replica.pose) - viewer.eye);
+}
 
 }  // namespace
 
 Interest::Interest(int snapshot_rate, float near_distance)
-    : near_interval_(std::bit_floor(
-          std::max(1U, static_cast<unsigned>(near_period_ms * snapshot_rate / 1000)))),
+    : near_interval_(interval_within(near_period_ms, snapshot_rate)),
+      hidden_interval_(interval_within(hidden_period_ms, snapshot_rate)),
       interpolation_ms_((static_cast<int>(near_interval_ + 1) * 1000 + snapshot_rate - 1) /
                         snapshot_rate),
       near_distance_(near_distance) {}
 
 unsigned Interest::interval(const Viewer& viewer, const Replica& replica) const {
-  if (!replica.exists) return near_interval_ << 3;
-  const float range = length_squared(protocol::position_of(replica.pose) - viewer.eye);
+  if (!replica.exists) return hidden_interval_;
+  const float range = range_squared(viewer, replica);
   const float near = near_distance_ * near_distance_;
-  int halvings = range <= near ? 0 : range <= 4 * near ? 1 : 2;
-  if (replica.status.kind == EntityKind::chicken) halvings = std::min(halvings + 1, 2);
-  return near_interval_ << halvings;
+  const int by_distance = static_cast<int>(range > near) + static_cast<int>(range > 4 * near);
+  const int by_kind = replica.status.kind == EntityKind::chicken ? 1 : 0;
+  return near_interval_ << std::min(by_distance + by_kind, 2);
+}
+
+bool Interest::could_hide(const Viewer& viewer, const Replica& replica) {
+  return replica.exists && replica.status.kind == EntityKind::player &&
+         viewer.team != Team::spectator && replica.status.team != viewer.team &&
+         range_squared(viewer, replica) > min_hiding_distance * min_hiding_distance;
+}
+
+// The line of sight, and its parallels to either side and above: a corner that either player is
+// about to come round lies between two of them.
+bool Interest::is_hidden(const Viewer& viewer, const Replica& replica) {
+  const Vec3 head = protocol::position_of(replica.pose) + up * head_height;
+  const Vec3 side = normalized(cross(head - viewer.eye, up)) * sight_margin;
+  return std::ranges::none_of(
+      std::array{Vec3{}, side, -side, up * (sight_margin / 2)},
+      [&](Vec3 shift) { return viewer.world.in_sight(viewer.eye + shift, head + shift); });
 }
 
 }  // namespace tallyho::net

@@ -100,9 +100,11 @@ void describe_ability_effects(SettingTable& table, MovementSettings& m) {
 }
 
 AbilitySet parse_ability_set(std::string_view text) {
-  if (equal_ignoring_case(trim(text), "all")) return AbilitySet::all();
   AbilitySet set;
-  for (const std::string_view name : split(text, ",")) set.insert(parse_name<Ability>(name));
+  for (const std::string_view name : split(text, ",")) {
+    if (equal_ignoring_case(name, "all")) return AbilitySet::all();
+    set.insert(parse_name<Ability>(name));
+  }
   return set;
 }
 

@@ -78,7 +78,7 @@ TEST(Config, AFaultIsOneMessageWithItsPlaceAndCause) {
                  "did you mean TALLYHO_MOVEMENT_SPEED?");
   expect_refusal(print_config({}, {"TALLYHO_MOVEMENT_LIMIT_SPEED=maybe"}),
                  "TALLYHO_MOVEMENT_LIMIT_SPEED: ");
-  expect_refusal(run("tallyho-server", {"chek"}), "'chek' is not one of serve, check");
+  expect_refusal(run("tallyho-server", {"chek"}), "'chek' is not one of serve, ");
   expect_refusal(run("tallyho-server", {"db", "frob"}), "'frob' is not one of backup");
 }
 

@@ -17,7 +17,8 @@ std::vector<std::string> clinic_flags(const std::string& database) {
   std::vector<std::string> flags{"--map", project_file("tests/app/clinic.map"), "--db", database};
   for (const char* setting :
        {"combat.friendly_fire=true", "combat.rifle_damage=1", "abilities.rifle.cooldown_ms=0",
-        "abilities.pack.cooldown_ms=0", "medic.charge_refill_ms=1", "medic.pack_reach=100",
+        "abilities.pack.cooldown_ms=0", "medic.pack_cost_percent=0",
+        "medic.cheap_pack_cost_percent=0", "medic.pack_reach=100",
         "medic.credit_self_inflicted=true", "match.score_limit=100000"}) {
     flags.insert(flags.end(), {"--set", setting});
   }

@@ -5,6 +5,9 @@
 namespace tallyho::test {
 namespace {
 
+constexpr Vec3 west_of_barn{-500, 380, 1};
+constexpr Vec3 east_of_barn{500, 100, 1};
+
 /// How the client's entities differ from the match's; empty when they agree.
 std::string disagreement(const Rig& rig, const Seat& seat) {
   const client::Play& play = seat.client->play();
@@ -115,6 +118,52 @@ TEST(Replication, ARunnerIsShownOnItsTruePath) {
         10);
     std::ranges::sort(errors);
     EXPECT_LT(errors[errors.size() * 99 / 100], 2) << link.latency_ms;
+  }
+}
+
+/// The greatest age, as a red watcher knows it, of one of `team` who looks about behind the barn.
+Tick oldest_behind_the_barn(Team team) {
+  Rig rig;
+  const Seat& watcher = rig.join({}, on_team(Team::red));
+  Seat& other = rig.join({}, on_team(team));
+  rig.match.place(watcher.client->slot(), west_of_barn, {}, 100);
+  rig.match.place(other.client->slot(), east_of_barn, {}, 100);
+  other.drive = [tick = 0](const client::Client&) mutable {
+    return Input{.yaw = wrap_angle(++tick)};
+  };
+  rig.run(2);
+  Tick oldest = 0;
+  rig.each_tick = [&] {
+    const client::Play& play = watcher.client->play();
+    oldest = std::max(oldest, play.tracks().find(other.client->slot())->age(play.tick()));
+  };
+  rig.run(2);
+  return oldest;
+}
+
+TEST(Replication, AHiddenEnemyComesFourTimesASecondAndATeammateAsEver) {
+  EXPECT_EQ(oldest_behind_the_barn(Team::blue), 15);
+  EXPECT_EQ(oldest_behind_the_barn(Team::red), 1);
+}
+
+TEST(Replication, AnEnemyIsAtTheFullRateBeforeComingRoundACorner) {
+  for (int delay = 0; delay < 16; delay += 3) {
+    Rig rig;
+    const Seat& watcher = rig.join({}, on_team(Team::red));
+    Seat& enemy = rig.join({}, on_team(Team::blue));
+    rig.match.place(watcher.client->slot(), west_of_barn, {}, 100);
+    rig.match.place(enemy.client->slot(), east_of_barn, {}, 100);
+    rig.run(1 + delay / 64.0);
+    enemy.drive = [](const client::Client&) {
+      return Input{.forward = full_axis, .yaw = quarter_turn};
+    };
+    const SimSettings& sim = rig.match.settings().sim;
+    ASSERT_TRUE(rig.run_until([&] {
+      return rig.match.arena()->world.in_sight(eye_of(rig.player(watcher).state, sim),
+                                               eye_of(rig.player(enemy).state, sim));
+    }));
+    const client::Play& play = watcher.client->play();
+    EXPECT_LE(play.tracks().find(enemy.client->slot())->age(play.tick()), 1) << delay;
   }
 }
 

@@ -154,7 +154,7 @@ TEST(Simulate, LiftsAPlayerClearOfASlope) {
 TEST(Simulate, TakesTheServersConfigAndSaysWhatPlaysNoPart) {
   const auto outcome = simulate(head +
                                 "[server]\ntick_rate = 20\n[net]\nsnapshot_rate = "
-                                "10\n[animals]\nfoxes = 9\n[fox]\nharmless_ms = 0\n");
+                                "10\n[animals]\nfoxes = 9\nfox_harmless_ms = 0\n");
   EXPECT_EQ(ticks_of(outcome).size(), 20U);
   EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 2) << outcome.err;
   EXPECT_NE(outcome.err.find("net.snapshot_rate has no effect"), std::string::npos);

@@ -9,43 +9,44 @@ constexpr int hour_ms = 3600000;
 constexpr Range<float> animal_speeds{0, 1000};
 
 void describe_fox(SettingTable& table, FoxSettings& fox) {
-  table.add("fox.harmless_ms", fox.harmless_ms, {0, hour_ms},
+  table.add("animals.fox_harmless_ms", fox.harmless_ms, {0, hour_ms},
             "How long a new fox only wanders, in milliseconds.");
-  table.add("fox.hunt_retry_ms", fox.hunt_retry_ms, {1, hour_ms},
+  table.add("animals.fox_hunt_retry_ms", fox.hunt_retry_ms, {1, hour_ms},
             "Milliseconds between tries to begin a hunt while the fox is in the air.");
-  table.add("fox.hunt_delay_ms", fox.hunt_delay_ms, {1, hour_ms},
+  table.add("animals.fox_hunt_delay_ms", fox.hunt_delay_ms, {1, hour_ms},
             "Milliseconds of wandering after a hunt, or after being put down. When it is short, a "
             "fox that drops a chicken snatches it straight back.");
-  table.add("fox.think_ms", fox.think_ms, {1, 10000},
+  table.add("animals.fox_think_ms", fox.think_ms, {1, 10000},
             "Milliseconds between a running fox's decisions. Shorter costs more CPU; longer makes "
             "it run to where its prey was.");
-  table.add("fox.stuck_check_ms", fox.stuck_check_ms, {1, hour_ms},
+  table.add("animals.fox_stuck_check_ms", fox.stuck_check_ms, {1, hour_ms},
             "Milliseconds between checks that a running fox is getting somewhere.");
-  table.add("fox.stuck_distance", fox.stuck_distance, {0, 10000},
+  table.add("animals.fox_stuck_distance", fox.stuck_distance, {0, 10000},
             "Units that a fox must move between checks. If its speed cannot cover this, every "
             "hunt fails.");
-  table.add("fox.pass_over_ms", fox.pass_over_ms, {0, hour_ms},
+  table.add("animals.fox_pass_over_ms", fox.pass_over_ms, {0, hour_ms},
             "How long a fox ignores a chicken that it could not reach, in milliseconds.");
-  table.add("fox.sense_range", fox.sense_range, {0, 200000},
+  table.add("animals.fox_sense_range", fox.sense_range, {0, 200000},
             "How far a fox senses chickens, through walls, in units.");
-  table.add("fox.catch_range", fox.catch_range, {24, 256},
+  table.add("animals.fox_catch_range", fox.catch_range, {24, 256},
             "How near a fox must come to its prey or its den, in units.");
-  table.add("fox.wander_speed", fox.wander_speed, animal_speeds,
+  table.add("animals.fox_wander_speed", fox.wander_speed, animal_speeds,
             "Units a second while wandering. At 0 a fox stands until it hunts.");
-  table.add("fox.hunt_speed", fox.hunt_speed, animal_speeds, "Units a second while hunting.");
-  table.add("fox.carry_speed", fox.carry_speed, animal_speeds,
+  table.add("animals.fox_hunt_speed", fox.hunt_speed, animal_speeds,
+            "Units a second while hunting.");
+  table.add("animals.fox_carry_speed", fox.carry_speed, animal_speeds,
             "Units a second with a chicken. Over movement.speed, players cannot run a fox down.");
 }
 
 void describe_chicken(SettingTable& table, ChickenSettings& chicken) {
-  table.add("chicken.first_stage_ms", chicken.first_stage_ms, {1, hour_ms},
+  table.add("animals.chicken_first_stage_ms", chicken.first_stage_ms, {1, hour_ms},
             "Length of a chicken's first stage of life, in milliseconds.");
-  table.add("chicken.second_stage_ms", chicken.second_stage_ms, {0, hour_ms},
+  table.add("animals.chicken_second_stage_ms", chicken.second_stage_ms, {0, hour_ms},
             "Length of the second stage, in milliseconds.");
-  table.add("chicken.third_stage_ms", chicken.third_stage_ms, {0, hour_ms},
+  table.add("animals.chicken_third_stage_ms", chicken.third_stage_ms, {0, hour_ms},
             "Length of the third stage, in milliseconds. Foxes do not choose a chicken this old; "
             "afterwards it leaves and is replaced.");
-  table.add("chicken.speed", chicken.speed, animal_speeds,
+  table.add("animals.chicken_speed", chicken.speed, animal_speeds,
             "Units a second. At 0 chickens stand still.");
 }
 

@@ -1,0 +1,69 @@
+// The least that any ENet server can cost: one packet in and one out for each client each tick, and
+// nothing else. Usage: tallyho-floor server|clients COUNT TICK_RATE SECONDS PORT, on loopback.
+#include <array>
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include <enet/enet.h>
+
+#include "server/app/tick_schedule.hpp"
+
+namespace {
+
+using tallyho::clock_now;
+
+constexpr std::size_t input_bytes = 80;
+constexpr std::size_t snapshot_bytes = 300;
+
+/// Returns the packets received.
+int exchange(ENetHost& host, std::size_t packet_bytes) {
+  int received = 0;
+  ENetEvent event;
+  for (int more = enet_host_service(&host, &event, 0); more > 0;
+       more = enet_host_check_events(&host, &event)) {
+    if (event.type != ENET_EVENT_TYPE_RECEIVE) continue;
+    enet_packet_destroy(event.packet);
+    ++received;
+  }
+  constexpr std::array<char, snapshot_bytes> payload{};
+  for (ENetPeer* peer = host.peers; peer != host.peers + host.peerCount; ++peer) {
+    if (peer->state != ENET_PEER_STATE_CONNECTED) continue;
+    peer->packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
+    enet_peer_send(peer, 0,
+                   enet_packet_create(payload.data(), packet_bytes, ENET_PACKET_FLAG_UNSEQUENCED));
+  }
+  enet_host_flush(&host);
+  return received;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc != 6) return 2;
+  const bool serving = std::string(argv[1]) == "server";
+  const int count = std::atoi(argv[2]);
+  const int tick_rate = std::atoi(argv[3]);
+  ENetAddress address{0, static_cast<enet_uint16>(std::atoi(argv[5]))};
+  enet_address_set_host_ip(&address, "127.0.0.1");
+
+  std::vector<ENetHost*> hosts(serving ? 1 : count);
+  for (ENetHost*& host : hosts) {
+    host = enet_host_create(serving ? &address : nullptr, serving ? count : 1, 1, 0, 0);
+    if (host == nullptr) return 3;
+    if (!serving) enet_host_connect(host, &address, 1, 0);
+  }
+  if (serving) std::printf("%d\n", hosts.front()->address.port);
+  std::fflush(stdout);
+
+  long received = 0;
+  tallyho::app::TickSchedule schedule(tick_rate, clock_now());
+  for (int tick = tick_rate * std::atoi(argv[4]); tick > 0; --tick) {
+    tallyho::sleep_until(schedule.deadline());
+    for (ENetHost* host : hosts)
+      received += exchange(*host, serving ? snapshot_bytes : input_bytes);
+    schedule.advance(clock_now());
+  }
+  std::printf("%ld\n", received);
+  for (ENetHost* host : hosts) enet_host_destroy(host);
+}
