@@ -4,9 +4,9 @@
 
 #include "client-stub/bad_network/udp_socket.hpp"
 #include "protocol/crypto/signature.hpp"
+#include "protocol/token/token.hpp"
 #include "server/store/account.hpp"
 #include "server/store/database.hpp"
-#include "server/store/token.hpp"
 #include "shared/io/file.hpp"
 #include "tests/app/party.hpp"
 
@@ -136,7 +136,7 @@ TEST(Serve, ATokenOpensItsAccountOnlyForItsKeyAndItsTime) {
                  "auth.token_keys=k:" + crypto::to_hex(crypto::signing_public_key(signing_key))});
   const auto with_token = [&](int seconds_left, const crypto::Secret& signer) {
     client::ClientOptions options;
-    options.hello.token = store::mint_token({"ada", "tallyho", store::unix_now() + seconds_left,
+    options.hello.token = token::mint_token({"ada", "tallyho", store::unix_now() + seconds_left,
                                              options.connection.identity.public_key},
                                             signer, "k");
     return options;
