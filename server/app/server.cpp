@@ -45,6 +45,7 @@ Server::Server(const Config& config, const Log& log, Tick first_tick)
         log_.info(deed);
         if (recorder_) recorder_->note(deed);
       }) {
+  net_.queries().set_needs_password(!config.auth.password.empty());
   announce_map();
 }
 

@@ -1,1 +1,1 @@
-tallyho_library(tallyho_net PUBLIC tallyho_game tallyho_protocol)
+tallyho_library(tallyho_net PUBLIC tallyho_game tallyho_protocol PRIVATE tallyho_io)

@@ -42,8 +42,8 @@ void NetServer::on_closed(ConnectionId id, protocol::Reason reason) {
   lobby_.on_closed(id, reason, now_);
 }
 
-bool NetServer::on_connectionless(protocol::Address /*from*/, ByteView /*datagram*/) {
-  return false;
+bool NetServer::on_connectionless(protocol::Address from, ByteView datagram) {
+  return queries_.answer(from, datagram, now_);
 }
 
 void NetServer::receive_inputs(ConnectionId id, ByteView message) {
@@ -88,6 +88,7 @@ void NetServer::replicate() {
       if (session && session->stream) send_snapshot(*session);
     }
   }
+  queries_.note_events(now_);
   bulletins_.publish(match_, lobby_.sessions());
 }
 

@@ -2,6 +2,7 @@
 
 #include "server/net/bulletins.hpp"
 #include "server/net/lobby.hpp"
+#include "server/net/queries.hpp"
 
 namespace tallyho::net {
 
@@ -25,6 +26,7 @@ class NetServer : private Listener::Handler {
   const Lobby& lobby() const { return lobby_; }
   Listener& listener() { return listener_; }
   const Listener& listener() const { return listener_; }
+  Queries& queries() { return queries_; }
   const NetStats& stats() const { return stats_; }
 
  private:
@@ -44,6 +46,7 @@ class NetServer : private Listener::Handler {
   Interest interest_;
   Listener listener_;
   Lobby lobby_;
+  Queries queries_{settings_, match_, listener_, stats_};
   Replicas replicas_;
   Bulletins bulletins_;
   Seconds now_ = 0;
