@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "server/ops/live_files.hpp"
 #include "server/ops/metrics.hpp"
 
 namespace tallyho::ops {
@@ -13,6 +14,13 @@ using http::Response;
 
 Response plain_text(http::Status status, std::string_view line) {
   return {status, fmt::format("{}\n", line), "text/plain; charset=utf-8"};
+}
+
+const char* media_type_of(std::string_view file) {
+  if (file.ends_with(".html")) return "text/html; charset=utf-8";
+  if (file.ends_with(".css")) return "text/css; charset=utf-8";
+  if (file.ends_with(".svg")) return "image/svg+xml";
+  return "text/javascript; charset=utf-8";
 }
 
 /// Makes replies from values no older than their requests. Those that share one share its text.
@@ -52,6 +60,11 @@ Site::Site(Desk& desk, Identity identity, std::string admin_token)
         [this, action](const auto& request) { return obey(parse_order(action, request.body)); }};
   }
 
+  for (const LiveFile file : live_files()) {
+    get(file.name == "index.html" ? "/" : fmt::format("/live/{}", file.name), Access::open, [file] {
+      return at_once({http::ok, std::string(file.text), media_type_of(file.name)});
+    });
+  }
   get("/live/scene", Access::admin, fresh(desk.scene, identity_, scene_json));
   get("/live/level", Access::admin, [this] { return level(); });
 }

@@ -1,0 +1,108 @@
+// The server's routes, and the shapes of what they return.
+
+/**
+ * @typedef {"red" | "blue" | "spectator"} Team
+ * @typedef {"player" | "pack" | "grenade" | "chicken" | "fox"} Kind
+ *
+ * @typedef {object} Player
+ * @property {number} slot
+ * @property {string} name
+ * @property {Team} team
+ * @property {"soldier" | "medic"} class
+ * @property {number} score
+ * @property {number} first_aid_xp
+ * @property {number} ping_ms
+ * @property {number} loss From 0 to 1.
+ * @property {number} speed
+ * @property {number | null} speed_cap
+ * @property {string} address
+ * @property {string} account
+ * @property {boolean} muted
+ *
+ * @typedef {[id: number, kind: Kind, life: number, team: Team, state: number, health: number,
+ *            yaw: number, firing: boolean, x: number, y: number]} EntityRow
+ *
+ * @typedef {object} GameEvent
+ * @property {number} number
+ * @property {string} type
+ * @property {number} actor
+ * @property {number} target
+ * @property {Team} team
+ * @property {number} value
+ * @property {string} text
+ *
+ * @typedef {object} Load Totals since the server started, but for the slowest tick.
+ * @property {number} ticks
+ * @property {number} tick_seconds
+ * @property {number} slowest_tick_seconds
+ * @property {number} sent_bytes
+ * @property {number} received_bytes
+ *
+ * @typedef {object} Scene
+ * @property {string} name
+ * @property {string} version
+ * @property {"open" | "draining" | "stopping"} state
+ * @property {string} map
+ * @property {string[]} rotation
+ * @property {number} epoch Moves with each change of map.
+ * @property {number} tick
+ * @property {number} tick_rate
+ * @property {string} phase
+ * @property {number | null} seconds_left
+ * @property {{red: number, blue: number}} teams
+ * @property {number} max_players
+ * @property {Player[]} players
+ * @property {EntityRow[]} entities
+ * @property {Record<number, number[]>} paths The corners ahead of each fox: x, y, x, y...
+ * @property {GameEvent[]} feed
+ * @property {Load} load
+ *
+ * @typedef {{epoch: number, plan: string, navmesh: number[][]}} Level
+ * @typedef {{target: string, reason: string, expires_at: number | null}} Ban
+ */
+
+const PATIENCE_MS = 8000;
+
+export class Unauthorized extends Error {}
+
+/** Keeps the token for this tab only. @param {string} token */
+export function setToken(token) {
+  sessionStorage.setItem("token", token);
+}
+
+export function hasToken() {
+  return sessionStorage.getItem("token") !== null;
+}
+
+/** Takes the token from a link, and out of the address bar, where a screenshot would show it. */
+export function adoptLinkedToken() {
+  const prefix = "#token=";
+  if (!location.hash.startsWith(prefix)) return;
+  setToken(location.hash.slice(prefix.length));
+  history.replaceState(null, "", location.pathname);
+}
+
+/** @param {string} path @param {object} [body] */
+async function call(path, body) {
+  const response = await fetch(path, {
+    method: body ? "POST" : "GET",
+    headers: { Authorization: `Bearer ${sessionStorage.getItem("token")}` },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  });
+  const answer = await response.json();
+  if (!response.ok) throw new (response.status === 401 ? Unauthorized : Error)(answer.error);
+  return answer;
+}
+
+/** @returns {Promise<Scene>} */
+export const fetchScene = () => call("live/scene");
+
+/** @returns {Promise<Level>} */
+export const fetchLevel = () => call("live/level");
+
+/** @returns {Promise<{bans: Ban[]}>} */
+export const fetchBans = () => call("api/v1/admin/bans");
+
+/** @param {string} action @param {object} fields @returns {Promise<{message: string}>} */
+export const sendOrder = (action, fields) => call(`api/v1/admin/${action}`, fields);

@@ -1,0 +1,66 @@
+// Smooth movement from scenes that come a few times a second, by showing a moment just past.
+
+/** @import {EntityRow, Kind, Scene, Team} from "./api.js" */
+
+/**
+ * @typedef {object} Actor
+ * @property {number} id
+ * @property {Kind} kind
+ * @property {number} life Changes when it teleports, or the id passes to another.
+ * @property {Team} team
+ * @property {number} state A player's class, a fox's state, or a chicken's stage.
+ * @property {number} health
+ * @property {number} yaw In degrees.
+ * @property {boolean} firing
+ * @property {number} x
+ * @property {number} y
+ * @property {number[]} path
+ *
+ * @typedef {{time: number, lag: number, actors: Map<number, Actor>}} Frame
+ */
+
+const DELAY_SECONDS = 0.2;
+const KEPT_FRAMES = 12;
+
+/** @param {EntityRow} row @param {Scene["paths"]} paths @returns {Actor} */
+function actorOf([id, kind, life, team, state, health, yaw, firing, x, y], paths) {
+  return { id, kind, life, team, state, health, yaw, firing, x, y, path: paths[id] ?? [] };
+}
+
+/** @param {Actor} from @param {Actor | undefined} to @param {number} share */
+function between(from, to, share) {
+  if (to?.life !== from.life) return from;
+  const turn = ((to.yaw - from.yaw + 540) % 360) - 180;
+  return {
+    ...to,
+    x: from.x + (to.x - from.x) * share,
+    y: from.y + (to.y - from.y) * share,
+    yaw: from.yaw + turn * share,
+  };
+}
+
+export class Motion {
+  /** @type {Frame[]} */
+  #frames = [];
+
+  /** @param {Scene} scene @param {number} now In seconds. */
+  add(scene, now) {
+    const time = scene.tick / scene.tick_rate;
+    const actors = new Map(scene.entities.map((row) => [row[0], actorOf(row, scene.paths)]));
+    const earlier = this.#frames.filter((frame) => frame.time < time).slice(1 - KEPT_FRAMES);
+    this.#frames = [...earlier, { time, lag: now - time, actors }];
+  }
+
+  /** @param {number} now @returns {Actor[]} */
+  at(now) {
+    const frames = this.#frames;
+    if (frames.length === 0) return [];
+    // The scene that came fastest tells best how the two clocks differ.
+    const time = now - Math.min(...frames.map((frame) => frame.lag)) - DELAY_SECONDS;
+    const next = frames.findIndex((frame) => frame.time > time);
+    if (next <= 0) return [...frames[next === 0 ? 0 : frames.length - 1].actors.values()];
+    const [from, to] = frames.slice(next - 1);
+    const share = (time - from.time) / (to.time - from.time);
+    return [...from.actors.values()].map((actor) => between(actor, to.actors.get(actor.id), share));
+  }
+}

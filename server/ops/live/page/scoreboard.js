@@ -1,0 +1,79 @@
+// The table of players, and which of them is selected.
+
+import { byId, make, setText } from "./dom.js";
+
+/** @import {Player} from "./api.js" */
+
+const TEAM_ORDER = ["red", "blue", "spectator"];
+
+/** @param {Player} a @param {Player} b */
+function byRank(a, b) {
+  return TEAM_ORDER.indexOf(a.team) - TEAM_ORDER.indexOf(b.team) || b.score - a.score;
+}
+
+/** @param {() => void} onClick */
+function makeRow(onClick) {
+  const name = make("button");
+  const numbers = [make("td"), make("td"), make("td"), make("td")];
+  const bar = make("span", "bar");
+  const speed = make("span", "speed");
+  const element = make("tr", "", make("td", "", name), ...numbers, make("td", "", bar, speed));
+  element.onclick = onClick;
+
+  /** @param {Player} player @param {boolean} selected */
+  function show(player, selected) {
+    element.classList.toggle("selected", selected);
+    setText(name, player.name);
+    name.className = `${player.team} ${player.class} ${player.muted ? "muted" : ""}`;
+    const loss = `${(100 * player.loss).toFixed(1)}%`;
+    const texts = [player.score, player.first_aid_xp, player.ping_ms, loss];
+    numbers.forEach((cell, i) => setText(cell, texts[i]));
+    setText(speed, player.speed);
+    const cap = player.speed_cap;
+    bar.title = cap === null ? "No cap applies" : `The cap is ${cap}`;
+    bar.style.setProperty("--share", `${cap ? (100 * player.speed) / cap : 0}%`);
+  }
+  return { element, show };
+}
+
+export class Scoreboard {
+  #body = byId("players");
+  /** By account, since a slot may pass to a newcomer. @type {Map<string, ReturnType<makeRow>>} */
+  #rows = new Map();
+  /** @type {Player[]} */
+  #players = [];
+  /** @type {string | undefined} */
+  #selectedAccount;
+
+  get selected() {
+    return this.#players.find((player) => player.account === this.#selectedAccount);
+  }
+
+  /** @param {string | undefined} account */
+  select(account) {
+    this.#selectedAccount = account === this.#selectedAccount ? undefined : account;
+    this.show(this.#players);
+  }
+
+  /** @param {Player[]} players */
+  show(players) {
+    this.#players = players;
+    const { selected } = this;
+    const oldRows = this.#rows;
+    this.#rows = new Map();
+    [...players].sort(byRank).forEach((player, place) => {
+      const row = oldRows.get(player.account) ?? makeRow(() => this.select(player.account));
+      this.#rows.set(player.account, row);
+      row.show(player, player === selected);
+      const there = this.#body.children.item(place);
+      if (there !== row.element) this.#body.insertBefore(row.element, there);
+    });
+    while (this.#body.children.length > players.length) this.#body.lastChild?.remove();
+
+    byId("selected").hidden = !selected;
+    if (!selected) return;
+    setText(byId("selected-name"), selected.name);
+    setText(byId("selected-detail"), `${selected.address} · ${selected.account}`);
+    setText(byId("mute"), selected.muted ? "Unmute" : "Mute");
+  }
+}

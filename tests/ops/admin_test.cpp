@@ -1,0 +1,225 @@
+#include <csignal>
+
+#include <gmock/gmock.h>
+
+#include "server/store/account.hpp"
+#include "shared/base/unicode.hpp"
+#include "tests/ops/peers.hpp"
+
+namespace tallyho::test {
+namespace {
+
+using protocol::Reason;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+Outcome admin(const Served& server, std::vector<std::string> words) {
+  words.insert(words.begin(), "admin");
+  return run("tallyho-server", words,
+             {"TALLYHO_HTTP_LISTEN=" + server.http_address(),
+              "TALLYHO_HTTP_ADMIN_TOKEN=" + server.token()});
+}
+
+http::Response order(const Served& server, const std::string& action, const std::string& body) {
+  return server.post("/api/v1/admin/" + action, body, server.token());
+}
+
+TEST(Admin, EveryRouteNeedsTheToken) {
+  const Served server({}, {"TALLYHO_HTTP_ADMIN_TOKEN=open-sesame"});
+  for (const char* token : {"", "open", "open-sesame2", "OPEN-SESAME"}) {
+    for (const char* path :
+         {"/api/v1/admin/status", "/api/v1/admin/bans", "/live/scene", "/live/level"}) {
+      EXPECT_EQ(server.get(path, token).status, 401) << path;
+      EXPECT_EQ(server.get(path, "open-sesame").status, 200) << path;
+    }
+    for (const std::string_view action : names_of(ops::Action{})) {
+      EXPECT_EQ(server.post("/api/v1/admin/" + std::string(action), "{}", token).status, 401);
+    }
+  }
+  const Outcome refused =
+      run("tallyho-server", {"admin", "drain", "--http", server.http_address(), "--token", "no"});
+  EXPECT_EQ(refused.exit_code, 2);
+  EXPECT_THAT(refused.err, HasSubstr("token"));
+  EXPECT_THAT(server.err(), Not(HasSubstr("sesame")));
+  EXPECT_THAT(server.err(), Not(HasSubstr("Admin:")));
+}
+
+TEST(Admin, ABadOrderIsRefusedWithItsCause) {
+  struct Case {
+    std::string action;
+    std::string body;
+    int status;
+    std::string cause;
+  };
+  const std::vector<Case> cases{
+      {"say", "{", 400, "not a JSON object"},
+      {"say", std::string(4000, '['), 400, "not a JSON object"},
+      {"say", "{\"text\":\"\xFF\"}", 400, "not a JSON object"},
+      {"say", "{}", 400, "text: is missing"},
+      {"say", R"({"text":3})", 400, "text: expected a string"},
+      {"say", R"({"text":" \n"})", 400, "text: is empty"},
+      {"say", R"({"text":")" + std::string(201, 'a') + "\"}", 400, "longer than 200 bytes"},
+      {"kick", R"({"player":-1})", 400, "player: expected a whole number"},
+      {"kick", R"({"player":18446744073709551615})", 400, "player: expected a whole number"},
+      {"kick", R"({"player":0,"raeson":"x"})", 400, "unknown field 'raeson'"},
+      {"kick", R"({"player":"a \"b\""})", 404, "no player"},
+      {"ban", "{}", 400, "either a player or a target"},
+      {"ban", R"({"target":"10.0.0.0/33"})", 400, "is not an account"},
+      {"ban", R"({"target":"10.0.0.1","minutes":null})", 400, "minutes: expected"},
+      {"unban", R"({"target":"10.0.0.1"})", 404, "no ban"},
+      {"map", R"({"map":"../farm"})", 404, "the rotation is farm"}};
+  const Served server;
+  for (const auto& [action, body, status, cause] : cases) {
+    const http::Response response = order(server, action, body);
+    EXPECT_EQ(response.status, status) << body;
+    EXPECT_THAT(json_of(response)["error"].get<std::string>(), HasSubstr(cause));
+  }
+  EXPECT_THAT(server.err(), Not(HasSubstr("Admin:")));
+}
+
+TEST(Admin, SaysMutesAndKicks) {
+  const Served server;
+  Guest ada(server, "ada");
+  ASSERT_TRUE(ada.joins());
+  EXPECT_THAT(admin(server, {"status"}).out,
+              ::testing::ContainsRegex("0  \"ada\".*127.0.0.1:.*key:"));
+  EXPECT_EQ(admin(server, {"say", "good morning"}).exit_code, 0);
+  EXPECT_TRUE(ada.hears("good morning"));
+
+  EXPECT_EQ(admin(server, {"mute", "ada"}).out, "muted 0 \"ada\"\n");
+  ada.say("first");
+  EXPECT_TRUE(ada.hears("Not sent: you are muted."));
+  EXPECT_EQ(admin(server, {"unmute", "0"}).exit_code, 0);
+  ada.say("second");
+  EXPECT_TRUE(ada.hears("second"));
+
+  EXPECT_EQ(admin(server, {"kick", "ada", "--reason", "bedtime"}).exit_code, 0);
+  EXPECT_EQ(ada.goodbye().reason, Reason::kicked);
+  EXPECT_EQ(ada.goodbye().text, "bedtime");
+  EXPECT_TRUE(server.logs("Admin: kicked 0 \"ada\": \"bedtime\""));
+}
+
+TEST(Admin, ANameCannotStandInForAnotherPlayer) {
+  const Served server;
+  Guest impostor(server, "1");
+  ASSERT_TRUE(impostor.joins());
+  Guest twin(server, "twin");
+  ASSERT_TRUE(twin.joins());
+  Guest other_twin(server, "twin");
+  ASSERT_TRUE(other_twin.joins());
+  EXPECT_EQ(order(server, "kick", R"({"player":"twin"})").status, 409);
+  EXPECT_EQ(json_of(order(server, "kick", R"({"player":"1"})"))["message"], "kicked 1 \"twin\"");
+}
+
+TEST(Admin, ABanExpelsAndKeepsOutUntilItIsLifted) {
+  const Served server;
+  const auto identity = crypto::KeyPair::generate();
+  const std::string account = store::key_account(identity.public_key);
+  Guest ada(server, "ada", identity);
+  ASSERT_TRUE(ada.joins());
+  EXPECT_EQ(admin(server, {"ban", "ada", "--minutes", "5", "--reason", "cheating"}).exit_code, 0);
+  EXPECT_EQ(ada.goodbye().reason, Reason::banned);
+  EXPECT_THAT(Guest(server, "eve", identity).goodbye().text, HasSubstr("minutes: cheating"));
+  EXPECT_THAT(admin(server, {"bans"}).out, HasSubstr(account + "  until "));
+
+  EXPECT_EQ(admin(server, {"unban", account}).exit_code, 0);
+  Guest back(server, "ada", identity);
+  EXPECT_TRUE(back.joins());
+
+  EXPECT_EQ(admin(server, {"ban", "127.0.0.0/8"}).exit_code, 0);
+  EXPECT_EQ(back.goodbye().reason, Reason::banned);
+  EXPECT_EQ(admin(server, {"bans", "--json"}).out,
+            R"({"bans":[{"expires_at":null,"reason":"","target":"127.0.0.0/8"}]})"
+            "\n");
+}
+
+TEST(Admin, ChangesTheMapAndTheLiveViewsPlan) {
+  const Served server({"--map", "farm," + project_file("tests/scenarios/yard.map")});
+  const auto plan = [&] { return json_of(server.get("/live/level", server.token()))["plan"]; };
+  const auto farm = plan();
+  EXPECT_EQ(admin(server, {"map", "yard"}).exit_code, 0);
+  ASSERT_TRUE(eventually([&] { return json_of(server.get("/api/v1/status"))["map"] == "yard"; }));
+  EXPECT_NE(plan(), farm);
+}
+
+TEST(Admin, DrainingRefusesNewcomersAndEndsWithTheLastPlayer) {
+  Served server;
+  Guest ada(server, "ada");
+  ASSERT_TRUE(ada.joins());
+  EXPECT_EQ(server.get("/readyz").status, 200);
+  EXPECT_EQ(admin(server, {"drain"}).exit_code, 0);
+  EXPECT_EQ(Guest(server, "late").goodbye().reason, Reason::restarting);
+  EXPECT_EQ(server.get("/readyz").status, 503);
+  EXPECT_EQ(server.get("/healthz").status, 200);
+  ada.leave();
+  EXPECT_EQ(server.finish().exit_code, 0);
+}
+
+TEST(Admin, DrainingEndsWithTheMatch) {
+  Served server({"--set", "match.time_limit_ms=1000", "--set", "match.scoreboard_ms=100"});
+  Guest ada(server, "ada");
+  ASSERT_TRUE(ada.joins());
+  EXPECT_EQ(order(server, "drain", "").status, 200);
+  EXPECT_EQ(ada.goodbye().reason, Reason::restarting);
+  const Outcome outcome = server.finish();
+  EXPECT_EQ(outcome.exit_code, 0);
+  EXPECT_THAT(outcome.err.substr(outcome.err.rfind("Match_End")), Not(HasSubstr("Map:")));
+}
+
+TEST(Admin, DrainingAnEmptyServerIsAnsweredBeforeItExits) {
+  Served server;
+  EXPECT_EQ(admin(server, {"drain"}).out, "draining\n");
+  EXPECT_EQ(server.finish().exit_code, 0);
+}
+
+TEST(Operations, SigtermSavesTellsClientsAndExitsCleanly) {
+  const TempFolder folder;
+  Served server({"--db", folder.file("profiles.db")});
+  Guest ada(server, "ada");
+  ASSERT_TRUE(ada.joins());
+  // Time played is counted each second, and is still only in memory when the signal comes.
+  const Tick joined = ada.client().play().tick();
+  ASSERT_TRUE(ada.until([&] { return ada.client().play().tick() > joined + 64; }));
+  server.signal(SIGTERM);
+  EXPECT_EQ(ada.goodbye().reason, Reason::restarting);
+  EXPECT_EQ(server.finish().exit_code, 0);
+  EXPECT_THAT(run("tallyho-server", {"db", "export", "--db", folder.file("profiles.db")}).out,
+              ::testing::ContainsRegex("\"seconds_played\": ?[1-9]"));
+}
+
+/// Has each awkward text joined under, said and kicked for, and returns the log.
+std::string log_of_awkward_guests(const std::string& format) {
+  Served server({"--log-format", format});
+  for (const std::string_view text : awkward_texts) {
+    const std::string plain(trim(plain_line(text, max_name_bytes)));
+    Guest guest(server, text);
+    EXPECT_TRUE(guest.joins());
+    guest.say(text);
+    EXPECT_TRUE(guest.hears(plain));
+    EXPECT_EQ(json_of(server.get("/api/v1/status"))["players"][0]["name"], plain);
+    EXPECT_EQ(admin(server, {"kick", "0", "--reason", std::string(text) + "\xC3("}).exit_code, 0);
+  }
+  return server.stop().err;
+}
+
+TEST(Operations, PlayersTextStaysOneLineInTheTextLog) {
+  const std::string log = log_of_awkward_guests("text");
+  EXPECT_THAT(log, HasSubstr(R"(Join: 0 "a\"b\\\" 'c' {} {0} %s")"));
+  for (const std::string_view line : split(log, "\n")) {
+    EXPECT_THAT(std::string(line), ::testing::ContainsRegex("^[0-9-]{10}T[0-9:.]{12}Z [a-z]+ "));
+    EXPECT_EQ(plain_line(line, line.size()), line);
+  }
+}
+
+TEST(Operations, PlayersTextStaysOneStringInTheJsonLog) {
+  const std::string log = log_of_awkward_guests("json");
+  std::size_t kicks = 0;
+  for (const std::string_view line : split(log, "\n")) {
+    const auto message = nlohmann::json::parse(line).at("message").get<std::string>();
+    if (message.starts_with("Admin: ")) ++kicks;
+  }
+  EXPECT_EQ(kicks, awkward_texts.size());
+}
+
+}  // namespace
+}  // namespace tallyho::test

@@ -1,0 +1,190 @@
+#include <csignal>
+#include <list>
+
+#include <gmock/gmock.h>
+
+#include "server/ops/http/client.hpp"
+#include "tests/game/allocations.hpp"
+#include "tests/ops/peers.hpp"
+
+namespace tallyho::test {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::StartsWith;
+
+/// Echoes the body, but never answers /never.
+class HttpServer : public ::testing::Test {
+ protected:
+  http::Response call(const http::Request& request) const {
+    return http::call(server.address(), request, patience.count());
+  }
+
+  std::string answer_to(std::string_view bytes) const {
+    const RawSocket socket;
+    socket.send(server.address(), bytes);
+    return socket.receive();
+  }
+
+  std::atomic<std::size_t> unanswered = 0;
+  http::Server server{{protocol::loopback_ip, 0}, [this](const http::Request& request) {
+                        if (request.path != "/never")
+                          return http::at_once({http::ok, request.body});
+                        ++unanswered;
+                        return http::Reply([] { return std::nullopt; });
+                      }};
+};
+
+TEST(Http, AnswersANewcomerPastAnyNumberOfStuckClients) {
+  constexpr std::array<std::string_view, 3> halves{
+      "", "GET / HTTP/1.1\r\nHost: a", "POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\nhalf"};
+  const Served server;
+  const auto address = protocol::resolve_address(server.http_address());
+  std::list<RawSocket> stuck;
+  for (std::size_t i = 0; i < http::limits::connections + 300; ++i) {
+    stuck.emplace_back().send(address, halves[i % halves.size()]);
+  }
+  EXPECT_EQ(server.get("/api/v1/status").status, 200);
+  EXPECT_EQ(server.get("/healthz").status, 200);
+  EXPECT_EQ(stuck.front().receive(), "");
+}
+
+TEST_F(HttpServer, BoundsTheRequestsThatWaitAndStillAnswersOthers) {
+  std::list<RawSocket> waiting(http::limits::waiting_requests);
+  for (const RawSocket& socket : waiting)
+    socket.send(server.address(), "GET /never HTTP/1.0\r\n\r\n");
+  ASSERT_TRUE(eventually([&] { return unanswered == waiting.size(); }));
+  EXPECT_EQ(call({"POST", "/", "hello"}).body, "hello");
+  EXPECT_THAT(call({"GET", "/never"}).body, HasSubstr("too many requests"));
+}
+
+TEST_F(HttpServer, RefusesWhatIsMalformedOrTooLarge) {
+  const std::string most(http::limits::body_bytes, 'a');
+  EXPECT_EQ(call({"POST", "/", most}).body, most);
+  EXPECT_THAT(answer_to("POST / HTTP/1.1\r\nContent-Length: 999999999\r\n\r\n"),
+              HasSubstr(" 413 "));
+  EXPECT_THAT(answer_to("POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1000\r\n" + most +
+                        "\r\n2\r\nab\r\n0\r\n\r\n"),
+              HasSubstr(" 413 "));
+  EXPECT_THAT(answer_to("POST / HTTP/1.1\r\nContent-Length: some\r\n\r\n"), HasSubstr(" 400 "));
+  EXPECT_THAT(answer_to("GET / HTTP/1.1\r\nno colon\r\n\r\n"), HasSubstr(" 400 "));
+  EXPECT_THAT(answer_to("GET / HTTP/1.1\r\nA: " + std::string(http::limits::head_bytes, 'a')),
+              Not(HasSubstr(" 200 ")));
+  EXPECT_THAT(answer_to("GET / HTTP/1.0\r\n\r\n"),
+              HasSubstr("Content-Security-Policy: default-src 'none'"));
+}
+
+TEST(Http, StatusIsOpenButHoldsNoAddressOrAccount) {
+  const Served server;
+  Guest ada(server, "ada");
+  ASSERT_TRUE(ada.joins());
+  const http::Response response = server.get("/api/v1/status");
+  const auto status = json_of(response);
+  EXPECT_EQ(status["map"], "farm");
+  EXPECT_GT(status["tick"], 0);
+  EXPECT_EQ(status["teams"], nlohmann::json({{"red", 0}, {"blue", 0}}));
+  ASSERT_EQ(status["players"].size(), 1);
+  EXPECT_EQ(status["players"][0]["name"], "ada");
+  for (const char* field : {"team", "score", "first_aid_xp"}) {
+    EXPECT_TRUE(status["players"][0].contains(field)) << field;
+  }
+  EXPECT_THAT(response.body, Not(HasSubstr("127.0.0.1")));
+  EXPECT_THAT(response.body, Not(HasSubstr("key:")));
+
+  EXPECT_EQ(server.get("/nowhere").status, 404);
+  EXPECT_EQ(server.post("/healthz", "{}").allow, "GET");
+  EXPECT_THAT(server.get("/").type, StartsWith("text/html"));
+}
+
+TEST(Http, APortInUseIsNamed) {
+  const Served first;
+  const Outcome second =
+      run("tallyho-server", {"--bind", "127.0.0.1", "--port", "0", "--http", first.http_address()});
+  EXPECT_EQ(second.exit_code, 3);
+  EXPECT_THAT(second.err, HasSubstr(first.http_address()));
+  EXPECT_THAT(second.err, Not(HasSubstr("listening on")));
+}
+
+TEST(Http, CanBeOff) {
+  const Served server({"--http", "off"});
+  EXPECT_THAT(server.err(), Not(HasSubstr("HTTP")));
+}
+
+TEST(Http, HealthFailsWhileTheTickIsStalledAndAnOrderThatFailedIsNeverCarriedOut) {
+  HandCranked cranked;
+  const std::vector<std::string> check{"admin", "health", "--http",
+                                       to_string(*cranked.service.address())};
+  EXPECT_EQ(cranked.call({"POST", "/api/v1/admin/drain", "{}", "token"}).status, 503);
+  EXPECT_EQ(cranked.call({"GET", "/healthz"}).status, 503);
+  EXPECT_EQ(cranked.call({"GET", "/readyz"}).status, 503);
+  EXPECT_EQ(cranked.call({"GET", "/metrics"}).status, 200);
+  EXPECT_EQ(run("tallyho-server", check).exit_code, 1);
+
+  EXPECT_TRUE(eventually([&] {
+    cranked.tick();
+    return run("tallyho-server", check).exit_code == 0;
+  }));
+  EXPECT_FALSE(cranked.server.finished());
+
+  cranked.server.begin_stop();
+  cranked.tick();
+  EXPECT_EQ(cranked.call({"GET", "/readyz"}).body, "stopping\n");
+}
+
+TEST(Http, TicksThatAreSkippedCountAsOverruns) {
+  Served server;
+  ASSERT_EQ(server.get("/api/v1/status").status, 200);
+  server.signal(SIGSTOP);
+  std::this_thread::sleep_for(std::chrono::milliseconds(600));
+  server.signal(SIGCONT);
+  EXPECT_TRUE(eventually([&] { return server.metric("tallyho_tick_overruns_total") >= 16; }));
+  EXPECT_GE(server.metric("tallyho_late_ticks_total"), 1);
+}
+
+TEST(Handover, NothingIsMadeUntilItIsAskedForAndThenOnlyOnce) {
+  ops::OnRequest<int> source;
+  int made = 0;
+  const auto tick = [&] { source.serve([&](int& value) { value = ++made; }); };
+  tick();
+  EXPECT_EQ(made, 0);
+
+  const Nanoseconds asked = clock_now();
+  EXPECT_EQ(source.since(asked), nullptr);
+  EXPECT_EQ(source.since(asked), nullptr);
+  tick();
+  tick();
+  EXPECT_EQ(source.since(clock_now() + 1), nullptr) << "a later request needs a later value";
+  ASSERT_NE(source.since(asked), nullptr) << "and does not hold up an earlier one";
+  EXPECT_EQ(source.since(asked)->value, 1);
+}
+
+TEST(Handover, TheTickAllocatesNothingForAViewer) {
+  HandCranked cranked;
+  ops::Monitor& monitor = cranked.server.monitor();
+  const auto watch_a_tick = [&] {
+    const Nanoseconds asked = clock_now();
+    monitor.desk().scene.since(asked);
+    monitor.note_events();
+    monitor.end_tick({}, ops::Service::open);
+    EXPECT_FALSE(monitor.desk().scene.since(asked)->value.entities.empty());
+  };
+  cranked.tick();
+  cranked.server.match().say(no_entity, "too long to fit inside the string itself", false);
+  for (std::size_t i = 0; i < 2 * ops::Feed().size(); ++i) watch_a_tick();
+  EXPECT_EQ(game::allocations_in(watch_a_tick), 0);
+}
+
+TEST(Handover, TheQueueOfOrdersIsBounded) {
+  ops::OrderQueue queue;
+  std::vector<std::shared_ptr<const ops::OrderQueue::Ticket>> tickets;
+  while (auto ticket = queue.post({})) tickets.push_back(ticket);
+  ASSERT_EQ(tickets.size(), ops::OrderQueue::capacity);
+  queue.serve_one([](const ops::Order&) { return ops::Outcome{}; });
+  EXPECT_TRUE(tickets[0]->done);
+  EXPECT_FALSE(tickets[1]->done);
+  EXPECT_NE(queue.post({}), nullptr);
+}
+
+}  // namespace
+}  // namespace tallyho::test

@@ -1,0 +1,124 @@
+#include "tests/ops/peers.hpp"
+
+#include <netinet/in.h>
+#include <unistd.h>
+
+#include "server/ops/http/client.hpp"
+#include "shared/base/error.hpp"
+
+namespace tallyho::test {
+namespace {
+
+client::ClientOptions guest_options(const Served& server, std::string_view name,
+                                    const crypto::KeyPair& identity) {
+  client::ClientOptions options{{.server = protocol::resolve_address(server.address()),
+                                 .identity = identity,
+                                 .timeout = patience.count()}};
+  options.hello.name = name;
+  return options;
+}
+
+app::Config cranked_config(const TempFolder& folder) {
+  app::Config config;
+  config.key_file = folder.file("server.key");
+  config.database = folder.file("profiles.db");
+  config.net.bind = "127.0.0.1";
+  config.net.port = 0;
+  config.http = {"127.0.0.1:0", "token"};
+  config.log.level = app::LogLevel::error;
+  return config;
+}
+
+sockaddr_in loopback_name(std::uint16_t port) {
+  return {AF_INET, htons(port), {htonl(protocol::loopback_ip)}};
+}
+
+}  // namespace
+
+nlohmann::json json_of(const http::Response& response) {
+  return nlohmann::json::parse(response.body);
+}
+
+Guest::Guest(const Served& server, std::string_view name, const crypto::KeyPair& identity)
+    : client_(guest_options(server, name, identity), std::make_shared<client::LevelCache>(),
+              clock_seconds()) {}
+
+bool Guest::until(const std::function<bool()>& condition) {
+  return eventually([&] {
+    client_.receive(clock_seconds());
+    for (const Event& event : client_.events()) heard_.push_back(event.text);
+    while (client_.wants_input()) client_.advance({});
+    client_.send();
+    return condition();
+  });
+}
+
+bool Guest::joins() {
+  until([&] { return client_.playing() || client_.ended(); });
+  return client_.playing();
+}
+
+bool Guest::hears(std::string_view text) {
+  return until([&] { return std::ranges::count(heard_, text) > 0; });
+}
+
+protocol::Goodbye Guest::goodbye() {
+  until([&] { return client_.ended().has_value(); });
+  return client_.ended().value();
+}
+
+void Guest::say(std::string_view text) {
+  client_.say(text);
+  client_.send();
+}
+
+void Guest::leave() {
+  client_.leave();
+  goodbye();
+}
+
+RawSocket::RawSocket() : descriptor_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  const timeval timeout{patience.count(), 0};
+  setsockopt(descriptor_, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+}
+
+RawSocket::~RawSocket() { close(descriptor_); }
+
+void RawSocket::send(protocol::Address server, std::string_view bytes) const {
+  const sockaddr_in name = loopback_name(server.port);
+  if (connect(descriptor_, reinterpret_cast<const sockaddr*>(&name), sizeof name) != 0) {
+    throw EnvironmentError("cannot connect to " + to_string(server));
+  }
+  ::send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+}
+
+std::string RawSocket::receive() const {
+  std::string bytes(4096, '\0');
+  const ssize_t size = recv(descriptor_, bytes.data(), bytes.size(), 0);
+  if (size < 0 && errno == EAGAIN) throw EnvironmentError("the server neither answered nor closed");
+  return bytes.substr(0, std::max<ssize_t>(size, 0));
+}
+
+std::uint16_t RawSocket::reserve_port() const {
+  const int yes = 1;
+  sockaddr_in name = loopback_name(0);
+  socklen_t size = sizeof name;
+  if (setsockopt(descriptor_, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
+      bind(descriptor_, reinterpret_cast<sockaddr*>(&name), size) != 0 ||
+      getsockname(descriptor_, reinterpret_cast<sockaddr*>(&name), &size) != 0) {
+    throw EnvironmentError("cannot reserve a port");
+  }
+  return ntohs(name.sin_port);
+}
+
+HandCranked::HandCranked()
+    : config(cranked_config(folder)),
+      log(config.log),
+      server(config, log),
+      service(config, log, server.monitor().desk()) {}
+
+http::Response HandCranked::call(const http::Request& request) const {
+  return http::call(service.address().value(), request, patience.count());
+}
+
+}  // namespace tallyho::test

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "client-stub/library/client.hpp"
+#include "server/app/http_service.hpp"
+#include "server/app/server.hpp"
+#include "tests/support/served.hpp"
+
+namespace tallyho::test {
+
+/// Text that has broken other servers' logs and pages. Each fits in a name.
+constexpr auto awkward_texts = std::to_array<std::string_view>(
+    {"a\"b\\\" 'c' {} {0} %s", "x\n2030 info Admin: draining", "\x1b[2J\r\ttab",
+     "<img src=x onerror=alert(1)>", "line\xE2\x80\xA8sep\xE2\x80\xAE"});
+
+nlohmann::json json_of(const http::Response& response);
+
+/// A real client that stands still. It runs only while a test waits on it.
+class Guest {
+ public:
+  Guest(const Served& server, std::string_view name,
+        const crypto::KeyPair& identity = crypto::KeyPair::generate());
+
+  bool until(const std::function<bool()>& condition);
+  /// False when it is turned away instead.
+  bool joins();
+  bool hears(std::string_view text);
+  protocol::Goodbye goodbye();
+
+  void say(std::string_view text);
+  void leave();
+  client::Client& client() { return client_; }
+
+ private:
+  client::Client client_;
+  std::vector<std::string> heard_;
+};
+
+/// A TCP socket on loopback, for saying what an HTTP library would not.
+class RawSocket {
+ public:
+  RawSocket();
+  RawSocket(const RawSocket&) = delete;
+  RawSocket& operator=(const RawSocket&) = delete;
+  ~RawSocket();
+
+  void send(protocol::Address server, std::string_view bytes) const;
+  /// The first that arrives; empty once the other side has closed.
+  std::string receive() const;
+
+  /// Holds a free port, on which connections are refused until a server binds it too.
+  std::uint16_t reserve_port() const;
+
+ private:
+  int descriptor_;
+};
+
+/// A server in this process, whose tick runs only when the test says so.
+struct HandCranked {
+  HandCranked();
+
+  void tick() { server.tick(clock_seconds()); }
+  http::Response call(const http::Request& request) const;
+
+  TempFolder folder;
+  app::Config config;
+  app::Log log;
+  app::Server server;
+  app::HttpService service;
+};
+
+}  // namespace tallyho::test
