@@ -17,7 +17,7 @@ constexpr Seconds pulse_period = 0.25;
 /// Half of the 2 s that Agones asks for between signs of health, so one may fail.
 constexpr std::chrono::seconds report_period{1};
 
-// Together these fit in the time that the server has to exit.
+// Short, since the server has under 2 s to exit.
 constexpr Seconds sidecar_patience = 0.5;
 constexpr int shutdown_attempts = 3;
 constexpr std::chrono::milliseconds shutdown_pause{100};

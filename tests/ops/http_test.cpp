@@ -23,7 +23,7 @@ class HttpServer : public ::testing::Test {
 
   std::string answer_to(std::string_view bytes) const {
     const RawSocket socket;
-    socket.send(server.address(), bytes);
+    socket.connect(server.address()).send(bytes);
     return socket.receive();
   }
 
@@ -43,17 +43,22 @@ TEST(Http, AnswersANewcomerPastAnyNumberOfStuckClients) {
   const auto address = protocol::resolve_address(server.http_address());
   std::list<RawSocket> stuck;
   for (std::size_t i = 0; i < http::limits::connections + 300; ++i) {
-    stuck.emplace_back().send(address, halves[i % halves.size()]);
+    stuck.emplace_back().connect(address).send(halves[i % halves.size()]);
   }
   EXPECT_EQ(server.get("/api/v1/status").status, 200);
   EXPECT_EQ(server.get("/healthz").status, 200);
-  EXPECT_EQ(stuck.front().receive(), "");
+  EXPECT_EQ(stuck.front().receive(), "") << "the stalest has made room";
+
+  // One of the early ones is still served, so the newcomers did not wait for sockets to time out.
+  const RawSocket& early = *std::next(stuck.begin(), 166 * halves.size());
+  early.send("GET /healthz HTTP/1.0\r\n\r\n");
+  EXPECT_THAT(early.receive(), HasSubstr(" 200 "));
 }
 
 TEST_F(HttpServer, BoundsTheRequestsThatWaitAndStillAnswersOthers) {
   std::list<RawSocket> waiting(http::limits::waiting_requests);
   for (const RawSocket& socket : waiting)
-    socket.send(server.address(), "GET /never HTTP/1.0\r\n\r\n");
+    socket.connect(server.address()).send("GET /never HTTP/1.0\r\n\r\n");
   ASSERT_TRUE(eventually([&] { return unanswered == waiting.size(); }));
   EXPECT_EQ(call({"POST", "/", "hello"}).body, "hello");
   EXPECT_THAT(call({"GET", "/never"}).body, HasSubstr("too many requests"));

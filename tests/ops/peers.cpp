@@ -84,11 +84,15 @@ RawSocket::RawSocket() : descriptor_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC,
 
 RawSocket::~RawSocket() { close(descriptor_); }
 
-void RawSocket::send(protocol::Address server, std::string_view bytes) const {
+const RawSocket& RawSocket::connect(protocol::Address server) const {
   const sockaddr_in name = loopback_name(server.port);
-  if (connect(descriptor_, reinterpret_cast<const sockaddr*>(&name), sizeof name) != 0) {
+  if (::connect(descriptor_, reinterpret_cast<const sockaddr*>(&name), sizeof name) != 0) {
     throw EnvironmentError("cannot connect to " + to_string(server));
   }
+  return *this;
+}
+
+void RawSocket::send(std::string_view bytes) const {
   ::send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
 }
 

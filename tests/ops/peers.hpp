@@ -45,7 +45,8 @@ class RawSocket {
   RawSocket& operator=(const RawSocket&) = delete;
   ~RawSocket();
 
-  void send(protocol::Address server, std::string_view bytes) const;
+  const RawSocket& connect(protocol::Address server) const;
+  void send(std::string_view bytes) const;
   /// The first that arrives; empty once the other side has closed.
   std::string receive() const;
 
