@@ -110,8 +110,7 @@ void print_samples(const std::vector<record::Sample>& samples) {
 }  // namespace
 
 void print_survey_json(const record::Survey& survey) {
-  SurveyJson settings = SurveyJson::object();
-  for (const auto& [key, value] : survey.start.settings) settings[key] = value;
+  const std::map settings(survey.start.settings.begin(), survey.start.settings.end());
   const SurveyJson report = {{"build", survey.start.build},
                              {"map", survey.start.map},
                              {"tick_rate", survey.start.tick_rate},

@@ -48,7 +48,11 @@ Recorder::Recorder(const RecordSettings& settings, const SettingTable& table, ga
 
 Recorder::~Recorder() {
   match_.observe({});
-  end_file();
+  try {
+    end_file();
+  } catch (const std::exception&) {
+    // Out of memory. The file reads as one that was cut off.
+  }
 }
 
 void Recorder::note(std::string_view text) {

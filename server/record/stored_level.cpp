@@ -10,6 +10,16 @@
 namespace tallyho::record {
 namespace {
 
+/// The work on a brush goes as the square of its planes, and bevels make those several times its
+/// faces.
+constexpr std::size_t max_plane_effort = 20 * level::max_brush_effort;
+
+bool is_affordable(const std::vector<Brush>& brushes) {
+  std::size_t effort = 0;
+  for (const Brush& brush : brushes) effort += brush.planes.size() * brush.planes.size();
+  return brushes.size() <= level::max_shapes && effort <= max_plane_effort;
+}
+
 Geometry read_geometry(Decoder& decoder) {
   auto geometry = protocol::unpack_level(decoder.read<ByteView>());
   if (!geometry) throw InputError("its level is damaged");
@@ -35,7 +45,8 @@ level::Level restore_level(ByteView bytes) {
   const std::size_t most =
       std::max({level.spawns.size(), level.hurt_volumes.size(), level.coops.size(),
                 level.foxes.size(), level.chickens.size(), level.dens.size()});
-  require(most <= level::max_of_a_kind && level.geometry.solids.size() <= level::max_shapes,
+  require(most <= level::max_of_a_kind && is_affordable(level.geometry.solids) &&
+              is_affordable(level.hurt_volumes),
           "its level holds too much");
   return level;
 }

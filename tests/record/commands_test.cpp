@@ -53,8 +53,27 @@ TEST(RecordCommands, AServedMatchVerifiesAndInspectsWithoutItsMap) {
   const auto ran = parse_input_script(read_file(folder.file("ran.csv"), mebibyte), "ran.csv");
   // On a loaded machine the server may have had to make some up.
   if (report["players"][0]["missing_inputs"] == 0) {
-    EXPECT_FALSE(std::ranges::search(ran, sent).empty());
+    EXPECT_TRUE(std::search(ran.begin(), ran.end(), sent.begin(), sent.end()) != ran.end());
   }
+}
+
+TEST(RecordCommands, ShowThatAReturningAccountResumes) {
+  const test::TempFolder folder;
+  const std::string path = folder.file("match.rec");
+  test::Served served({"--record", path, "--set", "net.resume_ms=600000"});
+  const auto visit = [&](const char* name, const char* team, const char* script) {
+    served.client({"replay", folder.write("run.csv", script), "--identity", folder.file("key"),
+                   "--name", name, "--team", team});
+  };
+  visit("before", "blue", "ticks,forward\n16,1\n64,0\n");
+  visit("after", "red", "ticks\n24\n");
+  served.stop();
+
+  const Json before = json_from({"inspect", path, "--player", "before"});
+  const Json after = json_from({"inspect", path, "--player", "after"});
+  EXPECT_EQ(after["players"][0]["team"], "blue");
+  EXPECT_EQ(after["samples"].front()["position"], before["samples"].back()["position"]);
+  EXPECT_EQ(json_from({"verify", path})["verified"], true);
 }
 
 TEST(RecordCommands, EveryMatchOfAKilledServerVerifies) {

@@ -2,9 +2,11 @@
 
 #include <set>
 
+#include "protocol/codec/level_package.hpp"
 #include "server/record/blocks.hpp"
 #include "server/record/encoder.hpp"
 #include "server/record/reader.hpp"
+#include "server/record/stored_level.hpp"
 #include "server/record/survey.hpp"
 #include "tests/record/studio.hpp"
 #include "tests/support/errors.hpp"
@@ -107,8 +109,8 @@ TEST(Verifying, AFileCutAnywhereOpensToItsLastWholeBlock) {
       EXPECT_TRUE(reached.empty()) << size << ": " << error.what();
     }
   }
-  reached.insert(3 * second);  // the block after that is tiny, and the cuts may miss it
-  EXPECT_EQ(reached, (std::set<Tick>{0, second, 2 * second, 3 * second}));
+  reached.insert(192);  // the block after that is tiny, and the cuts may miss it
+  EXPECT_EQ(reached, (std::set<Tick>{0, 64, 128, 192}));
 
   const Verdict verdict = verify(ByteView(file).first(file.size() - 1));
   EXPECT_TRUE(verdict.cut_off && !verdict.differs);
@@ -178,6 +180,39 @@ TEST(Verifying, RefusesCallsThatNoServerMakes) {
     });
     EXPECT_EQ(refusal_of(hostile), "it holds a call that no server makes") << call.index();
   }
+}
+
+TEST(Verifying, SurvivesLevelsThatNoReaderMakes) {
+  const Bytes file = short_recording();
+  const level::Level yard = restore_level(store_level(*yard_arena()));
+  const auto outcome_of = [&](void (*change)(level::Level&)) {
+    level::Level level = yard;
+    change(level);
+    Bytes bytes;
+    encode(bytes, level, ByteView(protocol::pack_level(level.geometry)),
+           ByteView(protocol::pack_level({level.hurt_volumes})));
+    return refusal_of(rewritten(file, [&](Record& record) {
+      if (std::holds_alternative<LevelBytes>(record)) record = LevelBytes{bytes};
+    }));
+  };
+  EXPECT_EQ(outcome_of([](level::Level& level) { level.geometry = {}; }),
+            "its level: the level has no walkable ground");
+  EXPECT_EQ(outcome_of([](level::Level& level) { level.dens.resize(5000); }),
+            "its level holds too much");
+  EXPECT_EQ(outcome_of([](level::Level& level) {
+              level.geometry.solids[0].planes.assign(40000, {up, 0});
+            }),
+            "its level holds too much");
+  EXPECT_EQ(outcome_of([](level::Level& level) {
+              constexpr Vec3 far = Vec3{4, 4, 4} * world_extent;
+              level.geometry.solids.push_back({Box{}.grown(64), {{up, -8}, {-up, -8}}});
+              level.geometry.solids.push_back({{far, far}});
+              level.geometry.vaults.push_back({Box{}.grown(500)});
+              level.spawns.push_back({{-far}, Team::spectator});
+              level.coops.push_back({Team::spectator, {far, -far}});
+              level.bounds = {far, -far};
+            }),
+            "(no error)");
 }
 
 TEST(Verifying, SurvivesDamageBeneathTheChecksums) {
