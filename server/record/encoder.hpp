@@ -24,7 +24,7 @@ class Encoder {
   template <typename Value>
   void put(const Value& value) {
     if constexpr (std::is_arithmetic_v<Value> || std::is_enum_v<Value>) {
-      sink_(ByteView(reinterpret_cast<const std::uint8_t*>(&value), sizeof value));
+      sink_(std::bit_cast<std::array<std::uint8_t, sizeof value>>(value));
     } else {
       std::apply([this](auto&... parts) { (*this)(parts...); }, fields(value));
     }

@@ -9,8 +9,8 @@ namespace tallyho::record {
 namespace {
 
 /// A word at a time, because this runs over every player on every tick. Each round is one-to-one,
-/// so a lone difference always comes through.
-void stir(std::uint64_t& hash, ByteView piece) {
+/// so a lone difference always comes through. Most pieces are arrays, whose size folds away.
+void stir(std::uint64_t& hash, const auto& piece) {
   for (std::size_t at = 0; at < piece.size(); at += sizeof hash) {
     std::uint64_t word = 0;
     std::memcpy(&word, piece.data() + at, std::min(sizeof word, piece.size() - at));
@@ -22,7 +22,7 @@ void stir(std::uint64_t& hash, ByteView piece) {
 
 std::uint32_t state_hash(const game::Match& match) {
   std::uint64_t hash = 0;
-  Encoder add([&hash](ByteView piece) { stir(hash, piece); });
+  Encoder add([&hash](const auto& piece) { stir(hash, piece); });
   add(match.tick(), match.phase(), match.phase_end(), match.team_score(Team::red),
       match.team_score(Team::blue));
   for (const game::Player& player : match.players()) add(player);
