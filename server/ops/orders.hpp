@@ -57,7 +57,8 @@ class OrderQueue {
   std::shared_ptr<const Ticket> post(Order order) {
     const std::lock_guard lock(mutex_);
     if (tickets_.size() == capacity) return nullptr;
-    auto ticket = std::make_shared<Ticket>(std::move(order));
+    auto ticket = std::make_shared<Ticket>();
+    ticket->order = std::move(order);
     tickets_.push_back(ticket);
     return ticket;
   }

@@ -49,6 +49,9 @@ int listen_on(protocol::Address& address) {
   return listener;
 }
 
+/// The library returns a pointer to a lone int as one to a union, for which it is misaligned.
+int descriptor_in(const void* info) { return *static_cast<const int*>(info); }
+
 std::string_view header_of(MHD_Connection* connection, const char* name) {
   const char* value = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
   return value != nullptr ? value : "";
@@ -150,7 +153,7 @@ class Server::Loop {
   }
 
   void run() {
-    const int events = MHD_get_daemon_info(daemon_, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+    const int events = descriptor_in(MHD_get_daemon_info(daemon_, MHD_DAEMON_INFO_EPOLL_FD));
     std::array<pollfd, 2> watched{{{stop_event_, POLLIN}, {events, POLLIN}}};
     while (watched[0].revents == 0) {
       poll_replies(clock_seconds());
@@ -184,7 +187,7 @@ class Server::Loop {
       stalest->shut = true;
       const auto* info =
           MHD_get_connection_info(stalest->connection, MHD_CONNECTION_INFO_CONNECTION_FD);
-      shutdown(info->connect_fd, SHUT_RDWR);
+      shutdown(descriptor_in(info), SHUT_RDWR);
     }
     return clients_.emplace_back(Client{connection, clock_seconds()});
   }

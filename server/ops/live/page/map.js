@@ -70,15 +70,15 @@ export class MapView {
     /** @param {Actor} actor @param {string} text @param {string} colour */
     const label = (actor, text, colour) => {
       const [x, y] = this.#camera.toScreen(actor.x, actor.y);
-      labels.draw(text, colour, x, y - 9 - 12 * size);
+      labels.draw(text, colour, x, y - 9 - (actor.kind === "fox" ? 18 : 12) * size);
     };
     const chosen = actors.find(({ id }) => id === selected?.slot);
     if (chosen) label(chosen, `▸ ${selected?.name}`, "#000");
     for (const fox of foxes) label(fox, FOX_STATES[fox.state].name, FOX_STATES[fox.state].colour);
-    const named = this.#showNames.checked && players.size <= MAX_NAMES ? actors : [];
-    for (const actor of named) {
-      const player = players.get(actor.id);
-      if (player && actor.health > 0) label(actor, player.name, "#111512a8");
+    if (this.#showNames.checked && players.size <= MAX_NAMES) {
+      const standing = actors.filter(({ kind, health }) => kind === "player" && health > 0);
+      for (const { x, y } of standing) labels.keepClear(...this.#camera.toScreen(x, y), 20 * size);
+      for (const actor of standing) label(actor, players.get(actor.id)?.name ?? "", "#111512a8");
     }
     this.#drawSprites(context, size);
   }

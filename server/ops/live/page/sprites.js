@@ -96,7 +96,7 @@ export const SPRITES = {
 export class Labels {
   #context;
   /** @type {{x: number, y: number, width: number}[]} */
-  #drawn = [];
+  #taken = [];
 
   /** @param {Context} context */
   constructor(context) {
@@ -106,14 +106,19 @@ export class Labels {
     context.textBaseline = "middle";
   }
 
+  /** @param {number} x @param {number} y @param {number} width */
+  keepClear(x, y, width) {
+    this.#taken.push({ x, y, width });
+  }
+
   /** @param {string} text @param {string} colour @param {number} x @param {number} y */
   draw(text, colour, x, y) {
     const context = this.#context;
     const width = context.measureText(text).width + 9;
-    const covers = this.#drawn.some((other) =>
+    const covers = this.#taken.some((other) =>
       Math.abs(other.x - x) < (other.width + width) / 2 && Math.abs(other.y - y) < LABEL_HEIGHT);
     if (covers) return;
-    this.#drawn.push({ x, y, width });
+    this.keepClear(x, y, width);
     context.beginPath();
     context.roundRect(x - width / 2, y - LABEL_HEIGHT / 2, width, LABEL_HEIGHT, 5);
     context.fillStyle = colour;
