@@ -33,8 +33,8 @@ void Track::add(Tick tick, const protocol::EntityUpdate& update, int wake_ticks)
 }
 
 void Track::push(const Sample& sample) {
-  std::shift_right(samples_.begin(), samples_.end(), 1);
-  samples_.front() = sample;
+  newest_ = static_cast<std::uint8_t>((newest_ + samples_.size() - 1) % samples_.size());
+  samples_[newest_] = sample;
   if (count_ < samples_.size()) ++count_;
 }
 
@@ -43,9 +43,9 @@ Entity Track::at(double time) const {
     return {id_, status_, protocol::unpack(newest().pose)};
   }
   std::size_t older = 1;
-  while (older + 1 < count_ && static_cast<double>(samples_[older].tick) > time) ++older;
-  const Sample& from = samples_[older];
-  const Sample& to = samples_[older - 1];
+  while (older + 1 < count_ && static_cast<double>(back(older).tick) > time) ++older;
+  const Sample& from = back(older);
+  const Sample& to = back(older - 1);
   const double share =
       (time - static_cast<double>(from.tick)) / static_cast<double>(to.tick - from.tick);
   return {id_, status_,

@@ -32,13 +32,17 @@ class Track {
     protocol::PackedPose pose;
   };
 
-  const Sample& newest() const { return samples_.front(); }
+  const Sample& back(std::size_t steps) const {
+    return samples_[(newest_ + steps) % samples_.size()];
+  }
+  const Sample& newest() const { return samples_[newest_]; }
   void push(const Sample& sample);
 
   EntityId id_;
   Status status_;
   std::uint8_t count_ = 0;
-  std::array<Sample, 6> samples_;  ///< the newest first
+  std::uint8_t newest_ = 0;
+  std::array<Sample, 8> samples_;  ///< a ring, each older than the one before
 };
 
 /// Every entity that the client has been told of.

@@ -78,7 +78,7 @@ Digest sha256(ByteView bytes) {
 
 bool equal_secrets(std::string_view a, std::string_view b) {
   // Digests have one length, so a guess of the wrong length is no quicker to refuse.
-  return crypto_verify_32(sha256(bytes_of(a)).data(), sha256(bytes_of(b)).data()) == 0;
+  return crypto_verify_32(sha256(as_bytes(a)).data(), sha256(as_bytes(b)).data()) == 0;
 }
 
 std::uint64_t keyed_hash(const Secret& key, ByteView bytes) {

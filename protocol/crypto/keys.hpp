@@ -6,18 +6,13 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "shared/base/bytes.hpp"
 
 namespace tallyho::crypto {
 
-using Bytes = std::vector<std::uint8_t>;
-using ByteView = std::span<const std::uint8_t>;
 using PublicKey = std::array<std::uint8_t, 32>;
 using Digest = std::array<std::uint8_t, 32>;
-
-inline ByteView bytes_of(std::string_view text) {
-  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
-}
 
 /// 32 bytes that are wiped from memory when they go.
 struct Secret {

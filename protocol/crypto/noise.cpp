@@ -27,8 +27,8 @@ Secret hmac(const Secret& key, ByteView bytes, ByteView more = {}) {
 
 std::pair<Secret, Secret> hkdf(const Secret& chaining_key, ByteView material) {
   const Secret key = hmac(chaining_key, material);
-  const Secret first = hmac(key, bytes_of("\1"));
-  return {first, hmac(key, first.bytes, bytes_of("\2"))};
+  const Secret first = hmac(key, as_bytes("\1"));
+  return {first, hmac(key, first.bytes, as_bytes("\2"))};
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ std::pair<Secret, Secret> hkdf(const Secret& chaining_key, ByteView material) {
 Handshake::Handshake(Role role, const KeyPair& identity, ByteView prologue,
                      const KeyPair& ephemeral)
     : role_(role), static_(identity), ephemeral_(ephemeral) {
-  std::ranges::copy(bytes_of(protocol_name), hash_.begin());
+  std::ranges::copy(as_bytes(protocol_name), hash_.begin());
   chaining_key_.bytes = hash_;
   mix_hash(prologue);
 }

@@ -22,12 +22,12 @@ constexpr std::time_t clock_skew_seconds = 60;
 constexpr double latest_time = 253402300799;
 
 std::string encode_part(const Json& object) {
-  return crypto::to_base64url(crypto::bytes_of(object.dump()));
+  return crypto::to_base64url(as_bytes(object.dump()));
 }
 
 /// Anything unreadable becomes a value with no fields.
 Json decode_part(std::string_view part) {
-  return Json::parse(crypto::from_base64url(part).value_or(crypto::Bytes{}), nullptr, false);
+  return Json::parse(crypto::from_base64url(part).value_or(Bytes{}), nullptr, false);
 }
 
 std::optional<std::string> text_field(const Json& object, const char* name) {
@@ -108,7 +108,7 @@ std::string mint_token(const Claims& claims, const crypto::Secret& signing_key,
                                    {"aud", claims.audience},
                                    {"exp", claims.expires_at},
                                    {"client_key", crypto::to_hex(claims.client_key)}});
-  token += "." + crypto::to_base64url(crypto::sign(signing_key, crypto::bytes_of(token)));
+  token += "." + crypto::to_base64url(crypto::sign(signing_key, as_bytes(token)));
   if (token.size() > max_token_bytes) {
     throw InputError(fmt::format("the token would be {} bytes, over the limit of {}", token.size(),
                                  max_token_bytes));
@@ -133,7 +133,7 @@ std::variant<Claims, TokenFault> verify_token(std::string_view token, const Toke
   }
   const auto trusted = std::ranges::find(policy.keys, *key_id, &TrustedKey::id);
   if (trusted == policy.keys.end()) return TokenFault::unknown_key;
-  if (!crypto::is_signed_by(trusted->key, crypto::bytes_of(signed_part), *signature)) {
+  if (!crypto::is_signed_by(trusted->key, as_bytes(signed_part), *signature)) {
     return TokenFault::bad_signature;
   }
   return check_claims(decode_part(signed_part.substr(dot + 1)), policy.audience, client_key, now);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "server/store/unix_time.hpp"
+#include "shared/base/ip_range.hpp"
 
 namespace tallyho::store {
 
@@ -41,8 +42,7 @@ class BanList {
 
  private:
   std::map<std::string, Ban, std::less<>> by_target_;
-  /// From a range's first address and prefix length to its target.
-  std::map<std::pair<std::uint32_t, int>, std::string> ranges_;
+  std::map<IpRange, std::string> ranges_;  ///< to their targets
 };
 
 }  // namespace tallyho::store

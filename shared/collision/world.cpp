@@ -12,12 +12,8 @@ constexpr float short_sweep = 48;
 
 }  // namespace
 
-struct World::Tree : BrushTree {
-  using BrushTree::BrushTree;
-};
-
 World::World(Geometry geometry)
-    : geometry_(std::move(geometry)), tree_(std::make_unique<Tree>(geometry_.solids)) {}
+    : geometry_(std::move(geometry)), tree_(std::make_unique<BrushTree>(geometry_.solids)) {}
 
 World::~World() = default;
 

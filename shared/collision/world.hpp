@@ -22,6 +22,8 @@ struct Trace {
   bool hit() const { return fraction < 1; }
 };
 
+class BrushTree;
+
 /// A level's geometry, indexed for queries. It never changes, so threads may share it.
 ///
 /// A `hull` is a box relative to the position that it is placed at. A hull that only touches a
@@ -46,10 +48,8 @@ class World {
   std::optional<std::size_t> gather(const Box& region, std::span<const Brush*> found) const;
 
  private:
-  struct Tree;
-
   Geometry geometry_;
-  std::unique_ptr<Tree> tree_;
+  std::unique_ptr<BrushTree> tree_;
 };
 
 /// Whether a box, in world coordinates, reaches into a brush.

@@ -18,7 +18,7 @@ struct CipherTest : testing::Test {
 
   Bytes sealed(Lane lane, std::string_view text = "tally ho") {
     Bytes packet(text.size() + seal_overhead);
-    EXPECT_TRUE(client.seal(lane, bytes_of(text), packet));
+    EXPECT_TRUE(client.seal(lane, as_bytes(text), packet));
     return packet;
   }
   OpenStatus opened(Lane lane, ByteView packet) { return server.open(lane, packet, buffer).status; }
@@ -26,8 +26,8 @@ struct CipherTest : testing::Test {
 
 TEST_F(CipherTest, HidesAMessageAndOpensItOnce) {
   const Bytes packet = sealed(0);
-  EXPECT_EQ(to_hex(packet).find(to_hex(bytes_of("tally"))), std::string::npos);
-  EXPECT_EQ(to_hex(server.open(0, packet, buffer).message), to_hex(bytes_of("tally ho")));
+  EXPECT_EQ(to_hex(packet).find(to_hex(as_bytes("tally"))), std::string::npos);
+  EXPECT_EQ(to_hex(server.open(0, packet, buffer).message), to_hex(as_bytes("tally ho")));
   EXPECT_EQ(opened(0, packet), OpenStatus::replayed);
 }
 
@@ -35,7 +35,7 @@ TEST_F(CipherTest, TheNonceIsTheLaneAboveALittleEndianCounter) {
   client = Cipher(up, down, 0x01020304);
   Bytes expected{4, 3, 2, 1};
   expected.resize(seal_overhead + 1);
-  encrypt(up, 0x0000000501020304, {}, bytes_of("x"), &expected[counter_bytes]);
+  encrypt(up, 0x0000000501020304, {}, as_bytes("x"), &expected[counter_bytes]);
   EXPECT_EQ(sealed(5, "x"), expected);
 }
 

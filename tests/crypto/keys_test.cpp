@@ -23,24 +23,24 @@ TEST(Keys, HexGoesBothWays) {
 }
 
 TEST(Keys, HashesAndComparesSecrets) {
-  EXPECT_EQ(to_hex(sha256(bytes_of("abc"))),
+  EXPECT_EQ(to_hex(sha256(as_bytes("abc"))),
             "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
   EXPECT_TRUE(equal_secrets("sesame", "sesame"));
   EXPECT_FALSE(equal_secrets("sesame", "sesam"));
   const Secret key = Secret::random();
-  const std::uint64_t hash = keyed_hash(key, bytes_of("a"));
-  EXPECT_EQ(hash, keyed_hash(key, bytes_of("a")));
-  EXPECT_NE(hash, keyed_hash(key, bytes_of("b")));
-  EXPECT_NE(hash, keyed_hash(Secret::random(), bytes_of("a")));
+  const std::uint64_t hash = keyed_hash(key, as_bytes("a"));
+  EXPECT_EQ(hash, keyed_hash(key, as_bytes("a")));
+  EXPECT_NE(hash, keyed_hash(key, as_bytes("b")));
+  EXPECT_NE(hash, keyed_hash(Secret::random(), as_bytes("a")));
 }
 
 TEST(Keys, ASignatureHoldsForOneKeyAndMessage) {
   const Secret key = Secret::random();
-  const Signature signature = sign(key, bytes_of("a"));
-  EXPECT_TRUE(is_signed_by(signing_public_key(key), bytes_of("a"), signature));
-  EXPECT_FALSE(is_signed_by(signing_public_key(key), bytes_of("b"), signature));
-  EXPECT_FALSE(is_signed_by(signing_public_key(key), bytes_of("a"), ByteView(signature).first(63)));
-  EXPECT_FALSE(is_signed_by(signing_public_key(Secret::random()), bytes_of("a"), signature));
+  const Signature signature = sign(key, as_bytes("a"));
+  EXPECT_TRUE(is_signed_by(signing_public_key(key), as_bytes("a"), signature));
+  EXPECT_FALSE(is_signed_by(signing_public_key(key), as_bytes("b"), signature));
+  EXPECT_FALSE(is_signed_by(signing_public_key(key), as_bytes("a"), ByteView(signature).first(63)));
+  EXPECT_FALSE(is_signed_by(signing_public_key(Secret::random()), as_bytes("a"), signature));
 }
 
 TEST(KeyFile, ThoseWhoRaceToMakeOneAllGetTheSamePrivateFile) {

@@ -27,8 +27,8 @@ Handshake side_of_vector(const nlohmann::json& vector, Role role) {
 struct BothSides {
   KeyPair client_key = KeyPair::generate();
   KeyPair server_key = KeyPair::generate();
-  std::array<Handshake, 2> sides{Handshake(Role::initiator, client_key, bytes_of("v1")),
-                                 Handshake(Role::responder, server_key, bytes_of("v1"))};
+  std::array<Handshake, 2> sides{Handshake(Role::initiator, client_key, as_bytes("v1")),
+                                 Handshake(Role::responder, server_key, as_bytes("v1"))};
 
   Handshake& writer(int message) { return sides[message % 2]; }
   Handshake& reader(int message) { return sides[1 - message % 2]; }
@@ -36,7 +36,7 @@ struct BothSides {
   /// Whether all of messages `first` to `end` - 1 got through.
   bool exchange(int first, int end) {
     for (int i = first; i < end; ++i) {
-      const auto message = writer(i).write(bytes_of("hi"));
+      const auto message = writer(i).write(as_bytes("hi"));
       if (!message || !reader(i).read(*message)) return false;
     }
     return true;
@@ -91,7 +91,7 @@ TEST(Noise, EachSideLearnsTheOthersKeyAndGetsOneCipher) {
 
 TEST(Noise, FailsOnAnotherPrologue) {
   BothSides link;
-  link.sides[1] = Handshake(Role::responder, link.server_key, bytes_of("v2"));
+  link.sides[1] = Handshake(Role::responder, link.server_key, as_bytes("v2"));
   EXPECT_FALSE(link.exchange(0, 2));
   EXPECT_EQ(link.sides[0].state(), State::failed);
 }
@@ -101,7 +101,7 @@ TEST(Noise, NeverCompletesAfterAnyByteIsChangedOrCut) {
   for (int spoiled = 0; spoiled < 3; ++spoiled) {
     BothSides start;
     ASSERT_TRUE(start.exchange(0, spoiled));
-    const Bytes message = start.writer(spoiled).write(bytes_of("hi")).value();
+    const Bytes message = start.writer(spoiled).write(as_bytes("hi")).value();
     for (std::size_t i = 0; i < message.size(); ++i) {
       Bytes changed = message;
       changed[i] ^= static_cast<std::uint8_t>(1 << random.below(8));

@@ -31,14 +31,14 @@ struct TokenTest : testing::Test {
   std::string verdict_with(const char* header_patch, const char* claims_patch) const {
     const auto part = [](json object, const char* patch) {
       object.merge_patch(json::parse(patch));
-      return crypto::to_base64url(crypto::bytes_of(object.dump()));
+      return crypto::to_base64url(as_bytes(object.dump()));
     };
     const std::string text =
         part({{"alg", "EdDSA"}, {"kid", "new"}}, header_patch) + "." +
         part(
             {{"sub", "a"}, {"aud", "eu"}, {"exp", now + 1}, {"client_key", crypto::to_hex(client)}},
             claims_patch);
-    return verdict(text + "." + crypto::to_base64url(crypto::sign(signer, crypto::bytes_of(text))));
+    return verdict(text + "." + crypto::to_base64url(crypto::sign(signer, as_bytes(text))));
   }
 };
 

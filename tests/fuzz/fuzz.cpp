@@ -1,0 +1,139 @@
+// A libFuzzer target for each parser of ours. $FUZZ_TARGET picks one; ./dev fuzz runs them all.
+#include <cstdlib>
+#include <map>
+
+#include "protocol/codec/level_package.hpp"
+#include "protocol/codec/snapshot.hpp"
+#include "protocol/crypto/base64.hpp"
+#include "protocol/crypto/signature.hpp"
+#include "protocol/token/token.hpp"
+#include "protocol/transport/notice.hpp"
+#include "server/level/load.hpp"
+#include "server/net/datagram.hpp"
+#include "server/net/delivery.hpp"
+#include "server/net/input_buffer.hpp"
+#include "server/record/blocks.hpp"
+#include "server/record/survey.hpp"
+#include "shared/base/error.hpp"
+#include "shared/base/unicode.hpp"
+#include "shared/movement/input_script.hpp"
+#include "shared/movement/step.hpp"
+
+namespace tallyho {
+namespace {
+
+void require(bool condition) {
+  if (!condition) std::abort();
+}
+
+void fuzz_datagram(ByteView bytes) {
+  std::array<ENetChannel, protocol::channel_count> channels{};
+  std::array<ENetPeer, 2> peers{};
+  peers[0].state = ENET_PEER_STATE_CONNECTED;
+  peers[0].channels = channels.data();
+  peers[0].channelCount = channels.size();
+  const auto verdict = net::inspect_datagram({}, bytes, peers);
+  if (const auto* known = std::get_if<net::PeerDatagram>(&verdict)) require(known->peer == 0);
+  if (std::holds_alternative<net::ConnectDatagram>(verdict))
+    require(bytes.size() > sizeof(protocol::NoticeBytes));
+  protocol::decode_notice(bytes);
+}
+
+void fuzz_client_message(ByteView bytes) {
+  if (const auto message = protocol::decode_client_message(bytes)) {
+    require(protocol::decode_client_message(protocol::encode_client_message(*message)).has_value());
+  }
+  protocol::InputPacket packet;
+  if (!protocol::decode_inputs(bytes, packet)) return;
+  net::InputBuffer buffer(64);
+  buffer.receive(packet);
+  buffer.begin_tick();
+  buffer.take();
+  require(!buffer.take());
+  net::SnapshotLog log;
+  log.begin_next();
+  log.acknowledge(packet.acks);
+}
+
+void fuzz_server_message(ByteView bytes) {
+  if (const auto message = protocol::decode_server_message(bytes)) {
+    require(protocol::decode_server_message(protocol::encode_server_message(*message)).has_value());
+  }
+  // What a client accepts, it must also be able to play on.
+  protocol::Snapshot snapshot;
+  const bool has_state = protocol::decode_snapshot(bytes, snapshot);
+  auto geometry = protocol::decode_geometry(bytes);
+  if (!has_state && !geometry) return;
+  const World world(std::move(geometry).value_or(Geometry{}));
+  PlayerState state = has_state ? snapshot.own : PlayerState{};
+  for (const Buttons buttons : {0, 0xFFFF, 0}) {
+    state = step(state, {.forward = full_axis, .buttons = buttons}, {}, world).state;
+    require(is_finite(state.position) && is_finite(state.velocity));
+  }
+}
+
+/// The two lines are signed as a token's header and claims, or no mutation would get past that.
+void fuzz_token(ByteView bytes) {
+  const crypto::Secret key;
+  static const token::TokenPolicy policy{{{"k", crypto::signing_public_key(key)}}};
+  token::verify_token(as_text(bytes), policy, {}, 1000);
+  const std::string_view text = as_text(bytes);
+  const std::size_t cut = std::min(text.find('\n'), text.size());
+  std::string signed_part =
+      crypto::to_base64url(bytes.first(cut)) + "." + crypto::to_base64url(bytes.subspan(cut));
+  token::verify_token(
+      signed_part + "." + crypto::to_base64url(crypto::sign(key, as_bytes(signed_part))), policy,
+      {}, 1000);
+}
+
+void fuzz_level(ByteView bytes) {
+  const std::string_view text = as_text(bytes);
+  const char* name = text.starts_with("IBSP")                      ? "a.bsp"
+                     : text.starts_with("glTF")                    ? "a.glb"
+                     : text.find("\"asset\"") != std::string::npos ? "a.gltf"
+                                                                   : "a.map";
+  const level::Level level = level::parse_level(text, name);
+  require(protocol::decode_geometry(protocol::encode_geometry(level.geometry)).has_value());
+}
+
+void fuzz_input_file(ByteView bytes) {
+  require(parse_input_script(decode_text(as_text(bytes)), "a.csv").size() <= max_script_ticks);
+}
+
+/// What is not a whole file goes in as the records of a block, or no mutation would get past the
+/// checksum.
+void fuzz_recording(ByteView bytes) {
+  Bytes file = record::file_header();
+  const Bytes block = record::pack_block(bytes);
+  file.insert(file.end(), block.begin(), block.end());
+  const bool has_header = as_text(bytes).starts_with(as_text(file).substr(0, 4));
+  record::survey(has_header ? bytes : file, {}, "ada");
+}
+
+using Target = void (*)(ByteView);
+
+Target chosen_target() {
+  const std::map<std::string_view, Target> targets{{"datagram", fuzz_datagram},
+                                                   {"client_message", fuzz_client_message},
+                                                   {"server_message", fuzz_server_message},
+                                                   {"token", fuzz_token},
+                                                   {"level", fuzz_level},
+                                                   {"input_file", fuzz_input_file},
+                                                   {"recording", fuzz_recording}};
+  const char* name = std::getenv("FUZZ_TARGET");
+  return targets.at(name != nullptr ? name : "");
+}
+
+}  // namespace
+}  // namespace tallyho
+
+extern "C" __attribute__((visibility("default"))) int LLVMFuzzerTestOneInput(
+    const std::uint8_t* data, std::size_t size) {
+  static const tallyho::Target target = tallyho::chosen_target();
+  try {
+    target({data, size});
+  } catch (const tallyho::InputError&) {
+    // The right answer to a bad file.
+  }
+  return 0;
+}
