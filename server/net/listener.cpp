@@ -44,9 +44,7 @@ void Listener::receive(Seconds now) {
   const int budget = limits::datagrams_per_tick + 4 * static_cast<int>(capacity());
   stats_.rejected[index_of(Rejection::oversized)] += host_.receive(budget);
   while (const auto event = host_.next_event()) handle(*event);
-  for (ConnectionId id = 0; id < capacity(); ++id) {
-    if (connections_[id].link) enforce_limits(id);
-  }
+  for (ConnectionId id = 0; id < capacity(); ++id) enforce_limits(id);
 }
 
 bool Listener::screen(protocol::Address from, ByteView datagram) {
@@ -161,6 +159,12 @@ void Listener::handle_packet(ConnectionId id, Channel channel, ByteView packet) 
 
 void Listener::enforce_limits(ConnectionId id) {
   Connection& connection = connections_[id];
+  if (!connection.link) {
+    // Left to itself, ENet would hold a half-open peer for 30 s.
+    if (connection.stage == Stage::closing || now_ <= connection.deadline) return;
+    connection.stage = Stage::closing;
+    return enet_peer_reset(&host_.peers()[id]);
+  }
   const bool too_slow = connection.link->backlog_bytes() > limits::backlog_bytes_per_connection;
   if (!too_slow && now_ <= connection.deadline) return;
   const Reason reason = too_slow ? Reason::too_slow : Reason::timed_out;

@@ -27,8 +27,20 @@ bool is_large(const Brush& brush) {
   return std::max({size.x, size.y, size.z}) > large_brush;
 }
 
-/// Inserting boxes that come in rows, or all alike, takes quadratic time. So each leaf goes in at a
-/// random place and then gets its true box, and the tree is built anew from the leaves.
+const Brush& brush_of(const btDbvtNode& leaf) { return *static_cast<const Brush*>(leaf.data); }
+
+void fit_boxes(btDbvtNode& node) {
+  if (node.isleaf()) {
+    node.volume = to_volume(brush_of(node).bounds.grown(tree_padding));
+    return;
+  }
+  for (btDbvtNode* child : node.childs) fit_boxes(*child);
+  Merge(node.childs[0]->volume, node.childs[1]->volume, node.volume);
+}
+
+/// btDbvt takes quadratic time, and as much stack, to insert boxes that come in rows or to split
+/// boxes that nest. So each leaf goes in at a random place, the tree is built anew from the
+/// brushes' centres, which halve at each level, and only then does it get its true boxes.
 void grow(btDbvt& tree, std::span<const Brush> brushes, bool large) {
   Random random(1);
   std::vector<btDbvtNode*> leaves;
@@ -38,9 +50,11 @@ void grow(btDbvt& tree, std::span<const Brush> brushes, bool large) {
     leaves.push_back(tree.insert(to_volume({place, place}), const_cast<Brush*>(&brush)));
   }
   for (btDbvtNode* leaf : leaves) {
-    leaf->volume = to_volume(static_cast<const Brush*>(leaf->data)->bounds.grown(tree_padding));
+    const Vec3 centre = brush_of(*leaf).bounds.centre();
+    leaf->volume = to_volume({centre, centre});
   }
   tree.optimizeTopDown(most_leaves_paired_by_size);
+  if (!tree.empty()) fit_boxes(*tree.m_root);
 }
 
 /// Replaces the largest of `subtrees` with its two halves; false when all are leaves.
@@ -86,7 +100,7 @@ class BrushTree::Packer {
  private:
   Child child_for(const btDbvtNode& subtree) {
     if (subtree.isinternal()) return pack({&subtree});
-    return ~static_cast<Child>(static_cast<const Brush*>(subtree.data) - tree_.brushes_.data());
+    return ~static_cast<Child>(&brush_of(subtree) - tree_.brushes_.data());
   }
 
   BrushTree& tree_;

@@ -134,5 +134,16 @@ TEST(World, ThousandsOfIdenticalBrushesAreNoTrouble) {
   EXPECT_GT(runner.run_until_landed(), 0);
 }
 
+TEST(World, ThousandsOfNestedBrushesDoNotOverflowTheStack) {
+  Geometry geometry;
+  for (int i = 0; i < 100000; ++i) {
+    // Their centres creep one way, so a split at the middle of the largest sheds only that one.
+    const float reach = 1000 + static_cast<float>(i) / 2;
+    const float centre = -static_cast<float>(i) / 16;
+    geometry.solids.push_back({{{centre - reach, -1, -1}, {centre + reach, 1, 1}}});
+  }
+  EXPECT_TRUE(World(geometry).ray({0, 0, 100}, {0, 0, -100}).hit());
+}
+
 }  // namespace
 }  // namespace tallyho::test

@@ -112,6 +112,17 @@ TEST(Limits, AbandonedHandshakesDoNotKeepARealClientOut) {
   expect_undisturbed(resident);
 }
 
+TEST(Limits, AHalfOpenPeerIsFreedInFiveSeconds) {
+  Rig rig;
+  const client::UdpSocket socket;
+  abandon_enet_handshake(rig, socket);
+  const ENetPeer& peer = rig.server.listener().host().peers().front();
+  rig.run(net::limits::handshake_time - 0.1);
+  EXPECT_NE(peer.state, ENET_PEER_STATE_DISCONNECTED);
+  rig.run(0.2);
+  EXPECT_EQ(peer.state, ENET_PEER_STATE_DISCONNECTED);
+}
+
 TEST(Limits, AConnectionThatNeverSaysHelloIsEnded) {
   Rig rig;
   client::Connection mute({rig.address()}, rig.now);

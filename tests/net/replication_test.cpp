@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "tests/game/allocations.hpp"
 #include "tests/net/rig.hpp"
 
 namespace tallyho::test {
@@ -183,6 +184,31 @@ TEST(Replication, ATeleportIsNeverShownAsASlide) {
       },
       0.05);
   EXPECT_EQ(x, 1900);
+}
+
+TEST(Replication, ASteadyTickAllocatesNothingOfOurs) {
+  Rig rig;
+  for (int i = 0; i < 8; ++i) rig.join().drive = masher(i, movement_buttons);
+  rig.run(20);
+  rig.server_frozen = true;
+  int quiet_ticks = 0;
+  int allocations = 0;
+  Tick last_news = rig.match.tick();
+  rig.each_tick = [&] {
+    // An event that clients are told of is encoded once, a few ticks later, and that allocates.
+    for (const Event& event : rig.match.events()) {
+      if (event.type != EventType::ability) last_news = rig.match.tick();
+    }
+  };
+  for (int tick = 0; tick < 300; ++tick) {
+    rig.run(1.0 / 64);
+    const int count = game::allocations_in([&] { rig.run_tick(); });
+    if (rig.match.tick() - last_news < 8) continue;
+    ++quiet_ticks;
+    allocations += count;
+  }
+  EXPECT_GT(quiet_ticks, 200);
+  EXPECT_EQ(allocations, 0);
 }
 
 TEST(Replication, TheSnapshotRateNeedNotDivideTheTickRate) {

@@ -57,6 +57,8 @@ class Rig {
 
   void run(Seconds time);
   bool run_until(const std::function<bool()>& done, Seconds limit = 10);
+  /// The server alone, with the clock standing still.
+  void run_tick();
 
   void change_map(const std::string& map);
 
@@ -77,7 +79,6 @@ class Rig {
 
  private:
   void run_frame();
-  void run_tick();
 
   std::int64_t frames_ = 0;
 };
