@@ -19,3 +19,12 @@ if(TALLYHO_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(TALLYHO_SANITIZE)
+  # These are mostly other people's templates, which take far longer to optimise than to run.
+  foreach(part app client_app http io ops report store test_support)
+    if(TARGET tallyho_${part})
+      target_compile_options(tallyho_${part} PRIVATE -O0)
+    endif()
+  endforeach()
+endif()

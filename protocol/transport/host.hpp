@@ -35,7 +35,7 @@ struct HostOptions {
 
 struct HostEvent {
   struct FreePacket {
-    void operator()(ENetPacket* packet) const { enet_packet_destroy(packet); }
+    void operator()(ENetPacket* done) const { enet_packet_destroy(done); }
   };
 
   ENetEventType type = ENET_EVENT_TYPE_NONE;

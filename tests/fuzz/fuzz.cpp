@@ -66,7 +66,7 @@ void fuzz_server_message(ByteView bytes) {
   if (!has_state && !geometry) return;
   const World world(std::move(geometry).value_or(Geometry{}));
   PlayerState state = has_state ? snapshot.own : PlayerState{};
-  for (const Buttons buttons : {0, 0xFFFF, 0}) {
+  for (const Buttons buttons : std::array<Buttons, 3>{0, 0xFFFF, 0}) {
     state = step(state, {.forward = full_axis, .buttons = buttons}, {}, world).state;
     require(is_finite(state.position) && is_finite(state.velocity));
   }
