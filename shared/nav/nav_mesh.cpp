@@ -46,13 +46,13 @@ float area_of_polygon(const std::vector<Vec3>& corners) {
   return std::abs(twice) / 2;
 }
 
+}  // namespace
+
 struct IslandPolygons {
   std::vector<PolygonId> ids;
   std::vector<float> area_so_far;
   bool reaches_open_air = false;
 };
-
-}  // namespace
 
 struct NavMesh::Data {
   std::vector<BakedTile> tiles;  ///< the memory that `detour` reads

@@ -8,6 +8,16 @@
 #include "server/game/physics/bullet_units.hpp"
 
 namespace tallyho::game {
+
+struct RigidBox {
+  std::optional<btBoxShape> shape;
+  std::optional<btRigidBody> rigid;  ///< only while it moves
+  Box core;                          ///< the part that never enters a solid
+  float friction = 0;
+  float still_seconds = 0;
+  Motion motion;
+};
+
 namespace {
 
 /// How many units a body may sink into a solid before Bullet's contacts push it back out.
@@ -21,15 +31,6 @@ constexpr float rest_seconds = 0.2F;
 /// while it falls faster than this it has only a share of its grip.
 constexpr float hard_landing_speed = 50;
 constexpr float hard_landing_grip = 0.2F;
-
-struct RigidBox {
-  std::optional<btBoxShape> shape;
-  std::optional<btRigidBody> rigid;  ///< only while it moves
-  Box core;                          ///< the part that never enters a solid
-  float friction = 0;
-  float still_seconds = 0;
-  Motion motion;
-};
 
 /// Each body touches the level and nothing else. The default pools would take megabytes.
 btDefaultCollisionConstructionInfo pools_for(int capacity) {
@@ -47,6 +48,8 @@ void stop_at_solids(RigidBox& box, btRigidBody& rigid, const World& world) {
   if (trace.hit()) transform.setOrigin(to_metres(trace.end));
   box.motion = {to_units(transform.getOrigin()), to_units(rigid.getLinearVelocity())};
 }
+
+}  // namespace
 
 /// Bullet meets the level one triangle at a time, so a seam in a flat floor can look like a kerb.
 /// Before the solver runs, each contact is checked against the solids, which have no seams.
@@ -81,8 +84,6 @@ class SeamlessWorld : public btDiscreteDynamicsWorld {
 
   const World& solids_;
 };
-
-}  // namespace
 
 struct Dynamics::Bullet {
   Bullet(const Arena& arena, const SimSettings& sim, int capacity)
