@@ -25,6 +25,12 @@ void grow_buffer(ENetSocket socket, int forced_option, int plain_option, int byt
   }
 }
 
+HostEvent owned(const ENetEvent& event) {
+  HostEvent result{event.type, event.peer, static_cast<Channel>(event.channelID), event.data};
+  result.packet.reset(event.packet);
+  return result;
+}
+
 }  // namespace
 
 Address address_of(const ENetAddress& address) {
@@ -61,25 +67,33 @@ int Host::intercept(ENetHost* host, ENetEvent* /*event*/) {
   return self.screen_(address_of(host->receivedAddress), datagram) ? 0 : 1;
 }
 
-int Host::receive(int max_datagrams) {
-  int oversized = 0;
-  // One service stops at 256 datagrams, at an empty one and at one that is too long, and its
-  // result does not say whether more are waiting.
-  do {
-    if (enet_host_service(host_, nullptr, 0) < 0) ++oversized;
-    max_datagrams -= service_cost + static_cast<int>(host_->totalReceivedPackets);
-    tally();
-  } while (max_datagrams > 0 && readable());
-  return oversized;
+void Host::receive(int max_datagrams) {
+  budget_ = max_datagrams;
+  if (!event_) service();
 }
 
 std::optional<HostEvent> Host::next_event() {
-  ENetEvent event{};
-  if (enet_host_check_events(host_, &event) <= 0) return std::nullopt;
-  HostEvent result{event.type, event.peer, static_cast<Channel>(event.channelID), event.data};
-  result.packet.reset(event.packet);
-  return result;
+  while (!event_) {
+    ENetEvent event{};
+    if (enet_host_check_events(host_, &event) > 0) return owned(event);
+    // One service stops at 256 datagrams, at an empty one and at one that is too long, and its
+    // result does not say whether more are waiting.
+    if (budget_ <= 0 || !readable()) return std::nullopt;
+    service();
+  }
+  return std::exchange(event_, std::nullopt);
 }
+
+void Host::service() {
+  ENetEvent event{};
+  const int result = enet_host_service(host_, &event, 0);
+  if (result > 0) event_ = owned(event);
+  if (result < 0) ++oversized_;
+  budget_ -= service_cost + static_cast<int>(host_->totalReceivedPackets);
+  tally();
+}
+
+int Host::take_oversized() { return std::exchange(oversized_, 0); }
 
 void Host::flush() {
   enet_host_flush(host_);

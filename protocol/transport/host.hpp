@@ -67,10 +67,14 @@ class Host {
   Host& operator=(const Host&) = delete;
   ~Host();
 
-  /// Reads what is waiting, up to about `max_datagrams`, for `next_event` to hand over. Returns
-  /// how many were lost for being too long to read.
-  int receive(int max_datagrams);
+  /// Starts to read what is waiting, up to about `max_datagrams`. Then take each `next_event`,
+  /// which reads on. Events come between the reads, as ENet drops a peer's packets until its
+  /// connect event has been taken.
+  void receive(int max_datagrams);
   std::optional<HostEvent> next_event();
+
+  /// How many datagrams were too long to read, since the last call.
+  int take_oversized();
   void flush();
 
   ENetPeer& connect(Address to, std::uint32_t cookie);
@@ -85,12 +89,16 @@ class Host {
 
  private:
   static int intercept(ENetHost* host, ENetEvent* event);
+  void service();
   bool readable() const;
   void tally();
 
   ENetHost* host_;
   Screen screen_;
   Traffic traffic_;
+  std::optional<HostEvent> event_;  ///< which the last service gave
+  int budget_ = 0;
+  int oversized_ = 0;
 };
 
 }  // namespace tallyho::protocol

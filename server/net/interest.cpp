@@ -10,6 +10,7 @@ namespace {
 /// Straight lines between poses this far apart stay within a unit or so of a player's path.
 constexpr int near_period_ms = 34;
 constexpr int hidden_period_ms = 256;
+constexpr float lossy_link = 0.02F;
 
 /// How far a player at the speed cap gets between two looks, and a little more.
 constexpr float sight_margin = 120;
@@ -40,7 +41,10 @@ unsigned Interest::interval(const Viewer& viewer, const Replica& replica) const 
   const float near = near_distance_ * near_distance_;
   const int by_distance = static_cast<int>(range > near) + static_cast<int>(range > 4 * near);
   const int by_kind = replica.status.kind == EntityKind::chicken ? 1 : 0;
-  return near_interval_ << std::min(by_distance + by_kind, 2);
+  const int halvings = std::min(by_distance + by_kind, 2);
+  // Twice as often, a lost pose leaves a gap that the client's delay still covers.
+  if (halvings == 0 && viewer.loss > lossy_link) return std::max(near_interval_ / 2, 1U);
+  return near_interval_ << halvings;
 }
 
 bool Interest::could_hide(const Viewer& viewer, const Replica& replica) {

@@ -11,6 +11,7 @@ struct Viewer {
   Team team = Team::spectator;
   Vec3 eye;
   std::uint8_t warps = 0;
+  float loss = 0;  ///< the share of its snapshots that the client misses
 };
 
 /// How often a client hears of each entity. Nothing is ever withheld, only slowed, so nothing can

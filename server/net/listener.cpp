@@ -41,9 +41,9 @@ Listener::Listener(const NetSettings& settings, crypto::KeyPair key, Handler& ha
 void Listener::receive(Seconds now) {
   now_ = now;
   connects_left_ = limits::connects_per_tick;
-  const int budget = limits::datagrams_per_tick + 4 * static_cast<int>(capacity());
-  stats_.rejected[index_of(Rejection::oversized)] += host_.receive(budget);
+  host_.receive(limits::datagrams_per_tick + 4 * static_cast<int>(capacity()));
   while (const auto event = host_.next_event()) handle(*event);
+  stats_.rejected[index_of(Rejection::oversized)] += host_.take_oversized();
   for (ConnectionId id = 0; id < capacity(); ++id) enforce_limits(id);
 }
 

@@ -28,6 +28,12 @@ TEST(Lobby, AClientGetsTheServersLevelAndSettingsToTheBit) {
   EXPECT_EQ(seat.client->server_name(), "Home Farm");
 }
 
+TEST(Lobby, OnACleanLinkNoStepOfJoiningNeedsAResend) {
+  Rig rig;
+  const Seat& seat = rig.add();
+  EXPECT_TRUE(rig.run_until([&] { return seat.client->playing(); }, 0.2));
+}
+
 TEST(Lobby, AnotherVersionIsToldThatItIsOutdated) {
   Rig rig;
   Seat& protocol = rig.add({}, {.hello = {protocol::protocol_version + 1, simulation_version}});
