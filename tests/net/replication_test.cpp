@@ -65,7 +65,7 @@ TEST(Replication, WhatHasNotChangedCostsNothing) {
 }
 
 TEST(Replication, InACrowdEachSnapshotIsOneDatagramAndNothingNearIsAQuarterSecondStale) {
-  Rig rig(with_animals(200, 1000));
+  Rig rig(with_animals(300, 1500));
   Seat& seat = rig.join();
   rig.match.place(seat.client->slot(), {0, 300, 1}, {}, 100);
   rig.run(2);
@@ -187,7 +187,8 @@ TEST(Replication, ATeleportIsNeverShownAsASlide) {
 }
 
 TEST(Replication, ASteadyTickAllocatesNothingOfOurs) {
-  Rig rig;
+  // Each animal allocates for its first path, whenever that comes. The match's tests cover them.
+  Rig rig(with_animals(0, 0));
   for (int i = 0; i < 8; ++i) rig.join().drive = masher(i, movement_buttons);
   rig.run(20);
   rig.server_frozen = true;
