@@ -34,8 +34,8 @@ Seat& Rig::add(client::Conditions conditions, client::ClientOptions options) {
   Seat& seat = seats.emplace_back();
   seat.relay = std::make_unique<client::Relay>(address(), conditions, seats.size());
   options.connection.server = seat.relay->address();
-  seat.client = std::make_unique<client::Client>(std::move(options),
-                                                 std::make_shared<client::LevelCache>(), now);
+  seat.client = std::make_unique<client::Client>(
+      std::move(options), levels ? levels : std::make_shared<client::LevelCache>(), now);
   return seat;
 }
 

@@ -74,6 +74,8 @@ class Rig {
   game::Match match;
   net::NetServer server;
   std::deque<Seat> seats;
+  /// When set, clients share it; otherwise each downloads the level for itself.
+  std::shared_ptr<client::LevelCache> levels;
   bool server_frozen = false;
   std::function<void()> each_tick = [] {};
 
