@@ -7,9 +7,12 @@
 namespace tallyho::net {
 namespace {
 
-/// Each snapshot earns a client one look for walls, however many enemies there are. An enemy who
-/// misses out counts as in sight.
+/// A client earns one look for walls in this many snapshots, however many enemies there are. An
+/// enemy who misses out counts as in sight.
+constexpr int snapshots_per_look = 3;
 constexpr int max_saved_looks = 8;
+/// A look must be able to save this many times the news, or the rays cost more than the bytes.
+constexpr unsigned min_saving = 4;
 
 }  // namespace
 
@@ -23,7 +26,8 @@ void ClientView::write(const Replicas& replicas, const Viewer& viewer, const Int
     std::fill(due_.begin(), due_.end(), pass_);
   for (const std::uint16_t place : replicas.urgent()) due_[place] = pass_;
 
-  looks_left_ = std::min(looks_left_ + 1, max_saved_looks);
+  if (log_.newest() % snapshots_per_look == 0)
+    looks_left_ = std::min(looks_left_ + 1, max_saved_looks);
   ++snapshots_in_pass_;
   for (; cursor_ < all.size(); ++cursor_) {
     if (static_cast<std::int16_t>(due_[cursor_] - pass_) > 0) continue;
@@ -48,12 +52,12 @@ unsigned ClientView::next_interval(const Replica& replica, Known& known, const V
   }
   // A look holds for a length of time, so for fewer passes when they are stretched.
   const unsigned hidden = interest.hidden_interval() / stretch_;
-  if (looks_left_ == 0 || hidden <= in_sight || !Interest::could_hide(viewer, replica))
+  if (looks_left_ == 0 || hidden < min_saving * in_sight || !Interest::could_hide(viewer, replica))
     return in_sight;
   --looks_left_;
   if (Interest::is_hidden(viewer, replica)) return hidden;
   // Being slow to notice that someone has gone out of sight costs only bytes.
-  known.passes_until_look = static_cast<std::uint16_t>(2 * interest.hidden_interval());
+  known.passes_until_look = static_cast<std::uint16_t>(8 * interest.hidden_interval());
   return in_sight;
 }
 

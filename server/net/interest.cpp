@@ -7,7 +7,7 @@
 namespace tallyho::net {
 namespace {
 
-/// Straight lines between poses this far apart stay within a unit or so of a player's path.
+/// Straight lines between poses this far apart stay within a few units of a player's path.
 constexpr int near_period_ms = 34;
 constexpr int hidden_period_ms = 256;
 constexpr float lossy_link = 0.02F;
@@ -42,8 +42,10 @@ unsigned Interest::interval(const Viewer& viewer, const Replica& replica) const 
   const int by_distance = static_cast<int>(range > near) + static_cast<int>(range > 4 * near);
   const int by_kind = replica.status.kind == EntityKind::chicken ? 1 : 0;
   const int halvings = std::min(by_distance + by_kind, 2);
-  // Twice as often, a lost pose leaves a gap that the client's delay still covers.
-  if (halvings == 0 && viewer.loss > lossy_link) return std::max(near_interval_ / 2, 1U);
+  // A high snapshot rate is chosen for precision. On a lossy link, the gap that a lost pose leaves
+  // must still be within the client's delay.
+  const bool doubled = near_interval_ > 2 || viewer.loss > lossy_link;
+  if (halvings == 0 && doubled) return std::max(near_interval_ / 2, 1U);
   return near_interval_ << halvings;
 }
 

@@ -16,16 +16,22 @@ using tallyho::clock_now;
 constexpr std::size_t input_bytes = 80;
 constexpr std::size_t snapshot_bytes = 300;
 
-/// Returns the packets received.
-int exchange(ENetHost& host, std::size_t packet_bytes) {
+int receive_all(ENetHost& host) {
   int received = 0;
+  bool connected = false;
   ENetEvent event;
   for (int more = enet_host_service(&host, &event, 0); more > 0;
        more = enet_host_check_events(&host, &event)) {
+    connected = connected || event.type == ENET_EVENT_TYPE_CONNECT;
     if (event.type != ENET_EVENT_TYPE_RECEIVE) continue;
     enet_packet_destroy(event.packet);
     ++received;
   }
+  // A service that meets a connect returns at once, with the socket unread.
+  return received + (connected ? receive_all(host) : 0);
+}
+
+void send_to_all(ENetHost& host, std::size_t packet_bytes) {
   constexpr std::array<char, snapshot_bytes> payload{};
   for (ENetPeer* peer = host.peers; peer != host.peers + host.peerCount; ++peer) {
     if (peer->state != ENET_PEER_STATE_CONNECTED) continue;
@@ -34,7 +40,6 @@ int exchange(ENetHost& host, std::size_t packet_bytes) {
                    enet_packet_create(payload.data(), packet_bytes, ENET_PACKET_FLAG_UNSEQUENCED));
   }
   enet_host_flush(&host);
-  return received;
 }
 
 }  // namespace
@@ -60,8 +65,10 @@ int main(int argc, char** argv) {
   tallyho::app::TickSchedule schedule(tick_rate, clock_now());
   for (int tick = tick_rate * std::atoi(argv[4]); tick > 0; --tick) {
     tallyho::sleep_until(schedule.deadline());
-    for (ENetHost* host : hosts)
-      received += exchange(*host, serving ? snapshot_bytes : input_bytes);
+    for (ENetHost* host : hosts) {
+      received += receive_all(*host);
+      send_to_all(*host, serving ? snapshot_bytes : input_bytes);
+    }
     schedule.advance(clock_now());
   }
   std::printf("%ld\n", received);

@@ -34,7 +34,7 @@ void change_minds(std::vector<Command>& commands, Random& random) {
 void match_tick(benchmark::State& state) {
   Match match(endless_match(), farm_arena(), 1);
   std::vector<Command> commands;
-  for (Slot slot = 0; slot < state.range(0); ++slot) {
+  for (Slot slot = 0; slot < static_cast<Slot>(state.range(0)); ++slot) {
     match.join(slot, {"bot", {}, slot % 8 < 2 ? PlayerClass::medic : PlayerClass::soldier});
     commands.push_back({.slot = slot});
   }
@@ -54,7 +54,7 @@ BENCHMARK(match_tick)->Arg(0)->Arg(64)->Arg(256)->Arg(1000)->Unit(benchmark::kMi
 void match_change_arena(benchmark::State& state) {
   const auto arena = farm_arena();
   Match match(endless_match(), arena, 1);
-  for (Slot slot = 0; slot < state.range(0); ++slot) match.join(slot, {"bot"});
+  for (Slot slot = 0; slot < static_cast<Slot>(state.range(0)); ++slot) match.join(slot, {"bot"});
   while (state.KeepRunning()) {
     match.clear_events();
     match.change_arena(arena);

@@ -132,7 +132,7 @@ Tick oldest_behind_the_barn(Team team) {
   other.drive = [tick = 0](const client::Client&) mutable {
     return Input{.yaw = wrap_angle(++tick)};
   };
-  rig.run(2);
+  rig.run(3);
   Tick oldest = 0;
   rig.each_tick = [&] {
     const client::Play& play = watcher.client->play();
@@ -154,7 +154,7 @@ TEST(Replication, AnEnemyIsAtTheFullRateBeforeComingRoundACorner) {
     Seat& enemy = rig.join({}, on_team(Team::blue));
     rig.match.place(watcher.client->slot(), west_of_barn, {}, 100);
     rig.match.place(enemy.client->slot(), east_of_barn, {}, 100);
-    rig.run(1 + delay / 64.0);
+    rig.run(3 + delay / 64.0);
     enemy.drive = [](const client::Client&) {
       return Input{.forward = full_axis, .yaw = quarter_turn};
     };

@@ -25,7 +25,7 @@ int Seat::count(EventType type) const {
   return static_cast<int>(std::ranges::count(events, type, &Event::type));
 }
 
-Rig::Rig(RigOptions options)
+Rig::Rig(const RigOptions& options)
     : now(options.first_second),
       match(options.match, arena_of(options.map, options.match), 1, options.first_tick),
       server(options.net, key, match, net::package_level(*match.arena()), accounts) {}

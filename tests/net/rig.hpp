@@ -48,7 +48,7 @@ struct Seat {
 /// of play takes a fraction of a second, and goes the same way however busy the machine is.
 class Rig {
  public:
-  explicit Rig(RigOptions options = {});
+  explicit Rig(const RigOptions& options = {});
 
   /// Starts to connect.
   Seat& add(client::Conditions conditions = {}, client::ClientOptions options = {});
