@@ -102,7 +102,8 @@ LevelOffer read(Checker& check, const wire::LevelOffer& from) {
 
 LevelChunk read(Checker& check, const wire::LevelChunk& from) {
   const auto* data = from.data();
-  if (!check.require(data != nullptr && data->size() <= max_chunk_bytes)) return {};
+  if (!check.require(data != nullptr && data->size() > 0 && data->size() <= max_chunk_bytes))
+    return {};
   return {from.epoch(), Bytes(data->data(), data->data() + data->size())};
 }
 

@@ -73,6 +73,13 @@ TEST(Codec, ValuesThatTheVerifierLetsThroughAreRefused) {
       decode_server_message(encode_server_message(LevelOffer{.size = max_package_bytes + 1})));
 }
 
+TEST(Codec, AChunkWithNoBytesIsRefused) {
+  Builder out;
+  const auto chunk = wire::CreateLevelChunk(out, 1, out.CreateVector(Bytes{}));
+  EXPECT_FALSE(decode_server_message(
+      finish(out, wire::CreateServerMessage(out, wire::ServerBody::LevelChunk, chunk.Union()))));
+}
+
 TEST(Codec, APacketHoldsOneTo32Inputs) {
   InputPacket packet;
   InputPacket decoded;
