@@ -55,7 +55,7 @@ unsigned ClientView::next_interval(const Replica& replica, Known& known, const V
   if (looks_left_ == 0 || hidden < min_saving * in_sight || !Interest::could_hide(viewer, replica))
     return in_sight;
   --looks_left_;
-  if (Interest::is_hidden(viewer, replica)) return hidden;
+  if (interest.is_hidden(viewer, replica)) return hidden;
   // Being slow to notice that someone has gone out of sight costs only bytes.
   known.passes_until_look = static_cast<std::uint16_t>(8 * interest.hidden_interval());
   return in_sight;

@@ -1,7 +1,6 @@
 #include "server/net/interest.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 namespace tallyho::net {
@@ -55,14 +54,18 @@ bool Interest::could_hide(const Viewer& viewer, const Replica& replica) {
          range_squared(viewer, replica) > min_hiding_distance * min_hiding_distance;
 }
 
-// The line of sight, and its parallels to either side and above: a corner that either player is
-// about to come round lies between two of them.
-bool Interest::is_hidden(const Viewer& viewer, const Replica& replica) {
+// The line of sight now; the line between where both are heading, which follows them round the
+// bend of a corridor; and the parallels to either side, for a corner that either may turn toward.
+bool Interest::is_hidden(const Viewer& viewer, const Replica& replica) const {
   const Vec3 head = protocol::position_of(replica.pose) + up * head_height;
+  const auto blocked = [&](Vec3 eye_shift, Vec3 head_shift) {
+    return !viewer.world.in_sight(viewer.eye + eye_shift, head + head_shift);
+  };
   const Vec3 side = normalized(cross(head - viewer.eye, up)) * sight_margin;
-  return std::ranges::none_of(
-      std::array{Vec3{}, side, -side, up * (sight_margin / 2)},
-      [&](Vec3 shift) { return viewer.world.in_sight(viewer.eye + shift, head + shift); });
+  return blocked({}, {}) &&
+         blocked(horizontal(viewer.velocity) * (hidden_period_ms / 1000.0F),
+                 horizontal(replica.stride) * static_cast<float>(hidden_interval_)) &&
+         blocked(side, side) && blocked(-side, -side);
 }
 
 }  // namespace tallyho::net

@@ -10,6 +10,7 @@ struct Viewer {
   Slot slot = 0;
   Team team = Team::spectator;
   Vec3 eye;
+  Vec3 velocity;
   std::uint8_t warps = 0;
   float loss = 0;  ///< the share of its snapshots that the client misses
 };
@@ -26,8 +27,8 @@ class Interest {
   /// Whether it is an enemy, and so worth the rays that `is_hidden` casts.
   static bool could_hide(const Viewer& viewer, const Replica& replica);
 
-  /// Whether it is out of sight, and will stay so for `hidden_interval` whichever way both run.
-  static bool is_hidden(const Viewer& viewer, const Replica& replica);
+  /// Whether it is out of sight, and likely to stay so for `hidden_interval`.
+  bool is_hidden(const Viewer& viewer, const Replica& replica) const;
 
   /// About a quarter of a second.
   unsigned hidden_interval() const { return hidden_interval_; }

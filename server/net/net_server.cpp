@@ -110,7 +110,8 @@ void NetServer::send_snapshot(const Session& session) {
                 session.link.max_state_bytes());
   const Viewer viewer{match_.arena()->world, session.slot,
                       player.team(),         eye_of(player.state, match_.settings().sim),
-                      player.warps,          view.log().loss()};
+                      player.state.velocity, player.warps,
+                      view.log().loss()};
   view.write(replicas_, viewer, interest_, writer_);
   session.link.send(protocol::Channel::state, writer_.finish());
   ++stats_.snapshots;

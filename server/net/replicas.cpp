@@ -33,6 +33,7 @@ void Replicas::update(std::uint16_t place, const Entity& entity) {
   before.set_resting(false);
   pose.set_resting(pose == before);
   if (pose != replica.pose) ++replica.pose_version;
+  replica.stride = protocol::position_of(pose) - protocol::position_of(before);
   replica.pose = pose;
 
   if (replica.exists && entity.status == replica.status) return;

@@ -13,6 +13,7 @@ using Version = std::uint16_t;
 /// An entity as it is sent.
 struct Replica {
   protocol::PackedPose pose;
+  Vec3 stride;  ///< how far it moved in the last snapshot
   Status status;
   EntityId id = no_entity;
   Version pose_version = 0;
