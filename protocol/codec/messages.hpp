@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -93,6 +95,32 @@ struct Bulletin {
   std::vector<Standing> standings;
   std::vector<Slot> departed;
   std::optional<MatchStatus> status;
+};
+
+/// A bulletin whose lists are held elsewhere.
+struct BulletinView {
+  std::span<const Event> events;
+  std::span<const Standing> standings;
+  std::span<const Slot> departed;
+  std::optional<MatchStatus> status;
+};
+
+inline BulletinView view_of(const Bulletin& all) {
+  return {all.events, all.standings, all.departed, all.status};
+}
+
+/// Encodes one bulletin after another, reusing its memory.
+class BulletinWriter {
+ public:
+  BulletinWriter();
+  ~BulletinWriter();
+
+  /// A whole ServerMessage, valid until the next call.
+  ByteView encode(const BulletinView& bulletin);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 using ServerMessage = std::variant<Ignored, Goodbye, Welcome, LevelOffer, LevelChunk, Bulletin>;

@@ -3,7 +3,6 @@
 #include "protocol/codec/level_package.hpp"
 #include "protocol/codec/messages.hpp"
 #include "protocol/codec/wire_types.hpp"
-#include "shared/base/overloaded.hpp"
 
 namespace tallyho::protocol {
 namespace {
@@ -58,7 +57,7 @@ flatbuffers::Offset<wire::MatchStatus> write(Builder& out, const MatchStatus& st
                                  status.red_score, status.blue_score);
 }
 
-flatbuffers::Offset<wire::Bulletin> write(Builder& out, const Bulletin& bulletin) {
+flatbuffers::Offset<wire::Bulletin> write(Builder& out, const BulletinView& bulletin) {
   const auto write_item = [&](const auto& item) { return write(out, item); };
   const auto events = write_tables(out, bulletin.events, write_item);
   const auto standings = write_tables(out, bulletin.standings, write_item);
@@ -67,10 +66,17 @@ flatbuffers::Offset<wire::Bulletin> write(Builder& out, const Bulletin& bulletin
                               bulletin.status ? write(out, *bulletin.status) : 0);
 }
 
+flatbuffers::Offset<wire::Bulletin> write(Builder& out, const Bulletin& bulletin) {
+  return write(out, view_of(bulletin));
+}
+
+flatbuffers::Offset<wire::GameMessage> write(Builder& out, Ignored /*message*/) {
+  return wire::CreateGameMessage(out);
+}
+
 template <typename Body>
-Bytes finish_server_message(Builder& out, flatbuffers::Offset<Body> body) {
-  return finish(
-      out, wire::CreateServerMessage(out, wire::ServerBodyTraits<Body>::enum_value, body.Union()));
+flatbuffers::Offset<wire::ServerMessage> envelope(Builder& out, flatbuffers::Offset<Body> body) {
+  return wire::CreateServerMessage(out, wire::ServerBodyTraits<Body>::enum_value, body.Union());
 }
 
 Slot read_slot(Checker& check, Slot slot) { return check.require(slot < max_slots) ? slot : 0; }
@@ -162,10 +168,22 @@ ServerMessage read(Checker& check, const wire::ServerMessage& from) {
 
 Bytes encode_server_message(const ServerMessage& message) {
   Builder out;
-  return std::visit(
-      Overloaded{[&](Ignored) { return finish_server_message(out, wire::CreateGameMessage(out)); },
-                 [&](const auto& body) { return finish_server_message(out, write(out, body)); }},
-      message);
+  return std::visit([&](const auto& body) { return finish(out, envelope(out, write(out, body))); },
+                    message);
+}
+
+struct BulletinWriter::Parts {
+  Builder out{4096};
+};
+
+BulletinWriter::BulletinWriter() : parts_(std::make_unique<Parts>()) {}
+
+BulletinWriter::~BulletinWriter() = default;
+
+ByteView BulletinWriter::encode(const BulletinView& bulletin) {
+  Builder& out = parts_->out;
+  out.Clear();
+  return finish_in_place(out, envelope(out, write(out, bulletin)));
 }
 
 std::optional<ServerMessage> decode_server_message(ByteView bytes) {

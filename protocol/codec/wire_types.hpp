@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <memory_resource>
 #include <optional>
 #include <string>
 
@@ -45,17 +47,20 @@ flatbuffers::Offset<flatbuffers::Vector<const Struct*>> write_structs(
   return items.empty() ? 0 : out.CreateVectorOfStructs(items);
 }
 
-template <typename Item>
-flatbuffers::Offset<flatbuffers::Vector<Item>> write_vector(Builder& out,
-                                                            const std::vector<Item>& items) {
-  return items.empty() ? 0 : out.CreateVector(items);
+template <typename Items>
+flatbuffers::Offset<flatbuffers::Vector<typename Items::value_type>> write_vector(
+    Builder& out, const Items& items) {
+  return items.empty() ? 0 : out.CreateVector(items.data(), items.size());
 }
 
-template <typename Item, typename Write>
-auto write_tables(Builder& out, const std::vector<Item>& items, Write write) {
-  std::vector<decltype(write(items.front()))> offsets;
+/// A short list takes nothing from the heap.
+template <typename Items, typename Write>
+auto write_tables(Builder& out, const Items& items, Write write) {
+  std::array<std::byte, 512> room;
+  std::pmr::monotonic_buffer_resource memory(room.data(), room.size());
+  std::pmr::vector<decltype(write(items.front()))> offsets(&memory);
   offsets.reserve(items.size());
-  for (const Item& item : items) offsets.push_back(write(item));
+  for (const auto& item : items) offsets.push_back(write(item));
   return write_vector(out, offsets);
 }
 

@@ -1,5 +1,6 @@
 #include "protocol/transport/host.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <utility>
@@ -113,6 +114,17 @@ void Host::send_raw(Address to, ByteView datagram) {
   if (enet_socket_send(host_->socket, &address, &buffer, 1) <= 0) return;
   traffic_.bytes_sent += datagram.size();
   ++traffic_.datagrams_sent;
+}
+
+void Host::send_batch(std::span<mmsghdr> datagrams) {
+  while (!datagrams.empty()) {
+    const auto count = static_cast<unsigned>(datagrams.size());
+    const int sent = std::max(sendmmsg(host_->socket, datagrams.data(), count, 0), 0);
+    for (const mmsghdr& datagram : datagrams.first(sent)) traffic_.bytes_sent += datagram.msg_len;
+    traffic_.datagrams_sent += sent;
+    // A batch stops at a refusal, and one unreachable player must not silence those after it.
+    datagrams = datagrams.subspan(std::max(sent, 1));
+  }
 }
 
 int Host::receive_buffer_bytes() const {

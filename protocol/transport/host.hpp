@@ -6,6 +6,7 @@
 #include <span>
 
 #include <enet/enet.h>
+#include <sys/socket.h>
 
 #include "protocol/transport/address.hpp"
 #include "shared/base/bytes.hpp"
@@ -81,6 +82,8 @@ class Host {
 
   /// Sends a datagram that is not ENet's.
   void send_raw(Address to, ByteView datagram);
+  /// Sends whole datagrams. One that the system refuses is lost, as on any network.
+  void send_batch(std::span<mmsghdr> datagrams);
 
   Address address() const { return address_of(host_->address); }
   std::span<ENetPeer> peers() { return {host_->peers, host_->peerCount}; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 namespace tallyho::protocol {
 namespace {
@@ -99,8 +100,23 @@ void Link::send(Channel channel, ByteView message) {
   close(Reason::restarting);
 }
 
+void Link::send_state(ByteView message, Outbox& outbox) {
+  // ENet is about to send a datagram anyway, and sharing it is cheaper still.
+  if (std::exchange(sent_reliably_, false) || peer_.state != ENET_PEER_STATE_CONNECTED ||
+      !cipher_ || message.size() > max_state_bytes()) {
+    return send(Channel::state, message);
+  }
+  const auto packet = outbox.add(peer_, message.size() + crypto::seal_overhead);
+  if (!cipher_->seal(static_cast<crypto::Lane>(Channel::state), message, packet)) {
+    // The room still holds what was last sent, perhaps to somebody else.
+    std::ranges::fill(packet, 0);
+    close(Reason::restarting);
+  }
+}
+
 void Link::queue(Channel channel, ENetPacket* packet) {
   if (channel != Channel::state) {
+    sent_reliably_ = true;
     backlog_bytes_ += memory_of(*packet);
     packet->userData = &backlog_bytes_;
     packet->freeCallback = [](ENetPacket* done) {

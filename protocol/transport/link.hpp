@@ -5,7 +5,7 @@
 
 #include "protocol/codec/reason.hpp"
 #include "protocol/crypto/noise.hpp"
-#include "protocol/transport/host.hpp"
+#include "protocol/transport/outbox.hpp"
 
 namespace tallyho::protocol {
 
@@ -45,6 +45,8 @@ class Link {
 
   /// Only once established. On the state channel, at most `max_state_bytes`.
   void send(Channel channel, ByteView message);
+  /// The same on the state channel, but cheaper for a host that sends to many.
+  void send_state(ByteView message, Outbox& outbox);
 
   /// Disconnects once all that was sent has arrived.
   void close(Reason reason);
@@ -77,6 +79,7 @@ class Link {
   std::optional<crypto::Cipher> cipher_;
   crypto::PublicKey remote_key_{};
   std::size_t backlog_bytes_ = 0;
+  bool sent_reliably_ = false;  ///< since the last `send_state`
 };
 
 }  // namespace tallyho::protocol

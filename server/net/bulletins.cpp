@@ -7,6 +7,7 @@ namespace tallyho::net {
 namespace {
 
 using protocol::Bulletin;
+using protocol::Channel;
 
 constexpr int bulletin_period_ms = 60;
 
@@ -34,26 +35,18 @@ Audience audience_of(EventType type) {
 }
 
 template <typename Item>
-std::vector<Item> page_of(const std::vector<Item>& items, std::size_t first) {
-  return {items.begin() + std::min(first, items.size()),
-          items.begin() + std::min(first + protocol::max_bulletin_items, items.size())};
+std::span<const Item> take_page(std::span<const Item>& items) {
+  const std::size_t count = std::min(items.size(), protocol::max_bulletin_items);
+  return std::exchange(items, items.subspan(count)).first(count);
 }
 
-/// As many messages as it takes; none for an empty bulletin.
-std::vector<Bytes> encode_pages(const Bulletin& all) {
-  const std::size_t longest = std::max({all.events.size(), all.standings.size(),
-                                        all.departed.size(), all.status ? std::size_t{1} : 0});
-  std::vector<Bytes> pages;
-  for (std::size_t first = 0; first < longest; first += protocol::max_bulletin_items) {
-    pages.push_back(protocol::encode_server_message(
-        Bulletin{page_of(all.events, first), page_of(all.standings, first),
-                 page_of(all.departed, first), all.status}));
+/// Calls `send` with as many messages as it takes; none for an empty bulletin.
+template <typename Send>
+void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest, const Send& send) {
+  while (!rest.events.empty() || !rest.standings.empty() || !rest.departed.empty() || rest.status) {
+    send(writer.encode({take_page(rest.events), take_page(rest.standings), take_page(rest.departed),
+                        std::exchange(rest.status, std::nullopt)}));
   }
-  return pages;
-}
-
-void send_pages(const Session& session, const std::vector<Bytes>& pages) {
-  for (const Bytes& page : pages) session.link.send(protocol::Channel::bulletins, page);
 }
 
 }  // namespace
@@ -62,17 +55,42 @@ void Bulletins::publish(const game::Match& match, const Sessions& sessions) {
   for (const Event& event : match.events()) route(event, match, sessions);
   if (match.tick() % match.settings().sim.ticks(bulletin_period_ms) != 0) return;
 
-  note_changes(match);
-  const std::vector<Bytes> pages = encode_pages(std::exchange(news_, {}));
-  std::vector<Bytes> scoreboard;
+  readers_.clear();
   for (const auto& session : sessions) {
-    if (!session || match.player(session->slot) == nullptr) continue;
-    if (!std::exchange(session->knows_scoreboard, true)) {
-      if (scoreboard.empty()) scoreboard = encode_pages(whole_scoreboard());
-      send_pages(*session, scoreboard);
+    if (session && match.player(session->slot) != nullptr) readers_.push_back(session.get());
+  }
+  note_changes(match);
+  greet_newcomers();
+  send_news();
+  send_private_events();
+}
+
+void Bulletins::greet_newcomers() {
+  if (std::ranges::all_of(readers_, &Session::knows_scoreboard)) return;
+  const Bulletin scoreboard = whole_scoreboard();
+  in_pages(writer_, view_of(scoreboard), [&](ByteView page) {
+    for (const Session* reader : readers_) {
+      if (!reader->knows_scoreboard) reader->link.send(Channel::bulletins, page);
     }
-    send_pages(*session, pages);
-    send_pages(*session, encode_pages({std::exchange(session->private_events, {})}));
+  });
+  for (Session* reader : readers_) reader->knows_scoreboard = true;
+}
+
+void Bulletins::send_news() {
+  in_pages(writer_, view_of(news_), [&](ByteView page) {
+    for (const Session* reader : readers_) reader->link.send(Channel::bulletins, page);
+  });
+  news_.events.clear();
+  news_.standings.clear();
+  news_.departed.clear();
+  news_.status.reset();
+}
+
+void Bulletins::send_private_events() {
+  for (Session* reader : readers_) {
+    in_pages(writer_, {reader->private_events},
+             [&](ByteView page) { reader->link.send(Channel::bulletins, page); });
+    reader->private_events.clear();
   }
 }
 

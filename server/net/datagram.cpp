@@ -67,6 +67,21 @@ std::optional<ConnectDatagram> lone_connect(ByteView commands) {
   return ConnectDatagram{command->connect.connectID, ENET_NET_TO_HOST_32(command->connect.data)};
 }
 
+std::optional<ByteView> lone_state(ByteView commands, const ENetPeer& peer) {
+  const auto command = take_command(commands);
+  if (!command || command->header.channelID != index_of(protocol::Channel::state) ||
+      (command->header.command & ENET_PROTOCOL_COMMAND_MASK) !=
+          ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED ||
+      ENET_NET_TO_HOST_16(command->sendUnsequenced.dataLength) != commands.size()) {
+    return std::nullopt;
+  }
+  // ENet must see one packet of each window, or it would fall behind and drop those that it does.
+  const unsigned group = ENET_NET_TO_HOST_16(command->sendUnsequenced.unsequencedGroup);
+  if (group - group % ENET_PEER_UNSEQUENCED_WINDOW_SIZE != peer.incomingUnsequencedGroup)
+    return std::nullopt;
+  return commands;
+}
+
 }  // namespace
 
 std::variant<Rejection, ConnectDatagram, PeerDatagram> inspect_datagram(
@@ -86,6 +101,7 @@ std::variant<Rejection, ConnectDatagram, PeerDatagram> inspect_datagram(
       protocol::address_of(peers[id].address) != from) {
     return Rejection::junk;
   }
+  if (const auto state = lone_state(commands, peers[id])) return PeerDatagram{id, state};
   for (int count = 0; !commands.empty(); ++count) {
     if (count == ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS) return Rejection::junk;
     if (const auto fault = fault_in_command(commands, peers[id])) return *fault;

@@ -16,6 +16,8 @@ struct ConnectDatagram {
 
 struct PeerDatagram {
   std::size_t peer = 0;
+  /// Most datagrams are one state packet, which ENet would only copy, queue and hand back.
+  std::optional<ByteView> lone_state;
 };
 
 /// Reads a datagram's ENet framing, and rejects all that no client of ours sends. ENet would let a

@@ -47,6 +47,11 @@ void Listener::receive(Seconds now) {
   for (ConnectionId id = 0; id < capacity(); ++id) enforce_limits(id);
 }
 
+void Listener::flush() {
+  outbox_.flush();
+  host_.flush();
+}
+
 bool Listener::screen(protocol::Address from, ByteView datagram) {
   if (protocol::is_connectionless(datagram)) {
     if (!handler_.on_connectionless(from, datagram)) stats_.reject(Rejection::junk);
@@ -55,16 +60,19 @@ bool Listener::screen(protocol::Address from, ByteView datagram) {
   return std::visit(
       Overloaded{[&](Rejection why) { return reject(why); },
                  [&](const ConnectDatagram& connect) { return screen_connect(from, connect); },
-                 [&](PeerDatagram known) { return screen_known(known.peer); }},
+                 [&](const PeerDatagram& known) { return screen_known(known); }},
       inspect_datagram(from, datagram, host_.peers()));
 }
 
-bool Listener::screen_known(ConnectionId id) {
-  Connection& connection = connections_[id];
-  if (connection.stage == Stage::accepted)
-    connection.deadline = now_ + settings_.timeout_ms / 1000.0;
-  return connection.datagrams.allow(now_, limits::datagrams_per_connection) ||
-         reject(Rejection::over_rate);
+bool Listener::screen_known(const PeerDatagram& datagram) {
+  Connection& connection = connections_[datagram.peer];
+  const bool accepted = connection.stage == Stage::accepted;
+  if (accepted) connection.deadline = now_ + settings_.timeout_ms / 1000.0;
+  if (!connection.datagrams.allow(now_, limits::datagrams_per_connection))
+    return reject(Rejection::over_rate);
+  if (!accepted || !datagram.lone_state) return true;
+  handle_packet(datagram.peer, Channel::state, *datagram.lone_state);
+  return false;
 }
 
 bool Listener::screen_connect(protocol::Address from, const ConnectDatagram& connect) {

@@ -33,7 +33,7 @@ class Listener {
 
   /// Hands over what has arrived, and ends the connections whose time is up.
   void receive(Seconds now);
-  void flush() { host_.flush(); }
+  void flush();
 
   /// Until it is accepted, a connection has seconds to live and may give way to a newer one.
   void accept(ConnectionId id);
@@ -48,6 +48,7 @@ class Listener {
   protocol::Link& link(ConnectionId id) { return *connections_[id].link; }
   const protocol::Link& link(ConnectionId id) const { return *connections_[id].link; }
   std::size_t capacity() const { return connections_.size(); }
+  protocol::Outbox& outbox() { return outbox_; }
   protocol::Host& host() { return host_; }
   const protocol::Host& host() const { return host_; }
   const Cookies& cookies() const { return cookies_; }
@@ -66,7 +67,7 @@ class Listener {
   };
 
   bool screen(protocol::Address from, ByteView datagram);
-  bool screen_known(ConnectionId id);
+  bool screen_known(const PeerDatagram& datagram);
   bool screen_connect(protocol::Address from, const ConnectDatagram& connect);
   ConnectionId make_room();
   bool reject(Rejection why);
@@ -82,6 +83,7 @@ class Listener {
   NetStats& stats_;
   Cookies cookies_;
   protocol::Host host_;
+  protocol::Outbox outbox_{host_};
   std::vector<Connection> connections_;   ///< by ENet's peer number
   std::vector<RateLimit> connect_rates_;  ///< by the hash of an address
   Bytes plain_;

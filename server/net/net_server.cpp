@@ -82,6 +82,8 @@ int NetServer::rewind_of(const Session& session, const protocol::TimedInput& inp
 }
 
 void NetServer::replicate() {
+  // First, so that a snapshot can share a bulletin's datagram.
+  bulletins_.publish(match_, lobby_.sessions());
   if (snapshot_due()) {
     replicas_.update(match_.entities());
     for (const auto& session : lobby_.sessions()) {
@@ -89,7 +91,6 @@ void NetServer::replicate() {
     }
   }
   queries_.note_events(now_);
-  bulletins_.publish(match_, lobby_.sessions());
 }
 
 /// True on `snapshot_rate_` ticks of each second, as evenly spread as they can be.
@@ -113,7 +114,7 @@ void NetServer::send_snapshot(const Session& session) {
                       player.state.velocity, player.warps,
                       view.log().loss()};
   view.write(replicas_, viewer, interest_, writer_);
-  session.link.send(protocol::Channel::state, writer_.finish());
+  session.link.send_state(writer_.finish(), listener_.outbox());
   ++stats_.snapshots;
 }
 

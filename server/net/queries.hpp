@@ -17,6 +17,15 @@ class Queries {
   static constexpr Rate replies{200, 100};
   static constexpr Rate challenges{4000, 400};
 
+  enum class Topic : std::uint8_t { info, players, rules };
+
+  struct Query {
+    Topic topic = Topic::info;
+    std::uint32_t challenge = 0;
+  };
+
+  static std::optional<Query> parse(ByteView datagram);
+
   Queries(const NetSettings& settings, const game::Match& match, Listener& listener,
           NetStats& stats);
 
@@ -29,19 +38,11 @@ class Queries {
   void set_needs_password(bool needed) { needs_password_ = needed; }
 
  private:
-  enum class Topic : std::uint8_t { info, players, rules };
-
-  struct Query {
-    Topic topic = Topic::info;
-    std::uint32_t challenge = 0;
-  };
-
   struct Cached {
     Bytes reply;
     Seconds until = std::numeric_limits<Seconds>::lowest();
   };
 
-  static std::optional<Query> parse(ByteView datagram);
   bool allow_reply(protocol::Address to, Seconds now);
   ByteView reply_on(Topic topic, Seconds now);
   void write_info(Bytes& reply) const;

@@ -12,6 +12,7 @@
 #include "server/net/datagram.hpp"
 #include "server/net/delivery.hpp"
 #include "server/net/input_buffer.hpp"
+#include "server/net/queries.hpp"
 #include "server/record/blocks.hpp"
 #include "server/record/survey.hpp"
 #include "shared/base/error.hpp"
@@ -37,6 +38,8 @@ void fuzz_datagram(ByteView bytes) {
   if (std::holds_alternative<net::ConnectDatagram>(verdict))
     require(bytes.size() > sizeof(protocol::NoticeBytes));
   protocol::decode_notice(bytes);
+  // The answer to a query with no challenge is nine bytes long.
+  if (protocol::is_connectionless(bytes) && net::Queries::parse(bytes)) require(bytes.size() >= 9);
 }
 
 void fuzz_client_message(ByteView bytes) {

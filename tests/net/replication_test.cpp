@@ -192,24 +192,19 @@ TEST(Replication, ASteadyTickAllocatesNothingOfOurs) {
   for (int i = 0; i < 8; ++i) rig.join().drive = masher(i, movement_buttons);
   rig.run(20);
   rig.server_frozen = true;
-  int quiet_ticks = 0;
-  int allocations = 0;
-  Tick last_news = rig.match.tick();
-  rig.each_tick = [&] {
-    // An event that clients are told of is encoded once, a few ticks later, and that allocates.
-    for (const Event& event : rig.match.events()) {
-      if (event.type != EventType::ability) last_news = rig.match.tick();
+  const auto allocations_over = [&](int ticks) {
+    int allocations = 0;
+    for (int tick = 0; tick < ticks; ++tick) {
+      rig.run(1.0 / 64);
+      rig.match.say(no_entity, "news", false);
+      rig.server.lobby().sessions().front()->private_events.push_back({.type = EventType::damaged});
+      allocations += game::allocations_in([&] { rig.run_tick(); });
     }
+    return allocations;
   };
-  for (int tick = 0; tick < 300; ++tick) {
-    rig.run(1.0 / 64);
-    const int count = game::allocations_in([&] { rig.run_tick(); });
-    if (rig.match.tick() - last_news < 8) continue;
-    ++quiet_ticks;
-    allocations += count;
-  }
-  EXPECT_GT(quiet_ticks, 200);
-  EXPECT_EQ(allocations, 0);
+  EXPECT_GT(allocations_over(30), 0) << "the lists of news grow to size once";
+  EXPECT_EQ(allocations_over(300), 0);
+  EXPECT_GT(rig.seats.back().count(EventType::chat), 300);
 }
 
 TEST(Replication, TheSnapshotRateNeedNotDivideTheTickRate) {

@@ -1,0 +1,84 @@
+#include <gtest/gtest.h>
+
+#include "tests/net/rig.hpp"
+
+namespace tallyho::test {
+namespace {
+
+/// A host with one peer that it takes to be connected, at a socket that only listens.
+struct Sender {
+  Sender() {
+    host.flush();
+    EXPECT_TRUE(catcher.receive()) << "ENet's connect";
+    peer.state = ENET_PEER_STATE_CONNECTED;
+    peer.outgoingPeerID = 0x123;
+    peer.outgoingSessionID = 2;
+  }
+
+  void post(ByteView packet) { std::ranges::copy(packet, outbox.add(peer, packet.size()).begin()); }
+
+  client::UdpSocket catcher;
+  protocol::Host host{{.bind = {protocol::loopback_ip, 0}},
+                      [](protocol::Address, ByteView) { return false; }};
+  protocol::Outbox outbox{host};
+  ENetPeer& peer = host.connect(catcher.address(), 0);
+};
+
+TEST(Batching, ADatagramIsTheOneThatENetWouldHaveSent) {
+  const Bytes packet(300, 7);
+  Sender by_enet;
+  Sender by_outbox;
+  for (int i = 0; i < 3; ++i) {
+    enet_peer_send(&by_enet.peer, static_cast<std::uint8_t>(protocol::Channel::state),
+                   enet_packet_create(packet.data(), packet.size(), ENET_PACKET_FLAG_UNSEQUENCED));
+    by_enet.host.flush();
+    by_outbox.post(packet);
+    by_outbox.outbox.flush();
+    EXPECT_EQ(by_outbox.catcher.receive().value().bytes, by_enet.catcher.receive().value().bytes);
+  }
+  EXPECT_EQ(by_outbox.host.traffic().bytes_sent, by_enet.host.traffic().bytes_sent);
+  EXPECT_EQ(by_outbox.host.traffic().datagrams_sent, by_enet.host.traffic().datagrams_sent);
+}
+
+TEST(Batching, ADatagramThatTheSystemRefusesLosesNoOther) {
+  Sender sender;
+  const auto is_refused = [](int number) { return number % 64 == 0 || number % 10 == 3; };
+  for (std::uint8_t number = 0; number < 100; ++number) {
+    sender.peer.address.port = is_refused(number) ? 0 : sender.catcher.address().port;
+    sender.post({&number, 1});
+  }
+  sender.outbox.flush();
+  for (int number = 0; number < 100; ++number) {
+    if (is_refused(number)) continue;
+    EXPECT_EQ(sender.catcher.receive().value().bytes.back(), number);
+  }
+  EXPECT_FALSE(sender.catcher.receive());
+}
+
+TEST(Batching, ASnapshotSharesTheDatagramOfABulletin) {
+  Rig rig;
+  const Seat& seat = rig.join();
+  rig.run(1);
+  const protocol::Traffic& traffic = rig.server.listener().host().traffic();
+  const std::uint64_t datagrams = traffic.datagrams_sent;
+  const std::uint64_t snapshots = rig.server.stats().snapshots;
+  rig.each_tick = [&] {
+    rig.server.lobby().sessions().front()->private_events.push_back({.type = EventType::damaged});
+  };
+  rig.run(4);
+  EXPECT_GT(seat.count(EventType::damaged), 200);
+  // Some 60 bulletins went. The few to spare are for ENet's pings, which keep the real time.
+  EXPECT_LT(traffic.datagrams_sent - datagrams, rig.server.stats().snapshots - snapshots + 30);
+}
+
+TEST(Batching, ENetKeepsItsPlaceAmongTheInputsThatPassItBy) {
+  Rig rig;
+  const Seat& seat = rig.join();
+  rig.run(40);
+  const ENetPeer& peer = rig.server.listener().host().peers().front();
+  EXPECT_EQ(peer.incomingUnsequencedGroup, 2 * ENET_PEER_UNSEQUENCED_WINDOW_SIZE);
+  EXPECT_EQ(seat.prediction().corrections(), 0);
+}
+
+}  // namespace
+}  // namespace tallyho::test
