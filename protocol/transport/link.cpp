@@ -4,6 +4,8 @@
 #include <new>
 #include <utility>
 
+#include "shared/base/prefetch.hpp"
+
 namespace tallyho::protocol {
 namespace {
 
@@ -131,6 +133,11 @@ void Link::queue(Channel channel, ENetPacket* packet) {
 void Link::close(Reason reason) { enet_peer_disconnect_later(&peer_, disconnect_code(reason)); }
 
 void Link::close_now(Reason reason) { enet_peer_disconnect_now(&peer_, disconnect_code(reason)); }
+
+void Link::prefetch() const {
+  tallyho::prefetch(*this);
+  tallyho::prefetch(peer_);
+}
 
 std::size_t Link::max_state_bytes() const {
   return peer_.mtu - enet_overhead - crypto::seal_overhead;

@@ -53,6 +53,8 @@ class Link {
   /// Says so once, without waiting for anything.
   void close_now(Reason reason);
 
+  void prefetch() const;
+
   bool established() const { return cipher_.has_value(); }
   /// All zero until the other side has proved one.
   const crypto::PublicKey& remote_key() const { return remote_key_; }

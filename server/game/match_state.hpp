@@ -41,6 +41,7 @@ struct MatchState {
   Animals animals;
   Hitboxes player_boxes;  ///< by slot; all but spectators
   Hitboxes fox_boxes;
+  std::vector<Vicinity> vicinities;  ///< by slot; they only save time
 
   std::vector<Action> actions;  ///< of this tick
   std::vector<Entity> entities;

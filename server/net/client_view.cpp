@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "shared/base/prefetch.hpp"
+
 namespace tallyho::net {
 namespace {
 
@@ -41,6 +43,11 @@ void ClientView::write(const Replicas& replicas, const Viewer& viewer, const Int
   cursor_ = 0;
   ++pass_;
   stretch_ = std::bit_ceil(std::exchange(snapshots_in_pass_, 0));
+}
+
+void ClientView::prefetch() const {
+  tallyho::prefetch(std::span(due_));
+  tallyho::prefetch(std::span(known_));
 }
 
 unsigned ClientView::next_interval(const Replica& replica, Known& known, const Viewer& viewer,

@@ -17,6 +17,8 @@ class ClientView {
   void write(const Replicas& replicas, const Viewer& viewer, const Interest& interest,
              protocol::SnapshotWriter& out);
 
+  void prefetch() const;
+
   SnapshotLog& log() { return log_; }
   const SnapshotLog& log() const { return log_; }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "shared/base/prefetch.hpp"
 #include "shared/base/ticks.hpp"
 
 namespace tallyho::net {
@@ -52,6 +53,11 @@ std::optional<InputBuffer::Step> InputBuffer::take() {
   present_[index] = false;
   last_ = inputs_[index].input;
   return Step{inputs_[index]};
+}
+
+void InputBuffer::prefetch() const {
+  tallyho::prefetch(present_);
+  tallyho::prefetch(inputs_[next_ % capacity]);
 }
 
 std::optional<std::int16_t> InputBuffer::take_lead() { return std::exchange(lead_, std::nullopt); }

@@ -34,6 +34,8 @@ class InputBuffer {
   /// How many ticks early the newest input came, if any has come since the last call.
   std::optional<std::int16_t> take_lead();
 
+  void prefetch() const;
+
  private:
   /// Two seconds at the highest rate: what a client sends while the server stalls that long.
   static constexpr std::uint32_t capacity = 256;

@@ -58,8 +58,10 @@ bool Interest::could_hide(const Viewer& viewer, const Replica& replica) {
 // bend of a corridor; and the parallels to either side, for a corner that either may turn toward.
 bool Interest::is_hidden(const Viewer& viewer, const Replica& replica) const {
   const Vec3 head = protocol::position_of(replica.pose) + up * head_height;
+  const Brush* wall = nullptr;  // what blocks one line often blocks the next
   const auto blocked = [&](Vec3 eye_shift, Vec3 head_shift) {
-    return !viewer.world.in_sight(viewer.eye + eye_shift, head + head_shift);
+    wall = viewer.world.obstacle(viewer.eye + eye_shift, head + head_shift, wall);
+    return wall != nullptr;
   };
   const Vec3 side = normalized(cross(head - viewer.eye, up)) * sight_margin;
   return blocked({}, {}) &&

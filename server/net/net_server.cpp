@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shared/base/prefetch.hpp"
 #include "shared/movement/step.hpp"
 
 namespace tallyho::net {
@@ -25,8 +26,28 @@ NetServer::NetServer(NetSettings settings, crypto::KeyPair key, game::Match& mat
 
 void NetServer::receive(Seconds now) {
   now_ = now;
+  prefetch_clients();
   listener_.receive(now);
   lobby_.update(now);
+}
+
+/// Each pass follows pointers that the one before has fetched.
+void NetServer::prefetch_clients() const {
+  for (const auto& session : lobby_.sessions()) {
+    if (session) prefetch(*session);
+  }
+  for (const auto& session : lobby_.sessions()) {
+    if (!session || !session->stream) continue;
+    prefetch(session->stream->view);
+    session->stream->inputs.prefetch();
+    session->link.prefetch();
+  }
+  for (const auto& session : lobby_.sessions()) {
+    if (session && session->stream) session->stream->view.prefetch();
+  }
+  prefetch(match_.players());
+  prefetch(match_.entities());
+  prefetch(replicas_.all());
 }
 
 void NetServer::on_message(ConnectionId id, protocol::Channel channel, ByteView message) {

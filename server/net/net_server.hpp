@@ -34,6 +34,7 @@ class NetServer : private Listener::Handler {
   void on_closed(ConnectionId id, protocol::Reason reason) override;
   bool on_connectionless(protocol::Address from, ByteView datagram) override;
 
+  void prefetch_clients() const;
   void receive_inputs(ConnectionId id, ByteView message);
   int rewind_of(const Session& session, const protocol::TimedInput& input) const;
   bool snapshot_due() const;

@@ -120,6 +120,9 @@ class BrushTree::Walk {
     if (child < 0) return sweep_.offer(tree_.brushes_[~child]);
     const Node& node = tree_.nodes_[child];
     Lanes entries = entries_to(node);
+    for (std::size_t lane = 0; lane < width; ++lane) {
+      if (entries[lane] < never) tree_.prefetch_child(node.children[lane]);
+    }
     for (std::size_t visited = 0; visited < width; ++visited) {
       const auto nearest = std::min_element(entries.begin(), entries.end()) - entries.begin();
       if (!matters(std::exchange(entries[nearest], never))) return;
@@ -135,10 +138,11 @@ class BrushTree::Walk {
   }
 
   /// The fraction of the way at which the moving box enters each of the node's.
-  Lanes entries_to(const Node& node) const {
+  [[gnu::always_inline]] Lanes entries_to(const Node& node) const {
     Lanes enter{};
     Lanes leave{never, never, never, never};
-    for (const int axis : {0, 1, 2}) {
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; ++axis) {
       const float low = start_.min[axis];
       const float high = start_.max[axis];
       const float pace = pace_[axis];

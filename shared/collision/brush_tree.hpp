@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "shared/base/prefetch.hpp"
 #include "shared/collision/clip.hpp"
 
 namespace tallyho {
@@ -62,15 +63,38 @@ class BrushTree {
   class Packer;
   class Walk;
 
+  /// Level by level, so that the memory of a whole level is on its way at once.
   template <typename Test>
-  bool any_under(Child child, const Box& region, const Test& test) const {
-    if (child < 0) return test(brushes_[~child]);
-    const Node& node = nodes_[child];
-    const Lanes gaps = node.gaps_to(region);
-    for (std::size_t lane = 0; lane < width; ++lane) {
-      if (gaps[lane] <= 0 && any_under(node.children[lane], region, test)) return true;
+  bool any_under(Child top, const Box& region, const Test& test) const {
+    std::array<Child, 128> queue;
+    std::size_t end = 0;
+    queue[end++] = top;
+    for (std::size_t next = 0; next < end; ++next) {
+      const Child child = queue[next];
+      if (child >= 0 && end + width <= queue.size()) {
+        end += list_children(nodes_[child], region, &queue[end]);
+      } else if (child < 0 ? test(brushes_[~child]) : any_under(child, region, test)) {
+        return true;
+      }
     }
     return false;
+  }
+
+  /// Those that `region` reaches, and their count. `out` has room for all.
+  std::size_t list_children(const Node& node, const Box& region, Child* out) const {
+    const Lanes gaps = node.gaps_to(region);
+    std::size_t count = 0;
+    // With no branch, which would be guessed wrong half the time.
+    for (std::size_t lane = 0; lane < width; ++lane) {
+      out[count] = node.children[lane];
+      count += gaps[lane] <= 0 ? 1 : 0;
+    }
+    for (const Child child : std::span(out, count)) prefetch_child(child);
+    return count;
+  }
+
+  void prefetch_child(Child child) const {
+    child < 0 ? prefetch(brushes_[~child]) : prefetch(nodes_[child]);
   }
 
   std::span<const Brush> brushes_;

@@ -26,6 +26,7 @@ class Sweep {
   void offer(const Brush& brush);
 
   bool met_any() const { return first_.brush != nullptr; }
+  const Brush* first_met() const { return first_.brush; }
 
   /// No brush that begins beyond this fraction of the way can change the result.
   double horizon() const { return first_.near_at; }

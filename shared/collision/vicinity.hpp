@@ -6,13 +6,19 @@
 
 namespace tallyho {
 
-/// The solids about one place, gathered once for the several short queries of a step. Every answer
-/// is the World's own, to the bit: a query that leaves the region just takes longer.
+/// The solids about one place, gathered once for the many short queries of a few steps. Every
+/// answer is the World's own, to the bit: a query that leaves the region just takes longer.
 class Vicinity {
  public:
-  Vicinity(const World& world, const Box& region);
+  /// The world must outlive it.
+  explicit Vicinity(const World& world) : world_(&world) {}
 
-  const Geometry& geometry() const { return world_.geometry(); }
+  /// Moves to take in `region` and `spare` around it, unless it takes in the region already.
+  void cover(const Box& region, float spare = 0);
+
+  void prefetch() const;
+
+  const Geometry& geometry() const { return world_->geometry(); }
 
   Trace sweep(const Box& hull, Vec3 from, Vec3 to) const;
   bool is_solid(const Box& hull, Vec3 position) const;
@@ -21,10 +27,10 @@ class Vicinity {
   /// The brushes that a query within `box` must consider, if all of them were gathered.
   std::optional<std::span<const Brush* const>> brushes_for(const Box& box) const;
 
-  const World& world_;
+  const World* world_;
   Box region_;
-  std::array<const Brush*, 128> brushes_;
   std::optional<std::size_t> count_;
+  std::array<const Brush*, 128> brushes_;
 };
 
 }  // namespace tallyho

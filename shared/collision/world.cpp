@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "shared/base/prefetch.hpp"
 #include "shared/collision/brush_tree.hpp"
 
 namespace tallyho {
@@ -30,11 +31,13 @@ Trace World::sweep(const Box& hull, Vec3 from, Vec3 to) const {
   return sweep.trace();
 }
 
-bool World::in_sight(Vec3 from, Vec3 to) const {
+const Brush* World::obstacle(Vec3 from, Vec3 to, const Brush* suspect) const {
   // With no margin, a point that lies on a surface can be seen.
   Sweep sweep({}, from, to, 0);
-  tree_->offer_along({from, from}, to - from, sweep, BrushTree::Until::any_is_met);
-  return !sweep.met_any();
+  if (suspect != nullptr) sweep.offer(*suspect);
+  if (!sweep.met_any())
+    tree_->offer_along({from, from}, to - from, sweep, BrushTree::Until::any_is_met);
+  return sweep.first_met();
 }
 
 bool World::is_solid(const Box& hull, Vec3 position) const {
@@ -47,6 +50,7 @@ std::optional<std::size_t> World::gather(const Box& region, std::span<const Brus
   const bool overflowed = tree_->any_about(region, [&](const Brush& brush) {
     if (count == found.size()) return true;
     found[count++] = &brush;
+    prefetch(std::span(brush.planes));
     return false;
   });
   return overflowed ? std::nullopt : std::optional(count);

@@ -39,7 +39,11 @@ class World {
   Trace ray(Vec3 from, Vec3 to) const { return sweep({}, from, to); }
 
   /// Whether no solid lies between two points. Cheaper than `ray`: it stops at the first.
-  bool in_sight(Vec3 from, Vec3 to) const;
+  bool in_sight(Vec3 from, Vec3 to) const { return obstacle(from, to) == nullptr; }
+
+  /// Any solid that lies between two points, or null. `suspect`, one of this world's, is tried
+  /// before the search.
+  const Brush* obstacle(Vec3 from, Vec3 to, const Brush* suspect = nullptr) const;
 
   bool is_solid(const Box& hull, Vec3 position) const;
 

@@ -13,6 +13,9 @@ namespace {
 
 constexpr Box whole_world = Box{}.grown(world_extent);
 
+/// Several ticks' running, so that the solids about a player are seldom gathered anew.
+constexpr float spare_reach = 16;
+
 void run_timers(PlayerState& state, const SimSettings& settings) {
   count_down(state.duck_ticks);
   count_down(state.knockback_ticks);
@@ -80,6 +83,13 @@ void stay_aloft(PlayerState& state) {
 
 StepResult step(const PlayerState& state, const Input& input, const SimSettings& settings,
                 const World& world) {
+  Vicinity vicinity(world);
+  vicinity.cover(likely_reach(state, settings));
+  return step(state, input, settings, vicinity);
+}
+
+StepResult step(const PlayerState& state, const Input& input, const SimSettings& settings,
+                Vicinity& vicinity) {
   StepResult result{state};
   PlayerState& next = result.state;
   next.yaw = input.yaw;
@@ -92,7 +102,7 @@ StepResult step(const PlayerState& state, const Input& input, const SimSettings&
   }
 
   const bool alive = next.life == Life::alive;
-  const Vicinity vicinity(world, likely_reach(next, settings));
+  vicinity.cover(likely_reach(next, settings), spare_reach);
   Mover mover{next, alive ? input : input.released(), settings, settings.movement, vicinity};
   const std::optional<Vec3> ground = ground_at_start(mover);
   next.on_ground = ground.has_value();

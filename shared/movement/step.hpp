@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shared/collision/world.hpp"
+#include "shared/collision/vicinity.hpp"
 #include "shared/movement/player_state.hpp"
 #include "shared/movement/sim_settings.hpp"
 
@@ -18,6 +18,10 @@ struct StepResult {
 /// One tick of one player: the same function, giving the same bits, on client and server.
 StepResult step(const PlayerState& state, const Input& input, const SimSettings& settings,
                 const World& world);
+
+/// The same bits, sooner, for a caller that keeps a vicinity for each player.
+StepResult step(const PlayerState& state, const Input& input, const SimSettings& settings,
+                Vicinity& vicinity);
 
 /// The player's box, relative to the soles.
 Box hull_of(const PlayerState& state, const SimSettings& settings);

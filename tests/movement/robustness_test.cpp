@@ -160,7 +160,7 @@ TEST(Solids, APlayerWhoIsPlacedJustInsideOneGetsOut) {
 
 TEST(Solids, AMoveThatRoundsIntoOneIsNudgedOutOrUndone) {
   Runner runner;
-  const Vicinity vicinity(*runner.world, {});
+  const Vicinity vicinity(*runner.world);
   Mover mover{runner.state, idle, runner.settings, runner.settings.movement, vicinity};
   const Vec3 last_position{-5, 0, 0};
   runner.state.position.z = -skin / 2;

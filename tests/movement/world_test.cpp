@@ -93,6 +93,7 @@ TEST(World, NeitherTheTreeNorTheOrderOfBrushesChangesAnAnswer) {
   for (const Vec3 centre : {Vec3{}, Vec3{60000, -32768, 32768}}) {
     const World world(clutter(centre));
     const std::vector<Brush>& solids = world.geometry().solids;
+    Vicinity vicinity(world);
     Random random(1);
     int hits = 0;
     for (int i = 0; i < 2500; ++i) {
@@ -104,7 +105,7 @@ TEST(World, NeitherTheTreeNorTheOrderOfBrushesChangesAnAnswer) {
       const Trace expected = backwards.trace();
       hits += expected.hit() && !expected.started_solid;
 
-      const Vicinity vicinity(world, hull.moved(from).grown(i % 5 == 0 ? 900 : 30));
+      vicinity.cover(hull.moved(from), i % 5 == 0 ? 900 : 30);
       ASSERT_TRUE(same_trace(world.sweep(hull, from, to), expected)) << i;
       ASSERT_TRUE(same_trace(vicinity.sweep(hull, from, to), expected)) << i;
       ASSERT_EQ(world.is_solid(hull, from), expected.started_solid) << i;
@@ -112,6 +113,23 @@ TEST(World, NeitherTheTreeNorTheOrderOfBrushesChangesAnAnswer) {
     }
     EXPECT_GT(hits, 300);
   }
+}
+
+TEST(World, ASuspectChangesNoAnswerAboutSight) {
+  const World world(clutter({}));
+  Random random(3);
+  const Brush* suspect = nullptr;
+  int same_again = 0;
+  for (int i = 0; i < 3000; ++i) {
+    const Vec3 from = random_point(random, 600);
+    const Vec3 to = random_point(random, 600);
+    for (const Vec3 shift : {Vec3{}, Vec3{0, 0, 20}}) {
+      const Brush* found = world.obstacle(from + shift, to + shift, suspect);
+      ASSERT_EQ(found == nullptr, world.in_sight(from + shift, to + shift)) << i;
+      if (found != nullptr && std::exchange(suspect, found) == found) ++same_again;
+    }
+  }
+  EXPECT_GT(same_again, 300);
 }
 
 TEST(World, ThreadsMayShareOne) {

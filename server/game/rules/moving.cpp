@@ -17,10 +17,16 @@ bool uses_equipment(AbilitySet fired) {
          fired.contains(Ability::pack) || fired.contains(Ability::revive);
 }
 
+Vicinity& vicinity_of(MatchState& match, const Player& player) {
+  while (match.vicinities.size() <= player.slot()) match.vicinities.emplace_back(match.world());
+  return match.vicinities[player.slot()];
+}
+
 void move_player(MatchState& match, Player& player, const Command& command) {
   const bool pressed_use =
       command.input.holds(Button::use) && (player.state.held & bit_of(Button::use)) == 0;
-  const StepResult result = step(player.state, command.input, match.settings.sim, match.world());
+  const StepResult result =
+      step(player.state, command.input, match.settings.sim, vicinity_of(match, player));
   player.state = result.state;
   if (command.filler) player.count(Intervention::missing_input);
 
@@ -43,6 +49,7 @@ void move_player(MatchState& match, Player& player, const Command& command) {
 
 void move_players(MatchState& match, std::span<const Command> commands) {
   match.actions.clear();
+  for (const Vicinity& vicinity : match.vicinities) vicinity.prefetch();
   for (const Command& command : commands) {
     if (Player* player = match.players.find(command.slot)) move_player(match, *player, command);
   }

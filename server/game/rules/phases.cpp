@@ -40,6 +40,7 @@ void restart(MatchState& match, std::shared_ptr<const Arena> arena) {
   match.animals =
       Animals(match.settings.animals, match.settings.sim, arena->habitat(), match.random.next());
   match.bodies.reset(*arena);
+  match.vicinities.clear();
   match.arena = std::move(arena);
   match.team_scores = {};
   enter_phase(match, Phase::warm_up, 0);
