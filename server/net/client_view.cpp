@@ -15,6 +15,8 @@ constexpr int snapshots_per_look = 3;
 constexpr int max_saved_looks = 8;
 /// A look must be able to save this many times the news, or the rays cost more than the bytes.
 constexpr unsigned min_saving = 4;
+/// A snapshot is usually full before it has got further.
+constexpr std::size_t most_places_prefetched = 320;
 
 }  // namespace
 
@@ -46,8 +48,9 @@ void ClientView::write(const Replicas& replicas, const Viewer& viewer, const Int
 }
 
 void ClientView::prefetch() const {
-  tallyho::prefetch(std::span(due_));
-  tallyho::prefetch(std::span(known_));
+  const std::size_t count = std::min(known_.size() - cursor_, most_places_prefetched);
+  tallyho::prefetch(std::span(due_).subspan(cursor_, count));
+  tallyho::prefetch(std::span(known_).subspan(cursor_, count));
 }
 
 unsigned ClientView::next_interval(const Replica& replica, Known& known, const Viewer& viewer,

@@ -31,7 +31,7 @@ void NetServer::receive(Seconds now) {
   lobby_.update(now);
 }
 
-/// Each pass follows pointers that the one before has fetched.
+/// The second pass follows pointers that the first has fetched.
 void NetServer::prefetch_clients() const {
   for (const auto& session : lobby_.sessions()) {
     if (session) prefetch(*session);
@@ -41,9 +41,6 @@ void NetServer::prefetch_clients() const {
     prefetch(session->stream->view);
     session->stream->inputs.prefetch();
     session->link.prefetch();
-  }
-  for (const auto& session : lobby_.sessions()) {
-    if (session && session->stream) session->stream->view.prefetch();
   }
   prefetch(match_.players());
   prefetch(match_.entities());
@@ -107,9 +104,7 @@ void NetServer::replicate() {
   bulletins_.publish(match_, lobby_.sessions());
   if (snapshot_due()) {
     replicas_.update(match_.entities());
-    for (const auto& session : lobby_.sessions()) {
-      if (session && session->stream) send_snapshot(*session);
-    }
+    send_snapshots();
   }
   queries_.note_events(now_);
 }
@@ -117,6 +112,18 @@ void NetServer::replicate() {
 /// True on `snapshot_rate_` ticks of each second, as evenly spread as they can be.
 bool NetServer::snapshot_due() const {
   return match_.tick() * snapshot_rate_ % match_.settings().sim.tick_rate < snapshot_rate_;
+}
+
+/// Each view is fetched while the snapshot before it is written.
+void NetServer::send_snapshots() {
+  const Session* fetched = nullptr;
+  for (const auto& session : lobby_.sessions()) {
+    if (!session || !session->stream) continue;
+    session->stream->view.prefetch();
+    if (fetched != nullptr) send_snapshot(*fetched);
+    fetched = session.get();
+  }
+  if (fetched != nullptr) send_snapshot(*fetched);
 }
 
 void NetServer::send_snapshot(const Session& session) {

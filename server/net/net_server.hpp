@@ -38,6 +38,7 @@ class NetServer : private Listener::Handler {
   void receive_inputs(ConnectionId id, ByteView message);
   int rewind_of(const Session& session, const protocol::TimedInput& input) const;
   bool snapshot_due() const;
+  void send_snapshots();
   void send_snapshot(const Session& session);
 
   NetSettings settings_;
