@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "server/ops/http/client.hpp"
+#include "shared/base/error.hpp"
 #include "tests/game/allocations.hpp"
 #include "tests/ops/peers.hpp"
 
@@ -35,6 +36,18 @@ class HttpServer : public ::testing::Test {
                         return http::Reply([] { return std::nullopt; });
                       }};
 };
+
+TEST(Http, OurClientRefusesAnAnswerThatIsTooLong) {
+  const http::Server server{
+      {protocol::loopback_ip, 0}, [](const http::Request&) {
+        return http::at_once({http::ok, std::string((http::max_answer_mib << 20) + 1, 'a')});
+      }};
+  EXPECT_THAT(
+      [&] {
+        http::call(server.address(), {"GET", "/"}, patience.count());
+      },
+      ::testing::ThrowsMessage<EnvironmentError>(HasSubstr("is over 64 MiB")));
+}
 
 TEST(Http, AnswersANewcomerPastAnyNumberOfStuckClients) {
   constexpr std::array<std::string_view, 3> halves{

@@ -22,12 +22,19 @@ Response call(protocol::Address server, const Request& request, Seconds patience
   if (!request.body.empty()) outgoing.set_header("Content-Type", "application/json");
   if (!request.token.empty()) outgoing.set_header("Authorization", "Bearer " + request.token);
 
+  std::string body;
+  const auto fits = [&body] { return body.size() <= max_answer_mib << 20; };
+  outgoing.content_receiver = [&](const char* bytes, std::size_t count, auto... /*progress*/) {
+    body.append(bytes, count);
+    return fits();
+  };
+
   const httplib::Result result = client.send(outgoing);
-  if (!result) {
-    throw EnvironmentError(
-        fmt::format("no answer from http://{}{}", to_string(server), request.path));
-  }
-  return {result->status, result->body, result->get_header_value("Content-Type"),
+  const std::string url = fmt::format("http://{}{}", to_string(server), request.path);
+  if (!fits())
+    throw EnvironmentError(fmt::format("the answer from {} is over {} MiB", url, max_answer_mib));
+  if (!result) throw EnvironmentError("no answer from " + url);
+  return {result->status, std::move(body), result->get_header_value("Content-Type"),
           result->get_header_value("Allow")};
 }
 
