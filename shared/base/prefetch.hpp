@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-// A server sleeps between ticks and wakes with cold caches, so most of a tick is spent waiting for
+// A server sleeps between ticks and wakes with cold caches, so much of a tick is spent waiting for
 // memory. What is asked for together is waited for once. A hint never changes a result.
 namespace tallyho {
 

@@ -137,7 +137,8 @@ class BrushTree::Walk {
     return entry <= sweep_.horizon() && !(until_ == Until::any_is_met && sweep_.met_any());
   }
 
-  /// The fraction of the way at which the moving box enters each of the node's.
+  /// The fraction of the way at which the moving box enters each of the node's. Left to itself,
+  /// GCC branches on the axis and returns the lanes through the stack.
   [[gnu::always_inline]] Lanes entries_to(const Node& node) const {
     Lanes enter{};
     Lanes leave{never, never, never, never};

@@ -7,10 +7,10 @@
 
 namespace tallyho {
 
-void Vicinity::cover(const Box& region, float spare) {
+void Vicinity::cover(const Box& region) {
   if (brushes_for(region)) return;
-  region_ = region.grown(spare);
-  count_ = world_->gather(region_, brushes_);
+  region_ = region.grown(spare_);
+  count_ = world_.gather(region_, brushes_);
 }
 
 void Vicinity::prefetch() const {
@@ -21,7 +21,7 @@ void Vicinity::prefetch() const {
 Trace Vicinity::sweep(const Box& hull, Vec3 from, Vec3 to) const {
   Sweep sweep(hull, from, to);
   const auto brushes = brushes_for(sweep.bounds());
-  if (!brushes) return world_->sweep(hull, from, to);
+  if (!brushes) return world_.sweep(hull, from, to);
   for (const Brush* brush : *brushes) {
     if (brush->bounds.overlaps(sweep.bounds())) sweep.offer(*brush);
   }
@@ -31,7 +31,7 @@ Trace Vicinity::sweep(const Box& hull, Vec3 from, Vec3 to) const {
 bool Vicinity::is_solid(const Box& hull, Vec3 position) const {
   const Box box = hull.moved(position);
   const auto brushes = brushes_for(box);
-  if (!brushes) return world_->is_solid(hull, position);
+  if (!brushes) return world_.is_solid(hull, position);
   return std::ranges::any_of(*brushes, [&](const Brush* brush) {
     return brush->bounds.overlaps(box) && penetrates(*brush, hull, position);
   });

@@ -10,15 +10,15 @@ namespace tallyho {
 /// answer is the World's own, to the bit: a query that leaves the region just takes longer.
 class Vicinity {
  public:
-  /// The world must outlive it.
-  explicit Vicinity(const World& world) : world_(&world) {}
+  /// The world must outlive it. It gathers `spare` units more on each side than it is asked to.
+  explicit Vicinity(const World& world, float spare = 0) : world_(world), spare_(spare) {}
 
-  /// Moves to take in `region` and `spare` around it, unless it takes in the region already.
-  void cover(const Box& region, float spare = 0);
+  /// Moves to take in `region`, unless it does already.
+  void cover(const Box& region);
 
   void prefetch() const;
 
-  const Geometry& geometry() const { return world_->geometry(); }
+  const Geometry& geometry() const { return world_.geometry(); }
 
   Trace sweep(const Box& hull, Vec3 from, Vec3 to) const;
   bool is_solid(const Box& hull, Vec3 position) const;
@@ -27,7 +27,8 @@ class Vicinity {
   /// The brushes that a query within `box` must consider, if all of them were gathered.
   std::optional<std::span<const Brush* const>> brushes_for(const Box& box) const;
 
-  const World* world_;
+  const World& world_;
+  float spare_;
   Box region_;
   std::optional<std::size_t> count_;
   std::array<const Brush*, 128> brushes_;

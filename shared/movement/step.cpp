@@ -13,9 +13,6 @@ namespace {
 
 constexpr Box whole_world = Box{}.grown(world_extent);
 
-/// Several ticks' running, so that the solids about a player are seldom gathered anew.
-constexpr float spare_reach = 16;
-
 void run_timers(PlayerState& state, const SimSettings& settings) {
   count_down(state.duck_ticks);
   count_down(state.knockback_ticks);
@@ -84,7 +81,6 @@ void stay_aloft(PlayerState& state) {
 StepResult step(const PlayerState& state, const Input& input, const SimSettings& settings,
                 const World& world) {
   Vicinity vicinity(world);
-  vicinity.cover(likely_reach(state, settings));
   return step(state, input, settings, vicinity);
 }
 
@@ -102,7 +98,7 @@ StepResult step(const PlayerState& state, const Input& input, const SimSettings&
   }
 
   const bool alive = next.life == Life::alive;
-  vicinity.cover(likely_reach(next, settings), spare_reach);
+  vicinity.cover(likely_reach(next, settings));
   Mover mover{next, alive ? input : input.released(), settings, settings.movement, vicinity};
   const std::optional<Vec3> ground = ground_at_start(mover);
   next.on_ground = ground.has_value();

@@ -105,7 +105,7 @@ TEST(World, NeitherTheTreeNorTheOrderOfBrushesChangesAnAnswer) {
       const Trace expected = backwards.trace();
       hits += expected.hit() && !expected.started_solid;
 
-      vicinity.cover(hull.moved(from), i % 5 == 0 ? 900 : 30);
+      vicinity.cover(hull.moved(from).grown(i % 5 == 0 ? 900 : 30));
       ASSERT_TRUE(same_trace(world.sweep(hull, from, to), expected)) << i;
       ASSERT_TRUE(same_trace(vicinity.sweep(hull, from, to), expected)) << i;
       ASSERT_EQ(world.is_solid(hull, from), expected.started_solid) << i;

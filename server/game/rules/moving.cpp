@@ -5,6 +5,9 @@
 namespace tallyho::game {
 namespace {
 
+/// Several ticks' running, so that the solids about a player are seldom gathered anew.
+constexpr float spare_reach = 16;
+
 void announce_abilities(MatchState& match, const Player& player, AbilitySet fired) {
   for (int i = 0; i < static_cast<int>(count_of<Ability>); ++i) {
     if (!fired.contains(static_cast<Ability>(i))) continue;
@@ -18,7 +21,8 @@ bool uses_equipment(AbilitySet fired) {
 }
 
 Vicinity& vicinity_of(MatchState& match, const Player& player) {
-  while (match.vicinities.size() <= player.slot()) match.vicinities.emplace_back(match.world());
+  while (match.vicinities.size() <= player.slot())
+    match.vicinities.emplace_back(match.world(), spare_reach);
   return match.vicinities[player.slot()];
 }
 
