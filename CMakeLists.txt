@@ -22,7 +22,7 @@ endif()
 
 if(TALLYHO_SANITIZE)
   # These are mostly other people's templates, which take far longer to optimise than to run.
-  foreach(part app client_app http io ops report store test_support)
+  foreach(part client_cli http io ops report runtime scenario server_cli store test_support)
     if(TARGET tallyho_${part})
       target_compile_options(tallyho_${part} PRIVATE -O0)
     endif()

@@ -19,6 +19,8 @@ install(FILES ${PROJECT_BINARY_DIR}/tallyho.pc DESTINATION ${CMAKE_INSTALL_LIBDI
 
 set(data_folder ${CMAKE_INSTALL_DATADIR}/tallyho)
 install(DIRECTORY deploy/config client-stub/examples DESTINATION ${data_folder})
+# Beside the example that uses it.
+install(FILES client-stub/bindings/csharp/Tallyho.cs DESTINATION ${data_folder}/examples/csharp)
 install(FILES deploy/systemd/tallyho.service DESTINATION lib/systemd/system)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -17,6 +17,6 @@ target_include_directories(tallyho_wire SYSTEM INTERFACE ${generated_folder})
 add_dependencies(tallyho_wire tallyho_schemas)
 
 tallyho_library(tallyho_protocol
-  FOLDERS codec transport
-  PUBLIC tallyho_shared tallyho_crypto PkgConfig::enet
+  FOLDERS codec transport transport/enet
+  PUBLIC tallyho_sim tallyho_crypto PkgConfig::enet
   PRIVATE tallyho_wire PkgConfig::zstd)

@@ -5,4 +5,18 @@ add_subdirectory(store)
 add_subdirectory(net)
 add_subdirectory(ops)
 add_subdirectory(record)
-add_subdirectory(app)
+
+tallyho_library(tallyho_runtime FOLDERS runtime
+  PUBLIC tallyho_game tallyho_io tallyho_level tallyho_net tallyho_ops tallyho_record tallyho_store
+  PRIVATE spdlog::spdlog tomlplusplus::tomlplusplus)
+
+tallyho_library(tallyho_scenario FOLDERS scenario
+  PUBLIC tallyho_runtime
+  PRIVATE tallyho_input_script nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+
+tallyho_library(tallyho_server_cli FOLDERS cli
+  PUBLIC tallyho_runtime tallyho_scenario
+  PRIVATE nlohmann_json::nlohmann_json)
+
+add_executable(tallyho-server cli/main.cpp)
+target_link_libraries(tallyho-server PRIVATE tallyho_server_cli)

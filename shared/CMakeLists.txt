@@ -1,12 +1,20 @@
-tallyho_library(tallyho_shared
-  FOLDERS base collision match math movement settings
-  PUBLIC fmt::fmt
-  PRIVATE PkgConfig::bullet)
+tallyho_library(tallyho_util FOLDERS util PUBLIC fmt::fmt)
 
-tallyho_library(tallyho_io FOLDERS io PUBLIC tallyho_shared PRIVATE CLI11::CLI11)
+tallyho_library(tallyho_io FOLDERS util/io PUBLIC tallyho_util PRIVATE CLI11::CLI11)
 target_compile_definitions(tallyho_io PRIVATE TALLYHO_VERSION="${PROJECT_VERSION}")
 
-tallyho_library(tallyho_plan FOLDERS plan PUBLIC tallyho_shared)
+tallyho_library(tallyho_http FOLDERS util/http
+  PUBLIC tallyho_io tallyho_protocol
+  PRIVATE PkgConfig::httplib Threads::Threads)
 
-tallyho_library(tallyho_nav FOLDERS nav PUBLIC tallyho_shared
+tallyho_library(tallyho_sim
+  FOLDERS sim/collision sim/match sim/math sim/movement
+  PUBLIC tallyho_util
+  PRIVATE PkgConfig::bullet)
+
+# Both programs use these. libtallyho never does.
+tallyho_library(tallyho_input_script FOLDERS input_script PUBLIC tallyho_sim)
+tallyho_library(tallyho_map_svg FOLDERS map_svg PUBLIC tallyho_sim)
+tallyho_library(tallyho_nav FOLDERS nav PUBLIC tallyho_sim
   PRIVATE ${RECAST} ${DETOUR} Threads::Threads)
+tallyho_library(tallyho_bot_ai FOLDERS bot_ai PUBLIC tallyho_nav PRIVATE tallyho_input_script)

@@ -1,5 +1,5 @@
 # All but the exported functions, so that tests can reach the parts.
-add_library(tallyho_c_api STATIC session.cpp smooth_pose.cpp space.cpp structs.cpp)
+add_library(tallyho_c_api STATIC frame_client.cpp smooth_pose.cpp space.cpp structs.cpp)
 target_link_libraries(tallyho_c_api PUBLIC tallyho_client)
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shared/movement/input.hpp"
+#include "shared/sim/movement/input.hpp"
 
 namespace tallyho::c_api {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "shared/base/ticks.hpp"
-#include "shared/math/vec3.hpp"
+#include "shared/sim/math/vec3.hpp"
+#include "shared/util/ticks.hpp"
 
 namespace tallyho::c_api {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client-stub/c_api/tallyho.h"
-#include "shared/math/angle.hpp"
+#include "shared/sim/math/angle.hpp"
 
 namespace tallyho::c_api {
 

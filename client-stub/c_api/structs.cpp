@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "protocol/crypto/key_file.hpp"
-#include "shared/base/error.hpp"
-#include "shared/base/unicode.hpp"
-#include "shared/movement/duck.hpp"
+#include "shared/sim/movement/duck.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/unicode.hpp"
 
 namespace tallyho::c_api {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client-stub/c_api/session.hpp"
+#include "client-stub/c_api/frame_client.hpp"
 #include "client-stub/c_api/space.hpp"
 
 // Between the structs of tallyho.h and the client's own types.

@@ -8,7 +8,7 @@
 
 #include "client-stub/c_api/structs.hpp"
 #include "protocol/crypto/key_file.hpp"
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::c_api {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "shared/base/error.hpp"
-#include "shared/base/overloaded.hpp"
-#include "shared/base/unicode.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/overloaded.hpp"
+#include "shared/util/unicode.hpp"
 
 namespace tallyho::client {
 namespace {

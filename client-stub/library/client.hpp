@@ -1,8 +1,8 @@
 #pragma once
 
+#include "client-stub/library/client_world.hpp"
 #include "client-stub/library/connection.hpp"
 #include "client-stub/library/level_download.hpp"
-#include "client-stub/library/play.hpp"
 #include "client-stub/library/scoreboard.hpp"
 
 namespace tallyho::client {

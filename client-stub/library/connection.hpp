@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "protocol/codec/messages.hpp"
+#include "protocol/transport/enet/connect_reply.hpp"
 #include "protocol/transport/link.hpp"
-#include "protocol/transport/notice.hpp"
-#include "shared/base/ticks.hpp"
+#include "shared/util/ticks.hpp"
 
 namespace tallyho::client {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shared/base/bytes.hpp"
+#include "shared/util/bytes.hpp"
 
 namespace tallyho::client {
 

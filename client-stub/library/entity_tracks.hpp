@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "protocol/codec/snapshot.hpp"
-#include "shared/base/ticks.hpp"
+#include "shared/util/ticks.hpp"
 
 namespace tallyho::client {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol/codec/inputs.hpp"
-#include "shared/base/ticks.hpp"
+#include "shared/util/ticks.hpp"
 
 namespace tallyho::client {
 

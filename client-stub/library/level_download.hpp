@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "protocol/codec/messages.hpp"
-#include "shared/collision/world.hpp"
+#include "shared/sim/collision/world.hpp"
 
 namespace tallyho::client {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "protocol/codec/snapshot.hpp"
-#include "shared/movement/step.hpp"
+#include "shared/sim/movement/step.hpp"
 
 namespace tallyho::client {
 

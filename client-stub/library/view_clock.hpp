@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shared/base/ticks.hpp"
+#include "shared/util/ticks.hpp"
 
 namespace tallyho::client {
 

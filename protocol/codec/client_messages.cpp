@@ -2,7 +2,7 @@
 
 #include "protocol/codec/messages.hpp"
 #include "protocol/codec/wire_types.hpp"
-#include "shared/base/overloaded.hpp"
+#include "shared/util/overloaded.hpp"
 
 namespace tallyho::protocol {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol/codec/messages.hpp"
-#include "shared/movement/input.hpp"
+#include "shared/sim/movement/input.hpp"
 
 namespace tallyho::protocol {
 

@@ -5,7 +5,7 @@
 #include <zstd.h>
 
 #include "protocol/codec/wire_types.hpp"
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::protocol {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "shared/base/bytes.hpp"
-#include "shared/collision/geometry.hpp"
+#include "shared/sim/collision/geometry.hpp"
+#include "shared/util/bytes.hpp"
 
 namespace tallyho::protocol {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "protocol/codec/reason.hpp"
-#include "shared/base/bytes.hpp"
-#include "shared/match/event.hpp"
+#include "shared/sim/match/event.hpp"
+#include "shared/util/bytes.hpp"
 
 // The reliable messages, as schema/messages.fbs describes them.
 namespace tallyho::protocol {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "shared/match/entity.hpp"
+#include "shared/sim/match/entity.hpp"
 
 namespace tallyho::protocol {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "shared/base/names.hpp"
+#include "shared/util/names.hpp"
 
 namespace tallyho::protocol {
 

@@ -7,10 +7,10 @@
 
 #include <common_generated.h>
 
-#include "shared/base/bytes.hpp"
-#include "shared/base/unicode.hpp"
-#include "shared/collision/geometry.hpp"
-#include "shared/match/roster.hpp"
+#include "shared/sim/collision/geometry.hpp"
+#include "shared/sim/match/match_info.hpp"
+#include "shared/util/bytes.hpp"
+#include "shared/util/unicode.hpp"
 
 // For the codecs alone. FlatBuffers' verifier checks offsets and nothing else, so every value that
 // is read goes through a Checker.

@@ -6,8 +6,8 @@
 
 #include "protocol/crypto/new_file.hpp"
 #include "protocol/crypto/signature.hpp"
-#include "shared/base/error.hpp"
-#include "shared/io/file.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/io/file.hpp"
 
 namespace tallyho::crypto {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol/crypto/keys.hpp"
-#include "shared/base/names.hpp"
+#include "shared/util/names.hpp"
 
 namespace tallyho::crypto {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "shared/base/bytes.hpp"
+#include "shared/util/bytes.hpp"
 
 namespace tallyho::crypto {
 

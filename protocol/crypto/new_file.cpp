@@ -7,7 +7,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::crypto {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "protocol/crypto/base64.hpp"
 #include "protocol/crypto/signature.hpp"
-#include "shared/base/error.hpp"
-#include "shared/base/unicode.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/unicode.hpp"
 
 namespace tallyho::token {
 namespace {

@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "protocol/crypto/keys.hpp"
-#include "shared/base/names.hpp"
+#include "shared/util/names.hpp"
 
 // A join token is a compact JWT signed with Ed25519: a studio's word that the holder of a client
 // key is one of its players. docs/accounts.md has the format.

@@ -3,9 +3,9 @@
 #include <enet/enet.h>
 #include <fmt/core.h>
 
-#include "shared/base/error.hpp"
-#include "shared/base/ip_range.hpp"
-#include "shared/base/text.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/ip_range.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::protocol {
 

@@ -4,7 +4,7 @@
 #include <new>
 #include <utility>
 
-#include "shared/base/prefetch.hpp"
+#include "shared/util/prefetch.hpp"
 
 namespace tallyho::protocol {
 namespace {

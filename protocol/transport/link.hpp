@@ -5,7 +5,7 @@
 
 #include "protocol/codec/reason.hpp"
 #include "protocol/crypto/noise.hpp"
-#include "protocol/transport/outbox.hpp"
+#include "protocol/transport/enet/send_batch.hpp"
 
 namespace tallyho::protocol {
 

@@ -1,4 +1,4 @@
 tallyho_library(tallyho_game
   FOLDERS ${CMAKE_CURRENT_SOURCE_DIR} physics rules
-  PUBLIC tallyho_animals tallyho_shared
+  PUBLIC tallyho_animals tallyho_sim
   PRIVATE PkgConfig::bullet)

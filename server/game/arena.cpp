@@ -1,7 +1,7 @@
 #include "server/game/arena.hpp"
 
 #include "server/game/placement.hpp"
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::game {
 

@@ -6,8 +6,8 @@
 #include "server/game/match_settings.hpp"
 #include "server/game/physics/level_shape.hpp"
 #include "server/level/level.hpp"
-#include "shared/collision/world.hpp"
 #include "shared/nav/nav_mesh.hpp"
+#include "shared/sim/collision/world.hpp"
 
 namespace tallyho::game {
 

@@ -5,7 +5,7 @@
 
 #include "server/game/physics/dynamics.hpp"
 #include "server/game/player.hpp"
-#include "shared/match/entity.hpp"
+#include "shared/sim/match/entity.hpp"
 
 namespace tallyho::game {
 

@@ -1,6 +1,6 @@
 #include "server/game/entities.hpp"
 
-#include "shared/movement/duck.hpp"
+#include "shared/sim/movement/duck.hpp"
 
 namespace tallyho::game {
 namespace {

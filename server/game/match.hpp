@@ -9,9 +9,9 @@
 #include "server/game/animals/animals.hpp"
 #include "server/game/arena.hpp"
 #include "server/game/bodies.hpp"
-#include "server/game/call.hpp"
+#include "server/game/commands.hpp"
 #include "server/game/match_settings.hpp"
-#include "shared/match/event.hpp"
+#include "shared/sim/match/event.hpp"
 
 namespace tallyho::game {
 

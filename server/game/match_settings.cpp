@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "shared/match/entity.hpp"
+#include "shared/sim/match/entity.hpp"
 
 namespace tallyho::game {
 namespace {

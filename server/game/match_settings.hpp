@@ -3,7 +3,7 @@
 #include <array>
 
 #include "server/game/animals/animal_settings.hpp"
-#include "shared/movement/sim_settings.hpp"
+#include "shared/sim/movement/sim_settings.hpp"
 
 namespace tallyho::game {
 

@@ -6,9 +6,9 @@
 #include "server/game/bodies.hpp"
 #include "server/game/match.hpp"
 #include "server/game/physics/hitboxes.hpp"
-#include "server/game/roster.hpp"
-#include "shared/math/random.hpp"
-#include "shared/movement/step.hpp"
+#include "server/game/player_table.hpp"
+#include "shared/sim/math/random.hpp"
+#include "shared/sim/movement/step.hpp"
 
 namespace tallyho::game {
 

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "server/game/animals/footing.hpp"
-#include "shared/base/error.hpp"
-#include "shared/movement/step.hpp"
+#include "shared/sim/movement/step.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::game {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "server/level/level.hpp"
-#include "shared/collision/world.hpp"
-#include "shared/movement/sim_settings.hpp"
 #include "shared/nav/nav_mesh.hpp"
+#include "shared/sim/collision/world.hpp"
+#include "shared/sim/movement/sim_settings.hpp"
 
 namespace tallyho::game {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "shared/base/ticks.hpp"
-#include "shared/match/roster.hpp"
+#include "shared/sim/match/match_info.hpp"
+#include "shared/util/ticks.hpp"
 
 namespace tallyho::game {
 

@@ -9,8 +9,8 @@
 #include "server/level/limits.hpp"
 #include "server/level/map_reader.hpp"
 #include "server/level/patches.hpp"
-#include "shared/base/text.hpp"
-#include "shared/base/unicode.hpp"
+#include "shared/util/text.hpp"
+#include "shared/util/unicode.hpp"
 
 namespace tallyho::level {
 namespace {

@@ -6,9 +6,9 @@
 #include <fmt/core.h>
 
 #include "server/level/limits.hpp"
-#include "shared/base/text.hpp"
-#include "shared/collision/world.hpp"
-#include "shared/movement/step.hpp"
+#include "shared/sim/collision/world.hpp"
+#include "shared/sim/movement/step.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::level {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/level/source.hpp"
-#include "shared/movement/sim_settings.hpp"
+#include "shared/sim/movement/sim_settings.hpp"
 
 namespace tallyho::level {
 

@@ -8,9 +8,9 @@
 #include <nlohmann/json.hpp>
 
 #include "server/level/limits.hpp"
-#include "shared/base/text.hpp"
-#include "shared/base/unicode.hpp"
-#include "shared/io/file.hpp"
+#include "shared/util/io/file.hpp"
+#include "shared/util/text.hpp"
+#include "shared/util/unicode.hpp"
 
 // tinygltf trusts its input: it recurses without limit, opens any path and decodes every image. So
 // it is handed only the sections that a level needs, once they are vetted, and no files.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "shared/base/text.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::level {
 namespace {

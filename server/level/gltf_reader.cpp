@@ -8,7 +8,7 @@
 #include "server/level/hull.hpp"
 #include "server/level/limits.hpp"
 #include "server/level/solids.hpp"
-#include "shared/base/text.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::level {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "shared/collision/brush_builder.hpp"
+#include "shared/sim/collision/brush_builder.hpp"
 
 namespace tallyho::level {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "shared/collision/geometry.hpp"
-#include "shared/match/roster.hpp"
+#include "shared/sim/collision/geometry.hpp"
+#include "shared/sim/match/match_info.hpp"
 
 namespace tallyho::level {
 

@@ -10,8 +10,8 @@
 #include "server/level/map_reader.hpp"
 #include "server/level/omissions.hpp"
 #include "server/level/solids.hpp"
-#include "shared/base/unicode.hpp"
-#include "shared/io/file.hpp"
+#include "shared/util/io/file.hpp"
+#include "shared/util/unicode.hpp"
 
 namespace tallyho::level {
 namespace {

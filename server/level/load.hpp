@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "server/level/level.hpp"
-#include "shared/movement/sim_settings.hpp"
-#include "shared/settings/setting_table.hpp"
+#include "shared/sim/movement/sim_settings.hpp"
+#include "shared/util/setting_table.hpp"
 
 namespace tallyho::level {
 

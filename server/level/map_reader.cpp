@@ -5,7 +5,7 @@
 #include "server/level/limits.hpp"
 #include "server/level/map_tokens.hpp"
 #include "server/level/patches.hpp"
-#include "shared/base/text.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::level {
 namespace {

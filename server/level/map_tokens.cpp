@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "shared/base/error.hpp"
-#include "shared/base/text.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::level {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "shared/base/text.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::level {
 namespace {

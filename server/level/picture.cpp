@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "shared/plan/markup.hpp"
-#include "shared/plan/plan.hpp"
+#include "shared/map_svg/map_svg.hpp"
+#include "shared/map_svg/markup.hpp"
 
 namespace tallyho::level {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "server/level/level.hpp"
-#include "shared/collision/world.hpp"
+#include "shared/sim/collision/world.hpp"
 
 namespace tallyho::level {
 

@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include "server/level/limits.hpp"
-#include "shared/base/error.hpp"
-#include "shared/base/text.hpp"
-#include "shared/base/unicode.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/text.hpp"
+#include "shared/util/unicode.hpp"
 
 namespace tallyho::level {
 namespace {

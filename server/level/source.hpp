@@ -8,7 +8,7 @@
 
 #include "server/level/level.hpp"
 #include "server/level/materials.hpp"
-#include "shared/collision/brush_builder.hpp"
+#include "shared/sim/collision/brush_builder.hpp"
 
 namespace tallyho::level {
 

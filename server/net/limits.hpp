@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "shared/base/rate_limit.hpp"
+#include "shared/util/rate_limit.hpp"
 
 // The fixed limits on what a stranger controls. docs/security.md says what happens past each.
 namespace tallyho::net::limits {

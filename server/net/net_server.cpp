@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "shared/base/prefetch.hpp"
-#include "shared/movement/step.hpp"
+#include "shared/sim/movement/step.hpp"
+#include "shared/util/prefetch.hpp"
 
 namespace tallyho::net {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "server/net/bulletins.hpp"
-#include "server/net/lobby.hpp"
-#include "server/net/queries.hpp"
+#include "server/net/gateway/server_queries.hpp"
+#include "server/net/replication/bulletins.hpp"
+#include "server/net/sessions/session_manager.hpp"
 
 namespace tallyho::net {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "shared/base/error.hpp"
-#include "shared/base/ticks.hpp"
-#include "shared/match/roster.hpp"
+#include "shared/sim/match/match_info.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/ticks.hpp"
 
 namespace tallyho::net {
 namespace {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "protocol/transport/address.hpp"
-#include "shared/base/ip_range.hpp"
-#include "shared/settings/setting_table.hpp"
+#include "shared/util/ip_range.hpp"
+#include "shared/util/setting_table.hpp"
 
 namespace tallyho::net {
 

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "server/ops/documents.hpp"
-#include "server/ops/http/client.hpp"
-#include "shared/base/error.hpp"
+#include "server/ops/json_api.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/http/client.hpp"
 
 namespace tallyho::ops {
 namespace {

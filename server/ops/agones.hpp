@@ -4,8 +4,8 @@
 #include <map>
 #include <thread>
 
-#include "server/net/session.hpp"
-#include "server/ops/handover.hpp"
+#include "server/net/sessions/session.hpp"
+#include "server/ops/mailbox.hpp"
 
 namespace tallyho::ops {
 

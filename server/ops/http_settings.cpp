@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::ops {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "protocol/transport/address.hpp"
-#include "shared/settings/setting_table.hpp"
+#include "shared/util/setting_table.hpp"
 
 namespace tallyho::ops {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "server/ops/handover.hpp"
-#include "server/ops/orders.hpp"
+#include "server/ops/admin_command.hpp"
+#include "server/ops/mailbox.hpp"
 #include "server/ops/report.hpp"
 
 namespace tallyho::ops {

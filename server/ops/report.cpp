@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "shared/movement/step.hpp"
+#include "shared/sim/movement/step.hpp"
 
 namespace tallyho::ops {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/net/net_server.hpp"
-#include "server/ops/figures.hpp"
+#include "server/ops/metrics.hpp"
 
 // Copies of the game's state, made on the tick thread for another to put into words.
 namespace tallyho::ops {

@@ -3,8 +3,8 @@
 #include <array>
 #include <utility>
 
-#include "shared/base/names.hpp"
-#include "shared/io/clock.hpp"
+#include "shared/util/io/clock.hpp"
+#include "shared/util/names.hpp"
 
 namespace tallyho::ops {
 

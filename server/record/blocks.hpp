@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shared/base/bytes.hpp"
+#include "shared/util/bytes.hpp"
 
 // The outer layer of a recording: a signature and a version, then compressed blocks of records.
 namespace tallyho::record {

@@ -1,10 +1,10 @@
 #include "server/record/build_name.hpp"
 
 #include "protocol/crypto/keys.hpp"
-#include "shared/base/bytes.hpp"
-#include "shared/base/error.hpp"
-#include "shared/io/command_line.hpp"
-#include "shared/io/file.hpp"
+#include "shared/util/bytes.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/io/command_line.hpp"
+#include "shared/util/io/file.hpp"
 
 namespace tallyho::record {
 

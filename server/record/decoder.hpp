@@ -4,7 +4,7 @@
 
 #include "server/record/fields.hpp"
 #include "server/record/limits.hpp"
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::record {
 

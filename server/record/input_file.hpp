@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "shared/movement/input.hpp"
+#include "shared/sim/movement/input.hpp"
 
 namespace tallyho::record {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "shared/base/bytes.hpp"
+#include "shared/util/bytes.hpp"
 
 namespace tallyho::record {
 

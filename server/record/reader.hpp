@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/record/decoder.hpp"
-#include "server/record/moment.hpp"
+#include "server/record/timestamp.hpp"
 
 namespace tallyho::record {
 

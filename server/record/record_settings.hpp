@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "shared/settings/setting_table.hpp"
+#include "shared/util/setting_table.hpp"
 
 namespace tallyho::record {
 

@@ -7,8 +7,8 @@
 #include "server/record/build_name.hpp"
 #include "server/record/encoder.hpp"
 #include "server/record/state_hash.hpp"
-#include "shared/base/overloaded.hpp"
-#include "shared/io/file.hpp"
+#include "shared/util/io/file.hpp"
+#include "shared/util/overloaded.hpp"
 
 namespace tallyho::record {
 namespace {

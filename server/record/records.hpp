@@ -3,8 +3,8 @@
 #include <utility>
 #include <variant>
 
-#include "server/game/call.hpp"
-#include "shared/base/bytes.hpp"
+#include "server/game/commands.hpp"
+#include "shared/util/bytes.hpp"
 
 // What a recording is made of. These layouts are the stored format, which every later release must
 // read: docs/recordings.md has them too.

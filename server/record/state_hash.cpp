@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "server/record/encoder.hpp"
-#include "shared/math/random.hpp"
+#include "shared/sim/math/random.hpp"
 
 namespace tallyho::record {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/game/arena.hpp"
-#include "shared/base/bytes.hpp"
+#include "shared/util/bytes.hpp"
 
 namespace tallyho::record {
 

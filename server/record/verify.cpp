@@ -5,7 +5,7 @@
 #include "server/record/reader.hpp"
 #include "server/record/state_hash.hpp"
 #include "server/record/stored_level.hpp"
-#include "shared/base/overloaded.hpp"
+#include "shared/util/overloaded.hpp"
 
 namespace tallyho::record {
 namespace {

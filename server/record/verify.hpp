@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/record/moment.hpp"
+#include "server/record/timestamp.hpp"
 
 namespace tallyho::record {
 

@@ -7,7 +7,7 @@
 #include "server/record/blocks.hpp"
 #include "server/record/encoder.hpp"
 #include "server/record/stored_level.hpp"
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::record {
 namespace {

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "server/game/arena.hpp"
-#include "server/record/shelf.hpp"
+#include "server/record/recording_directory.hpp"
 
 namespace tallyho::record {
 

@@ -1,8 +1,8 @@
 #include "server/store/account.hpp"
 
 #include "protocol/token/token.hpp"
-#include "shared/base/error.hpp"
-#include "shared/base/text.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::store {
 namespace {

@@ -7,7 +7,7 @@
 #include "protocol/crypto/new_file.hpp"
 #include "server/store/schema.hpp"
 #include "server/store/tables.hpp"
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::store {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "server/store/unix_time.hpp"
-#include "shared/base/ip_range.hpp"
+#include "shared/util/ip_range.hpp"
 
 namespace tallyho::store {
 

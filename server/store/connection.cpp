@@ -1,7 +1,7 @@
 #include "server/store/connection.hpp"
 
-#include "shared/base/error.hpp"
-#include "shared/base/text.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::store {
 

@@ -4,7 +4,7 @@
 
 #include "server/store/schema.hpp"
 #include "server/store/tables.hpp"
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::store {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <spdlog/logger.h>
 
-#include "server/store/clerk.hpp"
-#include "shared/base/error.hpp"
-#include "shared/base/unicode.hpp"
+#include "server/store/store_worker.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/unicode.hpp"
 
 namespace tallyho::store {
 namespace {

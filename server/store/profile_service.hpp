@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "server/store/database.hpp"
-#include "server/store/ledger.hpp"
+#include "server/store/write_behind_cache.hpp"
 
 namespace spdlog {
 class logger;

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "server/store/connection.hpp"
-#include "shared/base/error.hpp"
-#include "shared/base/unicode.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/unicode.hpp"
 
 namespace tallyho::store {
 namespace {

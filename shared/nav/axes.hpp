@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "shared/math/vec3.hpp"
+#include "shared/sim/math/vec3.hpp"
 
 namespace tallyho::nav {
 

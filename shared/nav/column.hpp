@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "shared/collision/geometry.hpp"
+#include "shared/sim/collision/geometry.hpp"
 
 namespace tallyho::nav {
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "shared/collision/geometry.hpp"
-#include "shared/math/random.hpp"
+#include "shared/sim/collision/geometry.hpp"
+#include "shared/sim/math/random.hpp"
 
 class dtNavMesh;
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "shared/collision/world.hpp"
 #include "shared/nav/column.hpp"
+#include "shared/sim/collision/world.hpp"
 
 namespace tallyho::nav {
 namespace {

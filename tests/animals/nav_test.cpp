@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "shared/collision/brush_builder.hpp"
 #include "shared/nav/nav_query.hpp"
+#include "shared/sim/collision/brush_builder.hpp"
 #include "tests/animals/yard.hpp"
 
 namespace tallyho::test {

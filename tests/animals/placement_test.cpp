@@ -6,7 +6,7 @@
 
 #include "server/game/animals/footing.hpp"
 #include "server/level/load.hpp"
-#include "shared/movement/step.hpp"
+#include "shared/sim/movement/step.hpp"
 #include "tests/animals/yard.hpp"
 #include "tests/support/files.hpp"
 

@@ -7,7 +7,7 @@
 
 #include <enet/enet.h>
 
-#include "server/app/tick_schedule.hpp"
+#include "server/runtime/tick_schedule.hpp"
 
 namespace {
 

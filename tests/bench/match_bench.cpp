@@ -2,7 +2,7 @@
 
 #include "server/game/match.hpp"
 #include "server/level/load.hpp"
-#include "shared/math/random.hpp"
+#include "shared/sim/math/random.hpp"
 
 namespace tallyho::game {
 namespace {

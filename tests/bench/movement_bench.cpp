@@ -1,8 +1,8 @@
 #include <benchmark/benchmark.h>
 
 #include "server/level/load.hpp"
-#include "shared/math/random.hpp"
-#include "shared/movement/step.hpp"
+#include "shared/sim/math/random.hpp"
+#include "shared/sim/movement/step.hpp"
 #include "tests/support/files.hpp"
 
 namespace tallyho {

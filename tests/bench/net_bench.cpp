@@ -2,8 +2,8 @@
 
 #include "protocol/crypto/cipher.hpp"
 #include "server/level/load.hpp"
-#include "server/net/client_view.hpp"
-#include "shared/math/random.hpp"
+#include "server/net/replication/client_view.hpp"
+#include "shared/sim/math/random.hpp"
 
 namespace tallyho::net {
 namespace {

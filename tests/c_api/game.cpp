@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "shared/base/error.hpp"
-#include "shared/io/clock.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/io/clock.hpp"
 #include "tests/support/process.hpp"
 
 namespace tallyho::c_api {

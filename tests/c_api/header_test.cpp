@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "protocol/codec/messages.hpp"
-#include "shared/io/file.hpp"
+#include "shared/util/io/file.hpp"
 #include "tests/support/files.hpp"
 
 namespace tallyho::c_api {
@@ -38,7 +38,7 @@ Constants in_header(const std::string& prefix) {
 }
 
 Constants in_binding(const std::string& name) {
-  const std::string text = source_of("client-stub/examples/csharp/Tallyho.cs");
+  const std::string text = source_of("client-stub/bindings/csharp/Tallyho.cs");
   const std::size_t start = text.find('{', text.find("enum " + name + " ")) + 1;
   const std::string body = text.substr(start, text.find('}', start) - start);
   Constants found;

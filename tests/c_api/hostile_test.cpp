@@ -6,8 +6,8 @@
 #include <malloc.h>
 
 #include "protocol/codec/level_package.hpp"
-#include "shared/math/random.hpp"
-#include "shared/movement/sim_settings.hpp"
+#include "shared/sim/math/random.hpp"
+#include "shared/sim/movement/sim_settings.hpp"
 #include "tests/c_api/mock_server.hpp"
 
 #ifdef __SANITIZE_ADDRESS__

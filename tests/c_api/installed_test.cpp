@@ -1,8 +1,8 @@
 // What `cmake --install` gives to someone who has no checkout.
 #include <gtest/gtest.h>
 
-#include "shared/base/text.hpp"
-#include "tests/support/served.hpp"
+#include "shared/util/text.hpp"
+#include "tests/support/server_process.hpp"
 
 namespace tallyho::c_api {
 namespace {

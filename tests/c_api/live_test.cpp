@@ -4,9 +4,9 @@
 
 #include <gtest/gtest.h>
 
-#include "shared/io/clock.hpp"
+#include "shared/util/io/clock.hpp"
 #include "tests/c_api/game.hpp"
-#include "tests/support/served.hpp"
+#include "tests/support/server_process.hpp"
 
 namespace tallyho::c_api {
 namespace {

@@ -1,7 +1,7 @@
 #include "tests/c_api/mock_server.hpp"
 
 #include "protocol/codec/level_package.hpp"
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 #include "tests/support/process.hpp"
 
 namespace tallyho::c_api {

@@ -2,8 +2,8 @@
 
 #include "protocol/codec/snapshot.hpp"
 #include "protocol/transport/link.hpp"
-#include "shared/base/ticks.hpp"
-#include "shared/collision/geometry.hpp"
+#include "shared/sim/collision/geometry.hpp"
+#include "shared/util/ticks.hpp"
 #include "tests/c_api/game.hpp"
 
 namespace tallyho::c_api {

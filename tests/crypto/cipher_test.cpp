@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "shared/math/random.hpp"
+#include "shared/sim/math/random.hpp"
 
 namespace tallyho::crypto {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "protocol/crypto/key_file.hpp"
 #include "protocol/crypto/signature.hpp"
-#include "shared/io/file.hpp"
+#include "shared/util/io/file.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
 

@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
-#include "shared/io/file.hpp"
-#include "shared/math/random.hpp"
+#include "shared/sim/math/random.hpp"
+#include "shared/util/io/file.hpp"
 #include "tests/support/files.hpp"
 
 namespace tallyho::crypto {

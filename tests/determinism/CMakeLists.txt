@@ -1,4 +1,4 @@
-tallyho_library(tallyho_trial FOLDERS trial PUBLIC tallyho_shared)
+tallyho_library(tallyho_trial FOLDERS trial PUBLIC tallyho_sim)
 add_subdirectory(golden)
 
 # For the script `matrix`: two programs, and the flags that govern our arithmetic.
@@ -9,4 +9,4 @@ target_link_libraries(run-trial PRIVATE tallyho_trial)
 set_target_properties(write-course run-trial PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 file(GENERATE OUTPUT flags.txt CONTENT
-     "$<JOIN:$<FILTER:$<TARGET_PROPERTY:tallyho_shared,COMPILE_OPTIONS>,INCLUDE,^-f>,\n>\n")
+     "$<JOIN:$<FILTER:$<TARGET_PROPERTY:tallyho_sim,COMPILE_OPTIONS>,INCLUDE,^-f>,\n>\n")

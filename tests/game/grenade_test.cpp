@@ -1,4 +1,4 @@
-#include "shared/collision/brush_builder.hpp"
+#include "shared/sim/collision/brush_builder.hpp"
 #include "tests/game/scene.hpp"
 
 namespace tallyho::game {

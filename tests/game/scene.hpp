@@ -7,7 +7,7 @@
 #include <gtest/gtest.h>
 
 #include "server/game/match.hpp"
-#include "shared/movement/step.hpp"
+#include "shared/sim/movement/step.hpp"
 
 namespace tallyho {
 

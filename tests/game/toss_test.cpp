@@ -1,6 +1,6 @@
 #include <set>
 
-#include "shared/collision/brush_builder.hpp"
+#include "shared/sim/collision/brush_builder.hpp"
 #include "tests/game/scene.hpp"
 
 namespace tallyho::game {

@@ -1,8 +1,8 @@
 #include <array>
 #include <bit>
 
-#include "shared/collision/world.hpp"
-#include "shared/math/random.hpp"
+#include "shared/sim/collision/world.hpp"
+#include "shared/sim/math/random.hpp"
 #include "tests/level/map_text.hpp"
 
 namespace tallyho::level {

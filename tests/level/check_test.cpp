@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "shared/io/file.hpp"
+#include "shared/util/io/file.hpp"
 #include "tests/level/map_text.hpp"
 #include "tests/support/process.hpp"
 

@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "server/level/limits.hpp"
-#include "shared/collision/world.hpp"
-#include "shared/movement/step.hpp"
+#include "shared/sim/collision/world.hpp"
+#include "shared/sim/movement/step.hpp"
 #include "tests/level/map_text.hpp"
 
 namespace tallyho::level {

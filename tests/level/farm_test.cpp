@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "shared/math/random.hpp"
-#include "shared/movement/step.hpp"
+#include "shared/sim/math/random.hpp"
+#include "shared/sim/movement/step.hpp"
 #include "tests/level/map_text.hpp"
 
 namespace tallyho::level {

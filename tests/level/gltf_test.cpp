@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "shared/math/random.hpp"
-#include "shared/movement/step.hpp"
+#include "shared/sim/math/random.hpp"
+#include "shared/sim/movement/step.hpp"
 #include "tests/level/map_text.hpp"
 #include "tests/support/files.hpp"
 

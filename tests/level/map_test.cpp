@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "server/level/limits.hpp"
-#include "shared/collision/brush_builder.hpp"
-#include "shared/collision/world.hpp"
+#include "shared/sim/collision/brush_builder.hpp"
+#include "shared/sim/collision/world.hpp"
 #include "tests/level/map_text.hpp"
 
 namespace tallyho::level {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "shared/plan/survey.hpp"
+#include "shared/map_svg/features.hpp"
 #include "tests/level/map_text.hpp"
 
 namespace tallyho::level {

@@ -1,7 +1,7 @@
 #include <map>
 
-#include "shared/base/text.hpp"
-#include "shared/io/file.hpp"
+#include "shared/util/io/file.hpp"
+#include "shared/util/text.hpp"
 #include "tests/level/map_text.hpp"
 #include "tests/support/files.hpp"
 

@@ -1,4 +1,4 @@
-tallyho_tests(movement tallyho_level)
+tallyho_tests(movement tallyho_input_script tallyho_level)
 
 # The tutorial's test compiles a patched copy of shared/ for itself.
 list(TRANSFORM bullet_LIBRARIES PREPEND -l OUTPUT_VARIABLE libraries)

@@ -1,4 +1,4 @@
-#include "shared/movement/input_script.hpp"
+#include "shared/input_script/input_script.hpp"
 
 #include <gtest/gtest.h>
 

@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
-#include "shared/collision/brush_builder.hpp"
-#include "shared/movement/travel.hpp"
+#include "shared/sim/collision/brush_builder.hpp"
+#include "shared/sim/movement/travel.hpp"
 #include "tests/movement/runner.hpp"
 
 namespace tallyho::test {

@@ -2,8 +2,8 @@
 
 #include <numbers>
 
-#include "shared/collision/brush_builder.hpp"
-#include "shared/io/file.hpp"
+#include "shared/sim/collision/brush_builder.hpp"
+#include "shared/util/io/file.hpp"
 #include "tests/support/files.hpp"
 
 namespace tallyho::test {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "shared/math/random.hpp"
-#include "shared/movement/step.hpp"
+#include "shared/sim/math/random.hpp"
+#include "shared/sim/movement/step.hpp"
 
 // What the movement tests are told in: a few shapes, a few inputs, and a player to run them.
 namespace tallyho::test {

@@ -1,4 +1,4 @@
-#include "shared/movement/speed_limit.hpp"
+#include "shared/sim/movement/speed_limit.hpp"
 
 #include <gtest/gtest.h>
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "shared/movement/ability.hpp"
+#include "shared/sim/movement/ability.hpp"
 #include "tests/support/process.hpp"
 
 namespace tallyho::test {
@@ -31,10 +31,10 @@ int main() {
 /// An #include of each source file that `step` needs.
 std::string as_one_unit(const std::filesystem::path& shared) {
   std::string unit;
-  for (const char* folder : {"base", "collision", "math", "movement", "settings"}) {
+  for (const char* folder : {"util", "sim/collision", "sim/math", "sim/movement"}) {
     for (const auto& entry : std::filesystem::directory_iterator(shared / folder)) {
       const std::filesystem::path& file = entry.path();
-      const bool needless = file.stem() == "brush_builder" || file.stem() == "input_script";
+      const bool needless = file.stem() == "brush_builder";
       if (file.extension() == ".cpp" && !needless) unit += "#include \"" + file.string() + "\"\n";
     }
   }

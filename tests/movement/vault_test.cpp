@@ -1,4 +1,4 @@
-#include "shared/movement/vault.hpp"
+#include "shared/sim/movement/vault.hpp"
 
 #include <gtest/gtest.h>
 

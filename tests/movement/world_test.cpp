@@ -3,9 +3,9 @@
 
 #include <gtest/gtest.h>
 
-#include "shared/collision/brush_builder.hpp"
-#include "shared/collision/clip.hpp"
-#include "shared/collision/vicinity.hpp"
+#include "shared/sim/collision/brush_builder.hpp"
+#include "shared/sim/collision/brush_cache.hpp"
+#include "shared/sim/collision/clip.hpp"
 #include "tests/movement/runner.hpp"
 
 namespace tallyho::test {

@@ -1,8 +1,8 @@
-#include "server/net/input_buffer.hpp"
+#include "server/net/sessions/input_buffer.hpp"
 
 #include <gtest/gtest.h>
 
-#include "shared/math/random.hpp"
+#include "shared/sim/math/random.hpp"
 
 namespace tallyho::net {
 namespace {

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "protocol/transport/notice.hpp"
+#include "protocol/transport/enet/connect_reply.hpp"
 #include "tests/net/rig.hpp"
 
 namespace tallyho::test {

@@ -3,8 +3,8 @@
 #include <deque>
 #include <functional>
 
-#include "client-stub/bad_network/relay.hpp"
 #include "client-stub/library/client.hpp"
+#include "client-stub/tools/netsim/relay.hpp"
 #include "server/net/net_server.hpp"
 
 namespace tallyho::test {

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "server/store/account.hpp"
-#include "shared/base/unicode.hpp"
+#include "shared/util/unicode.hpp"
 #include "tests/ops/peers.hpp"
 
 namespace tallyho::test {

@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include "server/ops/http/client.hpp"
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/http/client.hpp"
 #include "tests/game/allocations.hpp"
 #include "tests/ops/peers.hpp"
 

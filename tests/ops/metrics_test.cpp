@@ -1,10 +1,9 @@
-#include "server/ops/metrics.hpp"
-
 #include <filesystem>
 
 #include <gmock/gmock.h>
 
-#include "shared/io/file.hpp"
+#include "server/ops/prometheus.hpp"
+#include "shared/util/io/file.hpp"
 #include "tests/ops/peers.hpp"
 
 namespace tallyho::test {

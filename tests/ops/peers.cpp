@@ -3,8 +3,8 @@
 #include <netinet/in.h>
 #include <unistd.h>
 
-#include "server/ops/http/client.hpp"
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/http/client.hpp"
 
 namespace tallyho::test {
 namespace {

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "client-stub/library/client.hpp"
-#include "server/app/http_service.hpp"
-#include "server/app/server.hpp"
-#include "tests/support/served.hpp"
+#include "server/runtime/http_service.hpp"
+#include "server/runtime/server.hpp"
+#include "tests/support/server_process.hpp"
 
 namespace tallyho::test {
 

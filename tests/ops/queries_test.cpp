@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "client-stub/bad_network/udp_socket.hpp"
-#include "shared/base/unicode.hpp"
+#include "client-stub/tools/netsim/udp_socket.hpp"
+#include "shared/util/unicode.hpp"
 #include "tests/ops/peers.hpp"
 
 namespace tallyho::test {

@@ -6,8 +6,8 @@
 
 #include "protocol/codec/level_package.hpp"
 #include "protocol/codec/wire_types.hpp"
-#include "protocol/transport/host.hpp"
-#include "shared/math/random.hpp"
+#include "protocol/transport/enet/host.hpp"
+#include "shared/sim/math/random.hpp"
 #include "tests/protocol/samples.hpp"
 #include "tests/support/errors.hpp"
 

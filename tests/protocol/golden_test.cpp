@@ -5,8 +5,8 @@
 #include <state_generated.h>
 
 #include "protocol/codec/level_package.hpp"
-#include "protocol/transport/notice.hpp"
-#include "shared/io/file.hpp"
+#include "protocol/transport/enet/connect_reply.hpp"
+#include "shared/util/io/file.hpp"
 #include "tests/protocol/samples.hpp"
 #include "tests/support/files.hpp"
 

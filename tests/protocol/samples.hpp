@@ -2,7 +2,7 @@
 
 #include "protocol/codec/messages.hpp"
 #include "protocol/codec/snapshot.hpp"
-#include "shared/collision/geometry.hpp"
+#include "shared/sim/collision/geometry.hpp"
 
 // One of each thing that goes on the wire, with no field left at its default.
 namespace tallyho::protocol {

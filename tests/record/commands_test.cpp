@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "shared/io/file.hpp"
-#include "shared/movement/input_script.hpp"
-#include "tests/record/studio.hpp"
-#include "tests/support/served.hpp"
+#include "shared/input_script/input_script.hpp"
+#include "shared/util/io/file.hpp"
+#include "tests/record/recording_rig.hpp"
+#include "tests/support/server_process.hpp"
 
 namespace tallyho::record {
 namespace {

@@ -7,8 +7,8 @@
 #include "server/record/encoder.hpp"
 #include "server/record/reader.hpp"
 #include "server/record/stored_level.hpp"
-#include "server/record/survey.hpp"
-#include "tests/record/studio.hpp"
+#include "server/record/summary.hpp"
+#include "tests/record/recording_rig.hpp"
 #include "tests/support/errors.hpp"
 
 namespace tallyho::record {

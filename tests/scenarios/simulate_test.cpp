@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
-#include "shared/base/text.hpp"
-#include "shared/io/file.hpp"
+#include "shared/util/io/file.hpp"
+#include "shared/util/text.hpp"
 #include "tests/support/process.hpp"
 
 namespace tallyho {

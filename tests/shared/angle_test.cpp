@@ -1,4 +1,4 @@
-#include "shared/math/angle.hpp"
+#include "shared/sim/math/angle.hpp"
 
 #include <numbers>
 

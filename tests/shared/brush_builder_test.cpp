@@ -1,11 +1,11 @@
-#include "shared/collision/brush_builder.hpp"
+#include "shared/sim/collision/brush_builder.hpp"
 
 #include <algorithm>
 #include <limits>
 
 #include <gtest/gtest.h>
 
-#include "shared/math/random.hpp"
+#include "shared/sim/math/random.hpp"
 
 namespace tallyho {
 namespace {

@@ -1,10 +1,10 @@
-#include "shared/base/text.hpp"
+#include "shared/util/text.hpp"
 
 #include <gtest/gtest.h>
 
-#include "shared/base/ip_range.hpp"
-#include "shared/base/rate_limit.hpp"
-#include "shared/base/unicode.hpp"
+#include "shared/util/ip_range.hpp"
+#include "shared/util/rate_limit.hpp"
+#include "shared/util/unicode.hpp"
 
 namespace tallyho {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::store {
 namespace {

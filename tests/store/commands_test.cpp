@@ -4,7 +4,7 @@
 
 #include "protocol/crypto/key_file.hpp"
 #include "protocol/token/token.hpp"
-#include "shared/io/file.hpp"
+#include "shared/util/io/file.hpp"
 #include "tests/store/backends.hpp"
 
 namespace tallyho::store {

@@ -4,7 +4,7 @@
 
 #include "server/store/archive.hpp"
 #include "server/store/schema.hpp"
-#include "shared/io/file.hpp"
+#include "shared/util/io/file.hpp"
 #include "tests/store/backends.hpp"
 #include "tests/support/errors.hpp"
 

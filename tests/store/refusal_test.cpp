@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "shared/io/file.hpp"
+#include "shared/util/io/file.hpp"
 #include "tests/store/backends.hpp"
 #include "tests/support/errors.hpp"
 

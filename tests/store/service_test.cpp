@@ -4,7 +4,7 @@
 #include <spdlog/sinks/ringbuffer_sink.h>
 
 #include "server/store/profile_service.hpp"
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 #include "tests/store/backends.hpp"
 
 namespace tallyho::store {

@@ -5,7 +5,7 @@
 
 #include "protocol/crypto/base64.hpp"
 #include "protocol/crypto/signature.hpp"
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::token {
 namespace {

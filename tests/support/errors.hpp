@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::test {
 

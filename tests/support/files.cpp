@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "shared/base/error.hpp"
-#include "shared/io/file.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/io/file.hpp"
 
 namespace tallyho::test {
 

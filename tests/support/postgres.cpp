@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "shared/base/error.hpp"
-#include "shared/base/text.hpp"
-#include "shared/math/random.hpp"
+#include "shared/sim/math/random.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::test {
 namespace {

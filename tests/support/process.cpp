@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "shared/base/error.hpp"
-#include "shared/io/file.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/io/file.hpp"
 
 namespace tallyho::test {
 namespace {

@@ -1,2 +1,2 @@
-tallyho_tests(tools tallyho_client_app tallyho_level nlohmann_json::nlohmann_json)
+tallyho_tests(tools tallyho_client_cli tallyho_level nlohmann_json::nlohmann_json)
 add_dependencies(tools_tests tallyho-client tallyho-server)

@@ -1,8 +1,8 @@
 #include <csignal>
 #include <thread>
 
-#include "shared/base/text.hpp"
-#include "shared/io/clock.hpp"
+#include "shared/util/io/clock.hpp"
+#include "shared/util/text.hpp"
 #include "tests/tools/tools.hpp"
 
 namespace tallyho::test {

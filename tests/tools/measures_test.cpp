@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "client-stub/app/server_reading.hpp"
-#include "client-stub/app/thresholds.hpp"
-#include "client-stub/bots/interpolation.hpp"
-#include "client-stub/bots/swarm.hpp"
+#include "client-stub/tools/bots/interpolation.hpp"
+#include "client-stub/tools/bots/swarm.hpp"
+#include "client-stub/tools/cli/server_reading.hpp"
+#include "client-stub/tools/cli/thresholds.hpp"
 #include "tests/support/errors.hpp"
 
 namespace tallyho::client {

@@ -2,8 +2,8 @@
 #include <filesystem>
 
 #include "server/level/load.hpp"
-#include "shared/movement/input_script.hpp"
-#include "shared/movement/step.hpp"
+#include "shared/input_script/input_script.hpp"
+#include "shared/sim/movement/step.hpp"
 #include "tests/tools/tools.hpp"
 
 namespace tallyho::test {

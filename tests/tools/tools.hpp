@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
-#include "shared/io/file.hpp"
-#include "tests/support/served.hpp"
+#include "shared/util/io/file.hpp"
+#include "tests/support/server_process.hpp"
 
 namespace tallyho::test {
 

@@ -1,6 +1,6 @@
 #include "server/game/animals/animal_settings.hpp"
 
-#include "shared/match/entity.hpp"
+#include "shared/sim/match/entity.hpp"
 
 namespace tallyho::game {
 namespace {

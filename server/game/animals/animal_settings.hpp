@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shared/settings/setting_table.hpp"
+#include "shared/util/setting_table.hpp"
 
 namespace tallyho::game {
 

@@ -8,10 +8,10 @@
 
 #include "server/game/animals/animal_settings.hpp"
 #include "server/level/level.hpp"
-#include "shared/collision/world.hpp"
-#include "shared/match/event.hpp"
-#include "shared/movement/sim_settings.hpp"
 #include "shared/nav/nav_mesh.hpp"
+#include "shared/sim/collision/world.hpp"
+#include "shared/sim/match/event.hpp"
+#include "shared/sim/movement/sim_settings.hpp"
 
 namespace tallyho::game {
 

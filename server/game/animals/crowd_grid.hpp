@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "shared/match/entity.hpp"
+#include "shared/sim/match/entity.hpp"
 
 namespace tallyho::game {
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "shared/collision/world.hpp"
 #include "shared/nav/nav_query.hpp"
+#include "shared/sim/collision/world.hpp"
 
 namespace tallyho::game {
 

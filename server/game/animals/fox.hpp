@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/game/animals/herd.hpp"
+#include "server/game/animals/animal_state.hpp"
 
 // The fox's state machine:
 //

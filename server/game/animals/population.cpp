@@ -4,7 +4,7 @@
 
 #include "server/game/animals/footing.hpp"
 #include "server/game/animals/motion.hpp"
-#include "shared/base/error.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::game {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <LinearMath/btVector3.h>
 
-#include "shared/math/vec3.hpp"
+#include "shared/sim/math/vec3.hpp"
 
 namespace tallyho::game {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "server/game/match_settings.hpp"
-#include "shared/math/box.hpp"
+#include "shared/sim/math/box.hpp"
 
 struct btDbvtNode;
 

@@ -8,7 +8,7 @@
 #include <LinearMath/btAabbUtil2.h>
 
 #include "server/game/physics/bullet_units.hpp"
-#include "shared/collision/brush_builder.hpp"
+#include "shared/sim/collision/brush_builder.hpp"
 
 namespace tallyho::game {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <span>
 
-#include "shared/collision/geometry.hpp"
+#include "shared/sim/collision/geometry.hpp"
 
 class btCollisionShape;
 class btTriangleMesh;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "shared/base/unicode.hpp"
+#include "shared/util/unicode.hpp"
 
 namespace tallyho::game {
 namespace {

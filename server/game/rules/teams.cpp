@@ -5,7 +5,7 @@
 #include "server/game/rules/health.hpp"
 #include "server/game/rules/score.hpp"
 #include "server/game/rules/spawning.hpp"
-#include "shared/base/unicode.hpp"
+#include "shared/util/unicode.hpp"
 
 namespace tallyho::game {
 namespace {

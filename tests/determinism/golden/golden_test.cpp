@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "shared/io/file.hpp"
+#include "shared/util/io/file.hpp"
 #include "tests/determinism/course/farm.hpp"
 #include "tests/determinism/trial/trial.hpp"
 #include "tests/support/files.hpp"
@@ -29,7 +29,7 @@ TEST(Determinism, ThisBuildGivesTheGoldenHashes) {
          "./dev determinism --update.";
   EXPECT_EQ(report, golden_report())
       << "Movement gives other bits, so released clients would mispredict. If that is meant, raise "
-         "simulation_version in shared/movement/step.hpp and run ./dev determinism --update.";
+         "simulation_version in shared/sim/movement/step.hpp and run ./dev determinism --update.";
 }
 
 TEST(Determinism, TheTrialMeetsEverything) {

@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "server/record/encoder.hpp"
-#include "shared/math/random.hpp"
-#include "shared/movement/step.hpp"
+#include "shared/sim/math/random.hpp"
+#include "shared/sim/movement/step.hpp"
 
 namespace tallyho::test {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shared/movement/sim_settings.hpp"
+#include "shared/sim/movement/sim_settings.hpp"
 #include "tests/determinism/trial/course.hpp"
 
 namespace tallyho::test {

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "client-stub/tools/bots/behaviour.hpp"
+#include "client-stub/tools/bots/counters.hpp"
+#include "client-stub/tools/bots/interpolation.hpp"
+
+namespace tallyho::client {
+
+/// A real client, the mind that plays it, and what is measured of it.
+class Bot {
+ public:
+  Bot(ClientOptions options, std::shared_ptr<LevelCache> levels,
+      std::unique_ptr<Behaviour> behaviour, Seconds now)
+      : client_(std::move(options), std::move(levels), now), behaviour_(std::move(behaviour)) {}
+
+  /// One frame.
+  void update(Seconds now, Tally& tally, Peaks& peaks);
+
+  /// As `interpolation_error`, but nothing while this bot has itself just teleported or spawned.
+  std::optional<float> error_in_seeing(const Bot& other) const;
+
+  const Client& client() const { return client_; }
+  bool has_played() const { return has_played_; }
+
+ private:
+  void play();
+  void measure(Seconds now, Tally& tally, Peaks& peaks);
+
+  Client client_;
+  std::unique_ptr<Behaviour> behaviour_;
+  bool has_played_ = false;
+  Trail trail_;
+  /// A teleport that is predicted, and that the server has yet to confirm.
+  std::optional<protocol::InputNumber> teleport_;
+
+  // As of the last frame.
+  std::optional<Seconds> played_at_;
+  Seconds snapshot_at_ = 0;
+  protocol::Traffic traffic_;
+  std::uint64_t snapshots_ = 0;
+};
+
+}  // namespace tallyho::client

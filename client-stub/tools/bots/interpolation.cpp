@@ -1,0 +1,70 @@
+#include "client-stub/tools/bots/interpolation.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace tallyho::client {
+namespace {
+
+/// More than a step, a crouch or a few inputs run in one tick can add to what speed explains.
+constexpr float shortest_warp = 64;
+
+bool can_see(const World& world, Vec3 eye, const Trail::Step& player) {
+  if (distance(eye, player.position) > watched_distance) return false;
+  return std::ranges::any_of(std::array{player.height - 1, player.height / 2, 1.0F}, [&](float z) {
+    return world.in_sight(eye, player.position + up * z);
+  });
+}
+
+}  // namespace
+
+void Trail::add(Tick tick, const PlayerState& state, const SimSettings& settings) {
+  if (count_ == 0) {
+    warped_at_ = tick;
+  } else {
+    const Step& last = back(0);
+    if (tick <= last.tick) return;
+    const float travel =
+        length(state.velocity) * static_cast<float>(tick - last.tick) * settings.tick_seconds();
+    const bool spawned = state.life == Life::alive && last.life != Life::alive;
+    if (spawned || distance(last.position, state.position) > travel + shortest_warp)
+      warped_at_ = tick;
+    shortest_gap_ = std::min(shortest_gap_, tick - last.tick);
+  }
+  steps_[count_++ % steps_.size()] = {tick, state.position, hull_of(state, settings).max.z,
+                                      state.life};
+}
+
+bool Trail::unbroken(double from, Tick to) const {
+  return count_ > 0 && static_cast<double>(warped_at_) <= from && back(0).tick >= to;
+}
+
+std::optional<Trail::Step> Trail::at(double time) const {
+  for (std::size_t age = 1; age < std::min(count_, steps_.size()); ++age) {
+    Step step = back(age);
+    if (static_cast<double>(step.tick) > time) continue;
+    const Step& next = back(age - 1);
+    const Tick gap = next.tick - step.tick;
+    const double share = (time - static_cast<double>(step.tick)) / static_cast<double>(gap);
+    if (gap > shortest_gap_ || share > 1) return std::nullopt;
+    step.position = lerp(step.position, next.position, static_cast<float>(share));
+    return step;
+  }
+  return std::nullopt;
+}
+
+std::optional<float> interpolation_error(const Client& observer, Slot slot, const Trail& truth) {
+  const Play& play = observer.play();
+  const double time = play.view_time();
+  if (!truth.unbroken(time, play.tick())) return std::nullopt;
+  const auto player = truth.at(time);
+  if (!player || player->life == Life::spectating ||
+      !can_see(*observer.world(), eye_of(observer.state(), observer.settings()), *player)) {
+    return std::nullopt;
+  }
+  const Track* track = play.tracks().find(slot);
+  if (track == nullptr) return std::numeric_limits<float>::infinity();
+  return distance(track->at(time).pose.position, player->position);
+}
+
+}  // namespace tallyho::client

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "client-stub/library/client.hpp"
+#include "client-stub/tools/netsim/network_simulator.hpp"
+#include "shared/util/io/command_line.hpp"
+
+namespace tallyho::client {
+
+/// As protocol::resolve_address, but it also takes the 0.0.0.0 that a server prints as its address.
+protocol::Address find_server(std::string_view text, int usual_port = protocol::default_port);
+
+/// The flags that every command has: where the server is, and what lies on the way.
+class LinkOptions {
+ public:
+  /// This object must outlive the command's run.
+  void add_to(Command& command);
+
+  /// Finds the server, and starts the bad network if there is to be one. Call it once.
+  ClientOptions open();
+
+  /// "Tallyho (127.0.0.1:27960) at 64 Hz, with 150 ± 30 ms of latency and 5% loss added".
+  std::string describe(std::string_view server_name, int tick_rate) const;
+
+  const std::string& server() const { return server_; }
+  std::uint64_t seed() const { return seed_; }
+  bool json() const { return json_; }
+
+ private:
+  std::string server_ = "127.0.0.1:27960";
+  Conditions conditions_;
+  int seed_ = 1;
+  bool json_ = false;
+  ClientOptions client_;
+  std::unique_ptr<BadNetwork> bad_network_;
+};
+
+}  // namespace tallyho::client

@@ -1,0 +1,145 @@
+#include "client-stub/tools/bots/replay.hpp"
+
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "client-stub/tools/cli/link_options.hpp"
+#include "client-stub/tools/cli/report_file.hpp"
+#include "client-stub/tools/cli/results.hpp"
+#include "client-stub/tools/cli/subcommands.hpp"
+#include "client-stub/tools/report/replay_report.hpp"
+#include "protocol/crypto/key_file.hpp"
+#include "shared/input_script/input_script.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/io/clock.hpp"
+#include "shared/util/io/file.hpp"
+
+namespace tallyho::client {
+namespace {
+
+constexpr std::size_t max_script_bytes = 32 * mebibyte;
+constexpr double min_share_compared = 0.9;
+constexpr Seconds replay_frame = 0.004;
+
+struct ReplayOptions {
+  LinkOptions link;
+  std::string script;
+  std::string name = "replay";
+  std::string identity;
+  std::string token;
+  std::optional<Team> team;
+  PlayerClass player_class = PlayerClass::soldier;
+  std::vector<std::string> overrides;
+  std::string report;
+};
+
+ClientOptions client_options_of(ReplayOptions& options) {
+  ClientOptions client = options.link.open();
+  if (!options.identity.empty()) {
+    client.connection.identity =
+        crypto::load_or_create_key(options.identity, crypto::KeyKind::identity);
+  }
+  client.hello.name = options.name;
+  client.hello.team = options.team;
+  client.hello.player_class = options.player_class;
+  client.hello.token = options.token;
+  client.overrides = options.overrides;
+  return client;
+}
+
+Json replay_result(const Replay& replay, const ClientStats& stats) {
+  Json result = to_json(stats.prediction);
+  result["snapshots_received"] = stats.snapshots;
+  result["snapshots_compared"] = stats.prediction.snapshots_compared;
+  Json& abilities = result["abilities"] = Json::object();
+  for (std::size_t ability = 0; ability < replay.uses().size(); ++ability) {
+    const int uses = replay.uses()[ability];
+    if (uses > 0) abilities[std::string(name_of(static_cast<Ability>(ability)))] = uses;
+  }
+  return result;
+}
+
+/// Why the check failed; empty when it passed.
+std::string replay_failure(const Replay& replay, const ClientStats& stats) {
+  if (stats.prediction.first_mismatch)
+    return "mispredicted at " + explain(*stats.prediction.first_mismatch);
+  if (!replay.finished())
+    return fmt::format("stopped after {} ticks of the input", replay.ticks_played());
+  // The first snapshot of a level is where prediction starts, so it cannot be compared.
+  if (static_cast<double>(stats.prediction.snapshots_compared + 1) <
+      min_share_compared * static_cast<double>(stats.snapshots)) {
+    return "too few of the snapshots were compared";
+  }
+  return "";
+}
+
+void check_report_path(const ReplayOptions& options) {
+  std::error_code missing;
+  if (std::filesystem::equivalent(options.report, options.script, missing))
+    throw InputError(options.report, 0, "the report would replace the input file");
+  require_writable(options.report);
+}
+
+ExitCode run_replay(ReplayOptions& options) {
+  Replay replay(
+      parse_input_script(read_text_file(options.script, max_script_bytes), options.script));
+  if (!options.report.empty()) check_report_path(options);
+  hold_stop_signals();
+  report::ReplayReport report;
+  Client client(client_options_of(options), std::make_shared<LevelCache>(), clock_seconds());
+  while (!replay.finished() && sleep_until(clock_now() + to_nanoseconds(replay_frame))) {
+    replay.update(client, clock_seconds());
+    if (!options.report.empty()) report.observe(client);
+    if (const auto& goodbye = client.ended()) {
+      throw EnvironmentError(fmt::format("{} {} ({})",
+                                         client.stats().snapshots > 0 ? "lost" : "could not join",
+                                         options.link.server(), explain(*goodbye)));
+    }
+  }
+  const std::string server = client.playing() ? client.server_name() : "a server";
+  client.leave();
+
+  const Json result = replay_result(replay, client.stats());
+  report::Summary summary{.figures = figures_of(result)};
+  summary.subtitle = fmt::format("{} on {}", options.script,
+                                 options.link.describe(server, client.settings().tick_rate));
+  if (const std::string failure = replay_failure(replay, client.stats()); !failure.empty())
+    summary.failures.push_back(failure);
+  const ExitCode verdict = print_result(result, summary, options.link.json());
+  if (!options.report.empty()) write_file(options.report, report.html(summary));
+  return verdict;
+}
+
+}  // namespace
+
+void add_replay_command(Command root) {
+  Command command = root.subcommand(
+      "replay", "Play an input file, and check each prediction against the server to the bit.");
+  const auto options = std::make_shared<ReplayOptions>();
+  command.argument("INPUT.csv", options->script,
+                   "Rows of ticks, forward, right, yaw, pitch, buttons.");
+  options->link.add_to(command);
+  command.option("--name NAME", options->name, "The player's name.");
+  command.option(
+      "--team TEAM", [options](std::string_view name) { options->team = parse_name<Team>(name); },
+      "red, blue or spectator. [the smaller team]");
+  command.option(
+      "--class CLASS",
+      [options](std::string_view name) { options->player_class = parse_name<PlayerClass>(name); },
+      "soldier or medic. [soldier]");
+  command.option("--identity FILE", options->identity,
+                 "The client's key, made if it is missing. XP belongs to it.");
+  command.option("--token TOKEN", options->token, "A signed join token, made for this identity.");
+  command.option(
+      "--token-file FILE",
+      [options](std::string_view path) { options->token = read_secret_file(std::string(path)); },
+      "The same, from a file.");
+  command.option("--set KEY=VALUE", options->overrides,
+                 "Changes the client's own copy of a setting, to prove that the check can fail.");
+  command.option("--report FILE", options->report,
+                 "Write an HTML page with the path and the speed.");
+  command.on_run([options] { return run_replay(*options); });
+}
+
+}  // namespace tallyho::client

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "client-stub/tools/cli/server_reading.hpp"
+#include "protocol/transport/address.hpp"
+
+namespace tallyho::client {
+
+/// Reads a server's /metrics each second, on a thread of its own so that no bot waits for it.
+class ServerWatch {
+ public:
+  /// Reads once, and throws EnvironmentError if that fails.
+  explicit ServerWatch(protocol::Address http);
+
+  void start_measuring();
+  /// Those since the last call.
+  std::vector<report::ServerStretch> take_stretches();
+
+  /// Reads once more, and stops. Returns the whole time since `start_measuring`, if it could be
+  /// read.
+  std::optional<report::ServerStretch> finish();
+  /// After `finish`: why the last read that failed did so, or empty.
+  const std::string& trouble() const { return trouble_; }
+
+ private:
+  ServerReading read() const;
+  void watch(const std::stop_token& stop);
+  void advance_to(const ServerReading& reading);
+
+  protocol::Address http_;
+  Seconds started_;
+
+  // The thread's own, until it stops.
+  ServerReading latest_;
+  std::optional<ServerReading> first_measured_;
+  std::string trouble_;
+
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  bool measuring_ = false;
+  std::vector<report::ServerStretch> stretches_;
+
+  std::jthread thread_;
+};
+
+}  // namespace tallyho::client

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <thread>
+
+#include "client-stub/tools/netsim/relay.hpp"
+
+namespace tallyho::client {
+
+/// A Relay that runs in real time, on a thread of its own.
+class BadNetwork {
+ public:
+  /// Throws EnvironmentError.
+  BadNetwork(protocol::Address server, Conditions conditions, std::uint64_t seed);
+
+  protocol::Address address() const { return relay_.address(); }
+
+ private:
+  Relay relay_;
+  std::jthread thread_;
+};
+
+}  // namespace tallyho::client

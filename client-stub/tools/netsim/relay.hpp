@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+
+#include "client-stub/tools/netsim/link_conditions.hpp"
+#include "client-stub/tools/netsim/udp_socket.hpp"
+
+namespace tallyho::client {
+
+/// A bad network: clients connect to this in place of the server, and it delays, reorders and
+/// loses their datagrams. It lies beneath ENet, so ENet's own resends suffer as well.
+class Relay {
+ public:
+  /// Throws EnvironmentError.
+  Relay(protocol::Address server, Conditions conditions, std::uint64_t seed);
+  Relay(const Relay&) = delete;
+  Relay& operator=(const Relay&) = delete;
+  ~Relay();
+
+  /// On loopback.
+  protocol::Address address() const { return front_.address(); }
+
+  /// Takes in what has arrived, and passes on what is due.
+  void pump(Seconds now);
+
+  /// Returns when a datagram arrives or is due, or after `at_most`.
+  void wait(Seconds now, Seconds at_most) const;
+
+  void set_conditions(Conditions conditions) { conditions_ = conditions; }
+
+  /// Sees each datagram as it comes in, and may alter it.
+  using Tap = std::function<void(Bytes& datagram, bool to_server)>;
+  void set_tap(Tap tap) { tap_ = std::move(tap); }
+
+ private:
+  /// Each client has a socket of its own toward the server, which tells clients apart by address.
+  struct Route {
+    Route(protocol::Address from, std::uint32_t bind_ip, Random& seeds)
+        : client(from), back({bind_ip, 0}), up(seeds.next()), down(seeds.next()) {}
+
+    protocol::Address client;
+    UdpSocket back;
+    Weather up;
+    Weather down;
+    Seconds last_used = 0;
+  };
+
+  struct Parcel {
+    std::shared_ptr<Route> route;
+    bool to_server = false;
+    Bytes bytes;
+  };
+
+  const std::shared_ptr<Route>& route_of(protocol::Address client);
+  void drain(const UdpSocket& socket, const Route* route, Seconds now);
+  void watch(const UdpSocket& socket, Route* route) const;
+
+  protocol::Address server_;
+  Conditions conditions_;
+  Random seeds_;
+  Tap tap_;
+  UdpSocket front_;
+  int epoll_;
+  std::map<protocol::Address, std::shared_ptr<Route>> routes_;
+  std::multimap<Seconds, Parcel> in_flight_;
+  Seconds next_sweep_ = 0;
+};
+
+}  // namespace tallyho::client

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "client-stub/tools/report/chart.hpp"
+
+namespace tallyho::report {
+
+/// How a run ended. All of it is plain text.
+struct Summary {
+  std::string subtitle;
+  std::vector<std::string> failures;  ///< empty when it passed
+  std::vector<std::string> warnings;
+  std::vector<std::pair<std::string, std::string>> figures;
+};
+
+/// One HTML file that needs no other, and runs no script.
+class Page {
+ public:
+  enum class Width : std::uint8_t { half, full };
+
+  /// Its charts all run from 0 to `seconds`.
+  Page(std::string title, double seconds) : title_(std::move(title)), seconds_(seconds) {}
+
+  void add(const Chart& chart, Width width = Width::half);
+  /// The first row is the heading.
+  void add_table(std::string_view title, const std::vector<std::vector<std::string>>& rows);
+  void add_markup(std::string_view markup, Width width = Width::full);
+
+  std::string html(const Summary& summary) const;
+
+ private:
+  std::string title_;
+  double seconds_;
+  std::string body_;
+};
+
+}  // namespace tallyho::report

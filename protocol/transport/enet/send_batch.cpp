@@ -1,0 +1,50 @@
+#include "protocol/transport/enet/send_batch.hpp"
+
+#include <cstring>
+
+namespace tallyho::protocol {
+namespace {
+
+/// A datagram that wants no acknowledgement has no time in its header.
+struct Framing {
+  std::uint16_t recipient = 0;
+  ENetProtocolSendUnsequenced command{};
+};
+static_assert(sizeof(Framing) == 10);
+
+Framing next_framing(ENetPeer& peer, std::size_t bytes) {
+  const auto recipient = static_cast<std::uint16_t>(
+      peer.outgoingPeerID | peer.outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT);
+  Framing framing{htons(recipient)};
+  framing.command.header.command = std::uint8_t{ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED} |
+                                   std::uint8_t{ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED};
+  framing.command.header.channelID = static_cast<std::uint8_t>(Channel::state);
+  // The count is ENet's own, so packets may go by either way.
+  framing.command.unsequencedGroup = htons(++peer.outgoingUnsequencedGroup);
+  framing.command.dataLength = htons(static_cast<std::uint16_t>(bytes));
+  return framing;
+}
+
+}  // namespace
+
+std::span<std::uint8_t> Outbox::add(ENetPeer& peer, std::size_t bytes) {
+  if (count_ == batch_size) flush();
+  const Framing framing = next_framing(peer, bytes);
+  const auto datagram = std::span(bytes_).subspan(used_bytes_, sizeof framing + bytes);
+  std::memcpy(datagram.data(), &framing, sizeof framing);
+
+  addresses_[count_] = {AF_INET, htons(peer.address.port), {peer.address.host}};
+  datagrams_[count_] = {datagram.data(), datagram.size()};
+  messages_[count_].msg_hdr = {&addresses_[count_], sizeof(sockaddr_in), &datagrams_[count_], 1};
+  ++count_;
+  used_bytes_ += datagram.size();
+  return datagram.subspan(sizeof framing);
+}
+
+void Outbox::flush() {
+  host_.send_batch(std::span(messages_).first(count_));
+  count_ = 0;
+  used_bytes_ = 0;
+}
+
+}  // namespace tallyho::protocol

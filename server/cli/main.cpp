@@ -1,0 +1,24 @@
+#include "server/cli/admin.hpp"
+#include "server/cli/check.hpp"
+#include "server/cli/db.hpp"
+#include "server/cli/inspect.hpp"
+#include "server/cli/keygen.hpp"
+#include "server/cli/serve.hpp"
+#include "server/cli/simulate.hpp"
+#include "server/cli/token.hpp"
+#include "server/cli/verify.hpp"
+#include "shared/util/io/command_line.hpp"
+
+int main(int argc, char** argv) {
+  tallyho::Program program("tallyho-server", "The Tallyho dedicated game server.");
+  tallyho::app::add_serve_command(program.root());
+  tallyho::app::add_admin_command(program.root());
+  tallyho::app::add_check_command(program.root());
+  tallyho::app::add_keygen_command(program.root());
+  tallyho::app::add_token_command(program.root());
+  tallyho::app::add_db_command(program.root());
+  tallyho::app::add_simulate_command(program.root());
+  tallyho::app::add_verify_command(program.root());
+  tallyho::app::add_inspect_command(program.root());
+  return program.run(argc, argv, "serve");
+}

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "server/game/player.hpp"
+#include "shared/sim/match/entity.hpp"
+
+namespace tallyho::game {
+
+struct Arena;
+
+/// Rewinds are counted in this many parts of a tick.
+constexpr int rewind_steps_per_tick = 256;
+
+/// One step of one player.
+struct Command {
+  Slot slot = 0;
+  Input input;
+  /// How far behind the tick being run the shooter's screen was. The match bounds it.
+  int rewind = 0;
+  /// The player's own input never came, and the server made this one up.
+  bool filler = false;
+};
+
+struct Newcomer {
+  std::string name;
+  std::optional<Team> team;  ///< empty for the smaller team
+  PlayerClass player_class = PlayerClass::soldier;
+  int first_aid_xp = 0;
+};
+
+// Each of these holds the arguments of the method of Match that has its name.
+namespace call {
+
+struct Step {
+  std::span<const Command> commands;
+};
+
+struct Join {
+  Slot slot = 0;
+  Newcomer newcomer;
+};
+
+struct Resume {
+  Slot slot = 0;
+  Newcomer newcomer;
+  Player former;
+};
+
+struct Leave {
+  Slot slot = 0;
+};
+
+struct Choose {
+  Slot slot = 0;
+  Team team = Team::spectator;
+  PlayerClass player_class = PlayerClass::soldier;
+};
+
+struct Place {
+  Slot slot = 0;
+  Vec3 position;
+  Vec3 velocity;
+  int health = 0;
+};
+
+struct Say {
+  EntityId speaker = no_entity;
+  std::string text;
+  bool team_only = false;
+};
+
+struct RestoreXp {
+  Slot slot = 0;
+  int first_aid_xp = 0;
+};
+
+/// It also holds all that the new match takes over from the old one, so what follows depends on
+/// nothing that came before.
+struct ChangeArena {
+  std::shared_ptr<const Arena> arena;
+  Tick tick = 0;
+  std::uint64_t seed = 0;
+  std::uint64_t joins = 0;  ///< the last serial that was given to a player
+  std::vector<Player> players;
+};
+
+}  // namespace call
+
+/// Everything that can change a match. Recordings store these, and play them back.
+using Call = std::variant<call::Step, call::Join, call::Resume, call::Leave, call::Choose,
+                          call::Place, call::Say, call::RestoreXp, call::ChangeArena>;
+
+}  // namespace tallyho::game

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "protocol/crypto/keys.hpp"
+#include "protocol/transport/address.hpp"
+#include "shared/util/ticks.hpp"
+
+namespace tallyho::net {
+
+/// Proof that a sender can receive at the address that it claims, with nothing stored per sender.
+/// A cookie is good for 30 to 60 seconds.
+class Cookies {
+ public:
+  std::uint32_t issue(protocol::Address to, Seconds now) const;
+  bool accepts(std::uint32_t cookie, protocol::Address from, Seconds now) const;
+
+  /// A hash of the address that a stranger cannot steer.
+  std::uint64_t hash(std::uint32_t ip) const;
+
+ private:
+  crypto::Secret key_ = crypto::Secret::random();
+};
+
+}  // namespace tallyho::net

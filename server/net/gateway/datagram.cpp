@@ -1,0 +1,112 @@
+#include "server/net/gateway/datagram.hpp"
+
+#include <cstring>
+
+#include "server/net/limits.hpp"
+
+namespace tallyho::net {
+namespace {
+
+/// Takes one command, without its data, off the front of `bytes`.
+std::optional<ENetProtocol> take_command(ByteView& bytes) {
+  const std::uint8_t number = bytes.front() & ENET_PROTOCOL_COMMAND_MASK;
+  if (number == ENET_PROTOCOL_COMMAND_NONE || number >= ENET_PROTOCOL_COMMAND_COUNT)
+    return std::nullopt;
+  const std::size_t size = enet_protocol_command_size(number);
+  if (size > bytes.size()) return std::nullopt;
+  ENetProtocol command{};
+  std::memcpy(&command, bytes.data(), size);
+  bytes = bytes.subspan(size);
+  return command;
+}
+
+bool skip_data(ByteView& bytes, std::uint16_t wire_length) {
+  const std::size_t length = ENET_NET_TO_HOST_16(wire_length);
+  if (length > bytes.size()) return false;
+  bytes = bytes.subspan(length);
+  return true;
+}
+
+bool in_reliable_window(const ENetProtocolCommandHeader& header, const ENetPeer& peer) {
+  if (header.channelID >= peer.channelCount) return false;
+  const int ahead =
+      static_cast<std::int16_t>(ENET_NET_TO_HOST_16(header.reliableSequenceNumber) -
+                                peer.channels[header.channelID].incomingReliableSequenceNumber);
+  return ahead <= limits::reliable_window;
+}
+
+std::optional<Rejection> fault_in_command(ByteView& bytes, const ENetPeer& peer) {
+  const auto command = take_command(bytes);
+  if (!command) return Rejection::junk;
+  switch (command->header.command & ENET_PROTOCOL_COMMAND_MASK) {
+    case ENET_PROTOCOL_COMMAND_ACKNOWLEDGE:
+    case ENET_PROTOCOL_COMMAND_DISCONNECT:
+    case ENET_PROTOCOL_COMMAND_PING:
+    case ENET_PROTOCOL_COMMAND_BANDWIDTH_LIMIT:
+    case ENET_PROTOCOL_COMMAND_THROTTLE_CONFIGURE: return std::nullopt;
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
+      if (!skip_data(bytes, command->sendUnsequenced.dataLength)) return Rejection::junk;
+      return std::nullopt;
+    case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
+      if (!skip_data(bytes, command->sendReliable.dataLength)) return Rejection::junk;
+      if (!in_reliable_window(command->header, peer)) return Rejection::over_rate;
+      return std::nullopt;
+    case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT:
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT: return Rejection::oversized;
+    default: return Rejection::junk;
+  }
+}
+
+std::optional<ConnectDatagram> lone_connect(ByteView commands) {
+  const auto command = take_command(commands);
+  if (!command || !commands.empty() ||
+      (command->header.command & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_CONNECT ||
+      ENET_NET_TO_HOST_32(command->connect.channelCount) < protocol::channel_count) {
+    return std::nullopt;
+  }
+  return ConnectDatagram{command->connect.connectID, ENET_NET_TO_HOST_32(command->connect.data)};
+}
+
+std::optional<ByteView> lone_state(ByteView commands, const ENetPeer& peer) {
+  const auto command = take_command(commands);
+  if (!command || command->header.channelID != index_of(protocol::Channel::state) ||
+      (command->header.command & ENET_PROTOCOL_COMMAND_MASK) !=
+          ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED ||
+      ENET_NET_TO_HOST_16(command->sendUnsequenced.dataLength) != commands.size()) {
+    return std::nullopt;
+  }
+  // ENet must see one packet of each window, or it would fall behind and drop those that it does.
+  const unsigned group = ENET_NET_TO_HOST_16(command->sendUnsequenced.unsequencedGroup);
+  if (group - group % ENET_PEER_UNSEQUENCED_WINDOW_SIZE != peer.incomingUnsequencedGroup)
+    return std::nullopt;
+  return commands;
+}
+
+}  // namespace
+
+std::variant<Rejection, ConnectDatagram, PeerDatagram> inspect_datagram(
+    protocol::Address from, ByteView datagram, std::span<const ENetPeer> peers) {
+  if (datagram.size() > protocol::max_datagram_bytes) return Rejection::oversized;
+  if (datagram.size() <= sizeof(ENetProtocolHeader)) return Rejection::junk;
+  const unsigned header = datagram[0] << 8 | datagram[1];
+  if ((header & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED) != 0) return Rejection::junk;
+  ByteView commands = datagram.subspan((header & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME) != 0 ? 4 : 2);
+
+  const std::size_t id = header & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+  if (id == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
+    if (const auto connect = lone_connect(commands)) return *connect;
+    return Rejection::junk;
+  }
+  if (id >= peers.size() || peers[id].state == ENET_PEER_STATE_DISCONNECTED ||
+      protocol::address_of(peers[id].address) != from) {
+    return Rejection::junk;
+  }
+  if (const auto state = lone_state(commands, peers[id])) return PeerDatagram{id, state};
+  for (int count = 0; !commands.empty(); ++count) {
+    if (count == ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS) return Rejection::junk;
+    if (const auto fault = fault_in_command(commands, peers[id])) return *fault;
+  }
+  return PeerDatagram{id};
+}
+
+}  // namespace tallyho::net

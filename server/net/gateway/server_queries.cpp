@@ -1,0 +1,186 @@
+#include "server/net/gateway/server_queries.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "shared/util/io/command_line.hpp"
+#include "shared/util/unicode.hpp"
+
+namespace tallyho::net {
+namespace {
+
+constexpr std::string_view info_request{"\xFF\xFF\xFF\xFFTSource Engine Query\0", 25};
+constexpr std::string_view players_request = "\xFF\xFF\xFF\xFFU";
+constexpr std::string_view rules_request = "\xFF\xFF\xFF\xFFV";
+
+constexpr std::uint32_t whole_marker = 0xFFFFFFFF;
+constexpr std::uint32_t split_marker = 0xFFFFFFFE;
+constexpr std::size_t split_header_bytes = 12;
+constexpr std::size_t split_payload_bytes = protocol::max_datagram_bytes - split_header_bytes;
+
+constexpr std::size_t max_listed_players = 255;  // the count is one byte
+constexpr std::size_t max_query_text_bytes = 128;
+constexpr std::size_t query_rate_buckets = 1024;
+constexpr Seconds query_cache_time = 1;
+
+/// Starts a datagram afresh. Numbers are little-endian, and text ends with a zero.
+class QueryWriter {
+ public:
+  QueryWriter(Bytes& bytes, std::uint32_t marker) : bytes_(bytes) {
+    bytes_.clear();
+    u32(marker);
+  }
+
+  QueryWriter& u8(std::size_t value) {
+    bytes_.push_back(static_cast<std::uint8_t>(value));
+    return *this;
+  }
+  QueryWriter& u16(std::size_t value) { return u8(value).u8(value >> 8); }
+  QueryWriter& u32(std::uint32_t value) { return u16(value).u16(value >> 16); }
+  QueryWriter& raw(ByteView bytes) {
+    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+    return *this;
+  }
+  QueryWriter& text(std::string_view text) {
+    return raw(as_bytes(plain_line(text, max_query_text_bytes))).u8(0);
+  }
+
+ private:
+  Bytes& bytes_;
+};
+
+/// Only the match's settings: those of the host and its secrets are in other tables.
+std::vector<std::pair<std::string, std::string>> rules_of(game::MatchSettings settings) {
+  SettingTable table;
+  describe(table, settings);
+  std::vector<std::pair<std::string, std::string>> rules;
+  for (const Setting& setting : table.all()) {
+    if (!setting.secret) rules.emplace_back(setting.key, setting.print());
+  }
+  return rules;
+}
+
+}  // namespace
+
+Queries::Queries(const NetSettings& settings, const game::Match& match, Listener& listener,
+                 NetStats& stats)
+    : settings_(settings),
+      match_(match),
+      listener_(listener),
+      stats_(stats),
+      rules_(rules_of(match.settings())),
+      joined_at_(max_slots),
+      address_rates_(query_rate_buckets) {}
+
+bool Queries::answer(protocol::Address from, ByteView datagram, Seconds now) {
+  const std::optional<Query> query = parse(datagram);
+  if (!query) return false;
+  const bool verified = listener_.cookies().accepts(query->challenge, from, now);
+  if (verified && allow_reply(from, now)) {
+    send(from, reply_on(query->topic, now));
+  } else if (!verified && challenge_rate_.allow(now, challenges)) {
+    QueryWriter(datagram_, whole_marker).u8('A').u32(listener_.cookies().issue(from, now));
+    listener_.host().send_raw(from, datagram_);
+  } else {
+    stats_.reject(Rejection::over_rate);
+  }
+  return true;
+}
+
+std::optional<Queries::Query> Queries::parse(ByteView datagram) {
+  if (as_text(datagram) == info_request) return Query{Topic::info};
+  constexpr std::array requests{info_request, players_request, rules_request};
+  for (std::size_t topic = 0; topic < requests.size(); ++topic) {
+    const std::string_view request = requests[topic];
+    if (datagram.size() < request.size() + 4 || !as_text(datagram).starts_with(request)) continue;
+    Query query{static_cast<Topic>(topic)};
+    for (int i = 0; i < 4; ++i)
+      query.challenge |= std::uint32_t{datagram[request.size() + i]} << 8 * i;
+    return query;
+  }
+  return std::nullopt;
+}
+
+bool Queries::allow_reply(protocol::Address to, Seconds now) {
+  RateLimit& own = address_rates_[listener_.cookies().hash(to.ip) % address_rates_.size()];
+  return (is_exempt(settings_, to.ip) || own.allow(now, replies_per_address)) &&
+         reply_rate_.allow(now, replies);
+}
+
+void Queries::note_events(Seconds now) {
+  for (const Event& event : match_.events()) {
+    if (event.type == EventType::joined) joined_at_[event.actor] = now;
+    if (event.type == EventType::joined || event.type == EventType::left) {
+      for (Cached& cached : cache_) cached.until = now;
+    }
+  }
+}
+
+ByteView Queries::reply_on(Topic topic, Seconds now) {
+  auto& [reply, until] = cache_[index_of(topic)];
+  if (now < until) return reply;
+  until = now + query_cache_time;
+  switch (topic) {
+    case Topic::info: write_info(reply); break;
+    case Topic::players: write_players(reply, now); break;
+    case Topic::rules: write_rules(reply); break;
+  }
+  return reply;
+}
+
+void Queries::write_info(Bytes& reply) const {
+  constexpr int query_version = 17;
+  constexpr int no_steam_app = 0;
+  constexpr int no_bots = 0;  // bots are ordinary clients
+  constexpr int dedicated = 'd';
+  constexpr int on_linux = 'l';
+  constexpr int no_anti_cheat = 0;
+  constexpr int port_follows = 0x80;
+  QueryWriter out(reply, whole_marker);
+  out.u8('I').u8(query_version).text(settings_.name).text(match_.arena()->level.name);
+  out.text("tallyho").text("Tallyho").u16(no_steam_app);
+  out.u8(std::min(match_.players().size(), max_listed_players));
+  out.u8(std::min<std::size_t>(settings_.max_players, max_listed_players)).u8(no_bots);
+  out.u8(dedicated).u8(on_linux).u8(needs_password_ ? 1 : 0).u8(no_anti_cheat);
+  out.text(program_version()).u8(port_follows).u16(listener_.host().address().port);
+}
+
+void Queries::write_players(Bytes& reply, Seconds now) const {
+  const std::size_t count = std::min(match_.players().size(), max_listed_players);
+  QueryWriter out(reply, whole_marker);
+  out.u8('D').u8(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Standing& standing = match_.players()[i].standing;
+    const auto seconds = static_cast<float>(now - joined_at_[standing.slot]);
+    out.u8(i).text(standing.name).u32(standing.score).u32(std::bit_cast<std::uint32_t>(seconds));
+  }
+}
+
+void Queries::write_rules(Bytes& reply) const {
+  const auto progress = std::to_array<std::pair<std::string_view, std::string>>(
+      {{"phase", std::string(name_of(match_.phase()))},
+       {"players", std::to_string(match_.players().size())},
+       {"max_players", std::to_string(settings_.max_players)},
+       {"red_score", std::to_string(match_.team_score(Team::red))},
+       {"blue_score", std::to_string(match_.team_score(Team::blue))}});
+  QueryWriter out(reply, whole_marker);
+  out.u8('E').u16(progress.size() + rules_.size());
+  for (const auto& [name, value] : progress) out.text(name).text(value);
+  for (const auto& [name, value] : rules_) out.text(name).text(value);
+}
+
+void Queries::send(protocol::Address to, ByteView reply) {
+  if (reply.size() <= protocol::max_datagram_bytes) return listener_.host().send_raw(to, reply);
+  // The top bit of the id would mean that the reply is compressed.
+  split_id_ = (split_id_ + 1) & 0x7FFFFFFF;
+  const std::size_t parts = (reply.size() + split_payload_bytes - 1) / split_payload_bytes;
+  for (std::size_t part = 0; part < parts; ++part) {
+    const ByteView rest = reply.subspan(part * split_payload_bytes);
+    QueryWriter out(datagram_, split_marker);
+    out.u32(split_id_).u8(parts).u8(part).u16(split_payload_bytes);
+    out.raw(rest.first(std::min(rest.size(), split_payload_bytes)));
+    listener_.host().send_raw(to, datagram_);
+  }
+}
+
+}  // namespace tallyho::net

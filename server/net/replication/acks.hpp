@@ -1,0 +1,74 @@
+#pragma once
+
+#include <bitset>
+
+#include "protocol/codec/inputs.hpp"
+#include "server/net/replication/replicas.hpp"
+
+namespace tallyho::net {
+
+using Sequence = std::uint16_t;
+
+/// Numbers one client's snapshots, and knows what became of the recent ones.
+class SnapshotLog {
+ public:
+  enum class Fate : std::uint8_t { in_flight, applied, lost };
+
+  Sequence begin_next();
+  void acknowledge(protocol::SnapshotAcks acks);
+
+  Fate fate(Sequence sequence) const {
+    const std::size_t age = static_cast<Sequence>(newest_ - sequence);
+    if (age >= remembered) return Fate::lost;
+    if (applied_[sequence % remembered]) return Fate::applied;
+    return age < unanswered_ ? Fate::in_flight : Fate::lost;
+  }
+
+  Sequence newest() const { return newest_; }
+
+  /// The share of recent snapshots that the client did not apply.
+  float loss() const { return loss_; }
+
+ private:
+  static constexpr std::size_t remembered = 512;
+
+  Sequence newest_ = 0xFFFF;
+  std::size_t unanswered_ = 0;  ///< snapshots since the newest that was acknowledged
+  float loss_ = 0;
+  std::bitset<remembered> applied_;
+};
+
+/// Whether a client is known to hold the present version of something.
+///
+/// A version is sent again and again until a snapshot that carried it is acknowledged. Only the
+/// first such snapshot is remembered, or the first since one was lost, so nothing is kept per
+/// snapshot and an acknowledgement costs nothing per entity.
+class Delivery {
+ public:
+  bool has_arrived(Version version, const SnapshotLog& log) {
+    if (version != version_ || state_ == State::unsent) return false;
+    if (state_ == State::sent) {
+      const SnapshotLog::Fate fate = log.fate(carrier_);
+      if (fate == SnapshotLog::Fate::applied) state_ = State::arrived;
+      if (fate == SnapshotLog::Fate::lost) state_ = State::unsent;
+    }
+    return state_ == State::arrived;
+  }
+
+  /// The log's newest snapshot carries `version`.
+  void note_sent(Version version, const SnapshotLog& log) {
+    if (version == version_ && state_ != State::unsent) return;
+    version_ = version;
+    carrier_ = log.newest();
+    state_ = State::sent;
+  }
+
+ private:
+  enum class State : std::uint8_t { unsent, sent, arrived };
+
+  Version version_ = 0;
+  Sequence carrier_ = 0;
+  State state_ = State::unsent;
+};
+
+}  // namespace tallyho::net

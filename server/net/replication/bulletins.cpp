@@ -1,0 +1,141 @@
+#include "server/net/replication/bulletins.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tallyho::net {
+namespace {
+
+using protocol::Bulletin;
+using protocol::Channel;
+
+constexpr int bulletin_period_ms = 60;
+
+enum class Audience : std::uint8_t { nobody, those_involved, team, everyone };
+
+Audience audience_of(EventType type) {
+  switch (type) {
+    // Snapshots and the scoreboard show these.
+    case EventType::ability:
+    case EventType::teleported:
+    case EventType::spawned:
+    case EventType::scored:
+    case EventType::class_changed:
+    case EventType::grenade_thrown:
+    case EventType::pack_thrown:
+    case EventType::picked_up:
+    case EventType::put_down: return Audience::nobody;
+    case EventType::damaged:
+    case EventType::pack_taken:
+    case EventType::pack_credited:
+    case EventType::xp_gained: return Audience::those_involved;
+    case EventType::team_chat: return Audience::team;
+    default: return Audience::everyone;
+  }
+}
+
+template <typename Item>
+std::span<const Item> take_page(std::span<const Item>& items) {
+  const std::size_t count = std::min(items.size(), protocol::max_bulletin_items);
+  return std::exchange(items, items.subspan(count)).first(count);
+}
+
+/// Calls `send` with as many messages as it takes; none for an empty bulletin.
+template <typename Send>
+void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest, const Send& send) {
+  while (!rest.events.empty() || !rest.standings.empty() || !rest.departed.empty() || rest.status) {
+    send(writer.encode({take_page(rest.events), take_page(rest.standings), take_page(rest.departed),
+                        std::exchange(rest.status, std::nullopt)}));
+  }
+}
+
+}  // namespace
+
+void Bulletins::publish(const game::Match& match, const Sessions& sessions) {
+  for (const Event& event : match.events()) route(event, match, sessions);
+  if (match.tick() % match.settings().sim.ticks(bulletin_period_ms) != 0) return;
+
+  readers_.clear();
+  for (const auto& session : sessions) {
+    if (session && match.player(session->slot) != nullptr) readers_.push_back(session.get());
+  }
+  note_changes(match);
+  greet_newcomers();
+  send_news();
+  send_private_events();
+}
+
+void Bulletins::greet_newcomers() {
+  if (std::ranges::all_of(readers_, &Session::knows_scoreboard)) return;
+  const Bulletin scoreboard = whole_scoreboard();
+  in_pages(writer_, view_of(scoreboard), [&](ByteView page) {
+    for (const Session* reader : readers_) {
+      if (!reader->knows_scoreboard) reader->link.send(Channel::bulletins, page);
+    }
+  });
+  for (Session* reader : readers_) reader->knows_scoreboard = true;
+}
+
+void Bulletins::send_news() {
+  in_pages(writer_, view_of(news_), [&](ByteView page) {
+    for (const Session* reader : readers_) reader->link.send(Channel::bulletins, page);
+  });
+  news_.events.clear();
+  news_.standings.clear();
+  news_.departed.clear();
+  news_.status.reset();
+}
+
+void Bulletins::send_private_events() {
+  for (Session* reader : readers_) {
+    in_pages(writer_, {reader->private_events},
+             [&](ByteView page) { reader->link.send(Channel::bulletins, page); });
+    reader->private_events.clear();
+  }
+}
+
+void Bulletins::route(const Event& event, const game::Match& match, const Sessions& sessions) {
+  const auto tell = [&](EntityId id) {
+    if (id < sessions.size() && sessions[id]) sessions[id]->private_events.push_back(event);
+  };
+  switch (audience_of(event.type)) {
+    case Audience::nobody: break;
+    case Audience::everyone: news_.events.push_back(event); break;
+    case Audience::those_involved:
+      tell(event.actor);
+      if (event.target != event.actor) tell(event.target);
+      break;
+    case Audience::team:
+      for (const game::Player& player : match.players()) {
+        if (player.team() == event.team) tell(player.slot());
+      }
+      break;
+  }
+}
+
+void Bulletins::note_changes(const game::Match& match) {
+  for (const game::Player& player : match.players()) {
+    if (player.slot() >= standings_.size()) standings_.resize(player.slot() + 1);
+    if (standings_[player.slot()] == player.standing) continue;
+    standings_[player.slot()] = player.standing;
+    news_.standings.push_back(player.standing);
+  }
+  for (std::optional<Standing>& row : standings_) {
+    if (!row || match.player(row->slot) != nullptr) continue;
+    news_.departed.push_back(row->slot);
+    row.reset();
+  }
+  const protocol::MatchStatus status{match.phase(), match.phase_end(), match.team_score(Team::red),
+                                     match.team_score(Team::blue)};
+  if (std::exchange(status_, status) != status) news_.status = status;
+}
+
+Bulletin Bulletins::whole_scoreboard() const {
+  Bulletin all{.status = status_};
+  for (const std::optional<Standing>& row : standings_) {
+    if (row) all.standings.push_back(*row);
+  }
+  return all;
+}
+
+}  // namespace tallyho::net

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "server/net/sessions/session.hpp"
+
+namespace tallyho::net {
+
+/// A level as clients get it.
+struct LevelPackage {
+  Bytes bytes;
+  protocol::LevelHash hash{};
+};
+
+using SharedPackage = std::shared_ptr<const LevelPackage>;
+
+/// Slow enough to belong off the tick thread. Throws InputError when the level is too large.
+SharedPackage package_level(const game::Arena& arena);
+
+/// Offers the present level to clients, and feeds it to those who ask, no faster than they take it.
+class LevelSender {
+ public:
+  /// Starts the next epoch. Each session then needs a new `offer`.
+  void change(const game::Arena& arena, SharedPackage package);
+  void offer(Session& session, Seconds now) const;
+  void send_chunks(const Sessions& sessions) const;
+
+  protocol::Epoch epoch() const { return offer_.epoch; }
+
+ private:
+  protocol::LevelOffer offer_;
+  SharedPackage package_;
+};
+
+}  // namespace tallyho::net

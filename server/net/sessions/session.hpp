@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+
+#include "server/game/match.hpp"
+#include "server/net/gateway/gateway.hpp"
+#include "server/net/replication/client_view.hpp"
+#include "server/net/sessions/input_buffer.hpp"
+
+namespace tallyho::net {
+
+/// A client's time on one level. A new level starts a new one.
+struct Stream {
+  InputBuffer inputs;
+  ClientView view;
+};
+
+/// A client that has been let in.
+struct Session {
+  ConnectionId connection = 0;
+  protocol::Link& link;
+  protocol::Address address;
+  Slot slot = 0;
+  std::string account;
+  game::Newcomer newcomer;
+  bool muted = false;
+
+  /// How much of the level has been sent; empty unless the client is downloading it.
+  std::optional<std::size_t> level_sent;
+  Seconds level_deadline = 0;
+  bool has_level = false;
+
+  /// Null until the client has the level and its player is in the match.
+  std::unique_ptr<Stream> stream;
+  bool knows_scoreboard = false;
+  Events private_events;
+  std::uint64_t missing_inputs = 0;
+
+  void send(const protocol::ServerMessage& message,
+            protocol::Channel channel = protocol::Channel::control) const {
+    link.send(channel, protocol::encode_server_message(message));
+  }
+};
+
+/// By slot; null where it is free.
+using Sessions = std::vector<std::unique_ptr<Session>>;
+
+}  // namespace tallyho::net

@@ -1,0 +1,183 @@
+#include "server/net/sessions/session_manager.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "shared/sim/movement/step.hpp"
+#include "shared/util/overloaded.hpp"
+
+namespace tallyho::net {
+namespace {
+
+using protocol::Goodbye;
+using protocol::Reason;
+
+protocol::Welcome make_welcome(const std::string& name, SimSettings sim, int interpolation_ms) {
+  protocol::Welcome welcome{.server_name = name, .interpolation_ms = interpolation_ms};
+  SettingTable table;
+  describe(table, sim);
+  for (const Setting& setting : table.all())
+    welcome.settings.emplace_back(setting.key, setting.print());
+  return welcome;
+}
+
+std::optional<Goodbye> check_versions(const protocol::Hello& hello) {
+  if (hello.protocol_version == protocol::protocol_version &&
+      hello.simulation_version == simulation_version) {
+    return std::nullopt;
+  }
+  return Goodbye{
+      Reason::outdated,
+      fmt::format("the server has protocol {} and simulation {}; the client has {} and {}",
+                  protocol::protocol_version, simulation_version, hello.protocol_version,
+                  hello.simulation_version)};
+}
+
+Visit visit_of(Visit::Kind kind, const Session& session, Reason reason = Reason::left) {
+  return {kind, session.address, session.newcomer.name, session.account, session.slot, reason};
+}
+
+}  // namespace
+
+Lobby::Lobby(const NetSettings& settings, Listener& listener, game::Match& match,
+             Accounts& accounts, int interpolation_ms)
+    : settings_(settings),
+      listener_(listener),
+      match_(match),
+      accounts_(accounts),
+      welcome_(make_welcome(settings.name, match.settings().sim, interpolation_ms)),
+      sessions_(settings.max_players),
+      by_connection_(listener.capacity()) {}
+
+void Lobby::on_message(ConnectionId id, const protocol::ClientMessage& message, Seconds now) {
+  if (Session* session = session_of(id)) return handle(*session, message);
+  const auto* hello = std::get_if<protocol::Hello>(&message);
+  if (hello == nullptr) return listener_.close(id, {Reason::bad_message, "expected a hello"});
+  if (const auto refusal = admit(id, *hello, now)) {
+    visits_.push_back({.kind = Visit::Kind::refused,
+                       .address = listener_.link(id).address(),
+                       .name = hello->name,
+                       .reason = refusal->reason});
+    listener_.close(id, *refusal);
+  }
+}
+
+std::optional<Goodbye> Lobby::admit(ConnectionId id, const protocol::Hello& hello, Seconds now) {
+  if (auto refusal = check_versions(hello)) return refusal;
+  if (closed_) return closed_;
+  protocol::Link& link = listener_.link(id);
+  const auto verdict = accounts_.identify(hello, link.remote_key(), link.address());
+  if (const auto* refusal = std::get_if<Goodbye>(&verdict)) return *refusal;
+  const auto& account = std::get<std::string>(verdict);
+
+  for (const auto& other : sessions_) {
+    if (!other || other->account != account) continue;
+    listener_.close(other->connection, {Reason::replaced, "this account has logged in again"});
+  }
+  const auto free = std::find(sessions_.begin(), sessions_.end(), nullptr);
+  if (free == sessions_.end()) {
+    return Goodbye{Reason::full, fmt::format("all {} places are taken", sessions_.size())};
+  }
+  const auto slot = static_cast<Slot>(free - sessions_.begin());
+  const std::string name =
+      trim(hello.name).empty() ? fmt::format("player {}", slot) : std::string(trim(hello.name));
+  *free = std::make_unique<Session>(
+      Session{id, link, link.address(), slot, account, {name, hello.team, hello.player_class}});
+  Session& session = **free;
+  by_connection_[id] = &session;
+  listener_.accept(id);
+  accounts_.open(slot, account, name);
+  visits_.push_back(visit_of(Visit::Kind::admitted, session));
+
+  welcome_.slot = slot;
+  session.send(welcome_);
+  levels_.offer(session, now);
+  return std::nullopt;
+}
+
+void Lobby::handle(Session& session, const protocol::ClientMessage& message) {
+  const bool joined = match_.player(session.slot) != nullptr;
+  std::visit(Overloaded{[&](protocol::LevelRequest request) {
+                          if (request.epoch != epoch() || session.has_level) return;
+                          session.level_sent = session.level_sent.value_or(0);
+                        },
+                        [&](protocol::LevelReady ready) {
+                          if (ready.epoch != epoch()) return;
+                          session.has_level = true;
+                          session.level_sent.reset();
+                        },
+                        [&](protocol::Choice choice) {
+                          if (joined) match_.choose(session.slot, choice.team, choice.player_class);
+                        },
+                        [&](const protocol::Chat& said) {
+                          if (joined) chat(session, said);
+                        },
+                        [](const protocol::Hello&) {}, [](protocol::Ignored) {}},
+             message);
+}
+
+void Lobby::chat(Session& session, const protocol::Chat& chat) {
+  if (!session.muted && match_.say(session.slot, chat.text, chat.team_only)) return;
+  session.private_events.push_back({.type = EventType::chat,
+                                    .text = session.muted
+                                                ? "Not sent: you are muted."
+                                                : "Not sent: you are chatting too fast."});
+}
+
+void Lobby::on_closed(ConnectionId id, Reason reason, Seconds now) {
+  const std::unique_ptr<Session> session = std::move(sessions_[session_of(id)->slot]);
+  by_connection_[id] = nullptr;
+  visits_.push_back(visit_of(Visit::Kind::ended, *session, reason));
+  accounts_.close(session->slot);
+  const game::Player* player = match_.player(session->slot);
+  if (player == nullptr) return;
+  if (absentees_.size() == limits::absentees) absentees_.pop_front();
+  absentees_.push_back(
+      {session->account, *player, session->muted, now + settings_.resume_ms / 1000.0});
+  match_.leave(session->slot);
+}
+
+void Lobby::update(Seconds now) {
+  while (!absentees_.empty() && absentees_.front().until < now) absentees_.pop_front();
+  for (const auto& session : sessions_) {
+    if (!session || session->stream) continue;
+    if (session->has_level) {
+      start(*session);
+    } else if (now > session->level_deadline) {
+      listener_.close(session->connection, {Reason::too_slow, "the level took too long to load"});
+    }
+  }
+  levels_.send_chunks(sessions_);
+}
+
+void Lobby::start(Session& session) {
+  if (match_.player(session.slot) == nullptr) {
+    const std::optional<int> xp = accounts_.first_aid_xp(session.slot);
+    if (!xp) return;
+    session.newcomer.first_aid_xp = *xp;
+    const auto absentee =
+        std::find_if(absentees_.begin(), absentees_.end(),
+                     [&](const Absentee& gone) { return gone.account == session.account; });
+    if (absentee == absentees_.end()) {
+      match_.join(session.slot, session.newcomer);
+    } else {
+      match_.resume(session.slot, session.newcomer, absentee->player);
+      session.muted = session.muted || absentee->muted;
+      absentees_.erase(absentee);
+    }
+  }
+  const PlayerState& state = match_.player(session.slot)->state;
+  session.stream = std::make_unique<Stream>(Stream{
+      InputBuffer(match_.settings().sim.tick_rate, {.yaw = state.yaw, .pitch = state.pitch})});
+}
+
+void Lobby::change_level(SharedPackage package, Seconds now) {
+  absentees_.clear();
+  levels_.change(*match_.arena(), std::move(package));
+  for (const auto& session : sessions_) {
+    if (session) levels_.offer(*session, now);
+  }
+}
+
+}  // namespace tallyho::net

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "server/store/ban.hpp"
+#include "shared/util/http/message.hpp"
+#include "shared/util/names.hpp"
+
+namespace tallyho::ops {
+
+/// Each name is the last part of a route.
+enum class Action : std::uint8_t { say, kick, mute, unmute, ban, unban, bans, map, drain };
+
+constexpr auto names_of(Action) {
+  return std::to_array<std::string_view>(
+      {"say", "kick", "mute", "unmute", "ban", "unban", "bans", "map", "drain"});
+}
+
+constexpr int max_ban_minutes = 100 * 365 * 24 * 60;
+
+/// What an admin wants done. A field that the action does not take is empty.
+struct Order {
+  Action action = Action::say;
+  std::string player;  ///< a slot, an account or a name
+  std::string target;  ///< of a ban: an account, an address or a range
+  std::string text;
+  std::string reason;
+  std::string map;
+  int minutes = 0;  ///< of a ban; 0 is for good
+};
+
+struct Outcome {
+  http::Status status = http::ok;
+  std::string message;
+  std::vector<store::Ban> bans;
+};
+
+/// Takes orders to the tick thread, which never waits for it, and their outcomes back.
+class OrderQueue {
+ public:
+  static constexpr std::size_t capacity = 64;
+
+  struct Ticket {
+    Order order;
+    Outcome outcome;
+    std::atomic<bool> done = false;
+  };
+
+  /// Null when the queue is full. Dropping the ticket withdraws the order, so that one whose
+  /// sender was told that it failed is not carried out later.
+  std::shared_ptr<const Ticket> post(Order order) {
+    const std::lock_guard lock(mutex_);
+    if (tickets_.size() == capacity) return nullptr;
+    auto ticket = std::make_shared<Ticket>();
+    ticket->order = std::move(order);
+    tickets_.push_back(ticket);
+    return ticket;
+  }
+
+  /// On the tick thread. One at a time, so that a burst is spread over ticks.
+  template <typename CarryOut>
+  void serve_one(CarryOut carry_out) {
+    const std::shared_ptr<Ticket> ticket = take();
+    if (!ticket) return;
+    ticket->outcome = carry_out(ticket->order);
+    ticket->done = true;
+  }
+
+ private:
+  std::shared_ptr<Ticket> take() {
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    if (!lock || tickets_.empty()) return nullptr;
+    auto ticket = tickets_.front().lock();
+    tickets_.pop_front();
+    return ticket;
+  }
+
+  std::mutex mutex_;
+  std::deque<std::weak_ptr<Ticket>> tickets_;
+};
+
+}  // namespace tallyho::ops

@@ -1,0 +1,137 @@
+#include "server/ops/http_routes.hpp"
+
+#include <fmt/format.h>
+
+#include "server/ops/live_files.hpp"
+#include "server/ops/prometheus.hpp"
+
+namespace tallyho::ops {
+namespace {
+
+using http::at_once;
+using http::error_response;
+using http::Response;
+
+Response plain_text(http::Status status, std::string_view line) {
+  return {status, fmt::format("{}\n", line), "text/plain; charset=utf-8"};
+}
+
+const char* media_type_of(std::string_view file) {
+  if (file.ends_with(".html")) return "text/html; charset=utf-8";
+  if (file.ends_with(".css")) return "text/css; charset=utf-8";
+  if (file.ends_with(".svg")) return "image/svg+xml";
+  return "text/javascript; charset=utf-8";
+}
+
+/// Makes replies from values no older than their requests. Those that share one share its text.
+template <typename Value, typename Write>
+auto fresh(OnRequest<Value>& source, const Identity& identity, Write write) {
+  const auto last = std::make_shared<std::pair<Nanoseconds, Response>>();
+  return [&source, &identity, write, last]() -> http::Reply {
+    return [&source, &identity, write, last, asked = clock_now()]() -> std::optional<Response> {
+      const auto* made = source.since(asked);
+      if (made == nullptr) return std::nullopt;
+      if (last->first != made->at) *last = {made->at, {http::ok, write(identity, made->value)}};
+      return last->second;
+    };
+  };
+}
+
+bool is_ready(const std::shared_future<std::string>& text) {
+  return text.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+}  // namespace
+
+Site::Site(Desk& desk, Identity identity, std::string admin_token)
+    : desk_(desk), identity_(std::move(identity)), admin_token_(std::move(admin_token)) {
+  get("/healthz", Access::open, [this] { return at_once(health()); });
+  get("/readyz", Access::open, [this] { return at_once(readiness()); });
+  get("/metrics", Access::open, [this] {
+    return at_once({http::ok, metrics_text(desk_.figures.get()), "text/plain; version=0.0.4"});
+  });
+  get("/api/v1/status", Access::open, fresh(desk.report, identity_, public_status_json));
+
+  get("/api/v1/admin/status", Access::admin, fresh(desk.report, identity_, admin_status_json));
+  for (const std::string_view name : names_of(Action{})) {
+    const auto action = parse_name<Action>(name);
+    routes_[fmt::format("/api/v1/admin/{}", name)] = {
+        action == Action::bans ? "GET" : "POST", Access::admin,
+        [this, action](const auto& request) { return obey(parse_order(action, request.body)); }};
+  }
+
+  for (const LiveFile file : live_files()) {
+    get(file.name == "index.html" ? "/" : fmt::format("/live/{}", file.name), Access::open, [file] {
+      return at_once({http::ok, std::string(file.text), media_type_of(file.name)});
+    });
+  }
+  get("/live/scene", Access::admin, fresh(desk.scene, identity_, scene_json));
+  get("/live/level", Access::admin, [this] { return level(); });
+}
+
+void Site::get(std::string path, Access access, std::function<http::Reply()> reply) {
+  routes_[std::move(path)] = {"GET", access,
+                              [reply = std::move(reply)](const http::Request&) { return reply(); }};
+}
+
+http::Reply Site::handle(const http::Request& request) {
+  const auto found = routes_.find(request.path);
+  if (found == routes_.end()) return at_once(error_response(http::not_found, "no such route"));
+  const Route& route = found->second;
+  if (route.access == Access::admin && !crypto::equal_secrets(request.token, admin_token_)) {
+    return at_once(error_response(http::unauthorized, "the admin token is missing or wrong"));
+  }
+  if ((request.method == "HEAD" ? "GET" : request.method) != route.method) {
+    Response refusal =
+        error_response(http::method_not_allowed, fmt::format("use {}", route.method));
+    refusal.allow = route.method;
+    return at_once(refusal);
+  }
+  return route.handler(request);
+}
+
+Response Site::health() const {
+  if (!has_stalled(desk_.figures.get().last_tick)) return plain_text(http::ok, "ok");
+  return plain_text(http::unavailable, "the tick has stalled");
+}
+
+Response Site::readiness() const {
+  const Service service = desk_.figures.get().service;
+  return service == Service::open ? health() : plain_text(http::unavailable, name_of(service));
+}
+
+http::Reply Site::obey(Order order) {
+  if (order.action == Action::map && std::ranges::count(identity_.rotation, order.map) == 0) {
+    return at_once(error_response(http::not_found,
+                                  fmt::format("no map {}: the rotation is {}", quote(order.map),
+                                              fmt::join(identity_.rotation, ", "))));
+  }
+  const auto ticket = desk_.orders.post(std::move(order));
+  if (!ticket) return at_once(error_response(http::unavailable, "too many orders are waiting"));
+  return [ticket]() -> std::optional<Response> {
+    if (!ticket->done) return std::nullopt;
+    const Outcome& outcome = ticket->outcome;
+    if (outcome.status != http::ok) return error_response(outcome.status, outcome.message);
+    return Response{http::ok, outcome_json(ticket->order.action, outcome)};
+  };
+}
+
+/// A level is drawn when it is first asked for, and on a thread of its own: a large one takes long
+/// enough to fail a health check.
+http::Reply Site::level() {
+  return [this, asked = clock_now()]() -> std::optional<Response> {
+    const auto* made = desk_.report.since(asked);
+    if (made == nullptr || (drawing_.valid() && !is_ready(drawing_))) return std::nullopt;
+    const protocol::Epoch epoch = made->value.epoch;
+    if (drawn_epoch_ == epoch) return Response{http::ok, drawing_.get()};
+    auto arena = made->value.arena.lock();
+    if (!arena) return error_response(http::unavailable, "the map is changing");
+    drawn_epoch_ = epoch;
+    drawing_ = std::async(std::launch::async, [arena = std::move(arena), epoch]() mutable {
+      return level_json(*std::exchange(arena, nullptr), epoch);
+    });
+    return std::nullopt;
+  };
+}
+
+}  // namespace tallyho::ops

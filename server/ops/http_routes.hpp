@@ -1,0 +1,44 @@
+#pragma once
+
+#include <future>
+#include <map>
+
+#include "server/ops/http_server.hpp"
+#include "server/ops/json_api.hpp"
+#include "server/ops/monitor.hpp"
+
+namespace tallyho::ops {
+
+/// The HTTP routes. It runs on the HTTP server's thread, and knows the game only through the desk.
+class Site {
+ public:
+  Site(Desk& desk, Identity identity, std::string admin_token);
+  Site(const Site&) = delete;
+  Site& operator=(const Site&) = delete;
+
+  http::Reply handle(const http::Request& request);
+
+ private:
+  enum class Access : std::uint8_t { open, admin };
+
+  struct Route {
+    std::string_view method;
+    Access access = Access::admin;
+    http::Server::Handler handler;
+  };
+
+  void get(std::string path, Access access, std::function<http::Reply()> reply);
+  http::Response health() const;
+  http::Response readiness() const;
+  http::Reply obey(Order order);
+  http::Reply level();
+
+  Desk& desk_;
+  Identity identity_;
+  std::string admin_token_;
+  std::map<std::string, Route, std::less<>> routes_;
+  std::optional<protocol::Epoch> drawn_epoch_;
+  std::shared_future<std::string> drawing_;
+};
+
+}  // namespace tallyho::ops

@@ -1,0 +1,262 @@
+#include "server/ops/http_server.hpp"
+
+#include <array>
+#include <list>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include <fmt/core.h>
+#include <microhttpd.h>
+#include <netinet/in.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "shared/util/error.hpp"
+#include "shared/util/io/clock.hpp"
+#include "shared/util/text.hpp"
+
+namespace tallyho::http {
+namespace {
+
+constexpr int reply_poll_ms = 3;
+
+/// Sockets that have been shut to make room, and that the library has yet to notice.
+constexpr unsigned closing_connections = 64;
+
+constexpr const char* content_policy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'";
+
+/// Fills in the port if it is 0.
+int listen_on(protocol::Address& address) {
+  sockaddr_in name{AF_INET, htons(address.port), {htonl(address.ip)}};
+  auto* const generic = reinterpret_cast<sockaddr*>(&name);
+  socklen_t size = sizeof name;
+  const int yes = 1;
+  const int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  if (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
+      bind(listener, generic, size) != 0 || listen(listener, SOMAXCONN) != 0 ||
+      getsockname(listener, generic, &size) != 0) {
+    const std::string cause = std::generic_category().message(errno);
+    close(listener);
+    throw EnvironmentError(
+        fmt::format("cannot use HTTP address {}: {}", to_string(address), cause));
+  }
+  address.port = ntohs(name.sin_port);
+  return listener;
+}
+
+/// The library returns a pointer to a lone int as one to a union, for which it is misaligned.
+int descriptor_in(const void* info) { return *static_cast<const int*>(info); }
+
+std::string_view header_of(MHD_Connection* connection, const char* name) {
+  const char* value = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+  return value != nullptr ? value : "";
+}
+
+std::string token_of(MHD_Connection* connection) {
+  constexpr std::string_view scheme = "Bearer ";
+  const std::string_view value = header_of(connection, "Authorization");
+  if (!equal_ignoring_case(value.substr(0, scheme.size()), scheme)) return "";
+  return std::string(trim(value.substr(scheme.size())));
+}
+
+MHD_Result send_response(MHD_Connection* connection, Response response) {
+  MHD_Response* out = MHD_create_response_from_buffer(response.body.size(), response.body.data(),
+                                                      MHD_RESPMEM_MUST_COPY);
+  if (out == nullptr) return MHD_NO;
+  MHD_add_response_header(out, "Content-Type", response.type.c_str());
+  MHD_add_response_header(out, "Content-Security-Policy", content_policy);
+  MHD_add_response_header(out, "X-Content-Type-Options", "nosniff");
+  MHD_add_response_header(out, "Cache-Control", "no-store");
+  if (response.status == unauthorized) MHD_add_response_header(out, "WWW-Authenticate", "Bearer");
+  if (!response.allow.empty()) MHD_add_response_header(out, "Allow", response.allow.c_str());
+  const MHD_Result result = MHD_queue_response(connection, response.status, out);
+  MHD_destroy_response(out);
+  return result;
+}
+
+/// No exception may pass through the library.
+std::optional<Response> attempt(const Reply& reply) {
+  try {
+    return reply();
+  } catch (const InputError& error) {
+    return error_response(bad_request, error.what());
+  } catch (const std::exception& error) {
+    return error_response(internal_error, error.what());
+  }
+}
+
+}  // namespace
+
+class Server::Loop {
+ public:
+  Loop(protocol::Address address, Handler handler)
+      : address_(address), handler_(std::move(handler)), daemon_(start_daemon()) {}
+
+  ~Loop() {
+    eventfd_write(stop_event_, 1);
+    thread_.join();
+    close(stop_event_);
+    // What the tick has done by now, such as a drain that ends the process, still gets its answer.
+    poll_replies(std::numeric_limits<Seconds>::max());
+    MHD_quiesce_daemon(daemon_);
+    MHD_run(daemon_);
+    poll_replies(std::numeric_limits<Seconds>::max());
+    MHD_stop_daemon(daemon_);
+    close(listener_);
+  }
+
+  protocol::Address address() const { return address_; }
+
+ private:
+  struct Client {
+    MHD_Connection* connection = nullptr;
+    Seconds last_request = 0;  ///< or when it connected
+    bool shut = false;
+    Request request;
+    Reply reply;  ///< set while the connection is suspended
+    std::optional<Response> response;
+  };
+
+  MHD_Daemon* start_daemon() {
+    const MHD_AccessHandlerCallback on_request =
+        [](void* loop, MHD_Connection* connection, const char* path, const char* method,
+           const char* /*version*/, const char* data, std::size_t* size, void** begun) {
+          Loop& self = *static_cast<Loop*>(loop);
+          if (std::exchange(*begun, loop) == nullptr) return begin(connection, method, path);
+          if (*size > 0) return append(connection, {data, std::exchange(*size, 0)});
+          return self.answer(client_of(connection));
+        };
+    const MHD_NotifyConnectionCallback on_connection = [](void* loop, MHD_Connection* connection,
+                                                          void** client,
+                                                          MHD_ConnectionNotificationCode code) {
+      Loop& self = *static_cast<Loop*>(loop);
+      if (code == MHD_CONNECTION_NOTIFY_STARTED) {
+        *client = &self.admit(connection);
+      } else {
+        self.clients_.remove_if([&](const Client& other) { return &other == *client; });
+      }
+    };
+    MHD_Daemon* daemon = MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, nullptr, nullptr, on_request, this,   //
+        MHD_OPTION_LISTEN_SOCKET, listener_,                                               //
+        MHD_OPTION_NOTIFY_CONNECTION, on_connection, this,                                 //
+        MHD_OPTION_CONNECTION_LIMIT, unsigned{limits::connections + closing_connections},  //
+        MHD_OPTION_CONNECTION_TIMEOUT, limits::idle_seconds,                               //
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, limits::head_bytes, MHD_OPTION_END);
+    if (daemon == nullptr) throw EnvironmentError("cannot serve HTTP on " + to_string(address_));
+    return daemon;
+  }
+
+  void run() {
+    const int events = descriptor_in(MHD_get_daemon_info(daemon_, MHD_DAEMON_INFO_EPOLL_FD));
+    std::array<pollfd, 2> watched{{{stop_event_, POLLIN}, {events, POLLIN}}};
+    while (watched[0].revents == 0) {
+      poll_replies(clock_seconds());
+      MHD_run(daemon_);
+      poll(watched.data(), watched.size(), sleep_ms());
+    }
+  }
+
+  int sleep_ms() const {
+    MHD_UNSIGNED_LONG_LONG due = 0;
+    const int idle = MHD_get_timeout(daemon_, &due) == MHD_YES ? static_cast<int>(due) : -1;
+    return waiting_.empty() || idle == 0 ? idle : reply_poll_ms;
+  }
+
+  static Client& client_of(MHD_Connection* connection) {
+    return *static_cast<Client*>(
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context);
+  }
+
+  /// A newcomer is never turned away, or idle sockets could keep a health check out.
+  Client& admit(MHD_Connection* connection) {
+    std::size_t open = 0;
+    Client* stalest = nullptr;
+    for (Client& client : clients_) {
+      if (client.shut) continue;
+      ++open;
+      if (client.reply) continue;
+      if (stalest == nullptr || client.last_request < stalest->last_request) stalest = &client;
+    }
+    if (open >= limits::connections && stalest != nullptr) {
+      stalest->shut = true;
+      const auto* info =
+          MHD_get_connection_info(stalest->connection, MHD_CONNECTION_INFO_CONNECTION_FD);
+      shutdown(descriptor_in(info), SHUT_RDWR);
+    }
+    return clients_.emplace_back(Client{connection, clock_seconds()});
+  }
+
+  static MHD_Result begin(MHD_Connection* connection, const char* method, const char* path) {
+    Client& client = client_of(connection);
+    client.last_request = clock_seconds();
+    client.request = {method, path, "", token_of(connection)};
+    const auto length = parse_integer(header_of(connection, "Content-Length"));
+    if (length <= std::int64_t{limits::body_bytes}) return MHD_YES;
+    return send_response(connection, too_large());
+  }
+
+  /// A chunked body has no length to refuse it by, so what is past the limit is read and dropped.
+  static MHD_Result append(MHD_Connection* connection, std::string_view data) {
+    std::string& body = client_of(connection).request.body;
+    body += data.substr(0, limits::body_bytes + 1 - body.size());
+    return MHD_YES;
+  }
+
+  static Response too_large() {
+    return error_response(content_too_large,
+                          fmt::format("the body is over {} bytes", limits::body_bytes));
+  }
+
+  MHD_Result answer(Client& client) {
+    Reply reply;
+    if (client.request.body.size() > limits::body_bytes) client.response = too_large();
+    if (!client.response)
+      client.response = attempt([&] { return (reply = handler_(client.request))(); });
+    if (!client.response && waiting_.size() == limits::waiting_requests) {
+      client.response = error_response(unavailable, "too many requests are waiting");
+    }
+    if (client.response)
+      return send_response(client.connection, *std::exchange(client.response, {}));
+    client.reply = std::move(reply);
+    waiting_.push_back(&client);
+    MHD_suspend_connection(client.connection);
+    return MHD_YES;
+  }
+
+  void poll_replies(Seconds now) {
+    waiting_.remove_if([now](Client* client) {
+      client->response = attempt(client->reply);
+      if (!client->response) {
+        if (now < client->last_request + limits::waiting_time) return false;
+        client->response = error_response(unavailable, "the game did not answer in time");
+      }
+      client->reply = nullptr;
+      MHD_resume_connection(client->connection);
+      return true;
+    });
+  }
+
+  protocol::Address address_;
+  Handler handler_;
+  int listener_ = listen_on(address_);
+  std::list<Client> clients_;
+  std::list<Client*> waiting_;
+  MHD_Daemon* daemon_;
+  int stop_event_ = eventfd(0, EFD_CLOEXEC);
+  std::thread thread_{[this] { run(); }};
+};
+
+Server::Server(protocol::Address address, Handler handler)
+    : loop_(std::make_unique<Loop>(address, std::move(handler))) {}
+
+Server::~Server() = default;
+
+protocol::Address Server::address() const { return loop_->address(); }
+
+}  // namespace tallyho::http

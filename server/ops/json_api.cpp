@@ -1,0 +1,262 @@
+#include "server/ops/json_api.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "server/level/picture.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/io/command_line.hpp"
+#include "shared/util/unicode.hpp"
+
+namespace tallyho::ops {
+namespace {
+
+using Json = nlohmann::json;
+
+std::string dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+template <typename Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json player_json(const PlayerReport& player, bool for_admin) {
+  const Standing& standing = player.standing;
+  Json json{{"slot", standing.slot},
+            {"name", standing.name},
+            {"team", name_of(standing.team)},
+            {"class", name_of(standing.player_class)},
+            {"score", standing.score},
+            {"kills", standing.kills},
+            {"deaths", standing.deaths},
+            {"first_aid_xp", standing.first_aid_xp},
+            {"first_aid_level", standing.first_aid_level},
+            {"ping_ms", player.round_trip_ms}};
+  if (!for_admin) return json;
+  json["address"] = to_string(player.address);
+  json["account"] = player.account;
+  json["muted"] = player.muted;
+  json["loss"] = std::round(double{player.loss} * 1e4) / 1e4;
+  json["speed"] = std::lround(player.speed);
+  json["speed_cap"] = player.speed_cap ? Json(std::lround(*player.speed_cap)) : Json();
+  return json;
+}
+
+Json status_json(const Identity& identity, const Report& report, bool for_admin) {
+  const Figures& figures = report.figures;
+  Json players = Json::array();
+  for (const PlayerReport& player : report.players)
+    players.push_back(player_json(player, for_admin));
+  Json seconds_left;
+  if (report.phase_end) {
+    seconds_left = std::max<Tick>(*report.phase_end - report.tick, 0) / figures.tick_rate;
+  }
+  Json json{{"name", identity.name},
+            {"version", program_version()},
+            {"state", name_of(figures.service)},
+            {"map", report.map},
+            {"tick", report.tick},
+            {"tick_rate", figures.tick_rate},
+            {"phase", name_of(report.phase)},
+            {"seconds_left", seconds_left},
+            {"teams", {{"red", report.red_score}, {"blue", report.blue_score}}},
+            {"max_players", figures.max_players}};
+  json["players"] = std::move(players);
+  if (for_admin) json["rotation"] = identity.rotation;
+  return json;
+}
+
+void append_point(Json& points, Vec3 point) {
+  points.push_back(std::lround(point.x));
+  points.push_back(std::lround(point.y));
+}
+
+Json outline_json(std::span<const Vec3> corners) {
+  Json points = Json::array();
+  for (const Vec3 corner : corners) append_point(points, corner);
+  return points;
+}
+
+/// A row rather than an object, as there may be thousands.
+Json entity_json(const Entity& entity) {
+  const auto& [id, status, pose] = entity;
+  Json row{id,
+           name_of(status.kind),
+           status.generation << 8 | status.warps,
+           name_of(status.team),
+           status.state,
+           status.health,
+           std::lround(to_degrees(pose.yaw)),
+           pose.firing};
+  append_point(row, pose.position);
+  return row;
+}
+
+Json feed_json(const Feed& feed) {
+  Json items = Json::array();
+  for (const auto& [number, event] : feed) {
+    if (number == 0) continue;
+    items.push_back({{"number", number},
+                     {"type", name_of(event.type)},
+                     {"actor", event.actor},
+                     {"target", event.target},
+                     {"team", name_of(event.team)},
+                     {"value", event.value},
+                     {"text", event.text}});
+  }
+  return items;
+}
+
+Json load_json(const Figures& figures) {
+  const auto& counts = figures.tick_time.counts;
+  return {{"ticks", std::accumulate(counts.begin(), counts.end(), std::uint64_t{0})},
+          {"tick_seconds", figures.tick_time.sum},
+          {"slowest_tick_seconds", figures.slowest_tick},
+          {"sent_bytes", figures.traffic.bytes_sent},
+          {"received_bytes", figures.traffic.bytes_received}};
+}
+
+/// The members of a request's object, each of which must be taken once.
+class Fields {
+ public:
+  explicit Fields(std::string_view body)
+      : json_(trim(body).empty() ? Json::object() : Json::parse(body, nullptr, false)) {
+    if (!json_.is_object()) throw InputError("the body is not a JSON object");
+  }
+
+  bool has(const char* name) const { return json_.contains(name); }
+
+  std::string text(const char* name, std::size_t max_bytes) {
+    const Json value = take(name);
+    if (!value.is_string()) throw InputError(name, 0, "expected a string");
+    const auto& given = value.get_ref<const std::string&>();
+    if (given.size() > max_bytes) {
+      throw InputError(name, 0, fmt::format("longer than {} bytes", max_bytes));
+    }
+    std::string line(trim(plain_line(given, max_bytes)));
+    if (line.empty()) throw InputError(name, 0, "is empty");
+    return line;
+  }
+
+  int integer(const char* name, Range<int> range) {
+    const Json value = take(name);
+    if (!value.is_number_integer() || value < range.min || value > range.max) {
+      throw InputError(name, 0,
+                       fmt::format("expected a whole number from {} to {}", range.min, range.max));
+    }
+    return value.get<int>();
+  }
+
+  std::string player() {
+    if (has("player") && json_["player"].is_number()) {
+      return std::to_string(integer("player", {0, max_slots - 1}));
+    }
+    return text("player", max_word_bytes);
+  }
+
+  std::string target() { return store::parse_ban_target(text("target", max_word_bytes)); }
+  std::string map() { return text("map", max_word_bytes); }
+  std::string reason() { return has("reason") ? text("reason", store::max_ban_reason_bytes) : ""; }
+
+  void refuse_the_rest() const {
+    if (!json_.empty()) throw InputError("unknown field " + quote(json_.begin().key()));
+  }
+
+ private:
+  static constexpr std::size_t max_word_bytes = 256;
+
+  Json take(const char* name) {
+    if (!has(name)) throw InputError(name, 0, "is missing");
+    Json value = std::move(json_[name]);
+    json_.erase(name);
+    return value;
+  }
+
+  Json json_;
+};
+
+void parse_ban(Order& order, Fields& fields) {
+  if (fields.has("player") == fields.has("target")) {
+    throw InputError("a ban needs either a player or a target");
+  }
+  if (fields.has("player")) order.player = fields.player();
+  if (fields.has("target")) order.target = fields.target();
+  if (fields.has("minutes")) order.minutes = fields.integer("minutes", {1, max_ban_minutes});
+  order.reason = fields.reason();
+}
+
+}  // namespace
+
+std::string public_status_json(const Identity& identity, const Report& report) {
+  return dump(status_json(identity, report, false));
+}
+
+std::string admin_status_json(const Identity& identity, const Report& report) {
+  return dump(status_json(identity, report, true));
+}
+
+std::string scene_json(const Identity& identity, const Scene& scene) {
+  Json json = status_json(identity, scene.report, true);
+  json["epoch"] = scene.report.epoch;
+  json["load"] = load_json(scene.report.figures);
+  json["feed"] = feed_json(scene.feed);
+  Json& entities = json["entities"] = Json::array();
+  for (const Entity& entity : scene.entities) entities.push_back(entity_json(entity));
+  Json& paths = json["paths"] = Json::object();
+  std::span<const Vec3> corners = scene.corners;
+  for (const FoxPath& path : scene.paths) {
+    paths[std::to_string(path.fox)] = outline_json(corners.first(path.corners));
+    corners = corners.subspan(path.corners);
+  }
+  return dump(json);
+}
+
+std::string level_json(const game::Arena& arena, protocol::Epoch epoch) {
+  Json json{{"epoch", epoch},
+            {"plan", level::draw_picture(arena.level, arena.world, level::PictureStyle::bare)}};
+  Json& polygons = json["navmesh"] = Json::array();
+  for (const auto& polygon : arena.nav_mesh.polygons()) polygons.push_back(outline_json(polygon));
+  return dump(json);
+}
+
+Order parse_order(Action action, std::string_view body) {
+  Fields fields(body);
+  Order order{action};
+  switch (action) {
+    case Action::say: order.text = fields.text("text", max_chat_bytes); break;
+    case Action::kick:
+      order.player = fields.player();
+      order.reason = fields.reason();
+      break;
+    case Action::mute:
+    case Action::unmute: order.player = fields.player(); break;
+    case Action::ban: parse_ban(order, fields); break;
+    case Action::unban: order.target = fields.target(); break;
+    case Action::map: order.map = fields.map(); break;
+    case Action::bans:
+    case Action::drain: break;
+  }
+  fields.refuse_the_rest();
+  return order;
+}
+
+std::string outcome_json(Action action, const Outcome& outcome) {
+  if (action != Action::bans) return dump({{"message", outcome.message}});
+  Json bans = Json::array();
+  for (const store::Ban& ban : outcome.bans) {
+    bans.push_back(
+        {{"target", ban.target}, {"reason", ban.reason}, {"expires_at", or_null(ban.expires_at)}});
+  }
+  return dump({{"bans", bans}});
+}
+
+std::string agones_list_json(const std::vector<std::string>& values) {
+  return dump({{"values", values}});
+}
+
+}  // namespace tallyho::ops

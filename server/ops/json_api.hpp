@@ -1,0 +1,29 @@
+#pragma once
+
+#include "server/ops/admin_command.hpp"
+#include "server/ops/report.hpp"
+
+// All the JSON that the server reads and writes over HTTP.
+namespace tallyho::ops {
+
+/// What the site says of the server that never changes.
+struct Identity {
+  std::string name;
+  std::vector<std::string> rotation;  ///< the maps' short names
+};
+
+/// Without addresses, accounts or positions.
+std::string public_status_json(const Identity& identity, const Report& report);
+std::string admin_status_json(const Identity& identity, const Report& report);
+std::string scene_json(const Identity& identity, const Scene& scene);
+
+/// The plan and the navmesh. Slow for a large level.
+std::string level_json(const game::Arena& arena, protocol::Epoch epoch);
+
+/// Throws InputError, naming the field and the cause.
+Order parse_order(Action action, std::string_view body);
+std::string outcome_json(Action action, const Outcome& outcome);
+
+std::string agones_list_json(const std::vector<std::string>& values);
+
+}  // namespace tallyho::ops

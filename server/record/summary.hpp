@@ -1,0 +1,81 @@
+#pragma once
+
+#include "server/record/timestamp.hpp"
+
+namespace tallyho::record {
+
+/// No list of a Survey grows longer, but for its inputs.
+constexpr std::size_t max_survey_items = 65536;
+
+/// How a player's inputs reached the server.
+struct InputCounts {
+  std::int64_t inputs = 0;      ///< their own that were run
+  std::int64_t missing = 0;     ///< steps that the server made up
+  std::int64_t late_ticks = 0;  ///< on which they took no step, because it was waiting
+};
+
+/// One account's part in the window, over all of its visits.
+struct Attendance {
+  Arrival profile;
+  int score = 0;
+  std::int64_t ticks = 0;
+  InputCounts counts;
+  std::int64_t interventions = 0;
+  int max_round_trip_ms = 0;
+  std::int64_t total_round_trip_ms = 0;
+  std::int64_t views = 0;
+
+  int mean_round_trip_ms() const {
+    return static_cast<int>(total_round_trip_ms / std::max<std::int64_t>(views, 1));
+  }
+};
+
+struct Sample {
+  Moment at;
+  View view;
+  InputCounts counts;  ///< since the sample before
+};
+
+/// Interventions of one cause, on one tick after another.
+struct InterventionRun {
+  Moment at;
+  Intervention cause = Intervention::respawn;
+  int ticks = 1;
+};
+
+struct TimedNote {
+  Moment at;
+  std::string text;
+};
+
+/// The clock ran ahead of the match between two anchors.
+struct Stall {
+  Moment at;
+  std::int64_t milliseconds = 0;
+};
+
+struct Survey {
+  // Of the whole file.
+  Start start;
+  Moment first;
+  Moment last;
+  bool cut_off = false;
+
+  // Of the window.
+  std::vector<Attendance> players;
+  std::vector<TimedNote> notes;
+  std::vector<Stall> stalls;
+  bool lists_cut_short = false;
+
+  // Of the window, and only when a player was asked for.
+  std::vector<Sample> samples;
+  std::vector<InterventionRun> interventions;
+  std::vector<Input> inputs;  ///< for each step; stops at one more than an input file can hold
+};
+
+/// What a recording says about a window, with no simulation, so any later build can tell. Given a
+/// `player`, a name or an account, it covers only those who go by that. Takes any bytes: throws
+/// InputError with the cause when they are damaged or over a limit.
+Survey survey(ByteView file, const Window& window = {}, std::string_view player = {});
+
+}  // namespace tallyho::record

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "server/runtime/config.hpp"
+#include "shared/util/io/command_line.hpp"
+
+namespace tallyho::app {
+
+/// Where settings come from. Flags go over TALLYHO_* variables, those over the TOML file, and
+/// that over the defaults.
+class ConfigSources {
+ public:
+  /// Adds --config and --set. This object must outlive the command's run.
+  void add_options(Command& command);
+
+  /// Adds a flag that is short for `--set key=...`.
+  void add_shorthand(Command& command, std::string_view usage, const std::string& key,
+                     const std::string& help);
+
+  /// Throws InputError with the source and the cause.
+  void apply(const SettingTable& table);
+  Config load();
+
+  /// About variables that name no setting.
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+ private:
+  struct Shorthand {
+    std::string flag;
+    std::string key;
+    std::string value;
+  };
+
+  void apply_environment(const SettingTable& table);
+
+  std::string file_;
+  std::vector<std::string> assignments_;
+  std::vector<Shorthand> shorthands_;
+  std::vector<std::string> warnings_;
+};
+
+/// "movement.speed" is TALLYHO_MOVEMENT_SPEED.
+std::string environment_name(std::string_view key);
+
+/// The settings as a commented TOML file that loads to the same values, secrets aside.
+std::string to_toml(const SettingTable& table);
+
+}  // namespace tallyho::app

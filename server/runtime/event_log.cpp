@@ -1,0 +1,108 @@
+#include "server/runtime/event_log.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace tallyho::app {
+namespace {
+
+constexpr Rate refusal_lines{1, 10};
+constexpr Seconds summary_period = 10;
+
+/// `3 "ada"`, or what else the id stands for.
+std::string who(EntityId id, const game::Match& match) {
+  if (id == no_entity) return "the world";
+  if (id >= first_fox_id)
+    return fmt::format("{} {}", id >= first_chicken_id ? "chicken" : "fox", id);
+  const game::Player* player = match.player(id);
+  return player != nullptr ? fmt::format("{} {}", id, in_quotes(player->standing.name))
+                           : std::to_string(id);
+}
+
+std::string describe_phase(const Event& event, const game::Match& match) {
+  const auto phase = static_cast<Phase>(event.value);
+  if (phase != Phase::scoreboard) return fmt::format("Phase: {}", name_of(phase));
+  return fmt::format(
+      "Match_End: red {} blue {}, {}", match.team_score(Team::red), match.team_score(Team::blue),
+      event.team == Team::spectator ? "a draw" : fmt::format("{} wins", name_of(event.team)));
+}
+
+}  // namespace
+
+std::string describe_event(const Event& event, const game::Match& match) {
+  const auto actor = [&] { return who(event.actor, match); };
+  const auto target = [&] { return who(event.target, match); };
+  switch (event.type) {
+    case EventType::joined:
+      return fmt::format("Join: {} {} on {}", event.actor, in_quotes(event.text),
+                         name_of(event.team));
+    case EventType::team_changed:
+      return fmt::format("Team: {} to {}", actor(), name_of(event.team));
+    case EventType::chat:
+      return fmt::format("Say: {}: {}", event.actor == no_entity ? "the server" : actor(),
+                         in_quotes(event.text));
+    case EventType::team_chat:
+      return fmt::format("Say_Team: {}: {}", actor(), in_quotes(event.text));
+    case EventType::phase_changed: return describe_phase(event, match);
+    case EventType::killed: return fmt::format("Kill: {} killed {}", actor(), target());
+    case EventType::pack_credited:
+      return event.value > 0 ? fmt::format("Health_Pack: {} {}", event.actor, event.target) : "";
+    case EventType::revived: return fmt::format("Revive: {} revived {}", actor(), target());
+    case EventType::level_up:
+      return fmt::format("Level_Up: {} reached First Aid level {}", actor(), event.value);
+    case EventType::chicken_delivered:
+      return fmt::format("Delivery: {} delivered {} for {}", actor(), target(),
+                         name_of(event.team));
+    case EventType::chicken_lost:
+      return fmt::format("Chicken_Lost: {} lost to {}", target(), actor());
+    default: return "";
+  }
+}
+
+void Journal::record(const game::Match& match, net::NetServer& net, Seconds now) {
+  for (const net::Visit& visit : net.lobby().visits()) record(visit, now);
+  net.lobby().visits().clear();
+  for (const Event& event : match.events()) {
+    if (const std::string line = describe_event(event, match); !line.empty()) log_.info(line);
+  }
+  if (now < next_summary_) return;
+  next_summary_ = now + summary_period;
+  summarise(net.stats());
+}
+
+void Journal::record(const net::Visit& visit, Seconds now) {
+  const std::string name = in_quotes(visit.name);
+  const std::string address = to_string(visit.address);
+  switch (visit.kind) {
+    case net::Visit::Kind::admitted:
+      return log_.info(fmt::format("Connect: {} {} from {} as {}", visit.slot, name, address,
+                                   in_quotes(visit.account)));
+    case net::Visit::Kind::ended:
+      return log_.info(
+          fmt::format("Disconnect: {} {} ({})", visit.slot, name, name_of(visit.reason)));
+    case net::Visit::Kind::refused:
+      if (refusals_.allow(now, refusal_lines)) {
+        return log_.info(
+            fmt::format("Refused: {} from {} ({})", name, address, name_of(visit.reason)));
+      }
+      ++unlogged_refusals_;
+  }
+}
+
+void Journal::summarise(const net::NetStats& stats) {
+  std::string counts;
+  for (std::size_t why = 0; why < stats.rejected.size(); ++why) {
+    const std::uint64_t count = stats.rejected[why] - summarised_.rejected[why];
+    if (count > 0)
+      counts += fmt::format(" {}={}", name_of(static_cast<net::Rejection>(why)), count);
+  }
+  summarised_ = stats;
+  if (!counts.empty())
+    log_.warn(fmt::format("packets dropped in the last {} s:{}", summary_period, counts));
+  if (const std::uint64_t count = std::exchange(unlogged_refusals_, 0)) {
+    log_.warn(fmt::format("{} more clients refused in the last {} s", count, summary_period));
+  }
+}
+
+}  // namespace tallyho::app

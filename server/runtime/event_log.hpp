@@ -1,0 +1,30 @@
+#pragma once
+
+#include "server/net/net_server.hpp"
+#include "server/runtime/log.hpp"
+
+namespace tallyho::app {
+
+/// The line that the log gives an event; empty for one that is too small or too frequent to log.
+std::string describe_event(const Event& event, const game::Match& match);
+
+/// Writes what happens on the server to the log, at a rate that strangers cannot raise.
+class Journal {
+ public:
+  explicit Journal(const Log& log) : log_(log) {}
+
+  /// After each step.
+  void record(const game::Match& match, net::NetServer& net, Seconds now);
+
+ private:
+  void record(const net::Visit& visit, Seconds now);
+  void summarise(const net::NetStats& stats);
+
+  const Log& log_;
+  RateLimit refusals_;
+  std::uint64_t unlogged_refusals_ = 0;
+  Seconds next_summary_ = 0;
+  net::NetStats summarised_;
+};
+
+}  // namespace tallyho::app

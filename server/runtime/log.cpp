@@ -1,0 +1,78 @@
+#include "server/runtime/log.hpp"
+
+#include <fmt/chrono.h>
+#include <spdlog/async_logger.h>
+#include <spdlog/details/thread_pool.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include "shared/util/unicode.hpp"
+
+namespace tallyho::app {
+namespace {
+
+constexpr std::size_t max_queued_lines = 2048;
+constexpr std::size_t max_line_bytes = 4096;
+
+class LineFormatter : public spdlog::formatter {
+ public:
+  explicit LineFormatter(LogFormat format) : format_(format) {}
+
+  void format(const spdlog::details::log_msg& entry, spdlog::memory_buf_t& line) override {
+    const auto milliseconds = entry.time.time_since_epoch() / std::chrono::milliseconds(1);
+    const std::string time =
+        fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(milliseconds / 1000), milliseconds % 1000);
+    const auto level = spdlog::level::to_string_view(entry.level);
+    const std::string_view message(entry.payload.data(), entry.payload.size());
+    if (format_ == LogFormat::json) {
+      fmt::format_to(std::back_inserter(line),
+                     "{{\"time\":\"{}\",\"level\":\"{}\",\"message\":{}}}\n", time, level,
+                     in_quotes(message));
+    } else {
+      fmt::format_to(std::back_inserter(line), "{} {} {}\n", time, level,
+                     plain_line(message, max_line_bytes));
+    }
+  }
+
+  std::unique_ptr<spdlog::formatter> clone() const override {
+    return std::make_unique<LineFormatter>(format_);
+  }
+
+ private:
+  LogFormat format_;
+};
+
+}  // namespace
+
+void describe(SettingTable& table, LogSettings& settings) {
+  table.add_choice("log.format", settings.format, "Lines of text, or one JSON object a line.");
+  table.add_choice("log.level", settings.level,
+                   "The least that is logged. Joins, chat and the match's events are info.");
+}
+
+Log::Log(const LogSettings& settings)
+    : writer_(std::make_shared<spdlog::details::thread_pool>(max_queued_lines, 1)),
+      logger_(std::make_shared<spdlog::async_logger>(
+          "tallyho", std::make_shared<spdlog::sinks::stderr_sink_mt>(), writer_,
+          spdlog::async_overflow_policy::overrun_oldest)) {
+  constexpr std::array levels{spdlog::level::info, spdlog::level::warn, spdlog::level::err};
+  logger_->set_level(levels[index_of(settings.level)]);
+  logger_->set_formatter(std::make_unique<LineFormatter>(settings.format));
+}
+
+Log::~Log() = default;
+
+void Log::info(std::string_view message) const { logger_->log(spdlog::level::info, message); }
+void Log::warn(std::string_view message) const { logger_->log(spdlog::level::warn, message); }
+void Log::error(std::string_view message) const { logger_->log(spdlog::level::err, message); }
+
+// With control characters gone, this is also a JSON string.
+std::string in_quotes(std::string_view text) {
+  std::string result = "\"";
+  for (const char c : plain_line(text, max_line_bytes)) {
+    if (c == '"' || c == '\\') result += '\\';
+    result += c;
+  }
+  return result + '"';
+}
+
+}  // namespace tallyho::app

@@ -1,0 +1,32 @@
+#include "server/runtime/recording.hpp"
+
+#include <chrono>
+
+namespace tallyho::app {
+namespace {
+
+record::UtcMs utc_now() {
+  using namespace std::chrono;
+  return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace
+
+std::unique_ptr<record::Recorder> make_recorder(const Config& config, game::Match& match,
+                                                const net::Lobby& lobby, const Log& log) {
+  if (config.record.path.empty()) return nullptr;
+  Config described = config;
+  SettingTable table;
+  describe(table, described);
+  const auto client_of = [&lobby](Slot slot) {
+    const auto& session = lobby.sessions()[slot];
+    return session ? record::Client{session->account, session->link.round_trip_ms()}
+                   : record::Client{};
+  };
+  return std::make_unique<record::Recorder>(
+      config.record, table, match,
+      record::Surroundings{utc_now, client_of, [&log](std::string_view line) { log.info(line); },
+                           [&log](std::string_view line) { log.warn(line); }});
+}
+
+}  // namespace tallyho::app

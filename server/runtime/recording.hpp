@@ -1,0 +1,13 @@
+#pragma once
+
+#include "server/net/sessions/session_manager.hpp"
+#include "server/record/recorder.hpp"
+#include "server/runtime/config.hpp"
+
+namespace tallyho::app {
+
+/// Null unless the config asks for recordings. `lobby` and `log` must outlive it.
+std::unique_ptr<record::Recorder> make_recorder(const Config& config, game::Match& match,
+                                                const net::Lobby& lobby, const Log& log);
+
+}  // namespace tallyho::app

@@ -1,0 +1,81 @@
+#include "server/runtime/rotation.hpp"
+
+#include <filesystem>
+#include <utility>
+
+#include <fmt/core.h>
+#include <malloc.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "server/runtime/load_arena.hpp"
+#include "shared/util/error.hpp"
+
+namespace tallyho::app {
+namespace {
+
+constexpr int background_niceness = 10;
+
+Stage load_stage(const std::string& map, const Config& config) {
+  auto arena = load_arena(map, config);
+  game::require_playable(*arena);
+  auto package = net::package_level(*arena);
+  // Reading and baking use several times the memory that the level keeps.
+  malloc_trim(0);
+  return {map, std::move(arena), std::move(package)};
+}
+
+}  // namespace
+
+Rotation::Rotation(const Config& config, const Log& log) : config_(config), log_(log) {
+  if (config.maps.empty()) throw InputError("server.maps: the rotation is empty");
+  for (std::size_t i = 1; i < config.maps.size(); ++i) read_level(config.maps[i], config);
+  current_ = load_stage(config.maps.front(), config);
+}
+
+void Rotation::prepare_next() {
+  if (!next_.valid()) prepare((index_ + 1) % config_.maps.size());
+}
+
+bool Rotation::request(std::string_view map) {
+  const auto found = std::ranges::find_if(config_.maps, [&](const std::string& path) {
+    return path == map || std::filesystem::path(path).stem() == map;
+  });
+  if (next_.valid() || found == config_.maps.end()) return false;
+  requested_ = true;
+  prepare(found - config_.maps.begin());
+  return true;
+}
+
+void Rotation::prepare(std::size_t index) {
+  index_ = index;
+  next_ = std::async(std::launch::async, [this, map = config_.maps[index], current = current_] {
+    // The tick comes first. The bake's own threads inherit this.
+    setpriority(PRIO_PROCESS, gettid(), background_niceness);
+    return map == current.map ? current : load_stage(map, config_);
+  });
+}
+
+bool Rotation::change(bool match_over) {
+  if (!next_.valid() || !(match_over || requested_) ||
+      next_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+    return false;
+  }
+  requested_ = false;
+  try {
+    retired_ = std::exchange(current_, next_.get());
+  } catch (const std::exception& error) {
+    log_.error(fmt::format("skipping a map: {}", error.what()));
+    return match_over;
+  }
+  return true;
+}
+
+void Rotation::dispose_of_last() {
+  disposal_ = std::async(std::launch::async, [retired = std::exchange(retired_, {})]() mutable {
+    retired = {};
+    malloc_trim(0);
+  });
+}
+
+}  // namespace tallyho::app

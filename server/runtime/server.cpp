@@ -1,0 +1,108 @@
+#include "server/runtime/server.hpp"
+
+#include <random>
+
+#include <fmt/core.h>
+
+#include "protocol/crypto/key_file.hpp"
+
+namespace tallyho::app {
+namespace {
+
+/// What one tick's datagrams from one client take up in the kernel, with room for a late tick.
+constexpr int receive_bytes_per_player = 4096;
+
+std::uint64_t seed_of(const Config& config) {
+  return config.seed != 0 ? config.seed : std::random_device()();
+}
+
+}  // namespace
+
+void Server::tick(Seconds now) {
+  using enum ops::TickPhase;
+  ops::TickTimer timer;
+  timer.run(receive, [&] { net_.receive(now); });
+  timer.run(simulate, [&] { match_.step(net_.pick_commands()); });
+  timer.run(replicate, [&] { net_.replicate(); });
+  timer.run(flush, [&] { net_.flush(); });
+  timer.run(publish, [&] { tell_of_events(now); });
+  rotate();
+  attend(timer);
+}
+
+Server::Server(const Config& config, const Log& log, Tick first_tick)
+    : config_(config),
+      log_(log),
+      rotation_(config, log),
+      key_(crypto::load_or_create_key(config.key_file, crypto::KeyKind::server)),
+      profiles_(config.database, log.logger()),
+      accounts_(config.auth, profiles_),
+      match_(config.match, rotation_.current().arena, seed_of(config), first_tick),
+      net_(config.net, key_, match_, rotation_.current().package, accounts_),
+      journal_(log),
+      monitor_(match_, net_, profiles_),
+      admin_(match_, net_, rotation_, profiles_, [this](std::string_view deed) {
+        log_.info(deed);
+        if (recorder_) recorder_->note(deed);
+      }) {
+  net_.queries().set_needs_password(!config.auth.password.empty());
+  announce_map();
+}
+
+void Server::tell_of_events(Seconds now) {
+  accounts_.update(match_, net_);
+  journal_.record(match_, net_, now);
+  monitor_.note_events();
+  match_.clear_events();
+}
+
+void Server::rotate() {
+  const bool goes_on = !is_last_match();
+  if (goes_on && match_.phase() == Phase::scoreboard) rotation_.prepare_next();
+  if (!rotation_.change(goes_on && match_.wants_next_arena())) return;
+  match_.change_arena(rotation_.current().arena);
+  net_.change_level(rotation_.current().package);
+  rotation_.dispose_of_last();
+  announce_map();
+}
+
+void Server::attend(const ops::TickTimer& timer) {
+  using enum ops::Service;
+  monitor_.desk().orders.serve_one(
+      [&](const ops::Order& order) { return admin_.carry_out(order); });
+  monitor_.end_tick(timer, stopping_ ? stopping : admin_.draining() ? draining : open);
+}
+
+bool Server::finished() const {
+  if (is_last_match() && match_.wants_next_arena()) return true;
+  return admin_.draining() &&
+         std::ranges::none_of(net_.lobby().sessions(),
+                              [](const auto& session) { return session != nullptr; });
+}
+
+void Server::begin_stop() {
+  stopping_ = true;
+  const protocol::Goodbye goodbye{protocol::Reason::restarting, "the server is shutting down"};
+  net_.lobby().close_doors(goodbye);
+  net_.listener().close_all(goodbye);
+}
+
+void Server::announce_map() const {
+  const level::Level& level = match_.arena()->level;
+  log_.info(fmt::format("Map: {}", in_quotes(level.name)));
+  for (const std::string& warning : level.warnings) log_.warn(warning);
+}
+
+void Server::announce_start() const {
+  const protocol::Host& host = net_.listener().host();
+  const int wanted_bytes = config_.net.max_players * receive_bytes_per_player;
+  if (host.receive_buffer_bytes() < wanted_bytes / 2) {
+    log_.warn(fmt::format(
+        "a full server will lose inputs: raise the sysctl net.core.rmem_max to {}", wanted_bytes));
+  }
+  log_.info(fmt::format("server key {}", crypto::to_hex(key_.public_key)));
+  log_.info(fmt::format("listening on {} at {} Hz for {} players", to_string(host.address()),
+                        config_.match.sim.tick_rate, config_.net.max_players));
+}
+
+}  // namespace tallyho::app

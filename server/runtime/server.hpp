@@ -1,0 +1,64 @@
+#pragma once
+
+#include "server/ops/monitor.hpp"
+#include "server/runtime/admin.hpp"
+#include "server/runtime/event_log.hpp"
+#include "server/runtime/recording.hpp"
+#include "server/runtime/rotation.hpp"
+#include "server/runtime/stored_accounts.hpp"
+
+namespace tallyho::app {
+
+/// All the parts of a served match, wired together. The caller supplies the time.
+class Server {
+ public:
+  /// Throws InputError or EnvironmentError when any part cannot start.
+  Server(const Config& config, const Log& log, Tick first_tick = 0);
+
+  /// If the config asks for it. Call it before the first tick.
+  void start_recording() { recorder_ = make_recorder(config_, match_, net_.lobby(), log_); }
+
+  /// Logs that players may connect.
+  void announce_start() const;
+
+  void tick(Seconds now);
+
+  /// No other match follows this one.
+  void make_match_last() { last_match_ = true; }
+  /// Whether the last match is over, or the server has drained.
+  bool finished() const;
+
+  /// Says goodbye to everybody. Go on ticking until `stopped`, for as long as that is worth.
+  void begin_stop();
+  bool stopped() const { return net_.listener().idle(); }
+
+  game::Match& match() { return match_; }
+  net::NetServer& net() { return net_; }
+  Rotation& rotation() { return rotation_; }
+  store::ProfileService& profiles() { return profiles_; }
+  ops::Monitor& monitor() { return monitor_; }
+
+ private:
+  void tell_of_events(Seconds now);
+  void rotate();
+  void attend(const ops::TickTimer& timer);
+  bool is_last_match() const { return last_match_ || admin_.draining(); }
+  void announce_map() const;
+
+  const Config& config_;
+  const Log& log_;
+  Rotation rotation_;
+  crypto::KeyPair key_;
+  store::ProfileService profiles_;
+  StoredAccounts accounts_;
+  game::Match match_;
+  net::NetServer net_;
+  Journal journal_;
+  ops::Monitor monitor_;
+  Admin admin_;
+  std::unique_ptr<record::Recorder> recorder_;
+  bool last_match_ = false;
+  bool stopping_ = false;
+};
+
+}  // namespace tallyho::app

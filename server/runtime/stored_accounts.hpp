@@ -1,0 +1,48 @@
+#pragma once
+
+#include "server/net/net_server.hpp"
+#include "server/runtime/auth_settings.hpp"
+#include "server/store/profile_service.hpp"
+
+namespace tallyho::app {
+
+/// Joins the network and the match to the profile store: who may come in, what they bring, and
+/// what they earn.
+class StoredAccounts : public net::Accounts {
+ public:
+  /// Throws InputError for settings under which nobody could join.
+  StoredAccounts(const AuthSettings& settings, store::ProfileService& profiles);
+
+  std::variant<std::string, protocol::Goodbye> identify(const protocol::Hello& hello,
+                                                        const crypto::PublicKey& key,
+                                                        protocol::Address from) override;
+  void open(Slot slot, const std::string& account, const std::string& name) override;
+  void close(Slot slot) override;
+  std::optional<int> first_aid_xp(Slot slot) const override { return seats_[slot].first_aid_xp; }
+
+  /// After each step: credits the match's events, and applies the totals and bans that have come.
+  void update(game::Match& match, net::NetServer& net);
+
+ private:
+  struct Seat {
+    std::string account;  ///< empty when the slot is free
+    std::string name;
+    std::optional<int> first_aid_xp;
+    std::int64_t uncredited_seconds = 0;
+  };
+
+  void credit(EntityId id, const store::Totals& amounts);
+  void credit(const Event& event, const game::Match& match);
+  void count_time(const game::Match& match);
+  void apply_answers(game::Match& match);
+  void expel_the_banned(net::NetServer& net);
+
+  const AuthSettings& settings_;
+  token::TokenPolicy tokens_;
+  store::ProfileService& profiles_;
+  std::vector<Seat> seats_{max_slots};
+  std::vector<store::Answer> answers_;
+  std::uint64_t bans_version_ = 0;
+};
+
+}  // namespace tallyho::app

@@ -1,0 +1,66 @@
+#include "server/runtime/toml_settings.hpp"
+
+#include <fmt/core.h>
+
+#include "shared/util/error.hpp"
+#include "shared/util/io/file.hpp"
+
+namespace tallyho::app {
+namespace {
+
+constexpr std::size_t max_toml_bytes = 4 * mebibyte;
+
+std::string scalar_text(const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
+  if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
+  if (const auto* boolean = node.as_boolean()) return boolean->get() ? "true" : "false";
+  throw InputError("expected a number, a string, true or false");
+}
+
+std::string setting_text(const Setting& setting, const toml::node& node) {
+  const toml::array* items = node.as_array();
+  if (items == nullptr) return scalar_text(node);
+  if (setting.type != SettingType::list) throw InputError(setting.key + " takes no list");
+  std::string text;
+  for (const toml::node& item : *items) {
+    const std::string piece = scalar_text(item);
+    if (piece.find(',') != std::string::npos) {
+      throw InputError(setting.key + ": an item of a list cannot hold a comma");
+    }
+    text += piece + ",";
+  }
+  return text;
+}
+
+}  // namespace
+
+toml::table read_toml_file(const std::string& path) {
+  const std::string text = read_text_file(path, max_toml_bytes);
+  try {
+    return toml::parse(text, path);
+  } catch (const toml::parse_error& error) {
+    throw InputError(path, static_cast<int>(error.source().begin.line), error.description());
+  }
+}
+
+void apply_toml(const SettingTable& settings, const std::string& key, const toml::node& node) {
+  if (const toml::table* table = node.as_table()) {
+    for (const auto& [name, value] : *table) {
+      apply_toml(settings, (key.empty() ? key : key + ".") + std::string(name.str()), value);
+    }
+    return;
+  }
+  try {
+    settings.set(key, setting_text(settings.at(key), node));
+  } catch (const InputError& error) {
+    throw_at(node, error.what());
+  }
+}
+
+void throw_at(const toml::node& node, std::string_view cause) {
+  const toml::source_region& source = node.source();
+  throw InputError(source.path ? *source.path : "TOML", static_cast<int>(source.begin.line), cause);
+}
+
+}  // namespace tallyho::app

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include <toml++/toml.h>
+
+#include "shared/util/setting_table.hpp"
+
+namespace tallyho::app {
+
+/// Throws InputError with the file, line and cause.
+toml::table read_toml_file(const std::string& path);
+
+/// Sets `key` from a TOML value, or every setting under it from a TOML table. Throws InputError
+/// with the file, line and cause.
+void apply_toml(const SettingTable& settings, const std::string& key, const toml::node& node);
+
+/// An InputError at the place where `node` was written.
+[[noreturn]] void throw_at(const toml::node& node, std::string_view cause);
+
+}  // namespace tallyho::app

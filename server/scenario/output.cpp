@@ -1,0 +1,131 @@
+#include "server/scenario/output.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "shared/sim/movement/step.hpp"
+
+namespace tallyho::app {
+namespace {
+
+/// Keeps keys in order, and prints a float with the digits that it has rather than a double's.
+using TickJson = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool,
+                                      std::int64_t, std::uint64_t, float>;
+
+TickJson vector_json(Vec3 v) { return {v.x, v.y, v.z}; }
+
+TickJson player_json(const game::Player& player, const SimSettings& sim) {
+  return {{"name", player.standing.name},
+          {"position", vector_json(player.state.position)},
+          {"velocity", vector_json(player.state.velocity)},
+          {"on_ground", player.state.on_ground},
+          {"duck", name_of(player.state.duck)},
+          {"health", player.health},
+          {"charge", charge_of(player.state, sim)},
+          {"score", player.standing.score},
+          {"first_aid_xp", player.standing.first_aid_xp},
+          {"first_aid_level", player.standing.first_aid_level}};
+}
+
+TickJson bodies_json(const game::Match& match, EntityKind kind) {
+  TickJson list = TickJson::array();
+  for (const game::Body& body : match.bodies()) {
+    if (body.kind != kind) continue;
+    list.push_back({{"id", body.id},
+                    {"position", vector_json(body.motion.position)},
+                    {"velocity", vector_json(body.motion.velocity)}});
+  }
+  return list;
+}
+
+TickJson chickens_json(const game::Match& match) {
+  TickJson list = TickJson::array();
+  for (const Entity& entity : match.entities()) {
+    if (entity.status.kind != EntityKind::chicken) continue;
+    list.push_back({{"id", entity.id}, {"position", vector_json(entity.pose.position)}});
+  }
+  return list;
+}
+
+TickJson foxes_json(const game::Animals& animals) {
+  TickJson list = TickJson::array();
+  for (int i = 0; i < animals.fox_count(); ++i) {
+    const game::FoxView fox = animals.fox(i);
+    list.push_back({{"id", fox.id},
+                    {"position", vector_json(fox.position)},
+                    {"state", name_of(fox.state)},
+                    {"prey", fox.prey == no_entity ? TickJson() : TickJson(fox.prey)}});
+  }
+  return list;
+}
+
+/// A player goes under `role`, by name. Anything else goes under its kind, by id.
+void add_party(TickJson& json, const char* role, EntityId id, const Event& event,
+               const game::Match& match) {
+  if (id == no_entity) return;
+  if (const game::Player* player = match.player(id)) {
+    json[role] = player->standing.name;
+  } else if (id >= first_fox_id) {
+    json[id >= first_chicken_id ? "chicken" : "fox"] = id;
+  } else {
+    json[name_of(event.type).starts_with("pack") ? "pack" : "grenade"] = id;
+  }
+}
+
+void add_details(TickJson& json, const Event& event) {
+  using enum EventType;
+  switch (event.type) {
+    case ability: json["ability"] = name_of(static_cast<Ability>(event.value)); break;
+    case damaged:
+    case pack_taken: json["health"] = event.value; break;
+    case pack_credited:
+    case scored: json["score"] = event.value; break;
+    case xp_gained: json["xp"] = event.value; break;
+    case level_up: json["level"] = event.value; break;
+    case phase_changed:
+      json["phase"] = name_of(static_cast<Phase>(event.value));
+      json["winner"] = event.team == Team::spectator ? TickJson() : TickJson(name_of(event.team));
+      break;
+    case spawned:
+    case teleported:
+    case killed:
+    case grenade_exploded: json["position"] = vector_json(event.position); break;
+    case grenade_thrown:
+    case pack_thrown:
+      json["position"] = vector_json(event.position);
+      json["velocity"] = vector_json(event.velocity);
+      break;
+    default: break;
+  }
+}
+
+TickJson event_json(const Event& event, const game::Match& match) {
+  TickJson json{{"type", name_of(event.type)}};
+  add_party(json, "player", event.actor, event, match);
+  add_party(json, "target", event.target, event, match);
+  add_details(json, event);
+  return json;
+}
+
+}  // namespace
+
+std::string tick_as_json(const game::Match& match) {
+  TickJson players = TickJson::array();
+  for (const game::Player& player : match.players()) {
+    players.push_back(player_json(player, match.settings().sim));
+  }
+  TickJson events = TickJson::array();
+  for (const Event& event : match.events()) events.push_back(event_json(event, match));
+
+  TickJson line;
+  line["tick"] = match.tick();
+  line["teams"] = {{"red", match.team_score(Team::red)}, {"blue", match.team_score(Team::blue)}};
+  line["players"] = std::move(players);
+  line["packs"] = bodies_json(match, EntityKind::pack);
+  line["grenades"] = bodies_json(match, EntityKind::grenade);
+  line["chickens"] = chickens_json(match);
+  line["foxes"] = foxes_json(match.animals());
+  line["events"] = std::move(events);
+  return line.dump();
+}
+
+}  // namespace tallyho::app

@@ -1,0 +1,148 @@
+#include "server/store/store_worker.hpp"
+
+#include <utility>
+
+#include <spdlog/logger.h>
+
+#include "protocol/crypto/keys.hpp"
+#include "shared/sim/match/match_info.hpp"
+#include "shared/util/unicode.hpp"
+
+namespace tallyho::store {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Credits gather for this long between writes. It is also the first pause after a failure.
+constexpr auto write_interval = 100ms;
+constexpr int max_pause_doublings = 4;
+
+/// An idle clerk wakes only this often, for one small query.
+constexpr auto ban_refresh_interval = 2s;
+
+constexpr auto complaint_interval = 30s;
+
+Ledger::Time steady_now() { return std::chrono::steady_clock::now(); }
+
+}  // namespace
+
+Clerk::Clerk(Database database, std::shared_ptr<Books> books, std::shared_ptr<spdlog::logger> log)
+    : database_(std::move(database)),
+      books_(std::move(books)),
+      log_(std::move(log)),
+      batch_{.writer = crypto::random_hex(16)} {
+  refresh_bans();
+}
+
+void Clerk::run() {
+  while (await_work()) {
+    try {
+      write_credits();
+      read_totals();
+      write_ban_changes();
+      if (failures_in_a_row_ > 0 || steady_now() >= next_refresh_) refresh_bans();
+      note_success();
+    } catch (const std::exception& error) {
+      note_failure(error.what());
+    }
+  }
+}
+
+/// False when it is time to stop.
+bool Clerk::await_work() {
+  std::unique_lock lock(books_->mutex);
+  const auto closing = [&] { return books_->stage != Books::Stage::open; };
+  if (failures_in_a_row_ > 0) {
+    // Closing cuts short one pause. After that it retries briskly, but does not spin.
+    const Books::Stage stage = books_->stage;
+    const int doublings = closing() ? 0 : std::min(failures_in_a_row_ - 1, max_pause_doublings);
+    books_->changed.wait_for(lock, write_interval * (1 << doublings),
+                             [&] { return books_->stage != stage; });
+  } else {
+    // A joining player does not wait for credits to gather.
+    const auto urgent = [&] { return closing() || books_->ledger.wants_read(); };
+    books_->changed.wait_for(lock, write_interval, urgent);
+    books_->changed.wait_until(lock, next_refresh_,
+                               [&] { return urgent() || books_->has_unwritten(); });
+  }
+  return !closing() || (books_->stage == Books::Stage::closing && books_->has_unwritten());
+}
+
+void Clerk::write_credits() {
+  if (batch_.increments.empty()) {
+    const std::scoped_lock lock(books_->mutex);
+    if (!books_->ledger.wants_write()) return;
+    batch_.increments = books_->ledger.begin_write();
+    ++batch_.number;
+  }
+  // PostgreSQL would refuse the whole batch over one name that is not UTF-8.
+  for (Profile& profile : batch_.increments)
+    profile.name = plain_line(profile.name, max_name_bytes);
+  database_.apply(batch_, unix_now());
+  batch_.increments.clear();
+
+  const std::scoped_lock lock(books_->mutex);
+  books_->ledger.finish_write();
+  ++books_->health.batches_written;
+}
+
+void Clerk::read_totals() {
+  std::unique_lock lock(books_->mutex);
+  const std::vector<std::string> accounts = books_->ledger.begin_read();
+  lock.unlock();
+  if (accounts.empty()) return;
+  const std::vector<Profile> stored = database_.profiles(accounts);
+  lock.lock();
+  books_->ledger.finish_read(accounts.size(), stored);
+}
+
+/// Yields after one interval, so that a long list of bans does not hold up credits.
+void Clerk::write_ban_changes() {
+  const auto deadline = steady_now() + write_interval;
+  std::unique_lock lock(books_->mutex);
+  while (!books_->ban_changes.empty()) {
+    const BanChange change = books_->ban_changes.front();
+    lock.unlock();
+    change.ban ? database_.ban(*change.ban) : database_.unban(change.target);
+    lock.lock();
+    books_->ban_changes.pop_front();
+    if (steady_now() > deadline) return;
+  }
+}
+
+void Clerk::refresh_bans() {
+  next_refresh_ = steady_now() + ban_refresh_interval;
+  const std::int64_t revision = database_.ban_revision();
+  if (revision == ban_revision_) return;
+  BanList bans;
+  for (const Ban& ban : database_.bans()) bans.put(ban);
+  ban_revision_ = revision;
+
+  const std::scoped_lock lock(books_->mutex);
+  for (const BanChange& change : books_->ban_changes) change.apply_to(bans);
+  std::swap(books_->bans, bans);  // so that the old list is freed outside the lock
+  ++books_->bans_version;
+}
+
+void Clerk::note_success() {
+  if (std::exchange(failures_in_a_row_, 0) == 0) return;
+  std::unique_lock lock(books_->mutex);
+  books_->health.reachable = true;
+  if (books_->stage == Books::Stage::closed) return;
+  lock.unlock();
+  log_->info("the database is back: {}", database_.name());
+}
+
+void Clerk::note_failure(std::string_view cause) {
+  const bool is_first = failures_in_a_row_++ == 0;
+  std::unique_lock lock(books_->mutex);
+  books_->health.reachable = false;
+  ++books_->health.errors;
+  if (books_->stage == Books::Stage::closed) return;
+  lock.unlock();
+  if (!is_first && steady_now() < next_complaint_) return;
+  next_complaint_ = steady_now() + complaint_interval;
+  log_->warn("the database is unavailable, so XP waits in memory: {}", cause);
+}
+
+}  // namespace tallyho::store

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "server/store/store_state.hpp"
+
+namespace tallyho::store {
+
+/// The thread that carries the Books to and from the database. It shares ownership of all that it
+/// touches, so a server can leave it behind in a call that hangs.
+class Clerk {
+ public:
+  /// Reads the bans, or throws.
+  Clerk(Database database, std::shared_ptr<Books> books, std::shared_ptr<spdlog::logger> log);
+
+  /// Returns once the books are closed, or closing with nothing unwritten.
+  void run();
+
+ private:
+  bool await_work();
+  void write_credits();
+  void read_totals();
+  void write_ban_changes();
+  void refresh_bans();
+  void note_success();
+  void note_failure(std::string_view cause);
+
+  Database database_;
+  std::shared_ptr<Books> books_;
+  std::shared_ptr<spdlog::logger> log_;
+  Batch batch_;  ///< kept, unchanged, until the database is known to have it
+  std::optional<std::int64_t> ban_revision_;
+  Ledger::Time next_refresh_;
+  Ledger::Time next_complaint_;
+  int failures_in_a_row_ = 0;
+};
+
+}  // namespace tallyho::store

@@ -1,0 +1,111 @@
+#include "server/store/write_behind_cache.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tallyho::store {
+
+bool Ledger::credit(std::string_view account, std::string_view name, const Totals& amounts,
+                    Time now) {
+  Entry* entry = touch(account);
+  if (entry == nullptr) return false;
+  if (!name.empty()) entry->name = name;
+  entry->total += amounts;
+  entry->unwritten += amounts;
+  if (!std::exchange(entry->to_write, true)) {
+    entry->credited_at = now;
+    to_write_.push_back(entry);
+  }
+  return true;
+}
+
+void Ledger::request(std::string_view account, Time now) {
+  Entry* entry = touch(account);
+  if (entry == nullptr) {
+    without_room_.push_back({std::string(account)});
+    return;
+  }
+  if (!std::exchange(entry->to_read, true)) to_read_.push_back(entry);
+  if (!std::exchange(entry->to_answer, true)) {
+    entry->answer_by = now + answer_patience;
+    to_answer_.push_back(entry);
+  }
+}
+
+void Ledger::collect(Time now, bool reachable, std::vector<Answer>& answers) {
+  answers = without_room_;
+  without_room_.clear();
+  for (Entry* entry : to_answer_) {
+    if (entry->to_read && reachable && now < entry->answer_by) continue;
+    answers.push_back({entry->account, entry->total, !entry->to_read});
+    entry->to_answer = false;
+  }
+  std::erase_if(to_answer_, [](const Entry* entry) { return !entry->to_answer; });
+}
+
+std::vector<Profile> Ledger::begin_write() {
+  const auto end = to_write_.begin() + std::min(to_write_.size(), max_batch_accounts);
+  writing_.assign(to_write_.begin(), end);
+  to_write_.erase(to_write_.begin(), end);
+  if (!writing_.empty()) writing_since_ = writing_.front()->credited_at;
+
+  std::vector<Profile> increments;
+  increments.reserve(writing_.size());
+  for (Entry* entry : writing_) {
+    increments.push_back({entry->account, entry->name, std::exchange(entry->unwritten, {})});
+    entry->to_write = false;
+    entry->writing = true;
+  }
+  return increments;
+}
+
+void Ledger::finish_write() {
+  for (Entry* entry : writing_) entry->writing = false;
+  writing_.clear();
+}
+
+std::vector<std::string> Ledger::begin_read() const {
+  std::vector<std::string> accounts(std::min(to_read_.size(), max_batch_accounts));
+  for (std::size_t i = 0; i < accounts.size(); ++i) accounts[i] = to_read_[i]->account;
+  return accounts;
+}
+
+void Ledger::finish_read(std::size_t count, std::span<const Profile> stored) {
+  for (Entry* entry : std::span(to_read_).first(count)) {
+    entry->total = entry->unwritten;
+    entry->to_read = false;
+    if (!std::exchange(entry->to_answer, true)) to_answer_.push_back(entry);
+  }
+  to_read_.erase(to_read_.begin(), to_read_.begin() + count);
+  for (const Profile& profile : stored) by_account_.at(profile.account)->total += profile.totals;
+}
+
+std::optional<Ledger::Time> Ledger::oldest_unwritten() const {
+  if (!writing_.empty()) return writing_since_;
+  if (!to_write_.empty()) return to_write_.front()->credited_at;
+  return std::nullopt;
+}
+
+Ledger::Entry* Ledger::touch(std::string_view account) {
+  if (const auto found = by_account_.find(account); found != by_account_.end()) {
+    entries_.splice(entries_.begin(), entries_, found->second);
+    return &entries_.front();
+  }
+  evict_idle();
+  if (entries_.size() >= max_waiting_accounts) return nullptr;
+  entries_.push_front({std::string(account)});
+  by_account_.emplace(entries_.front().account, entries_.begin());
+  return &entries_.front();
+}
+
+/// Two for each one that comes, so that the books shrink after an outage without a long pause.
+void Ledger::evict_idle() {
+  for (int i = 0; i < 2 && entries_.size() >= remembered_accounts; ++i) {
+    const Entry& oldest = entries_.back();
+    if (oldest.to_write || oldest.writing || oldest.to_read || oldest.to_answer) return;
+    by_account_.erase(oldest.account);
+    entries_.pop_back();
+  }
+}
+
+}  // namespace tallyho::store

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "shared/sim/collision/brush_builder.hpp"
+#include "shared/sim/collision/world.hpp"
+
+namespace tallyho::plan {
+
+/// One part of a level as it is seen from above.
+struct Feature {
+  enum class Kind {
+    floor,
+    upper_floor,  ///< with room to walk beneath it
+    hazard,
+    step,
+    wall,
+  };
+
+  Kind kind = Kind::floor;
+  Polygon points;     ///< a step or a wall has two
+  double height = 0;  ///< decides what is drawn over what
+};
+
+/// What a plan of the level shows, from the lowest to the highest. Left out are roofs, the outside
+/// of a sealed level, and faces that other solids bury. `footholds` are places where
+/// players are known to stand, which tell the inside from the outside.
+std::vector<Feature> survey(const World& world, std::span<const Vec3> footholds,
+                            std::span<const Brush> hazards);
+
+Vec3d normal_of(const Polygon& face);
+
+}  // namespace tallyho::plan

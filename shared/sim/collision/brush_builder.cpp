@@ -1,0 +1,240 @@
+#include "shared/sim/collision/brush_builder.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace tallyho {
+namespace {
+
+/// Nearer than this, a point is on a plane. Far more than a double's error, far less than a
+/// float's.
+constexpr double on_plane = 1e-6;
+
+/// Detail finer than this is dropped from a brush.
+constexpr double finest_detail = 1e-3;
+
+/// How far rounding to floats can move a plane within the world.
+constexpr double rounding_slack = 1.0 / 64;
+
+struct BrushFace {
+  HalfSpace side;
+  Polygon polygon;
+};
+
+constexpr Vec3d unit_axis(int axis, double sign = 1) {
+  Vec3d vector;
+  vector[axis] = sign;
+  return vector;
+}
+
+int dominant_axis(Vec3d v) {
+  const Vec3d size{std::abs(v.x), std::abs(v.y), std::abs(v.z)};
+  return size.z >= size.x && size.z >= size.y ? 2 : size.x >= size.y ? 0 : 1;
+}
+
+double height_above(const HalfSpace& side, Vec3d point) {
+  return dot(side.normal, point) - side.distance;
+}
+
+bool any_above(const HalfSpace& side, std::span<const Vec3d> points, double slack) {
+  return std::ranges::any_of(points, [&](Vec3d p) { return height_above(side, p) > slack; });
+}
+
+/// A square on the plane that reaches past the world on every side.
+Polygon sheet_on(const HalfSpace& side) {
+  const Vec3d helper = unit_axis((dominant_axis(side.normal) + 1) % 3);
+  const Vec3d u = normalized(cross(helper, side.normal)) * (8.0 * world_extent);
+  const Vec3d v = cross(side.normal, u);
+  const Vec3d centre = side.normal * side.distance;
+  return {centre - u - v, centre + u - v, centre + u + v, centre - u + v};
+}
+
+/// Keeps what is behind `side`.
+void clip_polygon(Polygon& polygon, const HalfSpace& side, Polygon& scratch) {
+  if (!any_above(side, polygon, on_plane)) return;
+  scratch.clear();
+  Vec3d from = polygon.back();
+  for (const Vec3d to : polygon) {
+    const double before = height_above(side, from);
+    const double after = height_above(side, to);
+    if (std::min(before, after) < -on_plane && std::max(before, after) > on_plane) {
+      scratch.push_back(lerp(from, to, before / (before - after)));
+    }
+    if (after <= on_plane) scratch.push_back(to);
+    from = to;
+  }
+  polygon.swap(scratch);
+}
+
+bool is_sliver(const Polygon& polygon, double width) {
+  if (polygon.size() < 3) return true;
+  Vec3d twice_area;
+  double perimeter = 0;
+  Vec3d from = polygon.back();
+  for (const Vec3d to : polygon) {
+    twice_area += cross(from - polygon[0], to - polygon[0]);
+    perimeter += distance(from, to);
+    from = to;
+  }
+  return length(twice_area) <= width * perimeter;
+}
+
+std::vector<BrushFace> faces_of_box(Vec3d min, Vec3d max) {
+  std::vector<BrushFace> faces;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int u = (axis + 1) % 3;
+    const int v = (axis + 2) % 3;
+    Polygon low{min, min, min, min};
+    low[1][v] = low[2][v] = max[v];
+    low[2][u] = low[3][u] = max[u];
+    Polygon high(low.rbegin(), low.rend());
+    for (Vec3d& corner : high) corner[axis] = max[axis];
+    faces.push_back({{unit_axis(axis, -1), -min[axis]}, std::move(low)});
+    faces.push_back({{unit_axis(axis), max[axis]}, std::move(high)});
+  }
+  return faces;
+}
+
+/// Cuts a box by each side in turn. A side that would take off no more than `slack` is passed over,
+/// which disposes of repeats and bevels.
+std::vector<BrushFace> carve(Vec3d min, Vec3d max, std::span<const HalfSpace> sides, double slack) {
+  std::vector<BrushFace> faces = faces_of_box(min, max);
+  Polygon scratch;
+  for (const HalfSpace& side : sides) {
+    const auto is_cut = [&](const BrushFace& face) { return any_above(side, face.polygon, slack); };
+    if (std::ranges::none_of(faces, is_cut)) continue;
+    Polygon cap = sheet_on(side);
+    for (BrushFace& face : faces) {
+      clip_polygon(cap, face.side, scratch);
+      clip_polygon(face.polygon, side, scratch);
+    }
+    faces.push_back({side, std::move(cap)});
+  }
+  std::erase_if(faces, [](const BrushFace& f) { return is_sliver(f.polygon, finest_detail); });
+  return faces;
+}
+
+/// Rounds to a float, shedding the noise of clipping first: a float is so fine near zero that it
+/// would keep the noise, and neighbours on one plane would then differ.
+float settle(double value, double noise) {
+  return static_cast<float>(std::round(value / noise) * noise + 0.0);
+}
+
+Vec3 settle(Vec3d v, double noise) {
+  return {settle(v.x, noise), settle(v.y, noise), settle(v.z, noise)};
+}
+
+constexpr double length_noise = 0x1p-22;
+constexpr double normal_noise = 0x1p-32;
+
+/// Nothing when a corner is outside the world.
+std::optional<Box> bounds_of(std::span<const Vec3d> corners) {
+  std::optional<Box> bounds;
+  for (const Vec3d corner : corners) {
+    if (!is_finite(corner) || std::abs(corner[dominant_axis(corner)]) > world_extent + on_plane) {
+      return std::nullopt;
+    }
+    const Vec3 point = settle(corner, length_noise);
+    bounds = bounds.value_or(Box{point, point}).merged({point, point});
+  }
+  return bounds;
+}
+
+/// Adds a side, unless the bounds or another plane already face that way.
+void add_plane(Brush& brush, const HalfSpace& side) {
+  const auto faces_same_way = [&](Vec3d normal) {
+    return length_squared(normal - side.normal) < on_plane * on_plane;
+  };
+  const int axis = dominant_axis(side.normal);
+  if (faces_same_way(unit_axis(axis, std::copysign(1, side.normal[axis])))) return;
+  for (const Plane& plane : brush.planes) {
+    if (faces_same_way(to_double(plane.normal))) return;
+  }
+  brush.planes.push_back({settle(side.normal, normal_noise), settle(side.distance, length_noise)});
+}
+
+/// An edge of a box can meet an edge of the brush where no face of either separates them. The plane
+/// that does runs along both edges.
+void add_bevels(Brush& brush, std::span<const Vec3d> face, std::span<const Vec3d> corners) {
+  Vec3d from = face.back();
+  for (const Vec3d to : face) {
+    // The face across the edge walks it the other way, and so tries the opposite normals.
+    for (int axis = 0; axis < 3; ++axis) {
+      const Vec3d across = cross(to - from, unit_axis(axis));
+      if (length_squared(across) < finest_detail * finest_detail) continue;
+      const Vec3d normal = normalized(across);
+      const HalfSpace bevel{normal, dot(normal, to)};
+      if (!any_above(bevel, face, 10 * on_plane) && !any_above(bevel, corners, 10 * on_plane)) {
+        add_plane(brush, bevel);
+      }
+    }
+    from = to;
+  }
+}
+
+/// Faces come before bevels, so that `faces_of` finds nothing left for a bevel to cut.
+std::optional<Brush> assemble(std::span<const BrushFace> faces) {
+  std::vector<Vec3d> corners;
+  for (const BrushFace& face : faces) {
+    corners.insert(corners.end(), face.polygon.begin(), face.polygon.end());
+  }
+  const std::optional<Box> bounds = bounds_of(corners);
+  if (!bounds) return std::nullopt;
+
+  Brush brush{*bounds};
+  for (const BrushFace& face : faces) add_plane(brush, face.side);
+  for (const BrushFace& face : faces) add_bevels(brush, face.polygon, corners);
+  return brush;
+}
+
+}  // namespace
+
+std::optional<Brush> make_brush(std::span<const HalfSpace> sides) {
+  const auto is_sound = [](const HalfSpace& side) {
+    return std::abs(length(side.normal) - 1) < finest_detail && std::isfinite(side.distance);
+  };
+  if (!std::ranges::all_of(sides, is_sound)) return std::nullopt;
+
+  const Vec3d beyond = Vec3d{2, 2, 2} * world_extent;
+  const std::vector<BrushFace> faces = carve(-beyond, beyond, sides, finest_detail);
+  if (faces.size() < 4) return std::nullopt;
+  return assemble(faces);
+}
+
+std::optional<Brush> make_triangle_brush(Vec3d a, Vec3d b, Vec3d c) {
+  if (!is_finite(a + b + c) || is_sliver({a, b, c}, finest_detail)) return std::nullopt;
+  const Vec3d normal = normalized(cross(b - a, c - a));
+
+  // Thickened along an axis, the triangle needs no more planes than a flat one would, and its back
+  // meets its neighbours' backs without a step.
+  const int axis = dominant_axis(normal);
+  const Vec3d back = unit_axis(axis, -std::copysign(triangle_thickness, normal[axis]));
+  const auto rim = [&](Vec3d from, Vec3d to) {
+    const Vec3d outward = normalized(cross(back, to - from));
+    return BrushFace{{outward, dot(outward, from)}, {to, from, from + back, to + back}};
+  };
+  return assemble(std::array{
+      BrushFace{{normal, dot(normal, a)}, {a, b, c}},
+      BrushFace{{-normal, -dot(normal, a + back)}, {c + back, b + back, a + back}},
+      rim(a, b),
+      rim(b, c),
+      rim(c, a),
+  });
+}
+
+std::vector<Polygon> faces_of(const Brush& brush) {
+  std::vector<HalfSpace> sides;
+  for (const Plane& plane : brush.planes) {
+    const double size = length(to_double(plane.normal));
+    sides.push_back({to_double(plane.normal) / size, plane.distance / size});
+  }
+  std::vector<Polygon> polygons;
+  const Box& box = brush.bounds;
+  for (BrushFace& face : carve(to_double(box.min), to_double(box.max), sides, rounding_slack)) {
+    if (!is_sliver(face.polygon, rounding_slack / 2)) polygons.push_back(std::move(face.polygon));
+  }
+  return polygons;
+}
+
+}  // namespace tallyho

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+
+#include "shared/sim/collision/world.hpp"
+
+namespace tallyho {
+
+/// The solids about one place, gathered once for the many short queries of a few steps. Every
+/// answer is the World's own, to the bit: a query that leaves the region just takes longer.
+class Vicinity {
+ public:
+  /// The world must outlive it. It gathers `spare` units more on each side than it is asked to.
+  explicit Vicinity(const World& world, float spare = 0) : world_(world), spare_(spare) {}
+
+  /// Moves to take in `region`, unless it does already.
+  void cover(const Box& region);
+
+  void prefetch() const;
+
+  const Geometry& geometry() const { return world_.geometry(); }
+
+  Trace sweep(const Box& hull, Vec3 from, Vec3 to) const;
+  bool is_solid(const Box& hull, Vec3 position) const;
+
+ private:
+  /// The brushes that a query within `box` must consider, if all of them were gathered.
+  std::optional<std::span<const Brush* const>> brushes_for(const Box& box) const;
+
+  const World& world_;
+  float spare_;
+  Box region_;
+  std::optional<std::size_t> count_;
+  std::array<const Brush*, 128> brushes_;
+};
+
+}  // namespace tallyho

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "shared/sim/collision/world.hpp"
+
+// The exact part of every query: one box against the planes of one brush, in double precision.
+// World and Vicinity only choose which brushes to offer.
+namespace tallyho {
+
+/// Whether `hull`, placed at `position`, reaches into the brush.
+bool penetrates(const Brush& brush, const Box& hull, Vec3 position);
+
+/// A box on its way along a segment, and the first of the brushes offered that it meets. The result
+/// does not depend on the order of the offers.
+class Sweep {
+ public:
+  /// A brush counts as met once the box comes this close to it. Half a skin leaves a box that has
+  /// stopped at a surface free to slide along it, rounding and all.
+  static constexpr double usual_margin = skin / 2;
+
+  Sweep(const Box& hull, Vec3 from, Vec3 to, double margin = usual_margin);
+
+  /// No brush outside this box can be met.
+  const Box& bounds() const { return bounds_; }
+
+  /// All the brushes must belong to one array, because their places in it break ties.
+  void offer(const Brush& brush);
+
+  bool met_any() const { return first_.brush != nullptr; }
+  const Brush* first_met() const { return first_.brush; }
+
+  /// No brush that begins beyond this fraction of the way can change the result.
+  double horizon() const { return first_.near_at; }
+
+  Trace trace() const;
+
+ private:
+  struct Contact {
+    double near_at = 1;    ///< the fraction at which the box comes within the margin
+    double touch_at = -1;  ///< at which it would reach the face; -1 when it began inside
+    double stop_at = 0;    ///< at which it is a skin short of the face
+    Vec3 normal;
+    const Brush* brush = nullptr;
+  };
+  class Passage;
+
+  Vec3 from_;
+  Vec3 to_;
+  Box bounds_;
+  Vec3d start_;  ///< of the box's centre
+  Vec3d finish_;
+  Vec3d half_size_;
+  double margin_;
+  Contact first_;
+};
+
+}  // namespace tallyho

@@ -1,0 +1,63 @@
+#include "shared/sim/collision/world.hpp"
+
+#include <utility>
+
+#include "shared/sim/collision/brush_tree.hpp"
+#include "shared/util/prefetch.hpp"
+
+namespace tallyho {
+namespace {
+
+/// Up to this length it is quicker to look in the box around a sweep than to follow its segment.
+constexpr float short_sweep = 48;
+
+}  // namespace
+
+World::World(Geometry geometry)
+    : geometry_(std::move(geometry)), tree_(std::make_unique<BrushTree>(geometry_.solids)) {}
+
+World::~World() = default;
+
+Trace World::sweep(const Box& hull, Vec3 from, Vec3 to) const {
+  Sweep sweep(hull, from, to);
+  if (length_squared(to - from) < short_sweep * short_sweep) {
+    tree_->any_about(sweep.bounds(), [&sweep](const Brush& brush) {
+      sweep.offer(brush);
+      return false;
+    });
+  } else {
+    tree_->offer_along(hull.moved(from), to - from, sweep, BrushTree::Until::first_is_known);
+  }
+  return sweep.trace();
+}
+
+const Brush* World::obstacle(Vec3 from, Vec3 to, const Brush* suspect) const {
+  // With no margin, a point that lies on a surface can be seen.
+  Sweep sweep({}, from, to, 0);
+  if (suspect != nullptr) sweep.offer(*suspect);
+  if (!sweep.met_any())
+    tree_->offer_along({from, from}, to - from, sweep, BrushTree::Until::any_is_met);
+  return sweep.first_met();
+}
+
+bool World::is_solid(const Box& hull, Vec3 position) const {
+  return tree_->any_about(hull.moved(position),
+                          [&](const Brush& brush) { return penetrates(brush, hull, position); });
+}
+
+std::optional<std::size_t> World::gather(const Box& region, std::span<const Brush*> found) const {
+  std::size_t count = 0;
+  const bool overflowed = tree_->any_about(region, [&](const Brush& brush) {
+    if (count == found.size()) return true;
+    found[count++] = &brush;
+    prefetch(std::span(brush.planes));
+    return false;
+  });
+  return overflowed ? std::nullopt : std::optional(count);
+}
+
+bool overlaps(const Brush& brush, const Box& box) {
+  return brush.bounds.overlaps(box) && penetrates(brush, box, {});
+}
+
+}  // namespace tallyho

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+
+#include "shared/sim/math/vec3.hpp"
+
+namespace tallyho {
+
+/// An axis-aligned box. Its faces count as inside.
+struct Box {
+  Vec3 min;
+  Vec3 max;
+
+  friend constexpr bool operator==(const Box&, const Box&) = default;
+
+  constexpr Vec3 centre() const { return (min + max) * 0.5F; }
+  constexpr Vec3 size() const { return max - min; }
+  constexpr Box moved(Vec3 by) const { return {min + by, max + by}; }
+  constexpr Box grown(float by) const { return {min - Vec3{by, by, by}, max + Vec3{by, by, by}}; }
+
+  constexpr Box merged(const Box& b) const {
+    return {{std::min(min.x, b.min.x), std::min(min.y, b.min.y), std::min(min.z, b.min.z)},
+            {std::max(max.x, b.max.x), std::max(max.y, b.max.y), std::max(max.z, b.max.z)}};
+  }
+  constexpr bool overlaps(const Box& b) const {
+    return min.x <= b.max.x && b.min.x <= max.x && min.y <= b.max.y && b.min.y <= max.y &&
+           min.z <= b.max.z && b.min.z <= max.z;
+  }
+  constexpr bool contains(Vec3 point) const { return overlaps({point, point}); }
+  constexpr Vec3 closest_point(Vec3 to) const {
+    return {std::clamp(to.x, min.x, max.x), std::clamp(to.y, min.y, max.y),
+            std::clamp(to.z, min.z, max.z)};
+  }
+};
+
+}  // namespace tallyho

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "shared/sim/math/box.hpp"
+#include "shared/sim/movement/ability.hpp"
+#include "shared/sim/movement/input.hpp"
+
+namespace tallyho {
+
+enum class Duck : std::uint8_t {
+  ducked,
+  ducking,
+  duck_jump,
+  standing,
+  duck_jump_land,
+  duck_jump_finish
+};
+
+constexpr auto names_of(Duck) {
+  return std::to_array<std::string_view>(
+      {"ducked", "ducking", "duck_jump", "standing", "duck_jump_land", "duck_jump_finish"});
+}
+
+/// A player who is down falls and slides but does nothing. A spectator flies through walls.
+enum class Life : std::uint8_t { alive, down, spectating };
+
+constexpr auto names_of(Life) {
+  return std::to_array<std::string_view>({"alive", "down", "spectating"});
+}
+
+enum class PlayerClass : std::uint8_t { soldier, medic };
+
+constexpr auto names_of(PlayerClass) {
+  return std::to_array<std::string_view>({"soldier", "medic"});
+}
+
+/// The vault under way; all zero when there is none.
+struct VaultArc {
+  Vec3 from;
+  Vec3 to;
+  float height = 0;      ///< of the arc's middle above the straight line
+  float exit_speed = 0;  ///< the horizontal speed that the player came in with
+  Angle from_yaw = 0;
+  Angle to_yaw = 0;
+
+  friend bool operator==(const VaultArc&, const VaultArc&) = default;
+};
+
+/// Everything about a player that the client predicts. Timers count ticks, never clock time.
+struct PlayerState {
+  Vec3 position;  ///< the centre of the soles
+  Vec3 velocity;
+  Angle yaw = 0;
+  Angle pitch = 0;
+  Buttons held = 0;  ///< last tick's buttons, to tell a fresh press
+  Life life = Life::alive;
+  PlayerClass player_class = PlayerClass::soldier;
+  std::uint8_t first_aid_level = 0;
+  Duck duck = Duck::standing;
+  bool on_ground = false;
+  bool launched = false;
+  std::uint16_t duck_ticks = 0;
+  std::uint16_t air_ticks = 0;  ///< since the ground was last touched; saturates
+  std::uint16_t knockback_ticks = 0;
+  std::uint16_t push_ticks = 0;
+  std::uint16_t charge_spent_ticks = 0;  ///< until the charge bar is full
+  VaultArc vault;
+  std::array<AbilityTimers, count_of<Ability>> abilities{};
+
+  AbilityTimers& timers(Ability ability) { return abilities[index_of(ability)]; }
+  const AbilityTimers& timers(Ability ability) const { return abilities[index_of(ability)]; }
+};
+
+struct StateDifference {
+  std::string field;  ///< such as "velocity.x" or "jump.wait_ticks"
+  double first = 0;
+  double second = 0;
+};
+
+/// The first field in which any bit differs, so 0 differs from -0. Cheap when none does.
+std::optional<StateDifference> first_difference(const PlayerState& a, const PlayerState& b);
+
+}  // namespace tallyho

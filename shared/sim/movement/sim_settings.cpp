@@ -1,0 +1,209 @@
+#include "shared/sim/movement/sim_settings.hpp"
+
+#include <limits>
+
+namespace tallyho {
+namespace {
+
+// A client takes these settings from a server that it has no reason to trust. Within the ranges,
+// every timer fits its type and every state stays finite.
+constexpr int max_timer_ms = 300000;
+static_assert(to_ticks(max_timer_ms, max_tick_rate) <= std::numeric_limits<std::uint16_t>::max());
+
+constexpr Range<int> any_time{0, max_timer_ms};
+constexpr Range<float> any_speed{0, 10000};
+constexpr Range<float> any_height{1, 256};
+
+/// The whole arc is swept, a tick at a time, before a vault starts.
+constexpr Range<int> vault_time{100, 5000};
+
+void describe_physics(SettingTable& table, MovementSettings& m) {
+  table.add("movement.speed", m.speed, {1, 10000},
+            "Running speed, in units a second. The speed limit is a multiple of it.");
+  table.add("movement.friction", m.friction, {0, 100},
+            "The share of speed lost on the ground, per second. At 0 players never stop; above "
+            "`acceleration` they never reach `speed`.");
+  table.add("movement.stop_speed", m.stop_speed, any_speed,
+            "Below this speed friction brakes as hard as at it, so that players come to rest.");
+  table.add("movement.acceleration", m.acceleration, {0, 1000},
+            "Multiples of the wished speed gained per second, on the ground and in the air.");
+  table.add("movement.air_speed", m.air_speed, any_speed,
+            "The most speed that the move axes can wish for in the air. At 0 they only brake.");
+  table.add("movement.gravity", m.gravity, {0, 10000},
+            "Units a second squared. At 0 nobody comes down.");
+  table.add("movement.jump_velocity", m.jump_velocity, any_speed,
+            "The upward speed that a jump sets, in units a second.");
+  table.add("movement.step_height", m.step_height, {0, 128},
+            "The tallest step that can be walked up or down, in units.");
+  table.add(
+      "movement.walkable_normal", m.walkable_normal, {0.1F, 1},
+      "The least z of the normal of a surface that can be stood on; 0.7 is about 45 degrees.");
+  table.add("movement.max_velocity", m.max_velocity, {1, 10000},
+            "The most speed along any one axis, in units a second, whatever the cause.");
+  table.add("movement.teleport_speed", m.teleport_speed, any_speed,
+            "The speed at which players leave a teleporter, in units a second.");
+  table.add("movement.spectator_speed", m.spectator_speed, any_speed,
+            "The speed at which spectators fly, in units a second.");
+}
+
+void describe_body(SettingTable& table, MovementSettings& m) {
+  table.add("movement.hull_width", m.hull_width, any_height,
+            "The side of a player's box, in units. Wider players may not fit a level's doors.");
+  table.add("movement.hull_height", m.hull_height, any_height,
+            "The height of a standing player's box, in units.");
+  table.add("movement.eye_height", m.eye_height, any_height,
+            "A standing player's eye above the soles, in units; never above the box.");
+  table.add("movement.crouch_hull_height", m.crouch_hull_height, any_height,
+            "The height of a crouched player's box, in units; never more than standing.");
+  table.add("movement.crouch_eye_height", m.crouch_eye_height, any_height,
+            "A crouched player's eye above the soles, in units; never above the box.");
+  table.add("movement.crouch_speed_factor", m.crouch_speed_factor, {0, 1},
+            "Crouched walking speed, as a share of `speed`.");
+  table.add("movement.duck_ms", m.duck_ms, any_time,
+            "How long going down into a crouch takes. The speed limit is off meanwhile.");
+  table.add("movement.duck_air_ms", m.duck_air_ms, any_time,
+            "How long a crouched player can be off the ground before the speed limit applies.");
+}
+
+void describe_speed_limit(SettingTable& table, MovementSettings& m) {
+  table.add("movement.limit_speed", m.limit_speed,
+            "Whether horizontal speed is capped. Turn it off for extreme jumping.");
+  table.add("movement.cap_factor", m.cap_factor, {0.1F, 100},
+            "The usual cap on horizontal speed, as a multiple of `speed`.");
+  table.add("movement.launched_cap_factor", m.launched_cap_factor, {0.1F, 100},
+            "The cap after a blast or a jump pad and until landing, as a multiple of `speed`.");
+  table.add("movement.knockback_ms", m.knockback_ms, any_time,
+            "How long a blast lifts the speed limit.");
+  table.add("movement.push_ms", m.push_ms, any_time,
+            "How long a jump pad lifts the speed limit, or until its target if that is longer.");
+}
+
+void describe_ability_effects(SettingTable& table, MovementSettings& m) {
+  table.add("movement.wall_jump_reach", m.wall_jump_reach, {0.1F, 64},
+            "How near a wall must be for a wall jump, in units.");
+  table.add("movement.wall_jump_max_normal", m.wall_jump_max_normal, {0, 0.7F},
+            "How far from 0 the z of a wall's normal may be; 0 allows only upright walls.");
+  table.add("movement.wall_jump_up", m.wall_jump_up, any_speed,
+            "The upward speed that a wall jump sets, in units a second.");
+  table.add("movement.wall_jump_away", m.wall_jump_away, any_speed,
+            "The speed away from the wall that a wall jump gives, in units a second.");
+  table.add("movement.fly_speed", m.fly_speed, any_speed,
+            "The top speed that flight can steer to along each axis, in units a second.");
+  table.add("movement.fly_acceleration", m.fly_acceleration, {0, 100000},
+            "How hard flight steers, in units a second squared.");
+  table.add("movement.fly_brake_factor", m.fly_brake_factor, {0, 1},
+            "The share of steering that works against a speed above `fly_speed`.");
+  table.add("movement.vault_max_height", m.vault_max_height, any_height,
+            "The highest that a vault's arc may rise, in units. A taller obstacle is a wall.");
+  table.add("movement.vault_max_drop", m.vault_max_drop, {1, 1024},
+            "How far below its landing zone a vault looks for ground, in units.");
+}
+
+AbilitySet parse_ability_set(std::string_view text) {
+  AbilitySet set;
+  for (const std::string_view name : split(text, ",")) {
+    if (equal_ignoring_case(name, "all")) return AbilitySet::all();
+    set.insert(parse_name<Ability>(name));
+  }
+  return set;
+}
+
+std::string print_ability_set(AbilitySet set) {
+  if (set == AbilitySet::all()) return "all";
+  std::string text;
+  for (const Ability ability : all_abilities) {
+    if (set.contains(ability)) text.append(text.empty() ? "" : ",").append(name_of(ability));
+  }
+  return text;
+}
+
+void add_ability_set(SettingTable& table, std::string key, AbilitySet& set, std::string help) {
+  table.add({std::move(key), std::move(help), "names of abilities, or all", SettingType::list,
+             [&set](std::string_view text) { set = parse_ability_set(text); },
+             [&set] { return print_ability_set(set); }});
+}
+
+void describe_row(SettingTable& table, Ability ability, AbilitySettings& row) {
+  const std::string key = "abilities." + std::string(name_of(ability)) + ".";
+  table.add_choice(key + "button", row.button, "The button that fires it.");
+  table.add(key + "uses", row.uses, {unlimited_uses, 255},
+            "How often it fires before it needs a refill; -1 for no limit.");
+  table.add(key + "duration_ms", row.duration_ms, ability == Ability::vault ? vault_time : any_time,
+            "How long it runs.");
+  table.add(key + "cooldown_ms", row.cooldown_ms, any_time, "How long it rests after it has run.");
+  table.add(key + "wait_ms", row.wait_ms, any_time,
+            "How long those that it blocks must wait, or for its duration if that is longer.");
+  add_ability_set(table, key + "blocks", row.blocks,
+                  "The abilities that must wait after it fires.");
+  table.add(key + "refill_on_landing", row.refill_on_landing,
+            "Whether touching the ground restores its uses and clears its wait and cooldown.");
+  table.add(key + "repeat", row.repeat, "Whether it keeps firing while its button is held.");
+}
+
+void describe_charge(SettingTable& table, ChargeSettings& charge) {
+  table.add("medic.charge_refill_ms", charge.refill_ms, {1000, max_timer_ms},
+            "How long the charge bar takes to fill from empty.");
+  table.add("medic.pack_cost_percent", charge.pack_cost_percent, {0, 100},
+            "The share of the charge bar that a health pack costs.");
+  table.add("medic.cheap_pack_cost_percent", charge.cheap_pack_cost_percent, {0, 100},
+            "What a health pack costs from `cheap_pack_level` on.");
+  table.add("medic.cheap_pack_level", charge.cheap_pack_level, {0, 255},
+            "The First Aid level at which health packs get cheaper.");
+}
+
+}  // namespace
+
+AbilityTable default_abilities() {
+  using enum Ability;
+  AbilityTable table;
+  const auto row = [&table](Ability ability) -> auto& { return table[index_of(ability)]; };
+  row(vault) = {.button = Button::jump, .duration_ms = 500, .blocks = AbilitySet::all()};
+  row(wall_jump) = {.button = Button::jump,
+                    .wait_ms = 250,
+                    .blocks = {walk, jump, wall_jump},
+                    .refill_on_landing = true};
+  row(jump) = {.button = Button::jump,
+               .uses = 3,
+               .wait_ms = 250,
+               .blocks = {jump, wall_jump},
+               .refill_on_landing = true};
+  row(fly) = {.button = Button::fly,
+              .duration_ms = 5000,
+              .cooldown_ms = 5000,
+              .wait_ms = 250,
+              .blocks = {jump, wall_jump},
+              .refill_on_landing = true};
+  row(rifle) = {.button = Button::fire, .cooldown_ms = 125, .repeat = true};
+  row(grenade) = {.button = Button::special, .cooldown_ms = 3000};
+  row(pack) = {.button = Button::special, .cooldown_ms = 500};
+  row(revive) = {.button = Button::revive, .cooldown_ms = 500};
+  return table;
+}
+
+ClassTable default_classes() {
+  using enum Ability;
+  const AbilitySet soldier{walk, vault, wall_jump, jump, fly, rifle, grenade};
+  const AbilitySet medic{walk, vault, wall_jump, jump, fly, rifle, pack, revive};
+  return {soldier, medic};
+}
+
+void describe(SettingTable& table, SimSettings& settings) {
+  table.add("server.tick_rate", settings.tick_rate, {min_tick_rate, max_tick_rate},
+            "Steps of the simulation a second. CPU and bandwidth grow with it.");
+  describe_physics(table, settings.movement);
+  describe_body(table, settings.movement);
+  describe_speed_limit(table, settings.movement);
+  describe_ability_effects(table, settings.movement);
+  for (const Ability ability : all_abilities) {
+    // Walking never fires, so it has no row: it can only be blocked, or left out of a class.
+    if (ability != Ability::walk) describe_row(table, ability, settings.row(ability));
+  }
+  for (std::size_t i = 0; i < settings.classes.size(); ++i) {
+    const std::string name(name_of(static_cast<PlayerClass>(i)));
+    add_ability_set(table, "classes." + name + ".abilities", settings.classes[i],
+                    "The abilities that the class has.");
+  }
+  describe_charge(table, settings.charge);
+}
+
+}  // namespace tallyho

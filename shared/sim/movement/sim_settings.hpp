@@ -1,0 +1,99 @@
+#pragma once
+
+#include <array>
+
+#include "shared/sim/movement/player_state.hpp"
+#include "shared/util/setting_table.hpp"
+#include "shared/util/ticks.hpp"
+
+// `describe` says what each setting means, and its range.
+namespace tallyho {
+
+struct MovementSettings {
+  float speed = 320;
+  float friction = 4;
+  float stop_speed = 100;
+  float acceleration = 10;
+  float air_speed = 30;
+  float gravity = 800;
+  float jump_velocity = 270;
+  float step_height = 18;
+  float walkable_normal = 0.7F;
+  float max_velocity = 3500;
+
+  float hull_width = 30;
+  float hull_height = 56;
+  float eye_height = 50;
+  float crouch_hull_height = 40;
+  float crouch_eye_height = 36;
+  float crouch_speed_factor = 0.5F;
+  int duck_ms = 100;
+  int duck_air_ms = 100;
+
+  bool limit_speed = true;
+  float cap_factor = 1.25F;
+  float launched_cap_factor = 1.8F;
+  int knockback_ms = 200;
+  int push_ms = 500;
+
+  float wall_jump_reach = 1;
+  float wall_jump_max_normal = 0.3F;
+  float wall_jump_up = 270;
+  float wall_jump_away = 240;
+  float fly_speed = 320;
+  float fly_acceleration = 1280;
+  float fly_brake_factor = 0.1F;
+  float vault_max_height = 72;
+  float vault_max_drop = 64;
+  float teleport_speed = 300;
+  float spectator_speed = 640;
+};
+
+constexpr int unlimited_uses = -1;
+
+/// One row of the ability table.
+struct AbilitySettings {
+  Button button = Button::jump;
+  int uses = unlimited_uses;
+  int duration_ms = 0;
+  int cooldown_ms = 0;
+  int wait_ms = 0;
+  AbilitySet blocks;
+  bool refill_on_landing = false;
+  bool repeat = false;
+};
+
+using AbilityTable = std::array<AbilitySettings, count_of<Ability>>;
+using ClassTable = std::array<AbilitySet, count_of<PlayerClass>>;
+
+AbilityTable default_abilities();
+ClassTable default_classes();
+
+struct ChargeSettings {
+  int refill_ms = 45000;
+  int pack_cost_percent = 25;
+  int cheap_pack_cost_percent = 15;
+  int cheap_pack_level = 2;
+};
+
+/// Every setting that prediction depends on. The server sends these to each client.
+struct SimSettings {
+  int tick_rate = 64;
+  MovementSettings movement;
+  AbilityTable abilities = default_abilities();
+  ClassTable classes = default_classes();
+  ChargeSettings charge;
+
+  int ticks(int milliseconds) const { return to_ticks(milliseconds, tick_rate); }
+  float tick_seconds() const { return 1 / static_cast<float>(tick_rate); }
+
+  AbilitySettings& row(Ability ability) { return abilities[index_of(ability)]; }
+  const AbilitySettings& row(Ability ability) const { return abilities[index_of(ability)]; }
+  AbilitySet abilities_of(PlayerClass player_class) const {
+    return classes[index_of(player_class)];
+  }
+};
+
+void describe(SettingTable& table, SimSettings& settings);
+
+}  // namespace tallyho

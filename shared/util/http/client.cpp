@@ -1,0 +1,41 @@
+#include "shared/util/http/client.hpp"
+
+#include <fmt/core.h>
+#include <httplib.h>
+
+#include "shared/util/error.hpp"
+#include "shared/util/ip_range.hpp"
+
+namespace tallyho::http {
+
+Response call(protocol::Address server, const Request& request, Seconds patience) {
+  const std::chrono::duration<Seconds> timeout(patience);
+  httplib::Client client(ip_text(server.ip), server.port);
+  client.set_connection_timeout(timeout);
+  client.set_write_timeout(timeout);
+  client.set_read_timeout(timeout);
+
+  httplib::Request outgoing;
+  outgoing.method = request.method;
+  outgoing.path = request.path;
+  outgoing.body = request.body;
+  if (!request.body.empty()) outgoing.set_header("Content-Type", "application/json");
+  if (!request.token.empty()) outgoing.set_header("Authorization", "Bearer " + request.token);
+
+  std::string body;
+  const auto fits = [&body] { return body.size() <= max_answer_mib << 20; };
+  outgoing.content_receiver = [&](const char* bytes, std::size_t count, auto... /*progress*/) {
+    body.append(bytes, count);
+    return fits();
+  };
+
+  const httplib::Result result = client.send(outgoing);
+  const std::string url = fmt::format("http://{}{}", to_string(server), request.path);
+  if (!fits())
+    throw EnvironmentError(fmt::format("the answer from {} is over {} MiB", url, max_answer_mib));
+  if (!result) throw EnvironmentError("no answer from " + url);
+  return {result->status, std::move(body), result->get_header_value("Content-Type"),
+          result->get_header_value("Allow")};
+}
+
+}  // namespace tallyho::http

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "protocol/transport/address.hpp"
+#include "shared/util/http/message.hpp"
+#include "shared/util/ticks.hpp"
+
+namespace tallyho::http {
+
+constexpr std::size_t max_answer_mib = 64;
+
+/// Sends a request, with any body as JSON, and waits. Throws EnvironmentError, naming the address,
+/// when the answer is too long, or when connecting, sending or receiving stalls for `patience`.
+Response call(protocol::Address server, const Request& request, Seconds patience);
+
+}  // namespace tallyho::http

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+#include "shared/util/ticks.hpp"
+
+namespace tallyho {
+
+using Nanoseconds = std::int64_t;
+
+constexpr Seconds to_seconds(Nanoseconds time) { return static_cast<Seconds>(time) / 1e9; }
+constexpr Nanoseconds to_nanoseconds(Seconds time) { return static_cast<Nanoseconds>(time * 1e9); }
+
+/// The monotonic clock.
+Nanoseconds clock_now();
+inline Seconds clock_seconds() { return to_seconds(clock_now()); }
+
+/// Holds SIGINT and SIGTERM back from this thread, and from those that it starts, for `sleep_until`
+/// to pick up. Call it before starting any.
+void hold_stop_signals();
+
+/// False when a stop signal has come instead.
+bool sleep_until(Nanoseconds deadline);
+
+}  // namespace tallyho

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shared/util/names.hpp"
+
+namespace tallyho {
+
+enum class SettingType { boolean, number, text, list };
+
+/// One setting, bound to the variable that holds it. A list is written with commas.
+struct Setting {
+  std::string key;      ///< "section.name"
+  std::string help;     ///< what it does, and its unit
+  std::string allowed;  ///< "1 to 2000", or empty
+  SettingType type = SettingType::text;
+  std::function<void(std::string_view)> parse;  ///< throws InputError with the cause
+  std::function<std::string()> print;           ///< parses back to the same bits
+  bool secret = false;                          ///< never shown
+};
+
+template <typename Number>
+struct Range {
+  Number min;
+  Number max;
+};
+
+/// The one definition of settings that files, the environment, flags, the documentation and the
+/// wire all go through. Each settings struct has a `describe(table, settings)` that fills it in.
+/// The variables must outlive the table.
+class SettingTable {
+ public:
+  void add(Setting setting);
+  void add(std::string key, bool& value, std::string help);
+  void add(std::string key, int& value, Range<int> range, std::string help);
+  void add(std::string key, float& value, Range<float> range, std::string help);
+  void add(std::string key, std::string& value, std::string help);
+  void add(std::string key, std::vector<std::string>& value, std::string help);
+  void add_secret(std::string key, std::string& value, std::string help);
+
+  template <typename Enum>
+  void add_choice(std::string key, Enum& value, std::string help) {
+    std::string allowed;
+    for (const auto name : names_of(value))
+      allowed.append(allowed.empty() ? "" : ", ").append(name);
+    add({std::move(key), std::move(help), allowed, SettingType::text,
+         [&value](std::string_view text) { value = parse_name<Enum>(text); },
+         [&value] { return std::string(name_of(value)); }});
+  }
+
+  /// Ignores letter case. Throws InputError, suggesting the nearest key, when there is none.
+  const Setting& at(std::string_view key) const;
+
+  /// Throws InputError, naming the key and the cause.
+  void set(std::string_view key, std::string_view value) const;
+
+  /// Takes "key=value".
+  void assign(std::string_view assignment) const;
+
+  const std::vector<Setting>& all() const { return settings_; }
+
+ private:
+  std::vector<Setting> settings_;
+};
+
+}  // namespace tallyho

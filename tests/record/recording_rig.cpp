@@ -1,0 +1,109 @@
+#include "tests/record/recording_rig.hpp"
+
+#include "server/record/blocks.hpp"
+#include "server/record/decoder.hpp"
+#include "server/record/encoder.hpp"
+#include "shared/util/io/file.hpp"
+
+namespace tallyho::record {
+
+std::shared_ptr<const game::Arena> yard_arena() {
+  level::Level yard{.name = "yard", .file = "yard", .bounds = {{-272, -272, -64}, {272, 272, 512}}};
+  yard.geometry.solids = {{{{-272, -272, -64}, {272, 272, 0}}}};
+  for (const float at : {-272.0F, 256.0F}) {
+    yard.geometry.solids.push_back({{{at, -272, 0}, {at + 16, 272, 512}}});
+    yard.geometry.solids.push_back({{{-272, at, 0}, {272, at + 16, 512}}});
+  }
+  yard.hurt_volumes = {{{{192, 192, 0}, {256, 256, 32}}}};
+  yard.spawns = {{{.position = {-100, -100, 1}}}, {{.position = {100, 100, 1}}}};
+  return game::prepare_arena(yard, {});
+}
+
+void Studio::start(const std::shared_ptr<const game::Arena>& arena) {
+  SettingTable table;
+  describe(table, settings);
+  table.add_secret("auth.password", password, "");
+  match.emplace(settings, arena, 77);
+  recorder.emplace(
+      record, table, *match,
+      Surroundings{
+          .clock = [this] { return studio_epoch + lost_ms + match->tick() * 1000 / second; },
+          .client_of =
+              [this](Slot slot) {
+                return Client{accounts_[slot], round_trip_ms};
+              },
+          .inform = [](std::string_view) {},
+          .warn =
+              [this](std::string_view line) {
+                const std::lock_guard lock(mutex_);
+                warnings_.append(line).append("\n");
+              }});
+}
+
+void Studio::join(Slot slot, const std::string& name) {
+  accounts_[slot] = "token:" + name + std::to_string(slot);
+  match->join(slot, {name, {}, static_cast<PlayerClass>(slot / 2 % 2), 10 * slot});
+  commands[slot] = {.slot = slot};
+}
+
+void Studio::leave(Slot slot) {
+  match->leave(slot);
+  commands.erase(slot);
+}
+
+void Studio::run(int ticks) {
+  for (int tick = 0; tick < ticks; ++tick) {
+    std::vector<game::Command> steps;
+    for (auto& [slot, command] : commands) {
+      if (random_.chance(0.2F)) {
+        command.input = {.forward = full_axis,
+                         .right = static_cast<std::int8_t>(random_.below(255) - full_axis),
+                         .yaw = wrap_angle(random_.below(65536)),
+                         .pitch = from_degrees(random_.between(-10, 30)),
+                         .buttons = static_cast<Buttons>(random_.below(128) & random_.below(128))};
+        command.rewind = random_.below(8 * game::rewind_steps_per_tick);
+      }
+      steps.push_back(command);
+      if (slot == 0) inputs_of_slot_0.push_back(command.input);
+    }
+    match->step(steps);
+    match->clear_events();
+  }
+}
+
+std::string Studio::warnings() {
+  const std::lock_guard lock(mutex_);
+  return warnings_;
+}
+
+Bytes short_recording() {
+  Studio studio;
+  studio.start();
+  for (Slot slot = 0; slot < 4; ++slot) studio.join(slot, "player");
+  studio.run(3 * second);
+  studio.stop();
+  return bytes_of_file(studio.record.path);
+}
+
+Bytes bytes_of_file(const std::string& path) {
+  const std::string bytes = read_file(path, max_file_bytes);
+  return {bytes.begin(), bytes.end()};
+}
+
+Bytes rewritten(ByteView file, const std::function<void(Record&)>& change) {
+  Bytes result = file_header();
+  ByteView blocks = skip_file_header(file);
+  for (Bytes before; unpack_block(blocks, before);) {
+    Bytes after;
+    for (Decoder decoder(before); !decoder.done();) {
+      auto record = decoder.read<Record>();
+      change(record);
+      encode(after, record);
+    }
+    const Bytes block = pack_block(after);
+    result.insert(result.end(), block.begin(), block.end());
+  }
+  return result;
+}
+
+}  // namespace tallyho::record

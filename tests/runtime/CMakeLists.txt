@@ -1,0 +1,2 @@
+tallyho_tests(runtime tallyho_runtime tallyho_netsim tallyho_bots)
+add_dependencies(runtime_tests tallyho-server tallyho-client)

@@ -1,0 +1,150 @@
+#include <csignal>
+#include <cstdlib>
+
+#include <gtest/gtest.h>
+
+#include "server/store/account.hpp"
+#include "server/store/database.hpp"
+#include "shared/sim/math/random.hpp"
+#include "tests/runtime/client_group.hpp"
+#include "tests/support/postgres.hpp"
+
+namespace tallyho::test {
+namespace {
+
+/// Rules under which a medic earns XP as fast as packs can be thrown: shoot a teammate, heal them.
+std::vector<std::string> clinic_flags(const std::string& database) {
+  std::vector<std::string> flags{"--map", project_file("tests/runtime/clinic.map"), "--db",
+                                 database};
+  for (const char* setting :
+       {"combat.friendly_fire=true", "combat.rifle_damage=1", "abilities.rifle.cooldown_ms=0",
+        "abilities.pack.cooldown_ms=0", "medic.pack_cost_percent=0",
+        "medic.cheap_pack_cost_percent=0", "medic.pack_reach=100",
+        "medic.credit_self_inflicted=true", "match.score_limit=100000"}) {
+    flags.insert(flags.end(), {"--set", setting});
+  }
+  return flags;
+}
+
+/// A medic and a patient on one server.
+class Clinic {
+ public:
+  Clinic(Party& party, const Served& server, client::ClientOptions medic_options) {
+    client::ClientOptions patient;
+    patient.hello.team = medic_options.hello.team = Team::red;
+    medic_options.hello.player_class = PlayerClass::medic;
+    party.join(server, patient);
+    medic = &party.join(server, medic_options);
+    first_xp = medic->xp();
+  }
+
+  void work() const {
+    medic->drive = [tick = 0]() mutable {
+      return Input{.buttons = bit_of(++tick % 2 == 0 ? Button::special : Button::fire)};
+    };
+  }
+
+  int earned() const { return medic->xp() - first_xp; }
+
+  /// Stops work, and waits until all that it earned is on the scoreboard.
+  void rest(Party& party) const {
+    medic->drive = [] { return Input{}; };
+    const client::Predictor& predictor = medic->client->play().predictor();
+    party.play_until([&, end = predictor.newest() + 32] { return predictor.acknowledged() > end; });
+  }
+
+  Party::Member* medic;
+  int first_xp;
+};
+
+store::Totals stored(const std::string& database, const client::ClientOptions& owner) {
+  const std::array accounts{store::key_account(owner.connection.identity.public_key)};
+  const auto profiles = store::Database(database, store::Access::serve).profiles(accounts);
+  return profiles.empty() ? store::Totals{} : profiles.front().totals;
+}
+
+TEST(Xp, IsThereAfterAReconnectAndAfterARestart) {
+  const TempFolder folder;
+  const client::ClientOptions ada;
+  std::optional<Served> server(clinic_flags(folder.file("db")));
+  Party party;
+  const Clinic clinic(party, *server, ada);
+  clinic.work();
+  ASSERT_TRUE(party.play_until([&] { return clinic.earned() >= 25; }));
+  clinic.rest(party);
+  const int xp = clinic.earned();
+  clinic.medic->client->leave();
+  EXPECT_EQ(party.join(*server, ada).xp(), xp);
+  EXPECT_TRUE(server->logs("Health_Pack: 1 0\n"));
+  EXPECT_TRUE(server->logs("reached First Aid level 1"));
+  EXPECT_EQ(server->stop().exit_code, 0);
+
+  server.emplace(clinic_flags(folder.file("db")));
+  const Party::Member& again = party.join(*server, ada);
+  EXPECT_TRUE(party.play_until([&] { return again.xp() == xp; }));
+  const store::Totals totals = stored(folder.file("db"), ada);
+  EXPECT_EQ(totals.packs_credited, xp);
+  EXPECT_EQ(totals.score, (xp + 3) / 4);
+}
+
+TEST(Xp, AKillLosesAtMostTheLastSecondAndCountsNothingTwice) {
+  const TempFolder folder;
+  const client::ClientOptions ada;
+  Random random(1);
+  std::int64_t before = 0;
+  int worst_loss = 0;
+  for (int kill = 0; kill < 20; ++kill) {
+    Served server(clinic_flags(folder.file("db")));
+    const Process load(server.client_command({"bots", "--count", "16", "--seconds", "60"}));
+    Party party;
+    const Clinic clinic(party, server, ada);
+    clinic.work();
+    ASSERT_TRUE(party.play_until([&] { return clinic.medic->xp() > before; }));
+    party.play_for(random.between(0, 0.3F));
+    const int a_second_ago = clinic.medic->xp();
+    party.play_for(1);
+    server.signal(SIGKILL);
+    server.finish();
+
+    const std::int64_t after = stored(folder.file("db"), ada).first_aid_xp;
+    EXPECT_GE(after, a_second_ago) << kill;
+    EXPECT_LE(after - before, clinic.medic->packs_thrown) << kill;
+    worst_loss = std::max(worst_loss, static_cast<int>(clinic.medic->xp() - after));
+    before = after;
+  }
+  RecordProperty("most_xp_lost_at_32_a_second", worst_loss);
+}
+
+TEST(Xp, OutlastsAPostgresOutageAndAddsUpAcrossServers) {
+  const char* chosen_seconds = std::getenv("OUTAGE_SECONDS");
+  Postgres postgres;
+  const client::ClientOptions ada;
+  Served east(clinic_flags(postgres.url()));
+  Served west(clinic_flags(postgres.url()));
+  Party party;
+  // Both know the account's total as 0 before either has earned anything.
+  const std::array clinics{Clinic(party, east, ada), Clinic(party, west, ada)};
+  for (const Clinic& clinic : clinics) clinic.work();
+  ASSERT_TRUE(
+      party.play_until([&] { return clinics[0].earned() > 10 && clinics[1].earned() > 10; }));
+
+  postgres.stop();
+  const int at_outage = clinics[0].earned();
+  client::ClientOptions latecomer;
+  latecomer.hello.team = Team::spectator;
+  EXPECT_TRUE(party.join(east, latecomer).client->playing());
+  party.play_for(chosen_seconds != nullptr ? std::atof(chosen_seconds) : 2);
+  for (const Clinic& clinic : clinics) clinic.rest(party);
+  const int total = clinics[0].earned() + clinics[1].earned();
+  EXPECT_GT(clinics[0].earned(), at_outage);
+
+  postgres.start();
+  EXPECT_TRUE(party.play_until([&] { return stored(postgres.url(), ada).first_aid_xp >= total; }));
+  for (Served* server : {&east, &west}) {
+    EXPECT_EQ(server->stop().err.find(Postgres::password), std::string::npos);
+  }
+  EXPECT_EQ(stored(postgres.url(), ada).first_aid_xp, total);
+}
+
+}  // namespace
+}  // namespace tallyho::test

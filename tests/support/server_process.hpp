@@ -1,0 +1,51 @@
+#pragma once
+
+#include "shared/util/http/message.hpp"
+#include "tests/support/process.hpp"
+
+namespace tallyho::test {
+
+/// A real tallyho-server, listening on free loopback ports, with its data in a folder of its own.
+class Served : public Process {
+ public:
+  /// Returns once it is listening.
+  explicit Served(const std::vector<std::string>& flags = {},
+                  std::vector<std::string> environment = {});
+
+  /// "127.0.0.1:PORT"
+  const std::string& address() const { return address_; }
+
+  /// "127.0.0.1:PORT"
+  std::string http_address() const { return word_after("HTTP at "); }
+
+  /// The admin token that the server made. Not for a server that was given one.
+  std::string token() const { return word_after("#token="); }
+
+  http::Response get(const std::string& path, const std::string& token = {}) const;
+  http::Response post(const std::string& path, const std::string& body,
+                      const std::string& token = {}) const;
+
+  /// One sample of /metrics, such as `tallyho_goodbyes_total{reason="full"}`.
+  double metric(const std::string& sample) const;
+
+  /// Waits until the log holds `text`.
+  bool logs(std::string_view text) const;
+
+  /// The word that follows `text` in the log, once it is there.
+  std::string word_after(std::string_view text) const;
+
+  /// Runs tallyho-client against this server, with --json.
+  Outcome client(std::vector<std::string> arguments) const;
+  /// The same command, for a Process that runs beside the test.
+  std::vector<std::string> client_command(std::vector<std::string> arguments) const;
+
+  /// Sends SIGTERM, and waits.
+  Outcome stop();
+
+ private:
+  http::Response call(const http::Request& request) const;
+
+  std::string address_;
+};
+
+}  // namespace tallyho::test
