@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "protocol/crypto/key_file.hpp"
-#include "shared/sim/movement/duck.hpp"
+#include "shared/sim/movement/move_context.hpp"
 #include "shared/util/error.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::c_api {
 namespace {

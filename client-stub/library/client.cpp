@@ -6,7 +6,7 @@
 
 #include "shared/util/error.hpp"
 #include "shared/util/overloaded.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::client {
 namespace {

@@ -1,11 +1,24 @@
 #pragma once
 
+#include <map>
+
 #include "client-stub/library/client_world.hpp"
 #include "client-stub/library/connection.hpp"
 #include "client-stub/library/level_download.hpp"
-#include "client-stub/library/scoreboard.hpp"
+#include "protocol/codec/messages.hpp"
 
 namespace tallyho::client {
+
+struct Scoreboard {
+  protocol::MatchStatus status;
+  std::map<Slot, Standing> standings;
+
+  void apply(const protocol::Bulletin& bulletin) {
+    for (const Slot slot : bulletin.departed) standings.erase(slot);
+    for (const Standing& standing : bulletin.standings) standings[standing.slot] = standing;
+    status = bulletin.status.value_or(status);
+  }
+};
 
 struct ClientOptions {
   ConnectionOptions connection;

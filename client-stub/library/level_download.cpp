@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "protocol/codec/level_package.hpp"
-#include "protocol/crypto/keys.hpp"
+#include "protocol/crypto/primitives.hpp"
 
 namespace tallyho::client {
 

@@ -10,7 +10,7 @@
 #include "shared/sim/collision/geometry.hpp"
 #include "shared/sim/match/match_info.hpp"
 #include "shared/util/bytes.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 // For the codecs alone. FlatBuffers' verifier checks offsets and nothing else, so every value that
 // is read goes through a Checker.

@@ -2,7 +2,7 @@
 
 #include <bitset>
 
-#include "protocol/crypto/aead.hpp"
+#include "protocol/crypto/primitives.hpp"
 
 namespace tallyho::crypto {
 

@@ -4,8 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "protocol/crypto/new_file.hpp"
-#include "protocol/crypto/signature.hpp"
+#include "protocol/crypto/primitives.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 

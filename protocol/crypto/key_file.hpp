@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/crypto/keys.hpp"
+#include "protocol/crypto/primitives.hpp"
 #include "shared/util/names.hpp"
 
 namespace tallyho::crypto {

@@ -5,10 +5,9 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "protocol/crypto/base64.hpp"
-#include "protocol/crypto/signature.hpp"
+#include "protocol/crypto/primitives.hpp"
 #include "shared/util/error.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::token {
 namespace {

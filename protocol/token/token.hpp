@@ -3,7 +3,7 @@
 #include <ctime>
 #include <variant>
 
-#include "protocol/crypto/keys.hpp"
+#include "protocol/crypto/primitives.hpp"
 #include "shared/util/names.hpp"
 
 // A join token is a compact JWT signed with Ed25519: a studio's word that the holder of a client

@@ -1,8 +1,7 @@
-#include "server/cli/admin.hpp"
-
 #include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
 
+#include "server/cli/subcommands.hpp"
 #include "server/ops/admin_command.hpp"
 #include "server/ops/http_server.hpp"
 #include "server/runtime/config_sources.hpp"

@@ -1,13 +1,12 @@
-#include "server/cli/check.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "server/cli/subcommands.hpp"
 #include "server/level/picture.hpp"
+#include "server/runtime/config.hpp"
 #include "server/runtime/config_sources.hpp"
-#include "server/runtime/load_arena.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 

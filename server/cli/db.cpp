@@ -1,12 +1,11 @@
-#include "server/cli/db.hpp"
-
 #include <cstdlib>
 #include <iostream>
 
 #include <fmt/core.h>
 
-#include "server/store/account.hpp"
+#include "server/cli/subcommands.hpp"
 #include "server/store/archive.hpp"
+#include "server/store/profile.hpp"
 
 namespace tallyho::app {
 namespace {

@@ -1,8 +1,7 @@
-#include "server/cli/keygen.hpp"
-
 #include <fmt/core.h>
 
 #include "protocol/crypto/key_file.hpp"
+#include "server/cli/subcommands.hpp"
 #include "shared/util/error.hpp"
 
 namespace tallyho::app {

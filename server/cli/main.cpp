@@ -1,12 +1,4 @@
-#include "server/cli/admin.hpp"
-#include "server/cli/check.hpp"
-#include "server/cli/db.hpp"
-#include "server/cli/inspect.hpp"
-#include "server/cli/keygen.hpp"
-#include "server/cli/serve.hpp"
-#include "server/cli/simulate.hpp"
-#include "server/cli/token.hpp"
-#include "server/cli/verify.hpp"
+#include "server/cli/subcommands.hpp"
 #include "shared/util/io/command_line.hpp"
 
 int main(int argc, char** argv) {

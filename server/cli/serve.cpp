@@ -1,10 +1,9 @@
-#include "server/cli/serve.hpp"
-
 #include <cstdlib>
 #include <thread>
 
 #include <fmt/core.h>
 
+#include "server/cli/subcommands.hpp"
 #include "server/ops/agones.hpp"
 #include "server/runtime/config_sources.hpp"
 #include "server/runtime/http_service.hpp"

@@ -1,9 +1,8 @@
-#include "server/cli/simulate.hpp"
-
 #include <cstdio>
 
 #include <fmt/core.h>
 
+#include "server/cli/subcommands.hpp"
 #include "server/scenario/output.hpp"
 #include "server/scenario/scenario.hpp"
 #include "shared/sim/movement/step.hpp"

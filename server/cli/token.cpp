@@ -1,10 +1,10 @@
-#include "server/cli/token.hpp"
+#include "protocol/token/token.hpp"
 
 #include <fmt/core.h>
 
 #include "protocol/crypto/key_file.hpp"
-#include "protocol/token/token.hpp"
-#include "server/store/unix_time.hpp"
+#include "server/cli/subcommands.hpp"
+#include "server/store/profile.hpp"
 #include "shared/util/error.hpp"
 
 namespace tallyho::app {

@@ -1,13 +1,12 @@
-#include "server/cli/verify.hpp"
+#include "server/record/verify.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "server/record/build_name.hpp"
+#include "server/cli/subcommands.hpp"
 #include "server/record/reader.hpp"
-#include "server/record/verify.hpp"
 #include "shared/util/io/file.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::app {
 namespace {

@@ -1,20 +1,6 @@
 #include "server/game/match.hpp"
 
-#include "server/game/entities.hpp"
-#include "server/game/rules/carrying.hpp"
-#include "server/game/rules/chat.hpp"
-#include "server/game/rules/grenade.hpp"
-#include "server/game/rules/hazards.hpp"
-#include "server/game/rules/health.hpp"
-#include "server/game/rules/moving.hpp"
-#include "server/game/rules/packs.hpp"
-#include "server/game/rules/phases.hpp"
-#include "server/game/rules/revive.hpp"
-#include "server/game/rules/rifle.hpp"
-#include "server/game/rules/score.hpp"
-#include "server/game/rules/spawning.hpp"
-#include "server/game/rules/teams.hpp"
-#include "server/game/rules/toss.hpp"
+#include "server/game/rules/rules.hpp"
 
 namespace tallyho::game {
 namespace {

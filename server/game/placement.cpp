@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "server/game/animals/footing.hpp"
+#include "server/game/animals/motion.hpp"
 #include "shared/sim/movement/step.hpp"
 #include "shared/util/error.hpp"
 

@@ -1,5 +1,3 @@
-#include "server/level/bsp_reader.hpp"
-
 #include <array>
 #include <bit>
 #include <cstring>
@@ -7,10 +5,9 @@
 #include <fmt/core.h>
 
 #include "server/level/limits.hpp"
-#include "server/level/map_reader.hpp"
-#include "server/level/patches.hpp"
+#include "server/level/readers.hpp"
+#include "server/level/shapes.hpp"
 #include "shared/util/text.hpp"
-#include "shared/util/unicode.hpp"
 
 namespace tallyho::level {
 namespace {

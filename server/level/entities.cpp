@@ -1,10 +1,9 @@
-#include "server/level/entities.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
 
+#include "server/level/build.hpp"
 #include "server/level/limits.hpp"
 #include "shared/sim/collision/world.hpp"
 #include "shared/sim/movement/step.hpp"

@@ -10,7 +10,6 @@
 #include "server/level/limits.hpp"
 #include "shared/util/io/file.hpp"
 #include "shared/util/text.hpp"
-#include "shared/util/unicode.hpp"
 
 // tinygltf trusts its input: it recurses without limit, opens any path and decodes every image. So
 // it is handed only the sections that a level needs, once they are vetted, and no files.

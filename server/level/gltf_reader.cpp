@@ -1,13 +1,12 @@
-#include "server/level/gltf_reader.hpp"
-
 #include <algorithm>
 #include <limits>
 
+#include "server/level/build.hpp"
 #include "server/level/gltf_meshes.hpp"
 #include "server/level/gltf_names.hpp"
-#include "server/level/hull.hpp"
 #include "server/level/limits.hpp"
-#include "server/level/solids.hpp"
+#include "server/level/readers.hpp"
+#include "server/level/shapes.hpp"
 #include "shared/util/text.hpp"
 
 namespace tallyho::level {

@@ -3,15 +3,11 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "server/level/bsp_reader.hpp"
-#include "server/level/entities.hpp"
-#include "server/level/gltf_reader.hpp"
+#include "server/level/build.hpp"
 #include "server/level/limits.hpp"
-#include "server/level/map_reader.hpp"
-#include "server/level/omissions.hpp"
-#include "server/level/solids.hpp"
+#include "server/level/readers.hpp"
 #include "shared/util/io/file.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::level {
 namespace {

@@ -1,10 +1,9 @@
-#include "server/level/map_reader.hpp"
-
 #include <algorithm>
 
 #include "server/level/limits.hpp"
 #include "server/level/map_tokens.hpp"
-#include "server/level/patches.hpp"
+#include "server/level/readers.hpp"
+#include "server/level/shapes.hpp"
 #include "shared/util/text.hpp"
 
 namespace tallyho::level {

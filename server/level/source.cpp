@@ -7,7 +7,6 @@
 #include "server/level/limits.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/text.hpp"
-#include "shared/util/unicode.hpp"
 
 namespace tallyho::level {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "server/ops/live_files.hpp"
-#include "server/ops/prometheus.hpp"
+#include "server/ops/metrics.hpp"
 
 namespace tallyho::ops {
 namespace {

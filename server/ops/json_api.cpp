@@ -9,7 +9,7 @@
 #include "server/level/picture.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/io/command_line.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::ops {
 namespace {

@@ -2,14 +2,41 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
+#include <utility>
 
 #include "protocol/transport/enet/host.hpp"
 #include "server/net/net_stats.hpp"
-#include "server/ops/tick_timer.hpp"
 #include "server/store/profile_service.hpp"
 #include "shared/sim/match/event.hpp"
+#include "shared/util/io/clock.hpp"
+#include "shared/util/names.hpp"
 
 namespace tallyho::ops {
+
+enum class TickPhase : std::uint8_t { receive, simulate, replicate, flush, publish };
+
+constexpr auto names_of(TickPhase) {
+  return std::to_array<std::string_view>({"receive", "simulate", "replicate", "flush", "publish"});
+}
+
+/// Times the phases of one tick, which run back to back from when it is made.
+class TickTimer {
+ public:
+  template <typename Work>
+  void run(TickPhase phase, Work work) {
+    work();
+    const Nanoseconds start = std::exchange(end_, clock_now());
+    times_[index_of(phase)] = to_seconds(end_ - start);
+  }
+
+  const std::array<Seconds, count_of<TickPhase>>& times() const { return times_; }
+  Nanoseconds end() const { return end_; }
+
+ private:
+  Nanoseconds end_ = clock_now();
+  std::array<Seconds, count_of<TickPhase>> times_{};
+};
 
 /// A tick that has not ended for this long has stalled.
 constexpr Seconds stall_time = 2;
@@ -69,5 +96,8 @@ struct Figures {
 inline bool has_stalled(Nanoseconds last_tick) {
   return to_seconds(clock_now() - last_tick) > stall_time;
 }
+
+/// The figures, and the process's own, in Prometheus's text format.
+std::string metrics_text(const Figures& figures);
 
 }  // namespace tallyho::ops

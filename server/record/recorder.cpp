@@ -4,9 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "server/record/build_name.hpp"
 #include "server/record/encoder.hpp"
-#include "server/record/state_hash.hpp"
+#include "server/record/verify.hpp"
 #include "shared/util/io/file.hpp"
 #include "shared/util/overloaded.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "server/record/reader.hpp"
 #include "shared/input_script/input_script.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::record {
 namespace {

@@ -1,10 +1,19 @@
 #include "server/record/verify.hpp"
 
 #include <algorithm>
+#include <cstring>
 
+#include "protocol/codec/level_package.hpp"
+#include "protocol/crypto/primitives.hpp"
+#include "server/level/limits.hpp"
+#include "server/record/decoder.hpp"
+#include "server/record/encoder.hpp"
 #include "server/record/reader.hpp"
-#include "server/record/state_hash.hpp"
-#include "server/record/stored_level.hpp"
+#include "shared/sim/math/random.hpp"
+#include "shared/util/bytes.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/io/command_line.hpp"
+#include "shared/util/io/file.hpp"
 #include "shared/util/overloaded.hpp"
 
 namespace tallyho::record {
@@ -74,6 +83,32 @@ void apply_stored(ByteView bytes, game::Match& match, bool is_first) {
   match.apply(call);
 }
 
+/// A word at a time, because this runs over every player on every tick. Each round is one-to-one,
+/// so a lone difference always comes through. Most pieces are arrays, whose size folds away.
+void stir(std::uint64_t& hash, const auto& piece) {
+  for (std::size_t at = 0; at < piece.size(); at += sizeof hash) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, piece.data() + at, std::min(sizeof word, piece.size() - at));
+    hash = (std::rotl(hash, 23) ^ word) * 0x9E3779B97F4A7C15;
+  }
+}
+
+/// The work on a brush goes as the square of its planes, and bevels make those several times its
+/// faces.
+constexpr std::size_t max_plane_effort = 20 * level::max_brush_effort;
+
+bool is_affordable(const std::vector<Brush>& brushes) {
+  std::size_t effort = 0;
+  for (const Brush& brush : brushes) effort += brush.planes.size() * brush.planes.size();
+  return brushes.size() <= level::max_shapes && effort <= max_plane_effort;
+}
+
+Geometry read_geometry(Decoder& decoder) {
+  auto geometry = protocol::unpack_level(decoder.read<ByteView>());
+  if (!geometry) throw InputError("its level is damaged");
+  return std::move(*geometry);
+}
+
 }  // namespace
 
 Verdict verify(ByteView file) {
@@ -99,6 +134,53 @@ Verdict verify(ByteView file) {
           .ticks = reader.now().tick - start.tick,
           .differs = differs,
           .cut_off = !differs && !reader.ended()};
+}
+
+std::string build_name() {
+  constexpr std::size_t hex_digits = 12;
+  std::string name(program_version());
+  try {
+    const std::string program = read_file("/proc/self/exe", 1024 * mebibyte);
+    return name + "+" + crypto::to_hex(crypto::sha256(as_bytes(program))).substr(0, hex_digits);
+  } catch (const InputError&) {
+    return name;  // a sandbox may hide /proc
+  }
+}
+
+std::uint32_t state_hash(const game::Match& match) {
+  std::uint64_t hash = 0;
+  Encoder add([&hash](const auto& piece) { stir(hash, piece); });
+  add(match.tick(), match.phase(), match.phase_end(), match.team_score(Team::red),
+      match.team_score(Team::blue));
+  for (const game::Player& player : match.players()) add(player);
+  for (const game::Body& body : match.bodies()) add(body.motion.velocity);
+  for (const auto& [id, status, pose] : match.entities()) {
+    add(id, status.state, status.link, pose.position, pose.yaw);
+  }
+  return static_cast<std::uint32_t>(Random(hash).next());
+}
+
+Bytes store_level(const game::Arena& arena) {
+  const Bytes geometry = protocol::pack_level(arena.world.geometry());
+  const Bytes hazards = protocol::pack_level({.solids = arena.as_read.hurt_volumes});
+  Bytes bytes;
+  encode(bytes, arena.as_read, ByteView(geometry), ByteView(hazards));
+  return bytes;
+}
+
+level::Level restore_level(ByteView bytes) {
+  Decoder decoder(bytes);
+  auto level = decoder.read<level::Level>();
+  level.file = "its level";
+  level.geometry = read_geometry(decoder);
+  level.hurt_volumes = read_geometry(decoder).solids;
+  const std::size_t most =
+      std::max({level.spawns.size(), level.hurt_volumes.size(), level.coops.size(),
+                level.foxes.size(), level.chickens.size(), level.dens.size()});
+  require(most <= level::max_of_a_kind && is_affordable(level.geometry.solids) &&
+              is_affordable(level.hurt_volumes),
+          "its level holds too much");
+  return level;
 }
 
 }  // namespace tallyho::record

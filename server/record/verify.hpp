@@ -1,6 +1,12 @@
 #pragma once
 
+#include <cstdint>
+#include <string>
+
+#include "server/game/arena.hpp"
+#include "server/game/match.hpp"
 #include "server/record/timestamp.hpp"
+#include "shared/util/bytes.hpp"
 
 namespace tallyho::record {
 
@@ -14,5 +20,17 @@ struct Verdict {
 /// Plays a recording again through this build's rules, and compares the states. Takes any bytes:
 /// throws InputError with the cause when they are damaged or over a limit.
 Verdict verify(ByteView file);
+
+/// The version, and the start of the running program's SHA-256: "0.1.0+3fa9c1d2e07b".
+std::string build_name();
+
+/// Of every bit of the players, and of the scores, the phase and all that is in the world.
+std::uint32_t state_hash(const game::Match& match);
+
+/// The level that `arena` was prepared from.
+Bytes store_level(const game::Arena& arena);
+
+/// Throws InputError when it is damaged, or beyond what a level file could have held.
+level::Level restore_level(ByteView bytes);
 
 }  // namespace tallyho::record

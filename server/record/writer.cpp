@@ -6,7 +6,7 @@
 
 #include "server/record/blocks.hpp"
 #include "server/record/encoder.hpp"
-#include "server/record/stored_level.hpp"
+#include "server/record/verify.hpp"
 #include "shared/util/error.hpp"
 
 namespace tallyho::record {

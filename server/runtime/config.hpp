@@ -3,15 +3,29 @@
 #include <string>
 #include <vector>
 
+#include "protocol/token/token.hpp"
+#include "server/game/arena.hpp"
 #include "server/game/match_settings.hpp"
 #include "server/level/load.hpp"
 #include "server/net/net_settings.hpp"
 #include "server/ops/http_settings.hpp"
 #include "server/record/record_settings.hpp"
-#include "server/runtime/auth_settings.hpp"
 #include "server/runtime/log.hpp"
+#include "shared/util/setting_table.hpp"
 
 namespace tallyho::app {
+
+struct AuthSettings {
+  std::string password;
+  bool require_token = false;
+  std::vector<std::string> token_keys;
+  std::string audience{token::default_audience};
+};
+
+void describe(SettingTable& table, AuthSettings& settings);
+
+/// Throws InputError for settings under which nobody could join.
+token::TokenPolicy token_policy_of(const AuthSettings& settings);
 
 /// Every setting of the server.
 struct Config {
@@ -32,5 +46,15 @@ struct Config {
 
 /// Each secret also gets a setting "<key>_file", which reads it from a file.
 void describe(SettingTable& table, Config& config);
+
+/// A level, with its pads aimed and its spawn points fitted for the configured movement. Throws
+/// InputError.
+inline level::Level read_level(const std::string& map, const Config& config) {
+  return level::load_level(map, config.level, config.match.sim.movement);
+}
+
+inline std::shared_ptr<const game::Arena> load_arena(const std::string& map, const Config& config) {
+  return game::prepare_arena(read_level(map, config), config.match);
+}
 
 }  // namespace tallyho::app

@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "server/runtime/load_arena.hpp"
+#include "server/runtime/config.hpp"
 #include "shared/util/error.hpp"
 
 namespace tallyho::app {

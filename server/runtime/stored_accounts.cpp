@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "server/store/account.hpp"
+#include "server/store/profile.hpp"
 
 namespace tallyho::app {
 namespace {

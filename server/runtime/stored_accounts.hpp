@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/net/net_server.hpp"
-#include "server/runtime/auth_settings.hpp"
+#include "server/runtime/config.hpp"
 #include "server/store/profile_service.hpp"
 
 namespace tallyho::app {

@@ -7,13 +7,13 @@
 
 #include <fmt/core.h>
 
-#include "server/game/rules/health.hpp"
+#include "server/game/rules/rules.hpp"
 #include "server/level/load.hpp"
 #include "server/runtime/config.hpp"
 #include "server/scenario/fields.hpp"
 #include "shared/input_script/input_script.hpp"
 #include "shared/util/io/file.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::app {
 namespace {

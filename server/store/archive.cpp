@@ -4,10 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "protocol/crypto/new_file.hpp"
 #include "server/store/schema.hpp"
 #include "server/store/tables.hpp"
 #include "shared/util/error.hpp"
+#include "shared/util/io/file.hpp"
 
 namespace tallyho::store {
 namespace {
@@ -57,7 +57,7 @@ class Exporter {
 
 std::size_t back_up(Database& database, const std::string& path) {
   std::size_t count = 0;
-  const bool created = crypto::create_whole_file(path, [&](const std::string& draft) {
+  const bool created = create_whole_file(path, [&](const std::string& draft) {
     const auto copy = connect_sqlite(draft, Access::existing);
     migrate(*copy);
     copy->run(copy->dialect().begin_write);

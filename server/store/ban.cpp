@@ -1,6 +1,6 @@
 #include "server/store/ban.hpp"
 
-#include "server/store/account.hpp"
+#include "server/store/profile.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/text.hpp"
 

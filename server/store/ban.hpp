@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/store/unix_time.hpp"
+#include "server/store/profile.hpp"
 #include "shared/util/ip_range.hpp"
 
 namespace tallyho::store {

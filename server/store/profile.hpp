@@ -1,12 +1,21 @@
 #pragma once
 
 #include <array>
+#include <chrono>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
-#include "server/store/unix_time.hpp"
+#include "protocol/crypto/primitives.hpp"
 
 namespace tallyho::store {
+
+/// Seconds since 1970.
+using UnixTime = std::int64_t;
+
+inline UnixTime unix_now() {
+  return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+}
 
 /// An account's lifetime sums, or an amount to add to them.
 struct Totals {
@@ -53,5 +62,12 @@ struct Profile {
 
   friend bool operator==(const Profile&, const Profile&) = default;
 };
+
+// An account is "key:<64 hex digits>" or "token:<subject>". XP and bans belong to it.
+std::string key_account(const crypto::PublicKey& client_key);
+std::string token_account(std::string_view subject);
+
+/// What someone typed, as the store spells it. Throws InputError.
+std::string parse_account(std::string_view text);
 
 }  // namespace tallyho::store

@@ -4,7 +4,7 @@
 
 #include "server/store/store_worker.hpp"
 #include "shared/util/error.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::store {
 namespace {

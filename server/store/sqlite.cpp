@@ -6,7 +6,7 @@
 
 #include "server/store/connection.hpp"
 #include "shared/util/error.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::store {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <spdlog/logger.h>
 
-#include "protocol/crypto/keys.hpp"
+#include "protocol/crypto/primitives.hpp"
 #include "shared/sim/match/match_info.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::store {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "server/game/animals/footing.hpp"
+#include "server/game/animals/motion.hpp"
 #include "server/level/load.hpp"
 #include "shared/sim/movement/step.hpp"
 #include "tests/animals/yard.hpp"

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "protocol/crypto/key_file.hpp"
-#include "protocol/crypto/signature.hpp"
+#include "protocol/crypto/primitives.hpp"
 #include "shared/util/io/file.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"

@@ -4,8 +4,7 @@
 
 #include "protocol/codec/level_package.hpp"
 #include "protocol/codec/snapshot.hpp"
-#include "protocol/crypto/base64.hpp"
-#include "protocol/crypto/signature.hpp"
+#include "protocol/crypto/primitives.hpp"
 #include "protocol/token/token.hpp"
 #include "protocol/transport/enet/connect_reply.hpp"
 #include "server/level/load.hpp"
@@ -18,7 +17,7 @@
 #include "shared/input_script/input_script.hpp"
 #include "shared/sim/movement/step.hpp"
 #include "shared/util/error.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho {
 namespace {

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "shared/sim/movement/steering.hpp"
+#include "shared/sim/movement/move_context.hpp"
 #include "tests/movement/runner.hpp"
 
 namespace tallyho::test {

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "shared/sim/collision/brush_builder.hpp"
-#include "shared/sim/movement/travel.hpp"
+#include "shared/sim/movement/slide_move.hpp"
 #include "tests/movement/runner.hpp"
 
 namespace tallyho::test {

@@ -1,7 +1,6 @@
-#include "shared/sim/movement/speed_limit.hpp"
-
 #include <gtest/gtest.h>
 
+#include "shared/sim/movement/move_context.hpp"
 #include "tests/movement/runner.hpp"
 
 namespace tallyho::test {

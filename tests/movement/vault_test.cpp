@@ -1,7 +1,6 @@
-#include "shared/sim/movement/vault.hpp"
-
 #include <gtest/gtest.h>
 
+#include "shared/sim/movement/abilities.hpp"
 #include "tests/movement/runner.hpp"
 
 namespace tallyho::test {

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "client-stub/tools/bots/behaviours.hpp"
+#include "client-stub/tools/bots/behaviour.hpp"
 #include "tests/net/rig.hpp"
 #include "tests/support/files.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "server/store/account.hpp"
-#include "shared/util/unicode.hpp"
+#include "server/store/profile.hpp"
+#include "shared/util/text.hpp"
 #include "tests/ops/peers.hpp"
 
 namespace tallyho::test {

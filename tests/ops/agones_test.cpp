@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "server/store/account.hpp"
+#include "server/store/profile.hpp"
 #include "tests/ops/peers.hpp"
 
 namespace tallyho::test {

@@ -1,8 +1,9 @@
+#include "server/ops/metrics.hpp"
+
 #include <filesystem>
 
 #include <gmock/gmock.h>
 
-#include "server/ops/prometheus.hpp"
 #include "shared/util/io/file.hpp"
 #include "tests/ops/peers.hpp"
 

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "client-stub/tools/netsim/udp_socket.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 #include "tests/ops/peers.hpp"
 
 namespace tallyho::test {

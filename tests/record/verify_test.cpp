@@ -6,7 +6,6 @@
 #include "server/record/blocks.hpp"
 #include "server/record/encoder.hpp"
 #include "server/record/reader.hpp"
-#include "server/record/stored_level.hpp"
 #include "server/record/summary.hpp"
 #include "tests/record/recording_rig.hpp"
 #include "tests/support/errors.hpp"

@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "client-stub/tools/netsim/udp_socket.hpp"
-#include "protocol/crypto/signature.hpp"
+#include "protocol/crypto/primitives.hpp"
 #include "protocol/token/token.hpp"
-#include "server/store/account.hpp"
 #include "server/store/database.hpp"
+#include "server/store/profile.hpp"
 #include "shared/util/io/file.hpp"
 #include "tests/runtime/client_group.hpp"
 

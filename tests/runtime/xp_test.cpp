@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
-#include "server/store/account.hpp"
 #include "server/store/database.hpp"
+#include "server/store/profile.hpp"
 #include "shared/sim/math/random.hpp"
 #include "tests/runtime/client_group.hpp"
 #include "tests/support/postgres.hpp"

@@ -4,7 +4,6 @@
 
 #include "shared/util/ip_range.hpp"
 #include "shared/util/rate_limit.hpp"
-#include "shared/util/unicode.hpp"
 
 namespace tallyho {
 namespace {

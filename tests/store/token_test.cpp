@@ -3,8 +3,7 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
-#include "protocol/crypto/base64.hpp"
-#include "protocol/crypto/signature.hpp"
+#include "protocol/crypto/primitives.hpp"
 #include "shared/util/error.hpp"
 
 namespace tallyho::token {

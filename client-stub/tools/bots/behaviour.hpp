@@ -19,4 +19,20 @@ class Behaviour {
 /// Makes the minds of one swarm, which all run on one thread and may share what they work out.
 using BehaviourMaker = std::function<std::unique_ptr<Behaviour>(std::uint64_t seed)>;
 
+/// Bots that run, turn, jump and fire now and then, at no target.
+BehaviourMaker wanderers();
+
+/// Bots that play the game: they carry chickens home, fight, and as medics heal and revive.
+BehaviourMaker players();
+
+enum class BehaviourKind : std::uint8_t { wander, play };
+
+constexpr auto names_of(BehaviourKind) {
+  return std::to_array<std::string_view>({"wander", "play"});
+}
+
+inline BehaviourMaker maker_of(BehaviourKind kind) {
+  return kind == BehaviourKind::play ? players() : wanderers();
+}
+
 }  // namespace tallyho::client

@@ -1,5 +1,4 @@
-#include "client-stub/tools/bots/play.hpp"
-
+#include "client-stub/tools/bots/behaviour.hpp"
 #include "shared/bot_ai/bot_controller.hpp"
 
 namespace tallyho::client {

@@ -1,5 +1,4 @@
-#include "client-stub/tools/bots/wander.hpp"
-
+#include "client-stub/tools/bots/behaviour.hpp"
 #include "shared/sim/math/random.hpp"
 
 namespace tallyho::client {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include "client-stub/tools/bots/behaviours.hpp"
+#include "client-stub/tools/bots/behaviour.hpp"
 #include "client-stub/tools/cli/bots_result.hpp"
 #include "client-stub/tools/cli/link_options.hpp"
-#include "client-stub/tools/cli/report_file.hpp"
+#include "client-stub/tools/cli/results.hpp"
 #include "client-stub/tools/cli/server_watch.hpp"
 #include "client-stub/tools/cli/subcommands.hpp"
 #include "protocol/crypto/key_file.hpp"

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "client-stub/tools/cli/link_options.hpp"
-#include "client-stub/tools/cli/report_file.hpp"
 #include "client-stub/tools/cli/results.hpp"
 #include "client-stub/tools/cli/subcommands.hpp"
 #include "client-stub/tools/report/replay_report.hpp"

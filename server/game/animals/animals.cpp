@@ -2,11 +2,8 @@
 
 #include <utility>
 
-#include "server/game/animals/chicken.hpp"
-#include "server/game/animals/footing.hpp"
-#include "server/game/animals/fox.hpp"
+#include "server/game/animals/behaviour.hpp"
 #include "server/game/animals/motion.hpp"
-#include "server/game/animals/population.hpp"
 
 namespace tallyho::game {
 namespace {

@@ -1,6 +1,4 @@
-#include "server/game/animals/chicken.hpp"
-
-#include "server/game/animals/fox.hpp"
+#include "server/game/animals/behaviour.hpp"
 #include "server/game/animals/motion.hpp"
 
 namespace tallyho::game {

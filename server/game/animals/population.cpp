@@ -1,8 +1,6 @@
-#include "server/game/animals/population.hpp"
-
 #include <fmt/format.h>
 
-#include "server/game/animals/footing.hpp"
+#include "server/game/animals/behaviour.hpp"
 #include "server/game/animals/motion.hpp"
 #include "shared/util/error.hpp"
 

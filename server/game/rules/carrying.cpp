@@ -1,8 +1,6 @@
-#include "server/game/rules/carrying.hpp"
-
 #include <algorithm>
 
-#include "server/game/rules/score.hpp"
+#include "server/game/rules/rules.hpp"
 
 namespace tallyho::game {
 namespace {

@@ -1,8 +1,6 @@
-#include "server/game/rules/phases.hpp"
-
 #include <algorithm>
 
-#include "server/game/rules/spawning.hpp"
+#include "server/game/rules/rules.hpp"
 
 namespace tallyho::game {
 namespace {

@@ -1,7 +1,7 @@
-#include "server/game/rules/score.hpp"
-
 #include <algorithm>
 #include <limits>
+
+#include "server/game/rules/rules.hpp"
 
 namespace tallyho::game {
 

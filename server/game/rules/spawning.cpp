@@ -1,10 +1,7 @@
-#include "server/game/rules/spawning.hpp"
-
 #include <algorithm>
 #include <tuple>
 
-#include "server/game/rules/health.hpp"
-#include "server/game/rules/moving.hpp"
+#include "server/game/rules/rules.hpp"
 
 namespace tallyho::game {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/crypto/keys.hpp"
+#include "protocol/crypto/primitives.hpp"
 #include "protocol/transport/address.hpp"
 #include "shared/util/ticks.hpp"
 

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "shared/util/io/command_line.hpp"
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::net {
 namespace {

@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "protocol/codec/messages.hpp"
-#include "protocol/crypto/keys.hpp"
+#include "protocol/crypto/primitives.hpp"
 #include "protocol/transport/address.hpp"
 
 namespace tallyho::net {

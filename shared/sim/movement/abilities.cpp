@@ -1,7 +1,5 @@
 #include "shared/sim/movement/abilities.hpp"
 
-#include "shared/sim/movement/vault.hpp"
-
 namespace tallyho {
 namespace {
 

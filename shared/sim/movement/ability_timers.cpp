@@ -1,5 +1,3 @@
-#include "shared/sim/movement/ability_timers.hpp"
-
 #include "shared/sim/movement/abilities.hpp"
 
 namespace tallyho {

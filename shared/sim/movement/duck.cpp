@@ -1,4 +1,4 @@
-#include "shared/sim/movement/duck.hpp"
+#include "shared/sim/movement/move_context.hpp"
 
 namespace tallyho {
 namespace {

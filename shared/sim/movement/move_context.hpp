@@ -35,4 +35,37 @@ inline void count_down(std::uint16_t& timer) {
   if (timer > 0) --timer;
 }
 
+/// Whether the state has the short hull. A player who is still going down has not, and one who is
+/// about to stand has already claimed the headroom.
+constexpr bool is_crouched(Duck duck) {
+  return duck == Duck::ducked || duck == Duck::duck_jump || duck == Duck::duck_jump_land;
+}
+
+Box hull_for(Duck duck, const MovementSettings& movement);
+
+/// Makes at most one transition.
+void update_duck(Mover& mover);
+
+/// Where the move axes point, at most 1 long: level, or along a view with `pitch`.
+Vec3 wish_of(const Input& input, Angle pitch = 0);
+
+/// One axis of flight. Steering cannot take `velocity` past `top`, and does little against a
+/// velocity that is already past it, so that a key cannot cancel a blast.
+float steer(float velocity, float top, float change, float brake_factor);
+
+void apply_friction(Mover& mover);
+void accelerate(Mover& mover);
+
+/// Cuts horizontal speed back to `speed_cap`, keeping its direction and the vertical speed.
+void limit_speed(PlayerState& state, const SimSettings& settings);
+
+/// Holds each axis within the most that is ever allowed.
+void limit_axes(PlayerState& state, const SimSettings& settings);
+
+/// The first pad that the player is in sets the velocity, on every tick spent in it.
+void touch_pads(Mover& mover);
+
+/// Returns whether one took the player.
+bool touch_teleporters(Mover& mover);
+
 }  // namespace tallyho

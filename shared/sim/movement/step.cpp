@@ -1,12 +1,8 @@
 #include "shared/sim/movement/step.hpp"
 
-#include "shared/sim/movement/ability_timers.hpp"
-#include "shared/sim/movement/duck.hpp"
-#include "shared/sim/movement/speed_limit.hpp"
-#include "shared/sim/movement/steering.hpp"
-#include "shared/sim/movement/travel.hpp"
-#include "shared/sim/movement/triggers.hpp"
-#include "shared/sim/movement/vault.hpp"
+#include "shared/sim/movement/abilities.hpp"
+#include "shared/sim/movement/move_context.hpp"
+#include "shared/sim/movement/slide_move.hpp"
 
 namespace tallyho {
 namespace {

@@ -1,8 +1,7 @@
-#include "shared/sim/movement/triggers.hpp"
-
 #include <vector>
 
-#include "shared/sim/movement/vault.hpp"
+#include "shared/sim/movement/abilities.hpp"
+#include "shared/sim/movement/move_context.hpp"
 
 namespace tallyho {
 namespace {

@@ -1,7 +1,5 @@
-#include "shared/sim/movement/vault.hpp"
-
-#include "shared/sim/movement/ability_timers.hpp"
-#include "shared/sim/movement/travel.hpp"
+#include "shared/sim/movement/abilities.hpp"
+#include "shared/sim/movement/slide_move.hpp"
 
 namespace tallyho {
 namespace {

@@ -1,6 +1,6 @@
 #include "shared/util/http/message.hpp"
 
-#include "shared/util/unicode.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::http {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -18,5 +19,11 @@ std::string read_secret_file(const std::string& path);
 
 /// Throws EnvironmentError, naming the path and the cause.
 void write_file(const std::string& path, std::string_view bytes);
+
+/// Makes a file that only its owner can read, and any folders above it. `fill` writes an empty
+/// draft, which then takes the name in one step, so a crash never leaves half a file there.
+/// False, with nothing changed, when `path` is taken. Throws EnvironmentError.
+bool create_whole_file(const std::string& path,
+                       const std::function<void(const std::string& draft)>& fill);
 
 }  // namespace tallyho

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "shared/util/io/command_line.hpp"
-
-namespace tallyho::app {
-
-void add_token_command(Command root);
-
-}  // namespace tallyho::app

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "server/game/animals/animal_state.hpp"
+
+namespace tallyho::game {
+
+// ---- population.cpp ----
+
+/// The herd at the start of a match. See the constructor of Animals.
+std::unique_ptr<Herd> populate(const AnimalSettings& settings, const SimSettings& sim,
+                               const Habitat& habitat, std::uint64_t seed,
+                               const std::optional<Cast>& cast);
+
+// ---- chicken.cpp ----
+
+constexpr int last_chicken_stage = 2;
+
+/// From 0; past the last when its time is up.
+int stage_of(const Herd& herd, const Chicken& chicken);
+
+void step_chicken(Herd& herd, Chicken& chicken, Events& events);
+
+/// The chicken leaves the game, and a new one takes its id where chickens are replaced.
+void retire(Herd& herd, Chicken& chicken);
+
+// ---- fox.cpp ----
+// The fox's state machine:
+//
+//   wander -> hunt -> carry -> wander       any -> held -> wander
+//              `----> wander
+
+/// Leaves the present state, which releases a claim and drops a chicken.
+void return_to_wander(Herd& herd, Fox& fox);
+void become_held(Herd& herd, Fox& fox);
+
+void step_fox(Herd& herd, Fox& fox, Events& events);
+
+/// Finds paths for the foxes that wait for one, in turn, as far as the tick's budget goes.
+void search_paths(Herd& herd);
+
+/// The nearest chicken that the fox may hunt, or no_entity.
+EntityId choose_prey(Herd& herd, const Fox& fox);
+
+/// Keeps the fox from choosing its present prey again for a while.
+void pass_over_prey(Herd& herd, Fox& fox);
+
+}  // namespace tallyho::game

@@ -1,0 +1,79 @@
+#include "server/game/rules/rules.hpp"
+
+namespace tallyho::game {
+namespace {
+
+/// Several ticks' running, so that the solids about a player are seldom gathered anew.
+constexpr float spare_reach = 16;
+
+void announce_abilities(MatchState& match, const Player& player, AbilitySet fired) {
+  for (int i = 0; i < static_cast<int>(count_of<Ability>); ++i) {
+    if (!fired.contains(static_cast<Ability>(i))) continue;
+    match.emit({.type = EventType::ability, .actor = player.slot(), .value = i});
+  }
+}
+
+bool uses_equipment(AbilitySet fired) {
+  return fired.contains(Ability::rifle) || fired.contains(Ability::grenade) ||
+         fired.contains(Ability::pack) || fired.contains(Ability::revive);
+}
+
+Vicinity& vicinity_of(MatchState& match, const Player& player) {
+  while (match.vicinities.size() <= player.slot())
+    match.vicinities.emplace_back(match.world(), spare_reach);
+  return match.vicinities[player.slot()];
+}
+
+void move_player(MatchState& match, Player& player, const Command& command) {
+  const bool pressed_use =
+      command.input.holds(Button::use) && (player.state.held & bit_of(Button::use)) == 0;
+  const StepResult result =
+      step(player.state, command.input, match.settings.sim, vicinity_of(match, player));
+  player.state = result.state;
+  if (command.filler) player.count(Intervention::missing_input);
+
+  if (!result.fired.empty() || pressed_use) {
+    announce_abilities(match, player, result.fired);
+    match.actions.push_back(
+        {player.slot(), player.state, result.fired, pressed_use, command.rewind});
+  }
+  if (uses_equipment(result.fired)) player.free_change_until = 0;
+  if (result.teleported) {
+    break_trail(match, player);
+    match.emit(
+        {.type = EventType::teleported, .actor = player.slot(), .position = player.state.position});
+  }
+  // After each step, or a player who catches up on several could skip over a hurt volume.
+  suffer_hazards(match, player);
+}
+
+}  // namespace
+
+void move_players(MatchState& match, std::span<const Command> commands) {
+  match.actions.clear();
+  for (const Vicinity& vicinity : match.vicinities) vicinity.prefetch();
+  for (const Command& command : commands) {
+    if (Player* player = match.players.find(command.slot)) move_player(match, *player, command);
+  }
+}
+
+void record_hitboxes(MatchState& match) {
+  for (const Player& player : match.players.all()) {
+    if (player.is_in_world()) match.player_boxes.record(player.slot(), match.box_of(player.state));
+  }
+  for (int i = 0; i < match.animals.fox_count(); ++i) {
+    const FoxView fox = match.animals.fox(i);
+    if (fox.state == FoxState::held) {
+      match.fox_boxes.forget(i);
+    } else {
+      match.fox_boxes.record(i, fox_hull.moved(fox.position));
+    }
+  }
+}
+
+void break_trail(MatchState& match, Player& player) {
+  ++player.warps;
+  match.player_boxes.forget(player.slot());
+}
+
+}  // namespace tallyho::game

@@ -1,0 +1,117 @@
+#include <algorithm>
+
+#include "server/game/rules/rules.hpp"
+#include "shared/util/text.hpp"
+
+namespace tallyho::game {
+namespace {
+
+/// Of two teams of one size, the one that is behind needs the help.
+Team smaller_team(const MatchState& match) {
+  const auto strength = [&](Team team) {
+    return std::pair(std::ranges::count(match.players.all(), team, &Player::team),
+                     match.team_scores[index_of(team)]);
+  };
+  return strength(Team::blue) < strength(Team::red) ? Team::blue : Team::red;
+}
+
+std::string clean_name(std::string_view name) {
+  const std::string line = plain_line(name, max_name_bytes);
+  return std::string(trim(line).empty() ? "player" : trim(line));
+}
+
+/// Gives a player what comes from their account, and not from this match.
+void introduce(MatchState& match, Player& player, const Newcomer& newcomer) {
+  player.standing.name = clean_name(newcomer.name);
+  player.standing.first_aid_xp = 0;
+  add_xp(match, player, newcomer.first_aid_xp);
+  match.emit({.type = EventType::joined,
+              .actor = player.slot(),
+              .team = player.team(),
+              .text = player.standing.name});
+}
+
+void announce_change(MatchState& match, const Player& player, Team team, PlayerClass player_class) {
+  if (team != player.team()) {
+    match.emit({.type = EventType::team_changed, .actor = player.slot(), .team = team});
+  }
+  if (player_class != player.standing.player_class) {
+    match.emit({.type = EventType::class_changed,
+                .actor = player.slot(),
+                .value = static_cast<int>(player_class)});
+  }
+}
+
+void emit_chat(MatchState& match, Event event, std::string_view text) {
+  event.text = std::string(trim(plain_line(text, max_chat_bytes)));
+  if (!event.text.empty()) match.emit(std::move(event));
+}
+
+}  // namespace
+
+void admit(MatchState& match, Slot slot, const Newcomer& newcomer) {
+  const Team team = newcomer.team.value_or(smaller_team(match));
+  Player& player = match.players.add(slot);
+  player.standing.team = team;
+  player.standing.player_class = newcomer.player_class;
+  introduce(match, player, newcomer);
+  spawn(match, player, Intervention::respawn);
+  // This is the first state that the client sees, so there is nothing to correct.
+  player.interventions = {};
+}
+
+void readmit(MatchState& match, Slot slot, const Newcomer& newcomer, Player former) {
+  Player& player = match.players.add(slot);
+  former.standing.slot = slot;
+  former.serial = player.serial;
+  former.generation = player.generation;
+  player = std::move(former);
+  introduce(match, player, newcomer);
+  player.interventions = {};
+}
+
+void dismiss(MatchState& match, Player& player) {
+  const Slot slot = player.slot();
+  match.animals.put_down(slot, match.events);
+  match.emit({.type = EventType::left,
+              .actor = slot,
+              .team = player.team(),
+              .text = player.standing.name});
+  match.player_boxes.forget(slot);
+  match.players.remove(slot);
+}
+
+void change_side(MatchState& match, Player& player, Team team, PlayerClass player_class) {
+  if (team == player.team() && player_class == player.standing.player_class) return;
+  const auto cause = team != player.team() ? Intervention::team_change : Intervention::class_change;
+  const Tick free_until = player.free_change_until;
+  const bool is_free = match.tick < free_until || match.phase != Phase::play;
+  if (player.is_alive() && !is_free) {
+    kill(match, player, player.wounds > 0 ? match.players.find(player.last_enemy) : nullptr);
+  }
+  match.animals.put_down(player.slot(), match.events);
+
+  announce_change(match, player, team, player_class);
+  player.standing.team = team;
+  player.standing.player_class = player_class;
+  spawn(match, player, cause);
+  // One free change must not lead to the next for ever.
+  if (match.tick < free_until) player.free_change_until = free_until;
+}
+
+bool chat_from_player(MatchState& match, Player& speaker, std::string_view text, bool team_only) {
+  const PlaySettings& settings = match.settings.match;
+  const Tick interval = match.settings.sim.ticks(settings.chat_interval_ms);
+  const Tick rested_at = std::max(speaker.chat_rested_at, match.tick) + interval;
+  if (rested_at - match.tick > settings.chat_burst * interval) return false;
+  speaker.chat_rested_at = rested_at;
+  const EventType type = team_only ? EventType::team_chat : EventType::chat;
+  emit_chat(match, {.type = type, .actor = speaker.slot(), .team = speaker.team()}, text);
+  return true;
+}
+
+void chat_from_server(MatchState& match, std::string_view text) {
+  emit_chat(match, {.type = EventType::chat}, text);
+}
+
+}  // namespace tallyho::game

@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <cmath>
+
+#include "server/game/rules/rules.hpp"
+
+namespace tallyho::game {
+namespace {
+
+/// The client names the moment, so it is trusted only within the bound.
+float bounded_rewind_ticks(int rewind, const MatchSettings& settings) {
+  const int bound =
+      settings.combat.max_rewind_ms * settings.sim.tick_rate * rewind_steps_per_tick / 1000;
+  return static_cast<float>(std::clamp(rewind, 0, bound)) / rewind_steps_per_tick;
+}
+
+void suffer_blast(MatchState& match, Vec3 centre, Player& victim, Player& thrower) {
+  const CombatSettings& combat = match.settings.combat;
+  const Box box = match.box_of(victim.state);
+  const float strength = 1 - distance(centre, box.closest_point(centre)) / combat.blast_radius;
+  if (strength <= 0) return;
+  const Vec3 eye = eye_of(victim.state, match.settings.sim);
+  if (!match.world().in_sight(centre, box.centre()) && !match.world().in_sight(centre, eye)) return;
+
+  // Towards the eye, so that a grenade on the ground lifts a player off it.
+  const Vec3 push = normalized(eye - centre) * (combat.blast_knockback * strength);
+  knock_back(victim.state, push, match.settings.sim);
+  victim.count(Intervention::knockback);
+  const float damage = std::ceil(static_cast<float>(combat.blast_damage) * strength);
+  hurt(match, victim, static_cast<int>(damage), &thrower);
+}
+
+void explode(MatchState& match, const Body& grenade, Player& thrower) {
+  const Vec3 centre = grenade.motion.position;
+  match.emit({.type = EventType::grenade_exploded,
+              .actor = thrower.slot(),
+              .target = grenade.id,
+              .position = centre});
+  const Box reach = Box{centre, centre}.grown(match.settings.combat.blast_radius);
+  for (const int slot : match.player_boxes.touching(reach)) {
+    Player& victim = match.players[slot];
+    if (can_hurt(match, thrower, victim)) suffer_blast(match, centre, victim, thrower);
+  }
+}
+
+}  // namespace
+
+void fire_rifle(MatchState& match, const Action& action) {
+  const MatchSettings& settings = match.settings;
+  Player& shooter = match.players[action.slot];
+  const float ticks_ago = bounded_rewind_ticks(action.rewind, settings);
+  const Vec3 eye = eye_of(action.state, settings.sim);
+  const Vec3 aim = direction_of(action.state.yaw, action.state.pitch);
+  const Vec3 end = match.world().ray(eye, eye + aim * settings.combat.rifle_range).end;
+
+  const auto players = match.player_boxes.along(eye, end, ticks_ago);
+  const auto victim = std::ranges::find_if(players, [&](const Hitboxes::Hit& hit) {
+    return hit.target != action.slot && can_hurt(match, shooter, match.players[hit.target]);
+  });
+  const auto foxes = match.fox_boxes.along(eye, end, ticks_ago);
+  if (victim != players.end() && (foxes.empty() || victim->fraction <= foxes.front().fraction)) {
+    hurt(match, match.players[victim->target], settings.combat.rifle_damage, &shooter);
+  } else if (!foxes.empty()) {
+    match.animals.shoot(match.animals.fox(foxes.front().target).id);
+  }
+}
+
+void throw_grenade(MatchState& match, const Action& action) {
+  const CombatSettings& combat = match.settings.combat;
+  // From the eye, or as near it as there is room.
+  const Vec3 start = match.world()
+                         .sweep(cube(combat.grenade.size), match.box_of(action.state).centre(),
+                                eye_of(action.state, match.settings.sim))
+                         .end;
+  const Vec3 aim = direction_of(action.state.yaw, action.state.pitch);
+  const Vec3 velocity = aim * combat.grenade_speed + up * combat.grenade_lift;
+  const Body& grenade = match.bodies.add(EntityKind::grenade, match.players[action.slot],
+                                         {start, velocity}, match.tick);
+  match.emit({.type = EventType::grenade_thrown,
+              .actor = action.slot,
+              .target = grenade.id,
+              .position = start,
+              .velocity = velocity});
+}
+
+void explode_grenades(MatchState& match) {
+  const int fuse_ticks = match.settings.sim.ticks(match.settings.combat.grenade_fuse_ms);
+  for (Body& body : match.bodies.all()) {
+    if (body.kind != EntityKind::grenade || match.tick - body.thrown_at < fuse_ticks) continue;
+    body.spent = true;
+    // It is a dud once its thrower has left the team, or it could be turned on old teammates.
+    Player* thrower = match.players.find(body.thrower);
+    if (thrower != nullptr && thrower->team() == body.team && match.phase == Phase::play) {
+      explode(match, body, *thrower);
+    }
+  }
+}
+
+}  // namespace tallyho::game

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "shared/sim/movement/move_context.hpp"
+
+namespace tallyho {
+
+/// Where a tick's travel ends, after glancing off whatever was in the way.
+struct Slide {
+  Vec3 position;
+  Vec3 velocity;
+  bool touched_ground = false;
+  bool touched_wall = false;  ///< or anything else that cannot be stood on
+};
+
+/// `velocity` without any part that goes into the plane.
+inline Vec3 clipped(Vec3 velocity, Vec3 normal) {
+  return velocity - normal * std::min(0.0F, dot(velocity, normal));
+}
+
+/// Free travel for one tick: each surface takes away the speed that goes into it.
+Slide slide_in_air(const Mover& mover, Vec3 from, Vec3 velocity);
+
+/// Travel at a level `velocity` for one tick, starting on a plane with the normal `ground`. The
+/// path rises and falls with walkable slopes at no cost in speed, and never climbs a steeper one.
+Slide slide_on_ground(const Mover& mover, Vec3 from, Vec3 velocity, Vec3 ground);
+
+/// A player who stands is no further than this above the ground.
+constexpr float ground_reach = 0.25F;
+
+struct Footing {
+  Vec3 position;
+  Vec3 normal;
+};
+
+/// Where the player would stand after sinking at most `depth` from `from`, if that is walkable.
+std::optional<Footing> find_footing(const Mover& mover, Vec3 from, float depth);
+
+/// One tick on ground with the normal `ground`, up and down steps.
+void travel_on_ground(Mover& mover, Vec3 ground);
+
+/// One tick off the ground. Returns whether it touched any, even if only in passing.
+bool travel_in_air(Mover& mover);
+
+/// Moves a player who is in a solid to a free spot close by, or back to `last_position`.
+void leave_solids(Mover& mover, Vec3 last_position);
+
+}  // namespace tallyho
