@@ -20,11 +20,6 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
       env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
 endif()
 
-find_program(MOLD mold)
-if(MOLD AND NOT CMAKE_CROSSCOMPILING)
-  add_link_options(-fuse-ld=mold)
-endif()
-
 # A fused multiply-add rounds once where the source rounds twice, and whether the compiler fuses
 # depends on the CPU. Prediction needs the same bits everywhere.
 add_compile_options(-ffp-contract=off -fno-math-errno)
