@@ -11,10 +11,10 @@ constexpr Seconds longest_frame = 600;
 
 }  // namespace
 
-Session::Session(client::ClientOptions options)
+FrameClient::FrameClient(client::ClientOptions options)
     : client_(std::move(options), std::make_shared<client::LevelCache>(), 0) {}
 
-void Session::update(Seconds now, std::optional<Input> input) {
+void FrameClient::update(Seconds now, std::optional<Input> input) {
   const Seconds elapsed = std::clamp(now - last_frame_.value_or(now), 0.0, longest_frame);
   last_frame_ = now;
   clock_ += elapsed;
@@ -28,7 +28,7 @@ void Session::update(Seconds now, std::optional<Input> input) {
     follow_server();
     local_->buttons.note_frame(input_.buttons);
     while (client_.wants_input()) predict_tick();
-    local_->pose.pass_time(elapsed, client_.play().input_clock().fraction());
+    local_->pose.pass_time(elapsed, client_.world().input_clock().fraction());
     list_others();
   } else {
     local_.reset();
@@ -40,7 +40,7 @@ void Session::update(Seconds now, std::optional<Input> input) {
     standings_.push_back(&standing);
 }
 
-void Session::follow_server() {
+void FrameClient::follow_server() {
   if (!local_) {
     local_ = {SmoothPose(predicted_point())};
     return announce(EventType::spawned, 0, client_.state().yaw);
@@ -55,7 +55,7 @@ void Session::follow_server() {
 }
 
 // Local events come from here alone, and so never from the ticks that a correction runs again.
-void Session::predict_tick() {
+void FrameClient::predict_tick() {
   Input input = input_;
   input.buttons = local_->buttons.take_tick();
   const StepResult result = client_.advance(input);
@@ -70,19 +70,19 @@ void Session::predict_tick() {
   }
 }
 
-void Session::list_others() {
-  const client::Play& play = client_.play();
-  for (const client::Track& track : play.tracks().all()) {
-    if (track.id() != client_.slot()) others_.push_back(track.at(play.view_time()));
+void FrameClient::list_others() {
+  const client::ClientWorld& world = client_.world();
+  for (const client::Track& track : world.tracks().all()) {
+    if (track.id() != client_.slot()) others_.push_back(track.at(world.view_time()));
   }
 }
 
-SmoothPose::Point Session::predicted_point() const {
+SmoothPose::Point FrameClient::predicted_point() const {
   const PlayerState& state = client_.state();
   return {state.position, eye_of(state, client_.settings()).z - state.position.z};
 }
 
-void Session::announce(EventType type, int value, std::optional<Angle> facing) {
+void FrameClient::announce(EventType type, int value, std::optional<Angle> facing) {
   events_.push_back({{.type = type,
                       .actor = client_.slot(),
                       .value = value,

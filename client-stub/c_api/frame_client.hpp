@@ -7,14 +7,14 @@
 namespace tallyho::c_api {
 
 /// A client that is driven by a game's frames, at whatever rate they come.
-class Session {
+class FrameClient {
  public:
   struct ShownEvent {
     Event event;
     std::optional<Angle> facing;
   };
 
-  explicit Session(client::ClientOptions options);
+  explicit FrameClient(client::ClientOptions options);
 
   /// `now` is finite, on a clock that may start anywhere. No `input` releases everything.
   void update(Seconds now, std::optional<Input> input);

@@ -55,12 +55,12 @@ std::int8_t axis_from_c(float share) {
   return static_cast<std::int8_t>(std::lround(std::clamp(share, -1.0F, 1.0F) * full_axis));
 }
 
-float seconds_left(const Session& session) {
-  const client::Client& client = session.client();
+float seconds_left(const FrameClient& frames) {
+  const client::Client& client = frames.client();
   const auto end_tick = client.scoreboard().status.end_tick;
-  if (!end_tick || !session.playing()) return -1;
+  if (!end_tick || !frames.playing()) return -1;
   const auto ticks =
-      static_cast<std::int32_t>(*end_tick - static_cast<std::uint32_t>(client.play().tick()));
+      static_cast<std::int32_t>(*end_tick - static_cast<std::uint32_t>(client.world().tick()));
   return static_cast<float>(std::max(ticks, 0)) * client.settings().tick_seconds();
 }
 
@@ -121,7 +121,7 @@ tallyho_entity to_c(const Entity& entity, const Space& space) {
           .link = status.link};
 }
 
-tallyho_event to_c(const Session::ShownEvent& shown, const Space& space) {
+tallyho_event to_c(const FrameClient::ShownEvent& shown, const Space& space) {
   const Event& event = shown.event;
   const bool may_be_spectator = event.type == EventType::joined || event.type == EventType::left ||
                                 event.type == EventType::team_changed ||
@@ -150,41 +150,41 @@ tallyho_standing to_c(const Standing& standing) {
   return result;
 }
 
-Team own_team(const Session& session) {
-  const client::Client& client = session.client();
+Team own_team(const FrameClient& frames) {
+  const client::Client& client = frames.client();
   const auto& standings = client.scoreboard().standings;
   if (const auto own = standings.find(client.slot()); own != standings.end())
     return own->second.team;
-  const client::Track* track = client.play().tracks().find(client.slot());
+  const client::Track* track = client.world().tracks().find(client.slot());
   return track != nullptr ? track->status().team : Team::spectator;
 }
 
-tallyho_player player_of(const Session& session, const Space& space) {
-  const client::Client& client = session.client();
+tallyho_player player_of(const FrameClient& frames, const Space& space) {
+  const client::Client& client = frames.client();
   const PlayerState& state = client.state();
-  const client::Track* track = client.play().tracks().find(client.slot());
+  const client::Track* track = client.world().tracks().find(client.slot());
   const Status status = track != nullptr ? track->status() : Status{};
-  const SmoothPose::Point pose = session.pose();
+  const SmoothPose::Point pose = frames.pose();
   return {.id = client.slot(),
           .position = space.vector_out(pose.feet),
           .eye = space.vector_out(pose.feet + up * pose.eye_height),
           .velocity = space.vector_out(state.velocity),
           .flags = flags_of(state),
-          .team = team_to_c(own_team(session)),
+          .team = team_to_c(own_team(frames)),
           .player_class = number_of(state.player_class),
           .health = status.health,
           .carrying = status.link,
           .charge = charge_of(state, client.settings())};
 }
 
-tallyho_status status_of(const Session& session) {
-  const client::Client& client = session.client();
+tallyho_status status_of(const FrameClient& frames) {
+  const client::Client& client = frames.client();
   const protocol::MatchStatus& match = client.scoreboard().status;
   tallyho_status result{.phase = number_of(match.phase),
-                        .seconds_left = seconds_left(session),
+                        .seconds_left = seconds_left(frames),
                         .red_score = match.red_score,
                         .blue_score = match.blue_score};
-  if (session.playing()) copy_text(result.server_name, client.server_name());
+  if (frames.playing()) copy_text(result.server_name, client.server_name());
   copy_text(result.level_name, client.level().name);
   if (const auto& goodbye = client.ended()) {
     result.end_reason = number_of(goodbye->reason) + 1;
@@ -193,8 +193,8 @@ tallyho_status status_of(const Session& session) {
   return result;
 }
 
-tallyho_stats stats_of(const Session& session) {
-  const client::Client& client = session.client();
+tallyho_stats stats_of(const FrameClient& frames) {
+  const client::Client& client = frames.client();
   const client::ClientStats& stats = client.stats();
   const protocol::Traffic& traffic = client.connection().traffic();
   tallyho_stats result{
@@ -206,9 +206,9 @@ tallyho_stats stats_of(const Session& session) {
       .ticks_compared = stats.prediction.ticks_compared,
       .corrections = stats.prediction.corrections(),
       .mispredictions = stats.prediction.mispredictions};
-  if (session.playing()) {
+  if (frames.playing()) {
     result.tick_rate = client.settings().tick_rate;
-    result.pending_ticks = client.play().predictor().pending();
+    result.pending_ticks = client.world().predictor().pending();
   }
   return result;
 }

@@ -13,15 +13,15 @@ std::optional<Team> team_from_c(std::uint32_t team);
 PlayerClass class_from_c(std::uint32_t player_class);
 
 tallyho_entity to_c(const Entity& entity, const Space& space);
-tallyho_event to_c(const Session::ShownEvent& shown, const Space& space);
+tallyho_event to_c(const FrameClient::ShownEvent& shown, const Space& space);
 tallyho_standing to_c(const Standing& standing);
 
 /// Only while playing.
-tallyho_player player_of(const Session& session, const Space& space);
-tallyho_status status_of(const Session& session);
-tallyho_stats stats_of(const Session& session);
+tallyho_player player_of(const FrameClient& frames, const Space& space);
+tallyho_status status_of(const FrameClient& frames);
+tallyho_stats stats_of(const FrameClient& frames);
 
 /// As the scoreboard has it. Only while playing.
-Team own_team(const Session& session);
+Team own_team(const FrameClient& frames);
 
 }  // namespace tallyho::c_api

@@ -15,11 +15,11 @@ namespace {
 
 struct Entry {
   Entry(const Space& chosen, client::ClientOptions options)
-      : space(chosen), session(std::move(options)) {}
+      : space(chosen), frames(std::move(options)) {}
 
   std::mutex turn;
   Space space;
-  Session session;
+  FrameClient frames;
 };
 
 /// Handles are numbers in a table, as a pointer could not be told from a stale one.
@@ -84,7 +84,7 @@ tallyho_result with_client(tallyho_client handle, const Action& action) noexcept
     const auto entry = handles().find(handle);
     if (!entry) return fail(TALLYHO_ERROR_HANDLE, "the client is 0, closed or unknown");
     const std::lock_guard lock(entry->turn);
-    return action(entry->session, entry->space);
+    return action(entry->frames, entry->space);
   });
 }
 
@@ -113,10 +113,10 @@ Struct read_struct(const Struct* theirs) {
 /// Writes all but the `size` of what `make` returns, if it returns anything.
 template <typename Struct, typename Make>
 tallyho_result answer(tallyho_client handle, Struct* theirs, const Make& make) noexcept {
-  return with_client(handle, [&](const Session& session, const Space& space) {
+  return with_client(handle, [&](const FrameClient& frames, const Space& space) {
     constexpr std::size_t start = sizeof(Struct::size);
     const std::uint32_t end = shared_size(theirs);
-    const std::optional<Struct> ours = make(session, space);
+    const std::optional<Struct> ours = make(frames, space);
     if (!ours) return TALLYHO_NONE;
     std::memcpy(reinterpret_cast<char*>(theirs) + start,
                 reinterpret_cast<const char*>(&*ours) + start, end - start);
@@ -141,7 +141,7 @@ tallyho_result tallyho_connect(const tallyho_options* options, tallyho_client* c
 }
 
 tallyho_result tallyho_close(tallyho_client client) {
-  return with_client(client, [&](Session&, const Space&) {
+  return with_client(client, [&](FrameClient&, const Space&) {
     handles().remove(client);
     return TALLYHO_OK;
   });
@@ -163,69 +163,69 @@ const char* tallyho_last_error() { return last_error().data(); }
 const char* tallyho_version() { return TALLYHO_VERSION; }
 
 tallyho_result tallyho_update(tallyho_client client, double now, const tallyho_input* input) {
-  return with_client(client, [&](Session& session, const Space& space) {
+  return with_client(client, [&](FrameClient& frames, const Space& space) {
     if (!std::isfinite(now)) throw InputError("now is not finite");
     std::optional<Input> given;
     if (input != nullptr) given = from_c(read_struct(input), space);
-    session.update(now, given);
-    if (session.client().ended()) return TALLYHO_ENDED;
-    return session.playing() ? TALLYHO_OK : TALLYHO_NONE;
+    frames.update(now, given);
+    if (frames.client().ended()) return TALLYHO_ENDED;
+    return frames.playing() ? TALLYHO_OK : TALLYHO_NONE;
   });
 }
 
 tallyho_result tallyho_get_player(tallyho_client client, tallyho_player* player) {
-  return answer(client, player, [](const Session& session, const Space& space) {
-    return session.playing() ? std::optional(player_of(session, space)) : std::nullopt;
+  return answer(client, player, [](const FrameClient& frames, const Space& space) {
+    return frames.playing() ? std::optional(player_of(frames, space)) : std::nullopt;
   });
 }
 
 tallyho_result tallyho_get_entity(tallyho_client client, uint32_t index, tallyho_entity* entity) {
-  return answer(client, entity, [&](const Session& session, const Space& space) {
-    const auto& all = session.others();
+  return answer(client, entity, [&](const FrameClient& frames, const Space& space) {
+    const auto& all = frames.others();
     return index < all.size() ? std::optional(to_c(all[index], space)) : std::nullopt;
   });
 }
 
 tallyho_result tallyho_get_event(tallyho_client client, uint32_t index, tallyho_event* event) {
-  return answer(client, event, [&](const Session& session, const Space& space) {
-    const auto& all = session.events();
+  return answer(client, event, [&](const FrameClient& frames, const Space& space) {
+    const auto& all = frames.events();
     return index < all.size() ? std::optional(to_c(all[index], space)) : std::nullopt;
   });
 }
 
 tallyho_result tallyho_get_standing(tallyho_client client, uint32_t index,
                                     tallyho_standing* standing) {
-  return answer(client, standing, [&](const Session& session, const Space&) {
-    const auto& all = session.standings();
+  return answer(client, standing, [&](const FrameClient& frames, const Space&) {
+    const auto& all = frames.standings();
     return index < all.size() ? std::optional(to_c(*all[index])) : std::nullopt;
   });
 }
 
 tallyho_result tallyho_get_status(tallyho_client client, tallyho_status* status) {
   return answer(client, status,
-                [](const Session& session, const Space&) { return status_of(session); });
+                [](const FrameClient& frames, const Space&) { return status_of(frames); });
 }
 
 tallyho_result tallyho_get_stats(tallyho_client client, tallyho_stats* stats) {
   return answer(client, stats,
-                [](const Session& session, const Space&) { return stats_of(session); });
+                [](const FrameClient& frames, const Space&) { return stats_of(frames); });
 }
 
 tallyho_result tallyho_say(tallyho_client client, const char* text, int32_t team_only) {
-  return with_client(client, [&](Session& session, const Space&) {
+  return with_client(client, [&](FrameClient& frames, const Space&) {
     required(text, "text");
-    if (!session.playing()) return TALLYHO_NONE;
-    session.client().say(text, team_only != 0);
+    if (!frames.playing()) return TALLYHO_NONE;
+    frames.client().say(text, team_only != 0);
     return TALLYHO_OK;
   });
 }
 
 tallyho_result tallyho_choose(tallyho_client client, uint32_t team, uint32_t player_class) {
-  return with_client(client, [&](Session& session, const Space&) {
+  return with_client(client, [&](FrameClient& frames, const Space&) {
     const std::optional<Team> wanted_team = team_from_c(team);
     const PlayerClass wanted_class = class_from_c(player_class);
-    if (!session.playing()) return TALLYHO_NONE;
-    session.client().choose(wanted_team.value_or(own_team(session)), wanted_class);
+    if (!frames.playing()) return TALLYHO_NONE;
+    frames.client().choose(wanted_team.value_or(own_team(frames)), wanted_class);
     return TALLYHO_OK;
   });
 }

@@ -35,7 +35,7 @@ protocol::Hello checked(protocol::Hello hello) {
 
 bool is_spawn(const Comparison& comparison, Intervention cause) {
   using enum Intervention;
-  return comparison.verdict == Comparison::Verdict::corrected &&
+  return comparison.result == Comparison::Result::corrected &&
          (cause == respawn || cause == class_change || cause == team_change || cause == map_change);
 }
 
@@ -61,7 +61,7 @@ void Client::receive(Seconds now) {
   events_.clear();
   comparisons_.clear();
   spawn_.reset();
-  if (play_) play_->run_to(now);
+  if (world_) world_->run_to(now);
   connection_.receive(now);
   while (const auto message = connection_.next_message()) {
     if (message->channel == protocol::Channel::state) {
@@ -74,7 +74,7 @@ void Client::receive(Seconds now) {
     connection_.send(*std::exchange(unsent_hello_, std::nullopt));
   // This client's own download may have finished, or that of another which shares the cache.
   if (download_) take_level_if_cached();
-  if (play_) play_->settle();
+  if (world_) world_->settle();
 }
 
 void Client::on_message(ByteView bytes) {
@@ -105,9 +105,9 @@ void Client::on_welcome(const protocol::Welcome& welcome) {
 
 void Client::on_offer(const protocol::LevelOffer& offer) {
   if (!welcome_) return give_up("the server offered a level before its welcome");
-  if (play_) ++stats_.prediction.corrections_by_cause[index_of(Intervention::map_change)];
-  play_.reset();
+  if (world_) ++stats_.prediction.corrections_by_cause[index_of(Intervention::map_change)];
   world_.reset();
+  collision_world_.reset();
   offer_ = offer;
   download_.emplace(offer);
   if (!levels_->find(offer.hash)) connection_.send(protocol::LevelRequest{offer.epoch});
@@ -119,8 +119,8 @@ void Client::on_chunk(const protocol::LevelChunk& chunk) {
 }
 
 void Client::take_level_if_cached() {
-  world_ = levels_->find(offer_.hash);
-  if (!world_) return;
+  collision_world_ = levels_->find(offer_.hash);
+  if (!collision_world_) return;
   download_.reset();
   connection_.send(protocol::LevelReady{offer_.epoch});
 }
@@ -134,25 +134,25 @@ void Client::on_bulletin(const protocol::Bulletin& bulletin) {
 void Client::on_snapshot(ByteView bytes, Seconds now) {
   if (!protocol::decode_snapshot(bytes, snapshot_))
     return give_up("the server sent a malformed snapshot");
-  if (!world_ || snapshot_.epoch != offer_.epoch) return;
-  const int ahead = play_ ? play_->snapshots_until(snapshot_) : 1;
+  if (!collision_world_ || snapshot_.epoch != offer_.epoch) return;
+  const int ahead = world_ ? world_->snapshots_until(snapshot_) : 1;
   if (ahead <= 0) {
     ++stats_.late_snapshots;
     return;
   }
   ++stats_.snapshots;
   stats_.missed_snapshots += ahead - 1;
-  if (!play_) {
-    play_.emplace(snapshot_, settings_, *world_, welcome_->interpolation_ms, stats_.prediction,
-                  now);
-  } else if (const auto comparison = play_->apply(snapshot_)) {
-    comparisons_.emplace_back(play_->tick(), *comparison);
+  if (!world_) {
+    world_.emplace(snapshot_, settings_, *collision_world_, welcome_->interpolation_ms,
+                   stats_.prediction, now);
+  } else if (const auto comparison = world_->apply(snapshot_)) {
+    comparisons_.emplace_back(world_->tick(), *comparison);
     if (is_spawn(*comparison, snapshot_.interventions.latest)) spawn_ = comparison;
   }
 }
 
 StepResult Client::advance(const Input& input) {
-  const StepResult result = play_->advance(input);
+  const StepResult result = world_->advance(input);
   // After a long frame there may be more new inputs than one packet holds.
   if (++unsent_inputs_ == protocol::max_inputs_per_packet) send_inputs();
   return result;
@@ -165,7 +165,7 @@ void Client::send() {
 
 void Client::send_inputs() {
   unsent_inputs_ = 0;
-  play_->fill(packet_);
+  world_->fill(packet_);
   if (packet_.inputs.empty()) return;
   protocol::encode_inputs(packet_, packet_bytes_);
   connection_.send(protocol::Channel::state, packet_bytes_);

@@ -48,7 +48,7 @@ class Client {
   Client(ClientOptions options, std::shared_ptr<LevelCache> levels, Seconds now);
 
   void receive(Seconds now);
-  bool wants_input() const { return playing() && play_->wants_input(); }
+  bool wants_input() const { return playing() && world_->wants_input(); }
   StepResult advance(const Input& input);
   void send();
 
@@ -60,12 +60,12 @@ class Client {
   const std::optional<protocol::Goodbye>& ended() const { return connection_.ended(); }
 
   /// False until the first snapshot, during a map change, and once it has ended.
-  bool playing() const { return play_.has_value() && !ended(); }
+  bool playing() const { return world_.has_value() && !ended(); }
 
   // Only while `playing`.
-  const Play& play() const { return *play_; }
-  const PlayerState& state() const { return play_->predictor().state(); }
-  const std::shared_ptr<const World>& world() const { return world_; }
+  const ClientWorld& world() const { return *world_; }
+  const PlayerState& state() const { return world_->predictor().state(); }
+  const std::shared_ptr<const World>& collision_world() const { return collision_world_; }
   const protocol::LevelOffer& level() const { return offer_; }
   Slot slot() const { return welcome_->slot; }
   const std::string& server_name() const { return welcome_->server_name; }
@@ -103,9 +103,9 @@ class Client {
   SimSettings settings_;
   protocol::LevelOffer offer_;
   std::optional<LevelDownload> download_;
-  std::shared_ptr<const World> world_;
+  std::shared_ptr<const World> collision_world_;
   ClientStats stats_;
-  std::optional<Play> play_;
+  std::optional<ClientWorld> world_;
   std::size_t unsent_inputs_ = 0;
 
   Scoreboard scoreboard_;

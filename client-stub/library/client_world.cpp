@@ -5,8 +5,9 @@
 
 namespace tallyho::client {
 
-Play::Play(const protocol::Snapshot& first, const SimSettings& settings, const World& world,
-           int interpolation_ms, PredictionStats& stats, Seconds now)
+ClientWorld::ClientWorld(const protocol::Snapshot& first, const SimSettings& settings,
+                         const World& world, int interpolation_ms, PredictionStats& stats,
+                         Seconds now)
     : epoch_(first.epoch),
       now_(now),
       tick_(first.tick),
@@ -20,16 +21,16 @@ Play::Play(const protocol::Snapshot& first, const SimSettings& settings, const W
   tracks_.apply(first, tick_);
 }
 
-void Play::run_to(Seconds now) {
+void ClientWorld::run_to(Seconds now) {
   now_ = now;
   input_clock_.run_to(now);
 }
 
-int Play::snapshots_until(const protocol::Snapshot& snapshot) const {
+int ClientWorld::snapshots_until(const protocol::Snapshot& snapshot) const {
   return static_cast<std::int16_t>(snapshot.sequence - acks_.newest);
 }
 
-std::optional<Comparison> Play::apply(const protocol::Snapshot& snapshot) {
+std::optional<Comparison> ClientWorld::apply(const protocol::Snapshot& snapshot) {
   const int gap = snapshots_until(snapshot);
   const std::uint64_t applied = std::uint64_t{acks_.earlier} << 1 | 1;
   acks_ = {snapshot.sequence, gap > 32 ? 0 : static_cast<std::uint32_t>(applied << (gap - 1))};
@@ -46,11 +47,11 @@ std::optional<Comparison> Play::apply(const protocol::Snapshot& snapshot) {
 }
 
 // Snapshots that waited in the socket behind a newer one say nothing about the link's timing.
-void Play::settle() {
+void ClientWorld::settle() {
   if (std::exchange(settled_tick_, tick_) != tick_) view_clock_.observe(tick_, now_);
 }
 
-StepResult Play::advance(const Input& input) {
+StepResult ClientWorld::advance(const Input& input) {
   input_clock_.take();
   // Only the low bits are sent, and a hostile server can run its tick past any integer.
   const auto moment = static_cast<std::int32_t>(std::floor(std::fmod(view_time(), 65536) * 256));
@@ -58,7 +59,7 @@ StepResult Play::advance(const Input& input) {
       {input, static_cast<std::uint16_t>(moment >> 8), static_cast<std::uint8_t>(moment)});
 }
 
-void Play::fill(protocol::InputPacket& packet) const {
+void ClientWorld::fill(protocol::InputPacket& packet) const {
   packet.epoch = epoch_;
   packet.acks = acks_;
   predictor_.fill(packet);

@@ -9,11 +9,11 @@ namespace tallyho::client {
 
 /// A client's play on one level, from its first snapshot: the player ahead of the server, and
 /// everything else behind it. It knows no socket.
-class Play {
+class ClientWorld {
  public:
   /// The references must outlive this object.
-  Play(const protocol::Snapshot& first, const SimSettings& settings, const World& world,
-       int interpolation_ms, PredictionStats& stats, Seconds now);
+  ClientWorld(const protocol::Snapshot& first, const SimSettings& settings, const World& world,
+              int interpolation_ms, PredictionStats& stats, Seconds now);
 
   /// Call it before the snapshots that have arrived by `now`, and `settle` after them.
   void run_to(Seconds now);

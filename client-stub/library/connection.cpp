@@ -24,19 +24,19 @@ ConnectionOptions aimed(ConnectionOptions options) {
 Connection::Connection(ConnectionOptions options, Seconds now)
     : options_(aimed(std::move(options))),
       host_({.max_waiting_bytes = max_waiting_bytes},
-            [this](protocol::Address from, ByteView datagram) { return screen(from, datagram); }),
+            [this](protocol::Address from, ByteView datagram) { return filter(from, datagram); }),
       peer_(&host_.connect(options_.server, 0)),
       started_(now),
       last_heard_(now) {
   host_.flush();
 }
 
-bool Connection::screen(protocol::Address from, ByteView datagram) {
+bool Connection::filter(protocol::Address from, ByteView datagram) {
   if (from != options_.server) return false;
   heard_ = true;
   if (!protocol::is_connectionless(datagram)) return is_safe_for_enet(datagram);
-  const auto notice = protocol::decode_notice(datagram);
-  if (notice && notice->connect_id == peer_->connectID) notice_ = notice;
+  const auto reply = protocol::decode_connect_reply(datagram);
+  if (reply && reply->connect_id == peer_->connectID) reply_ = reply;
   return false;
 }
 
@@ -44,7 +44,7 @@ void Connection::receive(Seconds now) {
   if (ended_) return;
   host_.receive(max_datagrams_per_receive);
   if (std::exchange(heard_, false)) last_heard_ = now;
-  if (const auto notice = std::exchange(notice_, std::nullopt)) follow(*notice);
+  if (const auto reply = std::exchange(reply_, std::nullopt)) follow(*reply);
   if (now - (established() ? last_heard_ : started_) > options_.timeout) {
     close({Reason::timed_out, "no answer from the server"});
   }
@@ -53,12 +53,12 @@ void Connection::receive(Seconds now) {
   }
 }
 
-void Connection::follow(const protocol::Notice& notice) {
+void Connection::follow(const protocol::ConnectReply& reply) {
   if (peer_->state != ENET_PEER_STATE_CONNECTING) return;
-  if (notice.kind == protocol::Notice::Kind::refusal)
-    return close({static_cast<Reason>(notice.value)});
+  if (reply.kind == protocol::ConnectReply::Kind::refusal)
+    return close({static_cast<Reason>(reply.value)});
   enet_peer_reset(peer_);
-  peer_ = &host_.connect(options_.server, notice.value);
+  peer_ = &host_.connect(options_.server, reply.value);
 }
 
 std::optional<Connection::Message> Connection::next_message() {
@@ -78,11 +78,11 @@ std::optional<Connection::Message> Connection::next_message() {
 }
 
 std::optional<Connection::Message> Connection::open(const protocol::HostEvent& event) {
-  using Kind = protocol::Receipt::Kind;
-  const protocol::Receipt receipt = link_->receive(event.channel, event.bytes(), plain_);
-  if (receipt.kind == Kind::message) return Message{event.channel, receipt.message};
-  if (receipt.kind == Kind::broken) close({Reason::bad_message, "the handshake failed"});
-  if (receipt.kind == Kind::wrong_key) {
+  using Kind = protocol::ReceiveResult::Kind;
+  const protocol::ReceiveResult received = link_->receive(event.channel, event.bytes(), plain_);
+  if (received.kind == Kind::message) return Message{event.channel, received.message};
+  if (received.kind == Kind::broken) close({Reason::bad_message, "the handshake failed"});
+  if (received.kind == Kind::wrong_key) {
     close({Reason::wrong_server_key, "the server's key is " + crypto::to_hex(link_->remote_key())});
   }
   return std::nullopt;

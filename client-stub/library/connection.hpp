@@ -48,15 +48,15 @@ class Connection {
   const protocol::Traffic& traffic() const { return host_.traffic(); }
 
  private:
-  bool screen(protocol::Address from, ByteView datagram);
-  void follow(const protocol::Notice& notice);
+  bool filter(protocol::Address from, ByteView datagram);
+  void follow(const protocol::ConnectReply& reply);
   std::optional<Message> open(const protocol::HostEvent& event);
 
   ConnectionOptions options_;
   protocol::Host host_;
   ENetPeer* peer_;
   std::unique_ptr<protocol::Link> link_;
-  std::optional<protocol::Notice> notice_;
+  std::optional<protocol::ConnectReply> reply_;
   std::optional<protocol::Goodbye> ended_;
   Seconds started_;
   Seconds last_heard_;

@@ -56,26 +56,26 @@ Entity Track::at(double time) const {
 void EntityTracks::apply(const protocol::Snapshot& snapshot, Tick tick) {
   for (const EntityId id : snapshot.removed) remove(id);
   for (const protocol::EntityUpdate& update : snapshot.updates) {
-    if (places_[update.id] == untracked) {
+    if (indices_[update.id] == untracked) {
       if (!update.status) continue;
-      places_[update.id] = static_cast<std::uint16_t>(tracks_.size());
+      indices_[update.id] = static_cast<std::uint16_t>(tracks_.size());
       tracks_.emplace_back(update.id, *update.status);
     }
-    tracks_[places_[update.id]].add(tick, update, wake_ticks_);
+    tracks_[indices_[update.id]].add(tick, update, wake_ticks_);
   }
 }
 
 const Track* EntityTracks::find(EntityId id) const {
-  return id < places_.size() && places_[id] != untracked ? &tracks_[places_[id]] : nullptr;
+  return id < indices_.size() && indices_[id] != untracked ? &tracks_[indices_[id]] : nullptr;
 }
 
 void EntityTracks::remove(EntityId id) {
-  const std::uint16_t place = places_[id];
-  if (place == untracked) return;
-  tracks_[place] = tracks_.back();
-  places_[tracks_[place].id()] = place;
+  const std::uint16_t index = indices_[id];
+  if (index == untracked) return;
+  tracks_[index] = tracks_.back();
+  indices_[tracks_[index].id()] = index;
   tracks_.pop_back();
-  places_[id] = untracked;
+  indices_[id] = untracked;
 }
 
 }  // namespace tallyho::client

@@ -63,7 +63,7 @@ class EntityTracks {
 
   int wake_ticks_;
   std::vector<Track> tracks_;
-  std::vector<std::uint16_t> places_ = std::vector<std::uint16_t>(entity_id_limit, untracked);
+  std::vector<std::uint16_t> indices_ = std::vector<std::uint16_t>(entity_id_limit, untracked);
 };
 
 }  // namespace tallyho::client

@@ -69,10 +69,10 @@ std::optional<Comparison> Predictor::reconcile(const protocol::SnapshotHeader& s
   if (!difference) return comparison;
 
   if (intervened) {
-    comparison.verdict = Comparison::Verdict::corrected;
+    comparison.result = Comparison::Result::corrected;
     count_correction(snapshot.interventions.latest);
   } else {
-    comparison.verdict = Comparison::Verdict::mispredicted;
+    comparison.result = Comparison::Result::mispredicted;
     count_misprediction(comparison, *difference);
   }
   for (auto number = acknowledged_; number != newest_; ++number) {

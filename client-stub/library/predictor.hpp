@@ -30,9 +30,9 @@ struct PredictionStats {
 
 /// What one snapshot showed.
 struct Comparison {
-  enum class Verdict : std::uint8_t { agreed, corrected, mispredicted };
+  enum class Result : std::uint8_t { agreed, corrected, mispredicted };
 
-  Verdict verdict = Verdict::agreed;
+  Result result = Result::agreed;
   protocol::InputNumber input = 0;
   PlayerState predicted;
   PlayerState actual;

@@ -17,7 +17,7 @@ struct PackedPose {
   std::int8_t pitch = 0;
   std::uint8_t flags = 0;
 
-  /// Whether the pose is the same as a snapshot ago, and so holds until there is news.
+  /// Whether the pose is the same as a snapshot ago, and so holds until the next update.
   bool resting() const { return (flags & resting_flag) != 0; }
   void set_resting(bool resting) {
     flags = static_cast<std::uint8_t>(resting ? flags | resting_flag : flags & ~resting_flag);

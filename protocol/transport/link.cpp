@@ -49,36 +49,37 @@ Link::Link(ENetPeer& peer, crypto::Role role, const crypto::KeyPair& identity,
 // This also frees the queued packets, which point at `backlog_bytes_`.
 Link::~Link() { enet_peer_reset(&peer_); }
 
-Receipt Link::receive(Channel channel, ByteView packet, Bytes& buffer) {
+ReceiveResult Link::receive(Channel channel, ByteView packet, Bytes& buffer) {
   if (!cipher_) {
-    return {channel == Channel::control ? continue_handshake(packet) : Receipt::Kind::forged};
+    return {channel == Channel::control ? continue_handshake(packet) : ReceiveResult::Kind::forged};
   }
   if (buffer.size() < packet.size()) buffer.resize(packet.size());
-  const crypto::Opened opened = cipher_->open(static_cast<crypto::Lane>(channel), packet, buffer);
+  const crypto::Opened opened =
+      cipher_->open(static_cast<crypto::ChannelId>(channel), packet, buffer);
   switch (opened.status) {
-    case crypto::OpenStatus::ok: return {Receipt::Kind::message, opened.message};
-    case crypto::OpenStatus::replayed: return {Receipt::Kind::replayed};
+    case crypto::OpenStatus::ok: return {ReceiveResult::Kind::message, opened.message};
+    case crypto::OpenStatus::replayed: return {ReceiveResult::Kind::replayed};
     case crypto::OpenStatus::forged: break;
   }
-  return {Receipt::Kind::forged};
+  return {ReceiveResult::Kind::forged};
 }
 
-Receipt::Kind Link::continue_handshake(ByteView packet) {
+ReceiveResult::Kind Link::continue_handshake(ByteView packet) {
   using State = crypto::Handshake::State;
   if (expects_version_) {
-    if (packet.empty() || packet.front() != link_version) return Receipt::Kind::outdated;
+    if (packet.empty() || packet.front() != link_version) return ReceiveResult::Kind::outdated;
     packet = packet.subspan(1);
     expects_version_ = false;
   }
-  if (!handshake_->read(packet)) return Receipt::Kind::broken;
+  if (!handshake_->read(packet)) return ReceiveResult::Kind::broken;
   remote_key_ = handshake_->remote_key();
-  if (expected_key_ && remote_key_ != *expected_key_) return Receipt::Kind::wrong_key;
+  if (expected_key_ && remote_key_ != *expected_key_) return ReceiveResult::Kind::wrong_key;
   if (handshake_->state() == State::must_write && !write_handshake({}))
-    return Receipt::Kind::broken;
-  if (handshake_->state() != State::complete) return Receipt::Kind::handshake;
+    return ReceiveResult::Kind::broken;
+  if (handshake_->state() != State::complete) return ReceiveResult::Kind::handshake;
   cipher_ = handshake_->split();
   handshake_.reset();
-  return Receipt::Kind::established;
+  return ReceiveResult::Kind::established;
 }
 
 bool Link::write_handshake(ByteView prefix) {
@@ -93,7 +94,7 @@ bool Link::write_handshake(ByteView prefix) {
 
 void Link::send(Channel channel, ByteView message) {
   ENetPacket* packet = new_packet(channel, message.size() + crypto::seal_overhead);
-  if (cipher_ && cipher_->seal(static_cast<crypto::Lane>(channel), message,
+  if (cipher_ && cipher_->seal(static_cast<crypto::ChannelId>(channel), message,
                                {packet->data, packet->dataLength})) {
     return queue(channel, packet);
   }
@@ -102,14 +103,14 @@ void Link::send(Channel channel, ByteView message) {
   close(Reason::restarting);
 }
 
-void Link::send_state(ByteView message, Outbox& outbox) {
+void Link::send_state(ByteView message, SendBatch& batch) {
   // ENet is about to send a datagram anyway, and sharing it is cheaper still.
   if (std::exchange(sent_reliably_, false) || peer_.state != ENET_PEER_STATE_CONNECTED ||
       !cipher_ || message.size() > max_state_bytes()) {
     return send(Channel::state, message);
   }
-  const auto packet = outbox.add(peer_, message.size() + crypto::seal_overhead);
-  if (!cipher_->seal(static_cast<crypto::Lane>(Channel::state), message, packet)) {
+  const auto packet = batch.add(peer_, message.size() + crypto::seal_overhead);
+  if (!cipher_->seal(static_cast<crypto::ChannelId>(Channel::state), message, packet)) {
     // The room still holds what was last sent, perhaps to somebody else.
     std::ranges::fill(packet, 0);
     close(Reason::restarting);

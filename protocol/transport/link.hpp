@@ -12,7 +12,7 @@ namespace tallyho::protocol {
 /// The first byte of a connection. It covers what must be agreed before anything can be decrypted.
 constexpr std::uint8_t link_version = 1;
 
-struct Receipt {
+struct ReceiveResult {
   enum class Kind : std::uint8_t {
     message,
     handshake,    ///< it moved the handshake on
@@ -41,12 +41,12 @@ class Link {
   ~Link();
 
   /// A message is decrypted into `buffer`.
-  Receipt receive(Channel channel, ByteView packet, Bytes& buffer);
+  ReceiveResult receive(Channel channel, ByteView packet, Bytes& buffer);
 
   /// Only once established. On the state channel, at most `max_state_bytes`.
   void send(Channel channel, ByteView message);
   /// The same on the state channel, but cheaper for a host that sends to many.
-  void send_state(ByteView message, Outbox& outbox);
+  void send_state(ByteView message, SendBatch& batch);
 
   /// Disconnects once all that was sent has arrived.
   void close(Reason reason);
@@ -70,7 +70,7 @@ class Link {
   int round_trip_variance_ms() const { return static_cast<int>(peer_.roundTripTimeVariance); }
 
  private:
-  Receipt::Kind continue_handshake(ByteView packet);
+  ReceiveResult::Kind continue_handshake(ByteView packet);
   bool write_handshake(ByteView prefix);
   void queue(Channel channel, ENetPacket* packet);
 

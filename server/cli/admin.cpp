@@ -8,14 +8,14 @@
 #include "shared/util/error.hpp"
 #include "shared/util/http/client.hpp"
 
-namespace tallyho::app {
+namespace tallyho::cli {
 namespace {
 
-constexpr Seconds health_patience = 2;
-constexpr Seconds order_patience = 2 * http::limits::waiting_time;
+constexpr Seconds health_timeout = 2;
+constexpr Seconds command_timeout = 2 * http::limits::waiting_time;
 
 struct AdminOptions {
-  ConfigSources sources;
+  runtime::ConfigSources sources;
   bool json = false;
   std::string argument;
   std::string reason;
@@ -43,7 +43,7 @@ void print_server_status(const nlohmann::json& status) {
   fmt::print(row, "slot", "name", "team", "score", "ping", "address", "account", "");
   for (const nlohmann::json& player : status.at("players")) {
     const auto cell = [&](const char* name) { return show(player.at(name)); };
-    fmt::print(row, cell("slot"), in_quotes(cell("name")), cell("team"), cell("score"),
+    fmt::print(row, cell("slot"), runtime::in_quotes(cell("name")), cell("team"), cell("score"),
                cell("ping_ms"), cell("address"), cell("account"),
                player.at("muted").get<bool>() ? "  muted" : "");
   }
@@ -55,7 +55,7 @@ void print_ban_list(const nlohmann::json& answer) {
     fmt::print("{}  {}  {}\n", ban.at("target").get<std::string>(),
                end.is_null() ? "for good"
                              : fmt::format("until {:%FT%TZ}", fmt::gmtime(end.get<std::time_t>())),
-               in_quotes(ban.at("reason").get<std::string>()));
+               runtime::in_quotes(ban.at("reason").get<std::string>()));
   }
 }
 
@@ -90,7 +90,7 @@ std::string admin_body(const AdminVerb& verb, const AdminOptions& options) {
   nlohmann::json body = nlohmann::json::object();
   if (verb.field != nullptr) {
     const bool bans_player =
-        verb.name == name_of(ops::Action::ban) && !is_ban_target(options.argument);
+        verb.name == name_of(ops::AdminAction::ban) && !is_ban_target(options.argument);
     body[bans_player ? "player" : verb.field] = options.argument;
   }
   if (!options.reason.empty()) body["reason"] = options.reason;
@@ -109,7 +109,7 @@ ExitCode run_admin_verb(const AdminVerb& verb, AdminOptions& options) {
       http::call(server,
                  {reads ? "GET" : "POST", fmt::format("/api/v1/admin/{}", verb.name),
                   reads ? "" : admin_body(verb, options), settings.admin_token},
-                 order_patience);
+                 command_timeout);
 
   const auto answer = nlohmann::json::parse(response.body, nullptr, false);
   if (!answer.is_object()) throw EnvironmentError(to_string(server) + " is not a Tallyho server");
@@ -130,14 +130,14 @@ ExitCode run_admin_health(AdminOptions& options) {
   const protocol::Address server = admin_address(options.sources.load().http);
   http::Response response;
   try {
-    response = http::call(server, {"GET", "/healthz"}, health_patience);
+    response = http::call(server, {"GET", "/healthz"}, health_timeout);
   } catch (const EnvironmentError& error) {
     response = {http::unavailable, error.what()};
   }
   const bool healthy = response.status == http::ok;
   const std::string_view message = trim(response.body);
   if (options.json) {
-    fmt::print("{{\"healthy\":{},\"message\":{}}}\n", healthy, in_quotes(message));
+    fmt::print("{{\"healthy\":{},\"message\":{}}}\n", healthy, runtime::in_quotes(message));
   } else {
     fmt::print("{}\n", message);
   }
@@ -146,11 +146,11 @@ ExitCode run_admin_health(AdminOptions& options) {
 
 }  // namespace
 
-void add_admin_command(Command root) {
+void add_admin_command(Subcommand root) {
   const auto options = std::make_shared<AdminOptions>();
-  Command admin = root.subcommand("admin", "Call a running server's admin API");
+  Subcommand admin = root.subcommand("admin", "Call a running server's admin API");
   const auto add = [&](const char* name, const char* help) {
-    Command command = admin.subcommand(name, help);
+    Subcommand command = admin.subcommand(name, help);
     options->sources.add_options(command);
     options->sources.add_shorthand(command, "--http ADDRESS:PORT", "http.listen",
                                    "The server. [127.0.0.1:27961]");
@@ -161,15 +161,15 @@ void add_admin_command(Command root) {
     return run_admin_health(*options);
   });
   for (const AdminVerb& verb : admin_verbs) {
-    Command command = add(verb.name, verb.help);
+    Subcommand command = add(verb.name, verb.help);
     options->sources.add_shorthand(command, "--token TOKEN", "http.admin_token",
                                    "Other users can see this; prefer $TALLYHO_HTTP_ADMIN_TOKEN.");
     if (verb.field != nullptr) command.argument(verb.field, options->argument, verb.field_help);
-    const auto action = from_name<ops::Action>(verb.name);
-    if (action == ops::Action::kick || action == ops::Action::ban) {
+    const auto action = from_name<ops::AdminAction>(verb.name);
+    if (action == ops::AdminAction::kick || action == ops::AdminAction::ban) {
       command.option("--reason TEXT", options->reason, "What the player is told.");
     }
-    if (action == ops::Action::ban) {
+    if (action == ops::AdminAction::ban) {
       command.option("--minutes N", options->minutes, {0, ops::max_ban_minutes},
                      "How long it lasts; 0 is for good.");
     }
@@ -177,4 +177,4 @@ void add_admin_command(Command root) {
   }
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::cli

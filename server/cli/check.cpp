@@ -10,13 +10,13 @@
 #include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 
-namespace tallyho::app {
+namespace tallyho::cli {
 namespace {
 
 struct CheckOptions {
   std::string map;
   std::string image;
-  ConfigSources sources;
+  runtime::ConfigSources sources;
   bool json = false;
 };
 
@@ -69,7 +69,7 @@ void print_check_summary(const game::Arena& arena) {
 }
 
 ExitCode run_check(CheckOptions& options) {
-  const auto arena = load_arena(options.map, options.sources.load());
+  const auto arena = runtime::load_arena(options.map, options.sources.load());
   if (!options.image.empty()) {
     write_file(options.image, level::draw_picture(arena->level, arena->world));
   }
@@ -83,9 +83,9 @@ ExitCode run_check(CheckOptions& options) {
 
 }  // namespace
 
-void add_check_command(Command root) {
+void add_check_command(Subcommand root) {
   const auto options = std::make_shared<CheckOptions>();
-  Command check = root.subcommand("check", "Load a level as serve would, and report on it.");
+  Subcommand check = root.subcommand("check", "Load a level as serve would, and report on it.");
   check.argument("MAP", options->map, "A .map, .bsp, .gltf or .glb file, or \"farm\".");
   check.flag("--json", options->json, "Print one JSON object.");
   check.option("--image FILE.svg", options->image, "Draw a plan of the level.");
@@ -93,4 +93,4 @@ void add_check_command(Command root) {
   check.on_run([options] { return run_check(*options); });
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::cli

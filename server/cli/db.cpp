@@ -7,7 +7,7 @@
 #include "server/store/archive.hpp"
 #include "server/store/profile.hpp"
 
-namespace tallyho::app {
+namespace tallyho::cli {
 namespace {
 
 struct DbOptions {
@@ -55,11 +55,11 @@ ExitCode run_forget(const DbOptions& options) {
 
 }  // namespace
 
-void add_db_command(Command root) {
+void add_db_command(Subcommand root) {
   const auto options = std::make_shared<DbOptions>();
-  Command db = root.subcommand("db", "Look after the profile database, even while servers run");
+  Subcommand db = root.subcommand("db", "Look after the profile database, even while servers run");
   const auto add = [&](const std::string& name, auto run, const std::string& help) {
-    Command command = db.subcommand(name, help);
+    Subcommand command = db.subcommand(name, help);
     command.option(
         "--db PATH-OR-URL", [options](std::string_view text) { options->location = text; },
         fmt::format("A SQLite file or a postgresql:// URL [$TALLYHO_STORE_DB, or {}]",
@@ -78,4 +78,4 @@ void add_db_command(Command root) {
       .argument("ACCOUNT", options->account, "key:HEX or token:SUBJECT");
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::cli

@@ -14,23 +14,23 @@
 #include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 
-namespace tallyho::app {
+namespace tallyho::cli {
 namespace {
 
-using SurveyJson = nlohmann::ordered_json;
+using SummaryJson = nlohmann::ordered_json;
 using record::clock_time;
 using record::iso_time;
 
 double in_seconds(std::int64_t milliseconds) { return static_cast<double>(milliseconds) / 1000; }
 
-SurveyJson timed(const record::Moment& at, const SurveyJson& rest) {
-  SurveyJson json = {
+SummaryJson timed(const record::Timestamp& at, const SummaryJson& rest) {
+  SummaryJson json = {
       {"tick", at.tick}, {"offset", in_seconds(at.offset_ms)}, {"time", iso_time(at.utc)}};
   json.update(rest);
   return json;
 }
 
-SurveyJson survey_item(const record::Attendance& player) {
+SummaryJson summary_item(const record::PlayerSession& player) {
   return {{"name", player.profile.name},
           {"account", player.profile.account},
           {"team", name_of(player.profile.team)},
@@ -46,7 +46,7 @@ SurveyJson survey_item(const record::Attendance& player) {
           {"max_round_trip_ms", player.max_round_trip_ms}};
 }
 
-SurveyJson survey_item(const record::Sample& sample) {
+SummaryJson summary_item(const record::Sample& sample) {
   const auto axes = [](Vec3 v) { return std::array{v.x, v.y, v.z}; };
   return timed(sample.at, {{"position", axes(sample.view.position)},
                            {"velocity", axes(sample.view.velocity)},
@@ -57,45 +57,45 @@ SurveyJson survey_item(const record::Sample& sample) {
                            {"late_ticks", sample.counts.late_ticks}});
 }
 
-SurveyJson survey_item(const record::InterventionRun& run) {
+SummaryJson summary_item(const record::InterventionRun& run) {
   return timed(run.at, {{"cause", name_of(run.cause)}, {"ticks", run.ticks}});
 }
 
-SurveyJson survey_item(const record::TimedNote& note) {
+SummaryJson summary_item(const record::TimedNote& note) {
   return timed(note.at, {{"text", note.text}});
 }
 
-SurveyJson survey_item(const record::Stall& stall) {
+SummaryJson summary_item(const record::Stall& stall) {
   return timed(stall.at, {{"ms", stall.milliseconds}});
 }
 
 template <typename Item>
-SurveyJson survey_list(const std::vector<Item>& items) {
-  SurveyJson list = SurveyJson::array();
-  for (const Item& item : items) list.push_back(survey_item(item));
+SummaryJson summary_list(const std::vector<Item>& items) {
+  SummaryJson list = SummaryJson::array();
+  for (const Item& item : items) list.push_back(summary_item(item));
   return list;
 }
 
-void print_attendance(const record::Survey& survey) {
+void print_attendance(const record::RecordingSummary& summary) {
   constexpr std::string_view row = "{:<20} {:<9} {:>5} {:>8} {:>8} {:>7} {:>7} {:>6} {:>13}  {}\n";
   fmt::print("\n");
   fmt::print(row, "player", "team", "score", "seconds", "rtt mean", "rtt max", "missing", "late",
              "interventions", "account");
-  for (const record::Attendance& player : survey.players) {
-    fmt::print(row, in_quotes(player.profile.name), name_of(player.profile.team), player.score,
-               player.ticks / survey.start.tick_rate, player.mean_round_trip_ms(),
+  for (const record::PlayerSession& player : summary.players) {
+    fmt::print(row, runtime::in_quotes(player.profile.name), name_of(player.profile.team),
+               player.score, player.ticks / summary.start.tick_rate, player.mean_round_trip_ms(),
                player.max_round_trip_ms, player.counts.missing, player.counts.late_ticks,
                player.interventions, player.profile.account);
   }
 }
 
-void print_happenings(const record::Survey& survey) {
+void print_happenings(const record::RecordingSummary& summary) {
   std::multimap<record::UtcMs, std::string> lines;
-  for (const auto& [at, text] : survey.notes) lines.emplace(at.utc, text);
-  for (const auto& [at, milliseconds] : survey.stalls) {
+  for (const auto& [at, text] : summary.notes) lines.emplace(at.utc, text);
+  for (const auto& [at, milliseconds] : summary.stalls) {
     lines.emplace(at.utc, fmt::format("the server had stalled for {} ms", milliseconds));
   }
-  for (const auto& [at, cause, ticks] : survey.interventions) {
+  for (const auto& [at, cause, ticks] : summary.interventions) {
     lines.emplace(at.utc, fmt::format("intervention: {}{}", name_of(cause),
                                       ticks > 1 ? fmt::format(", for {} ticks", ticks) : ""));
   }
@@ -114,33 +114,33 @@ void print_samples(const std::vector<record::Sample>& samples) {
   }
 }
 
-void print_survey_json(const record::Survey& survey) {
-  const std::map settings(survey.start.settings.begin(), survey.start.settings.end());
-  const SurveyJson report = {{"build", survey.start.build},
-                             {"map", survey.start.map},
-                             {"tick_rate", survey.start.tick_rate},
-                             {"start", iso_time(survey.first.utc)},
-                             {"end", iso_time(survey.last.utc)},
-                             {"seconds", in_seconds(survey.last.offset_ms)},
-                             {"cut_off", survey.cut_off},
-                             {"players", survey_list(survey.players)},
-                             {"notes", survey_list(survey.notes)},
-                             {"stalls", survey_list(survey.stalls)},
-                             {"interventions", survey_list(survey.interventions)},
-                             {"samples", survey_list(survey.samples)},
-                             {"settings", settings}};
+void print_summary_json(const record::RecordingSummary& summary) {
+  const std::map settings(summary.start.settings.begin(), summary.start.settings.end());
+  const SummaryJson report = {{"build", summary.start.build},
+                              {"map", summary.start.map},
+                              {"tick_rate", summary.start.tick_rate},
+                              {"start", iso_time(summary.first.utc)},
+                              {"end", iso_time(summary.last.utc)},
+                              {"seconds", in_seconds(summary.last.offset_ms)},
+                              {"cut_off", summary.cut_off},
+                              {"players", summary_list(summary.players)},
+                              {"notes", summary_list(summary.notes)},
+                              {"stalls", summary_list(summary.stalls)},
+                              {"interventions", summary_list(summary.interventions)},
+                              {"samples", summary_list(summary.samples)},
+                              {"settings", settings}};
   // A setting that is a path need not be UTF-8.
-  fmt::print("{}\n", report.dump(-1, ' ', false, SurveyJson::error_handler_t::replace));
+  fmt::print("{}\n", report.dump(-1, ' ', false, SummaryJson::error_handler_t::replace));
 }
 
-void print_survey(const record::Survey& survey) {
-  fmt::print("{} at {} Hz, recorded by build {}\n", in_quotes(survey.start.map),
-             survey.start.tick_rate, survey.start.build);
-  fmt::print("{} to {}, {:.1f} s{}\n", iso_time(survey.first.utc), iso_time(survey.last.utc),
-             in_seconds(survey.last.offset_ms), survey.cut_off ? ", where it is cut off" : "");
-  if (!survey.players.empty()) print_attendance(survey);
-  print_happenings(survey);
-  if (!survey.samples.empty()) print_samples(survey.samples);
+void print_summary(const record::RecordingSummary& summary) {
+  fmt::print("{} at {} Hz, recorded by build {}\n", runtime::in_quotes(summary.start.map),
+             summary.start.tick_rate, summary.start.build);
+  fmt::print("{} to {}, {:.1f} s{}\n", iso_time(summary.first.utc), iso_time(summary.last.utc),
+             in_seconds(summary.last.offset_ms), summary.cut_off ? ", where it is cut off" : "");
+  if (!summary.players.empty()) print_attendance(summary);
+  print_happenings(summary);
+  if (!summary.samples.empty()) print_samples(summary.samples);
 }
 
 struct InspectOptions {
@@ -152,9 +152,9 @@ struct InspectOptions {
   bool json = false;
 };
 
-[[noreturn]] void refuse_absentee(const std::string& wanted, const record::Survey& whole) {
+[[noreturn]] void forbid_resume(const std::string& wanted, const record::RecordingSummary& whole) {
   std::vector<std::string_view> names;
-  for (const record::Attendance& player : whole.players) {
+  for (const record::PlayerSession& player : whole.players) {
     if (equal_ignoring_case(player.profile.name, wanted) || player.profile.account == wanted) {
       throw InputError(quote(wanted) + " was not in the match at that time");
     }
@@ -165,23 +165,24 @@ struct InspectOptions {
                    (nearest ? "; did you mean " + quote(*nearest) + "?" : ""));
 }
 
-[[noreturn]] void refuse_namesakes(const std::string& wanted, const record::Survey& survey) {
+[[noreturn]] void refuse_namesakes(const std::string& wanted,
+                                   const record::RecordingSummary& summary) {
   throw InputError(fmt::format(
       "{} accounts are called {}; give --player one of them, such as {}, or leave it out to list "
       "them all",
-      survey.players.size(), quote(wanted), survey.players.front().profile.account));
+      summary.players.size(), quote(wanted), summary.players.front().profile.account));
 }
 
-record::Survey survey_for(const InspectOptions& options, ByteView file) {
-  record::Survey whole = record::survey(file);
+record::RecordingSummary summary_for(const InspectOptions& options, ByteView file) {
+  record::RecordingSummary whole = record::summarise(file);
   if (options.at.empty() && options.player.empty()) return whole;
   const record::Window window =
       options.at.empty()
           ? record::Window{}
           : record::window_at(options.at, options.around_seconds * 1000, whole.first, whole.last);
-  record::Survey part = record::survey(file, window, options.player);
+  record::RecordingSummary part = record::summarise(file, window, options.player);
   if (options.player.empty()) return part;
-  if (part.players.empty()) refuse_absentee(options.player, whole);
+  if (part.players.empty()) forbid_resume(options.player, whole);
   if (part.players.size() > 1) refuse_namesakes(options.player, part);
   return part;
 }
@@ -213,25 +214,25 @@ void check_export(const InspectOptions& options) {
 ExitCode run_inspect(const InspectOptions& options) {
   check_export(options);
   const std::string file = read_file(options.path, record::max_file_bytes);
-  record::Survey survey;
+  record::RecordingSummary summary;
   try {
-    survey = survey_for(options, as_bytes(file));
+    summary = summary_for(options, as_bytes(file));
   } catch (const InputError& error) {
     throw InputError(options.path, 0, error.what());
   }
-  if (!options.export_path.empty()) export_inputs(survey.inputs, options.export_path);
-  if (survey.lists_cut_short) {
-    fmt::print(stderr, "warning: lists stop at {} items\n", record::max_survey_items);
+  if (!options.export_path.empty()) export_inputs(summary.inputs, options.export_path);
+  if (summary.lists_cut_short) {
+    fmt::print(stderr, "warning: lists stop at {} items\n", record::max_summary_items);
   }
-  options.json ? print_survey_json(survey) : print_survey(survey);
+  options.json ? print_summary_json(summary) : print_summary(summary);
   return ExitCode::success;
 }
 
 }  // namespace
 
-void add_inspect_command(Command root) {
+void add_inspect_command(Subcommand root) {
   const auto options = std::make_shared<InspectOptions>();
-  Command command =
+  Subcommand command =
       root.subcommand("inspect", "Show who was in a recording, or what one player went through.");
   command.argument("RECORDING", options->path, "A file from serve --record, by any build.");
   command.option("--at TIME", options->at,
@@ -245,4 +246,4 @@ void add_inspect_command(Command root) {
   command.on_run([options] { return run_inspect(*options); });
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::cli

@@ -4,7 +4,7 @@
 #include "server/cli/subcommands.hpp"
 #include "shared/util/error.hpp"
 
-namespace tallyho::app {
+namespace tallyho::cli {
 namespace {
 
 struct KeygenOptions {
@@ -27,9 +27,9 @@ ExitCode run_keygen(const KeygenOptions& options) {
 
 }  // namespace
 
-void add_keygen_command(Command root) {
+void add_keygen_command(Subcommand root) {
   const auto options = std::make_shared<KeygenOptions>();
-  Command command = root.subcommand("keygen", "Make a key file, and print its public key");
+  Subcommand command = root.subcommand("keygen", "Make a key file, and print its public key");
   command.argument("FILE", options->file, "The key file, which is never overwritten");
   command.option(
       "--kind KIND",
@@ -39,4 +39,4 @@ void add_keygen_command(Command root) {
   command.on_run([options] { return run_keygen(*options); });
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::cli

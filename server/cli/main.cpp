@@ -3,14 +3,14 @@
 
 int main(int argc, char** argv) {
   tallyho::Program program("tallyho-server", "The Tallyho dedicated game server.");
-  tallyho::app::add_serve_command(program.root());
-  tallyho::app::add_admin_command(program.root());
-  tallyho::app::add_check_command(program.root());
-  tallyho::app::add_keygen_command(program.root());
-  tallyho::app::add_token_command(program.root());
-  tallyho::app::add_db_command(program.root());
-  tallyho::app::add_simulate_command(program.root());
-  tallyho::app::add_verify_command(program.root());
-  tallyho::app::add_inspect_command(program.root());
+  tallyho::cli::add_serve_command(program.root());
+  tallyho::cli::add_admin_command(program.root());
+  tallyho::cli::add_check_command(program.root());
+  tallyho::cli::add_keygen_command(program.root());
+  tallyho::cli::add_token_command(program.root());
+  tallyho::cli::add_db_command(program.root());
+  tallyho::cli::add_simulate_command(program.root());
+  tallyho::cli::add_verify_command(program.root());
+  tallyho::cli::add_inspect_command(program.root());
   return program.run(argc, argv, "serve");
 }

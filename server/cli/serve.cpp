@@ -10,19 +10,19 @@
 #include "server/runtime/server.hpp"
 #include "server/runtime/tick_schedule.hpp"
 
-namespace tallyho::app {
+namespace tallyho::cli {
 namespace {
 
-constexpr Seconds goodbye_patience = 0.5;
+constexpr Seconds goodbye_timeout = 0.5;
 constexpr std::chrono::milliseconds exit_deadline{1800};
 
 struct ServeOptions {
-  ConfigSources sources;
+  runtime::ConfigSources sources;
   bool print_config = false;
 };
 
 /// Null unless the server runs under Agones.
-std::unique_ptr<ops::Agones> join_agones(Server& server, const Log& log) {
+std::unique_ptr<ops::Agones> join_agones(runtime::Server& server, const runtime::Log& log) {
   const auto port = ops::agones_port();
   if (!port) return nullptr;
   server.make_match_last();
@@ -32,12 +32,13 @@ std::unique_ptr<ops::Agones> join_agones(Server& server, const Log& log) {
 }
 
 /// Until a signal comes, or the server has finished.
-void run_ticks(Server& server, ops::Agones* agones, int tick_rate, const Log& log) {
-  TickSchedule schedule(tick_rate, clock_now());
+void run_ticks(runtime::Server& server, ops::Agones* agones, int tick_rate,
+               const runtime::Log& log) {
+  runtime::TickSchedule schedule(tick_rate, clock_now());
   RateLimit warnings;
   while (!server.finished() && sleep_until(schedule.deadline())) {
     server.tick(clock_seconds());
-    if (agones != nullptr) agones->beat(server.net().lobby().sessions());
+    if (agones != nullptr) agones->beat(server.net().sessions().sessions());
     const Nanoseconds end = clock_now();
     const std::int64_t missed = schedule.advance(end);
     if (missed > 0 || end > schedule.deadline()) server.monitor().note_late_tick(missed);
@@ -47,7 +48,7 @@ void run_ticks(Server& server, ops::Agones* agones, int tick_rate, const Log& lo
   }
 }
 
-void stop(Server& server, int tick_rate, const Log& log) {
+void stop(runtime::Server& server, int tick_rate, const runtime::Log& log) {
   log.info("stopping");
   // A stuck reader of the log, or a map in mid-bake, must not keep the process alive.
   std::thread([] {
@@ -56,7 +57,7 @@ void stop(Server& server, int tick_rate, const Log& log) {
   }).detach();
 
   server.begin_stop();
-  const Seconds deadline = clock_seconds() + goodbye_patience;
+  const Seconds deadline = clock_seconds() + goodbye_timeout;
   do {
     server.tick(clock_seconds());
     sleep_until(clock_now() + to_nanoseconds(1.0 / tick_rate));
@@ -65,20 +66,20 @@ void stop(Server& server, int tick_rate, const Log& log) {
 }
 
 ExitCode serve(ServeOptions& options) {
-  Config config;
+  runtime::Config config;
   SettingTable table;
   describe(table, config);
   options.sources.apply(table);
   if (options.print_config) {
-    fmt::print("{}", to_toml(table));
+    fmt::print("{}", runtime::to_toml(table));
     return ExitCode::success;
   }
 
   hold_stop_signals();
-  const Log log(config.log);
+  const runtime::Log log(config.log);
   for (const std::string& warning : options.sources.warnings()) log.warn(warning);
-  Server server(config, log);
-  const HttpService http(config, log, server.monitor().desk());
+  runtime::Server server(config, log);
+  const runtime::HttpService http(config, log, server.monitor().channels());
   const auto agones = join_agones(server, log);
   server.start_recording();
   server.announce_start();
@@ -89,8 +90,8 @@ ExitCode serve(ServeOptions& options) {
 
 }  // namespace
 
-void add_serve_command(Command root) {
-  Command command = root.subcommand("serve", "Serve a match. This is the default command.");
+void add_serve_command(Subcommand root) {
+  Subcommand command = root.subcommand("serve", "Serve a match. This is the default command.");
   const auto options = std::make_shared<ServeOptions>();
   const auto shorthand = [&](std::string_view usage, const std::string& key,
                              const std::string& help) {
@@ -101,7 +102,7 @@ void add_serve_command(Command root) {
   shorthand("--bind ADDRESS", "server.bind", "The address to listen on. [0.0.0.0]");
   shorthand("--port N", "server.port", "The UDP port. [27960]");
   shorthand("--tick-rate N", "server.tick_rate", "Ticks a second, 20 to 128. [64]");
-  shorthand("--max-players N", "server.max_players", "Places, up to 1024. [64]");
+  shorthand("--max-players N", "server.max_players", "Player slots, up to 1024. [64]");
   shorthand("--http ADDRESS:PORT", "http.listen",
             "Health, metrics, admin and the live view; or off. [127.0.0.1:27961]");
   shorthand("--db PATH-OR-URL", "store.db",
@@ -112,4 +113,4 @@ void add_serve_command(Command root) {
   command.on_run([options] { return serve(*options); });
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::cli

@@ -7,7 +7,7 @@
 #include "server/store/profile.hpp"
 #include "shared/util/error.hpp"
 
-namespace tallyho::app {
+namespace tallyho::cli {
 namespace {
 
 constexpr Range<int> token_lifetimes{1, 366 * 24 * 60 * 60};
@@ -38,9 +38,9 @@ ExitCode run_token(const TokenOptions& options) {
 
 }  // namespace
 
-void add_token_command(Command root) {
+void add_token_command(Subcommand root) {
   const auto options = std::make_shared<TokenOptions>();
-  Command command = root.subcommand("token", "Sign a join token, and print it");
+  Subcommand command = root.subcommand("token", "Sign a join token, and print it");
   command.option("--key FILE", options->key_file, "The signing key, from keygen (required)");
   command.option("--subject ID", options->subject, "The player's id in your backend (required)");
   command.option(
@@ -53,4 +53,4 @@ void add_token_command(Command root) {
   command.on_run([options] { return run_token(*options); });
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::cli

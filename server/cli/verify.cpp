@@ -8,7 +8,7 @@
 #include "shared/util/io/file.hpp"
 #include "shared/util/text.hpp"
 
-namespace tallyho::app {
+namespace tallyho::cli {
 namespace {
 
 constexpr std::size_t max_build_bytes = 64;
@@ -18,30 +18,30 @@ struct VerifyOptions {
   bool json = false;
 };
 
-void print_verdict_json(const record::Verdict& verdict, const std::string& recorded_by,
-                        const std::string& this_build) {
+void print_result_json(const record::VerifyResult& result, const std::string& recorded_by,
+                       const std::string& this_build) {
   using Json = nlohmann::ordered_json;
-  const Json difference = {{"tick", verdict.reached.tick},
-                           {"time", record::iso_time(verdict.reached.utc)}};
-  const Json report = {{"verified", !verdict.differs},
-                       {"ticks", verdict.ticks},
-                       {"seconds", static_cast<double>(verdict.reached.offset_ms) / 1000},
-                       {"first_difference", verdict.differs ? difference : Json()},
-                       {"cut_off", verdict.cut_off},
+  const Json difference = {{"tick", result.reached.tick},
+                           {"time", record::iso_time(result.reached.utc)}};
+  const Json report = {{"verified", !result.differs},
+                       {"ticks", result.ticks},
+                       {"seconds", static_cast<double>(result.reached.offset_ms) / 1000},
+                       {"first_difference", result.differs ? difference : Json()},
+                       {"cut_off", result.cut_off},
                        {"build", recorded_by},
                        {"same_build", recorded_by == this_build}};
   fmt::print("{}\n", report.dump());
 }
 
-void print_verdict(const record::Verdict& verdict) {
-  const record::Moment& reached = verdict.reached;
+void print_result(const record::VerifyResult& result) {
+  const record::Timestamp& reached = result.reached;
   const double seconds = static_cast<double>(reached.offset_ms) / 1000;
-  if (verdict.differs) {
+  if (result.differs) {
     fmt::print("differs: first at tick {}, {:.3f} s into the match, at {}\n", reached.tick, seconds,
                record::iso_time(reached.utc));
   } else {
-    fmt::print("verified: {} ticks, {:.1f} s{}\n", verdict.ticks, seconds,
-               verdict.cut_off ? ", to where the file is cut off" : "");
+    fmt::print("verified: {} ticks, {:.1f} s{}\n", result.ticks, seconds,
+               result.cut_off ? ", to where the file is cut off" : "");
   }
 }
 
@@ -54,9 +54,9 @@ ExitCode verify_bytes(ByteView file, bool json) {
                "sure to play it the same way, so a failure here may mean nothing.\n",
                this_build, recorded_by);
   }
-  const record::Verdict verdict = record::verify(file);
-  json ? print_verdict_json(verdict, recorded_by, this_build) : print_verdict(verdict);
-  return verdict.differs ? ExitCode::check_failed : ExitCode::success;
+  const record::VerifyResult result = record::verify(file);
+  json ? print_result_json(result, recorded_by, this_build) : print_result(result);
+  return result.differs ? ExitCode::check_failed : ExitCode::success;
 }
 
 ExitCode run_verify(const VerifyOptions& options) {
@@ -70,13 +70,13 @@ ExitCode run_verify(const VerifyOptions& options) {
 
 }  // namespace
 
-void add_verify_command(Command root) {
+void add_verify_command(Subcommand root) {
   const auto options = std::make_shared<VerifyOptions>();
-  Command command =
+  Subcommand command =
       root.subcommand("verify", "Play a recording again, and name the first tick that differs.");
   command.argument("RECORDING", options->path, "A file from serve --record, by this build.");
   command.flag("--json", options->json, "Print one JSON object.");
   command.on_run([options] { return run_verify(*options); });
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::cli

@@ -24,7 +24,7 @@ struct Arena {
   nav::NavMesh nav_mesh;
   LevelShape shape;  ///< what packs and grenades collide with
 
-  Habitat habitat() const { return {level, world, nav_mesh}; }
+  AnimalWorld animal_world() const { return {level, world, nav_mesh}; }
 };
 
 /// Slow: it bakes the navmesh. Problems that a match can do without become the level's warnings.

@@ -18,7 +18,7 @@ struct Arena;
 constexpr int rewind_steps_per_tick = 256;
 
 /// One step of one player.
-struct Command {
+struct UserCommand {
   Slot slot = 0;
   Input input;
   /// How far behind the tick being run the shooter's screen was. The match bounds it.
@@ -27,7 +27,7 @@ struct Command {
   bool filler = false;
 };
 
-struct Newcomer {
+struct JoinInfo {
   std::string name;
   std::optional<Team> team;  ///< empty for the smaller team
   PlayerClass player_class = PlayerClass::soldier;
@@ -35,20 +35,20 @@ struct Newcomer {
 };
 
 // Each of these holds the arguments of the method of Match that has its name.
-namespace call {
+namespace command {
 
 struct Step {
-  std::span<const Command> commands;
+  std::span<const UserCommand> commands;
 };
 
 struct Join {
   Slot slot = 0;
-  Newcomer newcomer;
+  JoinInfo join_info;
 };
 
 struct Resume {
   Slot slot = 0;
-  Newcomer newcomer;
+  JoinInfo join_info;
   Player former;
 };
 
@@ -90,10 +90,11 @@ struct ChangeArena {
   std::vector<Player> players;
 };
 
-}  // namespace call
+}  // namespace command
 
 /// Everything that can change a match. Recordings store these, and play them back.
-using Call = std::variant<call::Step, call::Join, call::Resume, call::Leave, call::Choose,
-                          call::Place, call::Say, call::RestoreXp, call::ChangeArena>;
+using MatchCommand =
+    std::variant<command::Step, command::Join, command::Resume, command::Leave, command::Choose,
+                 command::Place, command::Say, command::RestoreXp, command::ChangeArena>;
 
 }  // namespace tallyho::game

@@ -6,15 +6,15 @@ namespace tallyho::game {
 namespace {
 
 /// What an ability does to the rest of the match. What it does to its user is in `step`.
-void perform(MatchState& match, const Action& action) {
-  if (action.fired.contains(Ability::rifle)) fire_rifle(match, action);
-  if (action.fired.contains(Ability::grenade)) throw_grenade(match, action);
-  if (action.fired.contains(Ability::pack)) toss_pack(match, action);
-  if (action.fired.contains(Ability::revive)) revive_teammate(match, action);
-  if (action.pressed_use) use_hands(match, action);
+void perform(MatchState& match, const AbilityUse& use) {
+  if (use.fired.contains(Ability::rifle)) fire_rifle(match, use);
+  if (use.fired.contains(Ability::grenade)) throw_grenade(match, use);
+  if (use.fired.contains(Ability::pack)) toss_pack(match, use);
+  if (use.fired.contains(Ability::revive)) revive_teammate(match, use);
+  if (use.pressed_use) use_hands(match, use);
 }
 
-void run_tick(MatchState& match, std::span<const Command> commands) {
+void run_tick(MatchState& match, std::span<const UserCommand> commands) {
   ++match.tick;
 
   move_players(match, commands);
@@ -28,7 +28,7 @@ void run_tick(MatchState& match, std::span<const Command> commands) {
   lose_fallen_bodies(match);
   // On the scoreboard players still move, as their clients predict, but the result stands.
   if (match.phase == Phase::play) {
-    for (const Action& action : match.actions) perform(match, action);
+    for (const AbilityUse& use : match.ability_uses) perform(match, use);
     pick_up_packs(match);
     deliver_chickens(match);
   }
@@ -40,66 +40,66 @@ void run_tick(MatchState& match, std::span<const Command> commands) {
   list_entities(match);
 }
 
-bool answer(MatchState& match, const call::Step& call) {
-  run_tick(match, call.commands);
+bool apply_to(MatchState& match, const command::Step& command) {
+  run_tick(match, command.commands);
   return true;
 }
 
-bool answer(MatchState& match, const call::Join& call) {
-  admit(match, call.slot, call.newcomer);
+bool apply_to(MatchState& match, const command::Join& command) {
+  admit(match, command.slot, command.join_info);
   advance_phase(match);
   return true;
 }
 
-bool answer(MatchState& match, const call::Resume& call) {
-  readmit(match, call.slot, call.newcomer, call.former);
+bool apply_to(MatchState& match, const command::Resume& command) {
+  readmit(match, command.slot, command.join_info, command.former);
   advance_phase(match);
   return true;
 }
 
-bool answer(MatchState& match, const call::Leave& call) {
-  Player* player = match.players.find(call.slot);
+bool apply_to(MatchState& match, const command::Leave& command) {
+  Player* player = match.players.find(command.slot);
   if (player == nullptr) return false;
   dismiss(match, *player);
   return true;
 }
 
-bool answer(MatchState& match, const call::Choose& call) {
-  Player* player = match.players.find(call.slot);
+bool apply_to(MatchState& match, const command::Choose& command) {
+  Player* player = match.players.find(command.slot);
   if (player == nullptr) return false;
-  change_side(match, *player, call.team, call.player_class);
+  change_side(match, *player, command.team, command.player_class);
   advance_phase(match);
   return true;
 }
 
-bool answer(MatchState& match, const call::Place& call) {
-  Player* player = match.players.find(call.slot);
+bool apply_to(MatchState& match, const command::Place& command) {
+  Player* player = match.players.find(command.slot);
   if (player == nullptr || !player->is_alive()) return false;
-  place_player(match, *player, call.position, call.velocity, call.health);
+  place_player(match, *player, command.position, command.velocity, command.health);
   return true;
 }
 
-bool answer(MatchState& match, const call::Say& call) {
-  if (call.speaker == no_entity) {
-    chat_from_server(match, call.text);
+bool apply_to(MatchState& match, const command::Say& command) {
+  if (command.speaker == no_entity) {
+    chat_from_server(match, command.text);
     return true;
   }
-  Player* player = match.players.find(call.speaker);
-  return player != nullptr && chat_from_player(match, *player, call.text, call.team_only);
+  Player* player = match.players.find(command.speaker);
+  return player != nullptr && chat_from_player(match, *player, command.text, command.team_only);
 }
 
-bool answer(MatchState& match, const call::RestoreXp& call) {
-  Player* player = match.players.find(call.slot);
+bool apply_to(MatchState& match, const command::RestoreXp& command) {
+  Player* player = match.players.find(command.slot);
   if (player == nullptr) return false;
-  add_xp(match, *player, call.first_aid_xp);
+  add_xp(match, *player, command.first_aid_xp);
   return true;
 }
 
-bool answer(MatchState& match, const call::ChangeArena& call) {
-  match.tick = call.tick;
-  match.random = Random(call.seed);
-  match.players.assign(call.players, call.joins);
-  restart(match, call.arena);
+bool apply_to(MatchState& match, const command::ChangeArena& command) {
+  match.tick = command.tick;
+  match.random = Random(command.seed);
+  match.players.assign(command.players, command.joins);
+  restart(match, command.arena);
   list_entities(match);
   return true;
 }
@@ -107,36 +107,37 @@ bool answer(MatchState& match, const call::ChangeArena& call) {
 }  // namespace
 
 MatchState::MatchState(const MatchSettings& rules, std::shared_ptr<const Arena> first_arena,
-                       std::uint64_t seed, Tick first_tick, const std::optional<Cast>& cast)
+                       std::uint64_t seed, Tick first_tick,
+                       const std::optional<AnimalSpawns>& spawns)
     : settings(rules),
       arena(std::move(first_arena)),
       random(seed),
       tick(first_tick),
       bodies(settings, *arena),
-      animals(settings.animals, settings.sim, arena->habitat(), random.next(), cast),
+      animals(settings.animals, settings.sim, arena->animal_world(), random.next(), spawns),
       player_boxes(settings.sim.ticks(settings.combat.max_rewind_ms)),
       fox_boxes(settings.sim.ticks(settings.combat.max_rewind_ms)) {}
 
 Match::Match(const MatchSettings& settings, std::shared_ptr<const Arena> arena, std::uint64_t seed,
-             Tick first_tick, const std::optional<Cast>& cast)
-    : state_(std::make_unique<MatchState>(settings, std::move(arena), seed, first_tick, cast)),
+             Tick first_tick, const std::optional<AnimalSpawns>& spawns)
+    : state_(std::make_unique<MatchState>(settings, std::move(arena), seed, first_tick, spawns)),
       seed_(seed) {}
 
 Match::~Match() = default;
 
-bool Match::apply(const Call& call) {
+bool Match::apply(const MatchCommand& command) {
   const bool accepted =
-      std::visit([this](const auto& kind) { return answer(*state_, kind); }, call);
-  if (observer_) observer_(call);
+      std::visit([this](const auto& kind) { return apply_to(*state_, kind); }, command);
+  if (observer_) observer_(command);
   return accepted;
 }
 
 void Match::change_arena(std::shared_ptr<const Arena> arena) {
-  apply(call::ChangeArena{.arena = std::move(arena),
-                          .tick = tick(),
-                          .seed = Random(state_->random).next(),
-                          .joins = state_->players.joins(),
-                          .players = {players().begin(), players().end()}});
+  apply(command::ChangeArena{.arena = std::move(arena),
+                             .tick = tick(),
+                             .seed = Random(state_->random).next(),
+                             .joins = state_->players.joins(),
+                             .players = {players().begin(), players().end()}});
 }
 
 bool Match::wants_next_arena() const {

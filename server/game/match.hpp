@@ -17,54 +17,56 @@ namespace tallyho::game {
 
 struct MatchState;
 
-/// The whole game. It knows no socket, clock or database: the same calls with the same seed give
+/// The whole game. It knows no socket, clock or database: the same commands with the same seed give
 /// the same match.
 class Match {
  public:
-  /// `first_tick` is what `tick` gives until the first step. A `cast` takes the place of the
+  /// `first_tick` is what `tick` gives until the first step. `spawns` takes the place of the
   /// level's animals; InputError names any of it that is off the navmesh.
   Match(const MatchSettings& settings, std::shared_ptr<const Arena> arena, std::uint64_t seed,
-        Tick first_tick = 0, const std::optional<Cast>& cast = std::nullopt);
+        Tick first_tick = 0, const std::optional<AnimalSpawns>& spawns = std::nullopt);
   ~Match();
 
-  /// The one way in for every change: the methods below only spell a Call. False when the match
-  /// turns it down, as it does any for a player who is not there.
-  bool apply(const Call& call);
+  /// The one way in for every change: the methods below only spell a MatchCommand. False when the
+  /// match turns it down, as it does any for a player who is not there.
+  bool apply(const MatchCommand& command);
 
-  /// From now on `observer` hears of each call, once it has been applied.
-  void observe(std::function<void(const Call&)> observer) { observer_ = std::move(observer); }
+  /// From now on `observer` hears of each command, once it has been applied.
+  void observe(std::function<void(const MatchCommand&)> observer) {
+    observer_ = std::move(observer);
+  }
 
   /// `slot` must be free. The caller hands out slots.
-  void join(Slot slot, const Newcomer& newcomer) { apply(call::Join{slot, newcomer}); }
-  void leave(Slot slot) { apply(call::Leave{slot}); }
+  void join(Slot slot, const JoinInfo& join_info) { apply(command::Join{slot, join_info}); }
+  void leave(Slot slot) { apply(command::Leave{slot}); }
 
   /// As `join`, for one who left this match as `former`. They take up where they left off, with
-  /// only the newcomer's name and XP. What they threw before is no longer theirs.
-  void resume(Slot slot, const Newcomer& newcomer, const Player& former) {
-    apply(call::Resume{slot, newcomer, former});
+  /// only the new session's name and XP. What they threw before is no longer theirs.
+  void resume(Slot slot, const JoinInfo& join_info, const Player& former) {
+    apply(command::Resume{slot, join_info, former});
   }
 
   /// Unless the player has only just spawned, a change costs them their life.
   void choose(Slot slot, Team team, PlayerClass player_class) {
-    apply(call::Choose{slot, team, player_class});
+    apply(command::Choose{slot, team, player_class});
   }
 
   /// Sets a scene: puts a living player anywhere. The health that they lack counts as
   /// taken by an enemy, and with none they are down.
   void place(Slot slot, Vec3 position, Vec3 velocity, int health) {
-    apply(call::Place{slot, position, velocity, health});
+    apply(command::Place{slot, position, velocity, health});
   }
 
   /// False when the player is over the chat rate. A `speaker` of no_entity is the server.
   bool say(EntityId speaker, std::string_view text, bool team_only) {
-    return apply(call::Say{speaker, std::string(text), team_only});
+    return apply(command::Say{speaker, std::string(text), team_only});
   }
 
   /// Adds XP that was earned elsewhere, with no xp_gained event.
-  void restore_xp(Slot slot, int first_aid_xp) { apply(call::RestoreXp{slot, first_aid_xp}); }
+  void restore_xp(Slot slot, int first_aid_xp) { apply(command::RestoreXp{slot, first_aid_xp}); }
 
   /// Runs one tick. A player takes one step for each of their commands: none, one or several.
-  void step(std::span<const Command> commands) { apply(call::Step{commands}); }
+  void step(std::span<const UserCommand> commands) { apply(command::Step{commands}); }
 
   /// Whether the scoreboard's time is up. The match stays on it until `change_arena`.
   bool wants_next_arena() const;
@@ -102,7 +104,7 @@ class Match {
  private:
   std::unique_ptr<MatchState> state_;
   std::uint64_t seed_;
-  std::function<void(const Call&)> observer_;
+  std::function<void(const MatchCommand&)> observer_;
 };
 
 }  // namespace tallyho::game

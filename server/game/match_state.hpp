@@ -14,7 +14,7 @@ namespace tallyho::game {
 
 /// What a player set off in one step. Its effects wait until everyone has moved, so that no slot
 /// has an edge over another.
-struct Action {
+struct AbilityUse {
   Slot slot = 0;
   PlayerState state;  ///< after that step
   AbilitySet fired;
@@ -25,7 +25,7 @@ struct Action {
 /// All that the rules, in rules/, read and change.
 struct MatchState {
   MatchState(const MatchSettings& rules, std::shared_ptr<const Arena> first_arena,
-             std::uint64_t seed, Tick first_tick, const std::optional<Cast>& cast);
+             std::uint64_t seed, Tick first_tick, const std::optional<AnimalSpawns>& spawns);
 
   const MatchSettings settings;
   std::shared_ptr<const Arena> arena;
@@ -36,14 +36,14 @@ struct MatchState {
   Tick phase_end = 0;
   std::array<int, count_of<Team>> team_scores{};
 
-  Roster players;
+  PlayerTable players;
   Bodies bodies;
   Animals animals;
   Hitboxes player_boxes;  ///< by slot; all but spectators
   Hitboxes fox_boxes;
-  std::vector<Vicinity> vicinities;  ///< by slot; they only save time
+  std::vector<BrushCache> brush_caches;  ///< by slot; they only save time
 
-  std::vector<Action> actions;  ///< of this tick
+  std::vector<AbilityUse> ability_uses;  ///< of this tick
   std::vector<Entity> entities;
   Events events;
 

@@ -13,7 +13,7 @@
 namespace tallyho::game {
 namespace {
 
-using Places = std::vector<nav::Place>;
+using Places = std::vector<nav::NavPoint>;
 
 constexpr std::size_t site_count = 128;
 constexpr int max_site_draws = 32768;
@@ -28,14 +28,14 @@ constexpr std::size_t added_nests = 8;
 
 float distance_to_nearest(Vec3 point, const Places& places) {
   float nearest = std::numeric_limits<float>::max();
-  for (const nav::Place& place : places)
+  for (const nav::NavPoint& place : places)
     nearest = std::min(nearest, distance(point, place.position));
   return nearest;
 }
 
 /// The choice that is furthest from all that is `taken`.
-nav::Place loneliest(const Places& choices, const Places& taken) {
-  return std::ranges::max(choices, {}, [&](const nav::Place& choice) {
+nav::NavPoint loneliest(const Places& choices, const Places& taken) {
+  return std::ranges::max(choices, {}, [&](const nav::NavPoint& choice) {
     return distance_to_nearest(choice.position, taken);
   });
 }
@@ -64,11 +64,11 @@ class Placer {
     level_.warnings.push_back(located(level_.file, line, cause));
   }
 
-  std::optional<nav::Place> footing(Vec3 position) const {
+  std::optional<nav::NavPoint> footing(Vec3 position) const {
     return find_footing(world_, query_, position);
   }
 
-  level::Marker marker_at(const nav::Place& place) const { return {ground_at(world_, place)}; }
+  level::Marker marker_at(const nav::NavPoint& place) const { return {ground_at(world_, place)}; }
 
   void drop_off_mesh(std::vector<level::Marker>& markers, std::string_view entity) {
     std::erase_if(markers, [&](const level::Marker& marker) {
@@ -104,16 +104,16 @@ class Placer {
     return own.empty() ? all : own;
   }
 
-  nav::Place heart_of_island() {
+  nav::NavPoint heart_of_island() {
     const Vec3 busiest = nav::busiest_point(world_.geometry());
     Places drawn(max_site_draws / 8);
-    for (nav::Place& place : drawn) place = query_.random_place(island_, random_);
+    for (nav::NavPoint& place : drawn) place = query_.random_place(island_, random_);
     return std::ranges::min(
-        drawn, {}, [&](const nav::Place& place) { return distance(place.position, busiest); });
+        drawn, {}, [&](const nav::NavPoint& place) { return distance(place.position, busiest); });
   }
 
   /// Whether a player can stand there without being thrown or teleported.
-  bool is_calm(const nav::Place& place) const {
+  bool is_calm(const nav::NavPoint& place) const {
     const Box room = coop_box.moved(place.position);
     const auto touches = [&](const auto& trigger) { return overlaps(trigger.volume, room); };
     return std::ranges::none_of(world_.geometry().pads, touches) &&
@@ -126,7 +126,7 @@ class Placer {
     if (centres.empty()) centres.push_back(heart_of_island());
     centres.resize(std::min(centres.size(), site_count));
     for (int draw = 0; draw < max_site_draws && sites_.size() < site_count; ++draw) {
-      const nav::Place place = query_.random_place(island_, random_);
+      const nav::NavPoint place = query_.random_place(island_, random_);
       if (distance_to_nearest(place.position, centres) <= play_radius && is_calm(place)) {
         sites_.push_back(place);
       }
@@ -137,10 +137,10 @@ class Placer {
   void add_spawns() {
     constexpr Vec3 step{0, 0, 32};
     Places choices = sites_;
-    const auto settle = [&](const nav::Place& site) {
+    const auto settle = [&](const nav::NavPoint& site) {
       return world_.sweep(hull_, site.position + step / 2, site.position - step);
     };
-    std::erase_if(choices, [&](const nav::Place& site) {
+    std::erase_if(choices, [&](const nav::NavPoint& site) {
       const Trace trace = settle(site);
       return trace.started_solid || !trace.hit();
     });
@@ -155,7 +155,7 @@ class Placer {
   }
 
   /// Exact for a path's first corners, and as the crow flies from there.
-  float walk_length(const nav::Place& from, const nav::Place& to) {
+  float walk_length(const nav::NavPoint& from, const nav::NavPoint& to) {
     if (query_.find_path(from, to, path_) != nav::PathResult::complete) path_.corners.clear();
     path_.corners.push_back(to.position);
     float total = 0;
@@ -174,7 +174,7 @@ class Placer {
     if (const Coop* coop = coop_of(team)) {
       const Vec3 centre = coop->bounds.centre();
       return {std::ranges::min(
-          sites_, {}, [&](const nav::Place& site) { return distance(site.position, centre); })};
+          sites_, {}, [&](const nav::NavPoint& site) { return distance(site.position, centre); })};
     }
     Places spread;
     while (spread.size() < std::min(max_coop_choices, choices.size())) {
@@ -187,8 +187,8 @@ class Placer {
   float choose_furthest_coops(const Places& for_red, const Places& for_blue) {
     float furthest = -1;
     const Places blues = coop_choices(Team::blue, for_blue);
-    for (const nav::Place& red : coop_choices(Team::red, for_red)) {
-      for (const nav::Place& blue : blues) {
+    for (const nav::NavPoint& red : coop_choices(Team::red, for_red)) {
+      for (const nav::NavPoint& blue : blues) {
         const float apart = walk_length(red, blue);
         if (apart <= furthest) continue;
         furthest = apart;
@@ -210,16 +210,16 @@ class Placer {
   }
 
   /// How much further the site is from the blue coop than from the red one.
-  float red_advantage(const nav::Place& site) {
+  float red_advantage(const nav::NavPoint& site) {
     return walk_length(site, coops_[1]) - walk_length(site, coops_[0]);
   }
 
   /// The third of the sites that is most nearly as far from one coop as from the other, split by
   /// the team that each favours.
   std::array<Places, 2> fair_sites() {
-    std::vector<std::pair<float, nav::Place>> ranked;
+    std::vector<std::pair<float, nav::NavPoint>> ranked;
     ranked.reserve(sites_.size());
-    for (const nav::Place& site : sites_) ranked.emplace_back(red_advantage(site), site);
+    for (const nav::NavPoint& site : sites_) ranked.emplace_back(red_advantage(site), site);
     std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return std::abs(entry.first); });
     ranked.resize((ranked.size() + 2) / 3);
     std::array<Places, 2> sides;
@@ -250,10 +250,12 @@ class Placer {
     Places dens{loneliest(sites_, taken)};
     for (const level::Marker& fox : level_.foxes) {
       const auto place = footing(fox.position);
-      const auto is_reachable = [&](const nav::Place& den) { return mesh_.connected(*place, den); };
+      const auto is_reachable = [&](const nav::NavPoint& den) {
+        return mesh_.connected(*place, den);
+      };
       if (place && std::ranges::none_of(dens, is_reachable)) dens.push_back(*place);
     }
-    for (const nav::Place& den : dens) level_.dens.push_back(marker_at(den));
+    for (const nav::NavPoint& den : dens) level_.dens.push_back(marker_at(den));
   }
 
   level::Level& level_;

@@ -19,7 +19,7 @@ struct Player {
   Interventions interventions;
   int health = 0;
 
-  std::uint64_t serial = 0;  ///< new with each visit to the server
+  std::uint64_t serial = 0;  ///< new with each session
   std::uint8_t generation = 0;
   std::uint8_t warps = 0;
 

@@ -5,7 +5,7 @@
 
 namespace tallyho::game {
 
-Player& Roster::add(Slot slot) {
+Player& PlayerTable::add(Slot slot) {
   if (slot >= max_slots || find(slot) != nullptr) {
     throw std::invalid_argument("slot " + std::to_string(slot) + " is not free");
   }
@@ -16,30 +16,30 @@ Player& Roster::add(Slot slot) {
   return (*this)[slot];
 }
 
-void Roster::remove(Slot slot) {
+void PlayerTable::remove(Slot slot) {
   std::erase_if(players_, [slot](const Player& player) { return player.slot() == slot; });
   renumber();
 }
 
-void Roster::assign(const std::vector<Player>& players, std::uint64_t joins) {
+void PlayerTable::assign(const std::vector<Player>& players, std::uint64_t joins) {
   players_ = players;
   joins_ = joins;
   renumber();
 }
 
-Player* Roster::find(Slot slot) {
-  return slot < max_slots && places_[slot] != 0 ? &(*this)[slot] : nullptr;
+Player* PlayerTable::find(Slot slot) {
+  return slot < max_slots && indices_[slot] != 0 ? &(*this)[slot] : nullptr;
 }
 
-Player* Roster::find(PlayerRef ref) {
+Player* PlayerTable::find(PlayerRef ref) {
   Player* player = find(ref.slot);
   return player != nullptr && player->serial == ref.serial ? player : nullptr;
 }
 
-void Roster::renumber() {
-  places_.fill(0);
-  std::uint16_t place = 0;
-  for (const Player& player : players_) places_[player.slot()] = ++place;
+void PlayerTable::renumber() {
+  indices_.fill(0);
+  std::uint16_t index = 0;
+  for (const Player& player : players_) indices_[player.slot()] = ++index;
 }
 
 }  // namespace tallyho::game

@@ -9,7 +9,7 @@
 namespace tallyho::game {
 
 /// The players of a match, kept by slot and side by side in memory.
-class Roster {
+class PlayerTable {
  public:
   /// `slot` must be free. Adding or removing a player moves the others.
   Player& add(Slot slot);
@@ -24,7 +24,7 @@ class Roster {
   Player* find(PlayerRef ref);
 
   /// The slot must be taken.
-  Player& operator[](int slot) { return players_[places_[slot] - 1]; }
+  Player& operator[](int slot) { return players_[indices_[slot] - 1]; }
 
   std::span<Player> all() { return players_; }
   std::span<const Player> all() const { return players_; }
@@ -33,7 +33,7 @@ class Roster {
   void renumber();
 
   std::vector<Player> players_;
-  std::array<std::uint16_t, max_slots> places_{};  ///< in `players_`, from 1; 0 for a free slot
+  std::array<std::uint16_t, max_slots> indices_{};  ///< in `players_`, from 1; 0 for a free slot
   std::array<std::uint8_t, max_slots> generations_{};
   std::uint64_t joins_ = 0;
 };

@@ -82,9 +82,9 @@ class SceneReader {
     queue(scene.nodes,
           {.placement = {{scale, 0, 0}, {0, 0, scale}, {0, -scale, 0}}, .owner = &world});
     while (!pending_.empty()) {
-      const Visit visit = pending_.back();
+      const PendingNode pending = pending_.back();
       pending_.pop_back();
-      read_node(visit);
+      read_node(pending);
     }
     for (const auto& [entity, placement] : volumes_) {
       if (entity->shapes.empty()) add_cube(*entity, placement);
@@ -93,35 +93,35 @@ class SceneReader {
 
  private:
   /// A node, with what it inherits from its parent.
-  struct Visit {
+  struct PendingNode {
     int node = 0;
     Placement placement;
     SourceEntity* owner = nullptr;  ///< of its mesh; null if that is left out
   };
 
-  void queue(const std::vector<int>& nodes, Visit visit) {
+  void queue(const std::vector<int>& nodes, PendingNode pending) {
     // Last first, so that they come off the stack in the file's order.
     for (std::size_t left = nodes.size(); left > 0; --left) {
-      visit.node = nodes[left - 1];
-      pending_.push_back(visit);
+      pending.node = nodes[left - 1];
+      pending_.push_back(pending);
     }
   }
 
-  void read_node(Visit visit) {
-    const tinygltf::Node& node = item_at(model_.nodes, visit.node, "node", source_);
-    if (seen_[visit.node]) {
-      source_.fail(0, fmt::format("node {} has two parents, or is its own ancestor", visit.node));
+  void read_node(PendingNode pending) {
+    const tinygltf::Node& node = item_at(model_.nodes, pending.node, "node", source_);
+    if (seen_[pending.node]) {
+      source_.fail(0, fmt::format("node {} has two parents, or is its own ancestor", pending.node));
     }
-    seen_[visit.node] = true;
+    seen_[pending.node] = true;
 
     const NameMarks marks = marks_in(node.name);
-    visit.placement = visit.placement.place(placement_of(node, source_));
-    if (marks.left_out) visit.owner = nullptr;
-    if (visit.owner && (!marks.class_name.empty() || has_class(node.extras))) {
-      visit.owner = &add_entity(node, marks, visit.placement);
+    pending.placement = pending.placement.place(placement_of(node, source_));
+    if (marks.left_out) pending.owner = nullptr;
+    if (pending.owner && (!marks.class_name.empty() || has_class(node.extras))) {
+      pending.owner = &add_entity(node, marks, pending.placement);
     }
-    if (node.mesh >= 0) read_mesh(node.mesh, marks.collision, visit);
-    queue(node.children, visit);
+    if (node.mesh >= 0) read_mesh(node.mesh, marks.collision, pending);
+    queue(node.children, pending);
   }
 
   static bool has_class(const tinygltf::Value& extras) {
@@ -154,19 +154,19 @@ class SceneReader {
            entity.class_name() == "func_vault_landing";
   }
 
-  void read_mesh(int mesh, Collision collision, const Visit& visit) {
+  void read_mesh(int mesh, Collision collision, const PendingNode& pending) {
     const std::size_t count = meshes_.triangle_count_of(mesh);
     int& total = source_.counts().triangles;
     total = static_cast<int>(std::min<std::size_t>(total + count, std::numeric_limits<int>::max()));
     if (collision == Collision::triangles) collision = marks_in(model_.meshes[mesh].name).collision;
-    if (!visit.owner || collision == Collision::none || count == 0) return;
+    if (!pending.owner || collision == Collision::none || count == 0) return;
 
     // The mesh of anything else, such as a fox's model, is only there to be seen in the editor.
-    SourceEntity& owner = *visit.owner;
+    SourceEntity& owner = *pending.owner;
     const bool is_solid = is_solid_class(owner.class_name());
     if (!is_solid && !is_volume(owner)) return;
 
-    const std::vector<Vec3d> corners = corners_of(mesh, visit.placement);
+    const std::vector<Vec3d> corners = corners_of(mesh, pending.placement);
     if (is_solid) enclose(source_.exact_bounds(), corners);
     if ((!is_solid || collision == Collision::convex) && add_hull(owner, corners)) return;
     for (std::size_t i = 0; i < corners.size(); i += 3) {
@@ -217,7 +217,7 @@ class SceneReader {
   Source& source_;
   GltfMeshes meshes_;
   std::vector<bool> seen_;
-  std::vector<Visit> pending_;
+  std::vector<PendingNode> pending_;
   std::vector<std::pair<SourceEntity*, Placement>> volumes_;
   std::size_t triangles_placed_ = 0;
 };

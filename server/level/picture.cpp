@@ -11,8 +11,8 @@
 namespace tallyho::level {
 namespace {
 
-using plan::Mark;
-using plan::Plan;
+using map_svg::MapSvg;
+using map_svg::Mark;
 
 // The page, in pixels.
 constexpr double page_margin = 24;
@@ -20,8 +20,8 @@ constexpr double legend_width = 160;
 constexpr double legend_row = 26;
 constexpr double key_width = 128;
 
-plan::Landmarks landmarks_of(const Level& level, bool with_animals) {
-  plan::Landmarks landmarks{.hazards = level.hurt_volumes};
+map_svg::Landmarks landmarks_of(const Level& level, bool with_animals) {
+  map_svg::Landmarks landmarks{.hazards = level.hurt_volumes};
   const auto add = [&](Mark mark, const std::vector<Marker>& markers) {
     for (const Marker& marker : markers) landmarks.spots.push_back({mark, marker.position});
   };
@@ -43,7 +43,7 @@ plan::Landmarks landmarks_of(const Level& level, bool with_animals) {
 }
 
 /// `attributes` go on the svg element.
-std::string framed(const Plan& plan, std::string_view attributes) {
+std::string framed(const MapSvg& plan, std::string_view attributes) {
   const Box& frame = plan.frame;
   return fmt::format("<svg {} viewBox=\"{:g} {:g} {:g} {:g}\">\n{}</svg>\n", attributes,
                      frame.min.x, -frame.max.y, frame.size().x, frame.size().y, plan.svg);
@@ -56,7 +56,7 @@ class Legend {
     constexpr double letter_width = 0.65;
     const double fitting = legend_width / (letter_width * static_cast<double>(title.size() + 1));
     add(fmt::format(R"(<text y="18" font-size="{:.0f}" font-weight="bold">{}</text>)",
-                    std::min(fitting, 22.0), plan::escaped(title)),
+                    std::min(fitting, 22.0), map_svg::escaped(title)),
         1.7 * legend_row);
   }
 
@@ -73,7 +73,7 @@ class Legend {
     for (int i = 0; i < shades; ++i) {
       key += fmt::format(R"(<rect x="{:g}" y="28" width="{:g}" height="12" fill="{}"/>)",
                          i * key_width / shades, key_width / shades,
-                         plan::height_colour(i / (shades - 1.0)));
+                         map_svg::height_colour(i / (shades - 1.0)));
     }
     key += fmt::format(R"(<text y="56">{}</text><text x="{:g}" y="56" text-anchor="end">{}</text>)",
                        std::lround(frame.min.z), key_width, std::lround(frame.max.z));
@@ -101,7 +101,7 @@ class Legend {
   double height_ = 0;
 };
 
-std::string page_with(const Plan& plan, std::string_view title) {
+std::string page_with(const MapSvg& plan, std::string_view title) {
   Legend legend;
   legend.add_title(title);
   for (std::size_t i = 0; i < count_of<Mark>; ++i) {
@@ -123,14 +123,14 @@ std::string page_with(const Plan& plan, std::string_view title) {
 </svg>
 )svg",
       width + legend_width + 3 * page_margin, std::max(height, legend.height()) + 2 * page_margin,
-      plan::escaped(title), framed(plan, place), width + 2 * page_margin, page_margin,
+      map_svg::escaped(title), framed(plan, place), width + 2 * page_margin, page_margin,
       legend.svg());
 }
 
 }  // namespace
 
 std::string draw_picture(const Level& level, const World& world, PictureStyle style) {
-  const Plan plan = draw_plan(world, landmarks_of(level, style == PictureStyle::annotated));
+  const MapSvg plan = draw_plan(world, landmarks_of(level, style == PictureStyle::annotated));
   if (style == PictureStyle::bare) return framed(plan, R"(xmlns="http://www.w3.org/2000/svg")");
   return page_with(plan, level.name);
 }

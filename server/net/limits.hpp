@@ -13,7 +13,7 @@ constexpr int connects_per_tick = 16;
 constexpr Rate connects_per_address{4, 32};
 
 /// Players who have gone and may still resume.
-constexpr std::size_t absentees = 1024;
+constexpr std::size_t resumable_players = 1024;
 
 constexpr Seconds handshake_time = 5;
 constexpr Seconds level_time = 120;

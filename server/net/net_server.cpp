@@ -19,24 +19,24 @@ NetServer::NetServer(NetSettings settings, crypto::KeyPair key, game::Match& mat
       match_(match),
       snapshot_rate_(snapshot_rate_of(settings_, match.settings().sim.tick_rate)),
       interest_(snapshot_rate_, settings_.near_distance),
-      listener_(settings_, std::move(key), *this, stats_),
-      lobby_(settings_, listener_, match, accounts, interest_.interpolation_ms()) {
+      gateway_(settings_, std::move(key), *this, stats_),
+      sessions_(settings_, gateway_, match, accounts, interest_.interpolation_ms()) {
   change_level(std::move(package));
 }
 
 void NetServer::receive(Seconds now) {
   now_ = now;
   prefetch_clients();
-  listener_.receive(now);
-  lobby_.update(now);
+  gateway_.receive(now);
+  sessions_.update(now);
 }
 
 /// The second pass follows pointers that the first has fetched.
 void NetServer::prefetch_clients() const {
-  for (const auto& session : lobby_.sessions()) {
+  for (const auto& session : sessions_.sessions()) {
     if (session) prefetch(*session);
   }
-  for (const auto& session : lobby_.sessions()) {
+  for (const auto& session : sessions_.sessions()) {
     if (!session || !session->stream) continue;
     prefetch(session->stream->view);
     session->stream->inputs.prefetch();
@@ -50,14 +50,14 @@ void NetServer::prefetch_clients() const {
 void NetServer::on_message(ConnectionId id, protocol::Channel channel, ByteView message) {
   if (channel == protocol::Channel::state) return receive_inputs(id, message);
   if (const auto decoded = protocol::decode_client_message(message)) {
-    return lobby_.on_message(id, *decoded, now_);
+    return sessions_.on_message(id, *decoded, now_);
   }
   stats_.reject(Rejection::malformed);
-  listener_.close(id, {protocol::Reason::bad_message, "a message was malformed or too long"});
+  gateway_.close(id, {protocol::Reason::bad_message, "a message was malformed or too long"});
 }
 
 void NetServer::on_closed(ConnectionId id, protocol::Reason reason) {
-  lobby_.on_closed(id, reason, now_);
+  sessions_.on_closed(id, reason, now_);
 }
 
 bool NetServer::on_connectionless(protocol::Address from, ByteView datagram) {
@@ -66,15 +66,15 @@ bool NetServer::on_connectionless(protocol::Address from, ByteView datagram) {
 
 void NetServer::receive_inputs(ConnectionId id, ByteView message) {
   if (!protocol::decode_inputs(message, input_packet_)) return stats_.reject(Rejection::malformed);
-  const Session* session = lobby_.session_of(id);
-  if (session == nullptr || !session->stream || input_packet_.epoch != lobby_.epoch()) return;
+  const Session* session = sessions_.session_of(id);
+  if (session == nullptr || !session->stream || input_packet_.epoch != sessions_.epoch()) return;
   session->stream->inputs.receive(input_packet_);
   session->stream->view.log().acknowledge(input_packet_.acks);
 }
 
-std::span<const game::Command> NetServer::pick_commands() {
+std::span<const game::UserCommand> NetServer::pick_commands() {
   commands_.clear();
-  for (const auto& session : lobby_.sessions()) {
+  for (const auto& session : sessions_.sessions()) {
     if (!session || !session->stream) continue;
     InputBuffer& inputs = session->stream->inputs;
     inputs.begin_tick();
@@ -101,7 +101,7 @@ int NetServer::rewind_of(const Session& session, const protocol::TimedInput& inp
 
 void NetServer::replicate() {
   // First, so that a snapshot can share a bulletin's datagram.
-  bulletins_.publish(match_, lobby_.sessions());
+  bulletins_.publish(match_, sessions_.sessions());
   if (snapshot_due()) {
     replicas_.update(match_.entities());
     send_snapshots();
@@ -117,7 +117,7 @@ bool NetServer::snapshot_due() const {
 /// Each view is fetched while the snapshot before it is written.
 void NetServer::send_snapshots() {
   const Session* fetched = nullptr;
-  for (const auto& session : lobby_.sessions()) {
+  for (const auto& session : sessions_.sessions()) {
     if (!session || !session->stream) continue;
     session->stream->view.prefetch();
     if (fetched != nullptr) send_snapshot(*fetched);
@@ -129,7 +129,7 @@ void NetServer::send_snapshots() {
 void NetServer::send_snapshot(const Session& session) {
   const game::Player& player = *match_.player(session.slot);
   auto& [inputs, view] = *session.stream;
-  writer_.begin({.epoch = lobby_.epoch(),
+  writer_.begin({.epoch = sessions_.epoch(),
                  .tick = static_cast<std::uint32_t>(match_.tick()),
                  .sequence = view.log().begin_next(),
                  .input = inputs.acknowledged(),
@@ -142,7 +142,7 @@ void NetServer::send_snapshot(const Session& session) {
                       player.state.velocity, player.warps,
                       view.log().loss()};
   view.write(replicas_, viewer, interest_, writer_);
-  session.link.send_state(writer_.finish(), listener_.outbox());
+  session.link.send_state(writer_.finish(), gateway_.batch());
   ++stats_.snapshots;
 }
 

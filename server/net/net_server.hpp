@@ -8,25 +8,25 @@ namespace tallyho::net {
 
 /// A match's network face. Each tick the caller runs `receive`, `pick_commands`, the match's step,
 /// `replicate` and `flush`.
-class NetServer : private Listener::Handler {
+class NetServer : private Gateway::Handler {
  public:
   /// `package` is of the match's arena. Throws EnvironmentError when the port cannot be had.
   NetServer(NetSettings settings, crypto::KeyPair key, game::Match& match, SharedPackage package,
             Accounts& accounts);
 
   void receive(Seconds now);
-  std::span<const game::Command> pick_commands();
+  std::span<const game::UserCommand> pick_commands();
   void replicate();
-  void flush() { listener_.flush(); }
+  void flush() { gateway_.flush(); }
 
   /// After the match has changed its arena.
-  void change_level(SharedPackage package) { lobby_.change_level(std::move(package), now_); }
+  void change_level(SharedPackage package) { sessions_.change_level(std::move(package), now_); }
 
-  Lobby& lobby() { return lobby_; }
-  const Lobby& lobby() const { return lobby_; }
-  Listener& listener() { return listener_; }
-  const Listener& listener() const { return listener_; }
-  Queries& queries() { return queries_; }
+  SessionManager& sessions() { return sessions_; }
+  const SessionManager& sessions() const { return sessions_; }
+  Gateway& gateway() { return gateway_; }
+  const Gateway& gateway() const { return gateway_; }
+  ServerQueries& queries() { return queries_; }
   const NetStats& stats() const { return stats_; }
 
  private:
@@ -46,16 +46,16 @@ class NetServer : private Listener::Handler {
   int snapshot_rate_;
   NetStats stats_;
   Interest interest_;
-  Listener listener_;
-  Lobby lobby_;
-  Queries queries_{settings_, match_, listener_, stats_};
+  Gateway gateway_;
+  SessionManager sessions_;
+  ServerQueries queries_{settings_, match_, gateway_, stats_};
   Replicas replicas_;
   Bulletins bulletins_;
   Seconds now_ = 0;
 
   // Kept only for their memory.
   protocol::InputPacket input_packet_;
-  std::vector<game::Command> commands_;
+  std::vector<game::UserCommand> commands_;
   protocol::SnapshotWriter writer_;
 };
 

@@ -42,7 +42,7 @@ void describe(SettingTable& table, NetSettings& settings) {
   table.add("server.bind", settings.bind, "The IPv4 address to listen on; 0.0.0.0 is all of them.");
   table.add("server.port", settings.port, {0, 65535}, "The game's UDP port; 0 takes any free one.");
   table.add("server.max_players", settings.max_players, {1, max_slots},
-            "Places for players and spectators together.");
+            "Slots for players and spectators together.");
   table.add("net.snapshot_rate", settings.snapshot_rate, {0, max_tick_rate},
             "Snapshots a second to each client; 0, or more than the tick rate, is one every tick. "
             "Under 20, others are shown so late that shots at them miss.");

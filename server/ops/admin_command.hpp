@@ -15,9 +15,9 @@
 namespace tallyho::ops {
 
 /// Each name is the last part of a route.
-enum class Action : std::uint8_t { say, kick, mute, unmute, ban, unban, bans, map, drain };
+enum class AdminAction : std::uint8_t { say, kick, mute, unmute, ban, unban, bans, map, drain };
 
-constexpr auto names_of(Action) {
+constexpr auto names_of(AdminAction) {
   return std::to_array<std::string_view>(
       {"say", "kick", "mute", "unmute", "ban", "unban", "bans", "map", "drain"});
 }
@@ -25,8 +25,8 @@ constexpr auto names_of(Action) {
 constexpr int max_ban_minutes = 100 * 365 * 24 * 60;
 
 /// What an admin wants done. A field that the action does not take is empty.
-struct Order {
-  Action action = Action::say;
+struct AdminCommand {
+  AdminAction action = AdminAction::say;
   std::string player;  ///< a slot, an account or a name
   std::string target;  ///< of a ban: an account, an address or a range
   std::string text;
@@ -35,40 +35,40 @@ struct Order {
   int minutes = 0;  ///< of a ban; 0 is for good
 };
 
-struct Outcome {
+struct AdminResult {
   http::Status status = http::ok;
   std::string message;
   std::vector<store::Ban> bans;
 };
 
-/// Takes orders to the tick thread, which never waits for it, and their outcomes back.
-class OrderQueue {
+/// Takes admin commands to the tick thread, which never waits for it, and their results back.
+class AdminQueue {
  public:
   static constexpr std::size_t capacity = 64;
 
   struct Ticket {
-    Order order;
-    Outcome outcome;
+    AdminCommand command;
+    AdminResult result;
     std::atomic<bool> done = false;
   };
 
-  /// Null when the queue is full. Dropping the ticket withdraws the order, so that one whose
+  /// Null when the queue is full. Dropping the ticket withdraws the command, so that one whose
   /// sender was told that it failed is not carried out later.
-  std::shared_ptr<const Ticket> post(Order order) {
+  std::shared_ptr<const Ticket> post(AdminCommand command) {
     const std::lock_guard lock(mutex_);
     if (tickets_.size() == capacity) return nullptr;
     auto ticket = std::make_shared<Ticket>();
-    ticket->order = std::move(order);
+    ticket->command = std::move(command);
     tickets_.push_back(ticket);
     return ticket;
   }
 
   /// On the tick thread. One at a time, so that a burst is spread over ticks.
-  template <typename CarryOut>
-  void serve_one(CarryOut carry_out) {
+  template <typename Execute>
+  void serve_one(Execute execute) {
     const std::shared_ptr<Ticket> ticket = take();
     if (!ticket) return;
-    ticket->outcome = carry_out(ticket->order);
+    ticket->result = execute(ticket->command);
     ticket->done = true;
   }
 

@@ -13,12 +13,12 @@ namespace tallyho::ops {
 namespace {
 
 constexpr const char* port_variable = "AGONES_SDK_HTTP_PORT";
-constexpr Seconds pulse_period = 0.25;
+constexpr Seconds heartbeat_period = 0.25;
 /// Half of the 2 s that Agones asks for between signs of health, so one may fail.
 constexpr std::chrono::seconds report_period{1};
 
 // Short, since the server has under 2 s to exit.
-constexpr Seconds sidecar_patience = 0.5;
+constexpr Seconds sidecar_timeout = 0.5;
 constexpr int shutdown_attempts = 3;
 constexpr std::chrono::milliseconds shutdown_pause{100};
 
@@ -34,25 +34,26 @@ std::optional<std::uint16_t> agones_port() {
   return static_cast<std::uint16_t>(*port);
 }
 
-Agones::Agones(std::uint16_t port, Say info, Say warn)
+Agones::Agones(std::uint16_t port, Notify info, Notify warn)
     : sidecar_{protocol::loopback_ip, port},
       info_(std::move(info)),
       warn_(std::move(warn)),
-      pulse_{clock_now()} {
-  shared_pulse_.offer(pulse_);
+      heartbeat_{clock_now()} {
+  shared_heartbeat_.offer(heartbeat_);
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
 
 void Agones::beat(const net::Sessions& sessions) {
   const Nanoseconds now = clock_now();
-  if (to_seconds(now - pulse_.at) < pulse_period) return;
-  pulse_.at = now;
-  pulse_.accounts.resize(sessions.size() - std::count(sessions.begin(), sessions.end(), nullptr));
-  auto account = pulse_.accounts.begin();
+  if (to_seconds(now - heartbeat_.at) < heartbeat_period) return;
+  heartbeat_.at = now;
+  heartbeat_.accounts.resize(sessions.size() -
+                             std::count(sessions.begin(), sessions.end(), nullptr));
+  auto account = heartbeat_.accounts.begin();
   for (const auto& session : sessions) {
     if (session) *account++ = session->account;
   }
-  shared_pulse_.offer(pulse_);
+  shared_heartbeat_.offer(heartbeat_);
 }
 
 void Agones::run(const std::stop_token& stop) {
@@ -68,16 +69,16 @@ void Agones::run(const std::stop_token& stop) {
 
 /// What fails is tried again next time, since the sidecar may start after the server.
 void Agones::report() {
-  const Pulse pulse = shared_pulse_.get();
-  if (has_stalled(pulse.at)) return;
+  const Heartbeat heartbeat = shared_heartbeat_.get();
+  if (has_stalled(heartbeat.at)) return;
   if (!ready_ && send("POST", "/ready")) {
     ready_ = true;
     info_("Agones: ready");
   }
-  if (!send("POST", "/health") || !ready_ || pulse.accounts == listed_) return;
+  if (!send("POST", "/health") || !ready_ || heartbeat.accounts == listed_) return;
   // Replacing the list can be repeated safely; adding to it and removing from it cannot.
-  if (send("PATCH", "/v1beta1/lists/players", agones_list_json(pulse.accounts))) {
-    listed_ = pulse.accounts;
+  if (send("PATCH", "/v1beta1/lists/players", agones_list_json(heartbeat.accounts))) {
+    listed_ = heartbeat.accounts;
   }
 }
 
@@ -91,7 +92,7 @@ void Agones::shut_down() {
 bool Agones::send(const char* method, const std::string& path, std::string body) {
   std::string fault;
   try {
-    const auto response = http::call(sidecar_, {method, path, std::move(body)}, sidecar_patience);
+    const auto response = http::call(sidecar_, {method, path, std::move(body)}, sidecar_timeout);
     if (response.status != http::ok) {
       fault = fmt::format("{} got {} {}", path, response.status, quote(response.body));
     }

@@ -16,15 +16,15 @@ std::optional<std::uint16_t> agones_port();
 /// tick is, who is playing, and shut down when this object goes.
 class Agones {
  public:
-  using Say = std::function<void(std::string_view)>;
+  using Notify = std::function<void(std::string_view)>;
 
-  Agones(std::uint16_t port, Say info, Say warn);
+  Agones(std::uint16_t port, Notify info, Notify warn);
 
   /// After each tick.
   void beat(const net::Sessions& sessions);
 
  private:
-  struct Pulse {
+  struct Heartbeat {
     Nanoseconds at = 0;
     std::vector<std::string> accounts;
   };
@@ -35,10 +35,10 @@ class Agones {
   bool send(const char* method, const std::string& path, std::string body = "{}");
 
   protocol::Address sidecar_;
-  Say info_;
-  Say warn_;
-  Pulse pulse_;
-  Latest<Pulse> shared_pulse_;
+  Notify info_;
+  Notify warn_;
+  Heartbeat heartbeat_;
+  Latest<Heartbeat> shared_heartbeat_;
 
   // The thread's own.
   bool ready_ = false;

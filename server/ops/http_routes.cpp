@@ -25,13 +25,13 @@ const char* media_type_of(std::string_view file) {
 
 /// Makes replies from values no older than their requests. Those that share one share its text.
 template <typename Value, typename Write>
-auto fresh(OnRequest<Value>& source, const Identity& identity, Write write) {
+auto fresh(OnRequest<Value>& source, const ServerInfo& info, Write write) {
   const auto last = std::make_shared<std::pair<Nanoseconds, Response>>();
-  return [&source, &identity, write, last]() -> http::Reply {
-    return [&source, &identity, write, last, asked = clock_now()]() -> std::optional<Response> {
+  return [&source, &info, write, last]() -> http::Reply {
+    return [&source, &info, write, last, asked = clock_now()]() -> std::optional<Response> {
       const auto* made = source.since(asked);
       if (made == nullptr) return std::nullopt;
-      if (last->first != made->at) *last = {made->at, {http::ok, write(identity, made->value)}};
+      if (last->first != made->at) *last = {made->at, {http::ok, write(info, made->value)}};
       return last->second;
     };
   };
@@ -43,21 +43,23 @@ bool is_ready(const std::shared_future<std::string>& text) {
 
 }  // namespace
 
-Site::Site(Desk& desk, Identity identity, std::string admin_token)
-    : desk_(desk), identity_(std::move(identity)), admin_token_(std::move(admin_token)) {
+HttpRoutes::HttpRoutes(OpsChannels& channels, ServerInfo info, std::string admin_token)
+    : channels_(channels), info_(std::move(info)), admin_token_(std::move(admin_token)) {
   get("/healthz", Access::open, [this] { return at_once(health()); });
   get("/readyz", Access::open, [this] { return at_once(readiness()); });
   get("/metrics", Access::open, [this] {
-    return at_once({http::ok, metrics_text(desk_.figures.get()), "text/plain; version=0.0.4"});
+    return at_once({http::ok, metrics_text(channels_.metrics.get()), "text/plain; version=0.0.4"});
   });
-  get("/api/v1/status", Access::open, fresh(desk.report, identity_, public_status_json));
+  get("/api/v1/status", Access::open, fresh(channels.report, info_, public_status_json));
 
-  get("/api/v1/admin/status", Access::admin, fresh(desk.report, identity_, admin_status_json));
-  for (const std::string_view name : names_of(Action{})) {
-    const auto action = parse_name<Action>(name);
+  get("/api/v1/admin/status", Access::admin, fresh(channels.report, info_, admin_status_json));
+  for (const std::string_view name : names_of(AdminAction{})) {
+    const auto action = parse_name<AdminAction>(name);
     routes_[fmt::format("/api/v1/admin/{}", name)] = {
-        action == Action::bans ? "GET" : "POST", Access::admin,
-        [this, action](const auto& request) { return obey(parse_order(action, request.body)); }};
+        action == AdminAction::bans ? "GET" : "POST", Access::admin,
+        [this, action](const auto& request) {
+          return post_command(parse_admin_command(action, request.body));
+        }};
   }
 
   for (const LiveFile file : live_files()) {
@@ -65,16 +67,16 @@ Site::Site(Desk& desk, Identity identity, std::string admin_token)
       return at_once({http::ok, std::string(file.text), media_type_of(file.name)});
     });
   }
-  get("/live/scene", Access::admin, fresh(desk.scene, identity_, scene_json));
+  get("/live/scene", Access::admin, fresh(channels.scene, info_, scene_json));
   get("/live/level", Access::admin, [this] { return level(); });
 }
 
-void Site::get(std::string path, Access access, std::function<http::Reply()> reply) {
+void HttpRoutes::get(std::string path, Access access, std::function<http::Reply()> reply) {
   routes_[std::move(path)] = {"GET", access,
                               [reply = std::move(reply)](const http::Request&) { return reply(); }};
 }
 
-http::Reply Site::handle(const http::Request& request) {
+http::Reply HttpRoutes::handle(const http::Request& request) {
   const auto found = routes_.find(request.path);
   if (found == routes_.end()) return at_once(error_response(http::not_found, "no such route"));
   const Route& route = found->second;
@@ -90,37 +92,37 @@ http::Reply Site::handle(const http::Request& request) {
   return route.handler(request);
 }
 
-Response Site::health() const {
-  if (!has_stalled(desk_.figures.get().last_tick)) return plain_text(http::ok, "ok");
+Response HttpRoutes::health() const {
+  if (!has_stalled(channels_.metrics.get().last_tick)) return plain_text(http::ok, "ok");
   return plain_text(http::unavailable, "the tick has stalled");
 }
 
-Response Site::readiness() const {
-  const Service service = desk_.figures.get().service;
-  return service == Service::open ? health() : plain_text(http::unavailable, name_of(service));
+Response HttpRoutes::readiness() const {
+  const ServiceState service = channels_.metrics.get().service;
+  return service == ServiceState::open ? health() : plain_text(http::unavailable, name_of(service));
 }
 
-http::Reply Site::obey(Order order) {
-  if (order.action == Action::map && std::ranges::count(identity_.rotation, order.map) == 0) {
+http::Reply HttpRoutes::post_command(AdminCommand command) {
+  if (command.action == AdminAction::map && std::ranges::count(info_.rotation, command.map) == 0) {
     return at_once(error_response(http::not_found,
-                                  fmt::format("no map {}: the rotation is {}", quote(order.map),
-                                              fmt::join(identity_.rotation, ", "))));
+                                  fmt::format("no map {}: the rotation is {}", quote(command.map),
+                                              fmt::join(info_.rotation, ", "))));
   }
-  const auto ticket = desk_.orders.post(std::move(order));
-  if (!ticket) return at_once(error_response(http::unavailable, "too many orders are waiting"));
+  const auto ticket = channels_.commands.post(std::move(command));
+  if (!ticket) return at_once(error_response(http::unavailable, "too many commands are waiting"));
   return [ticket]() -> std::optional<Response> {
     if (!ticket->done) return std::nullopt;
-    const Outcome& outcome = ticket->outcome;
-    if (outcome.status != http::ok) return error_response(outcome.status, outcome.message);
-    return Response{http::ok, outcome_json(ticket->order.action, outcome)};
+    const AdminResult& result = ticket->result;
+    if (result.status != http::ok) return error_response(result.status, result.message);
+    return Response{http::ok, result_json(ticket->command.action, result)};
   };
 }
 
 /// A level is drawn when it is first asked for, and on a thread of its own: a large one takes long
 /// enough to fail a health check.
-http::Reply Site::level() {
+http::Reply HttpRoutes::level() {
   return [this, asked = clock_now()]() -> std::optional<Response> {
-    const auto* made = desk_.report.since(asked);
+    const auto* made = channels_.report.since(asked);
     if (made == nullptr || (drawing_.valid() && !is_ready(drawing_))) return std::nullopt;
     const protocol::Epoch epoch = made->value.epoch;
     if (drawn_epoch_ == epoch) return Response{http::ok, drawing_.get()};

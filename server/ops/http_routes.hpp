@@ -9,12 +9,13 @@
 
 namespace tallyho::ops {
 
-/// The HTTP routes. It runs on the HTTP server's thread, and knows the game only through the desk.
-class Site {
+/// The HTTP routes. It runs on the HTTP server's thread, and knows the game only through
+/// OpsChannels.
+class HttpRoutes {
  public:
-  Site(Desk& desk, Identity identity, std::string admin_token);
-  Site(const Site&) = delete;
-  Site& operator=(const Site&) = delete;
+  HttpRoutes(OpsChannels& channels, ServerInfo info, std::string admin_token);
+  HttpRoutes(const HttpRoutes&) = delete;
+  HttpRoutes& operator=(const HttpRoutes&) = delete;
 
   http::Reply handle(const http::Request& request);
 
@@ -30,11 +31,11 @@ class Site {
   void get(std::string path, Access access, std::function<http::Reply()> reply);
   http::Response health() const;
   http::Response readiness() const;
-  http::Reply obey(Order order);
+  http::Reply post_command(AdminCommand command);
   http::Reply level();
 
-  Desk& desk_;
-  Identity identity_;
+  OpsChannels& channels_;
+  ServerInfo info_;
   std::string admin_token_;
   std::map<std::string, Route, std::less<>> routes_;
   std::optional<protocol::Epoch> drawn_epoch_;

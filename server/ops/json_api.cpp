@@ -47,27 +47,27 @@ Json player_json(const PlayerReport& player, bool for_admin) {
   return json;
 }
 
-Json status_json(const Identity& identity, const Report& report, bool for_admin) {
-  const Figures& figures = report.figures;
+Json status_json(const ServerInfo& info, const Report& report, bool for_admin) {
+  const Metrics& metrics = report.metrics;
   Json players = Json::array();
   for (const PlayerReport& player : report.players)
     players.push_back(player_json(player, for_admin));
   Json seconds_left;
   if (report.phase_end) {
-    seconds_left = std::max<Tick>(*report.phase_end - report.tick, 0) / figures.tick_rate;
+    seconds_left = std::max<Tick>(*report.phase_end - report.tick, 0) / metrics.tick_rate;
   }
-  Json json{{"name", identity.name},
+  Json json{{"name", info.name},
             {"version", program_version()},
-            {"state", name_of(figures.service)},
+            {"state", name_of(metrics.service)},
             {"map", report.map},
             {"tick", report.tick},
-            {"tick_rate", figures.tick_rate},
+            {"tick_rate", metrics.tick_rate},
             {"phase", name_of(report.phase)},
             {"seconds_left", seconds_left},
             {"teams", {{"red", report.red_score}, {"blue", report.blue_score}}},
-            {"max_players", figures.max_players}};
+            {"max_players", metrics.max_players}};
   json["players"] = std::move(players);
-  if (for_admin) json["rotation"] = identity.rotation;
+  if (for_admin) json["rotation"] = info.rotation;
   return json;
 }
 
@@ -112,13 +112,13 @@ Json feed_json(const Feed& feed) {
   return items;
 }
 
-Json load_json(const Figures& figures) {
-  const auto& counts = figures.tick_time.counts;
+Json load_json(const Metrics& metrics) {
+  const auto& counts = metrics.tick_time.counts;
   return {{"ticks", std::accumulate(counts.begin(), counts.end(), std::uint64_t{0})},
-          {"tick_seconds", figures.tick_time.sum},
-          {"slowest_tick_seconds", figures.slowest_tick},
-          {"sent_bytes", figures.traffic.bytes_sent},
-          {"received_bytes", figures.traffic.bytes_received}};
+          {"tick_seconds", metrics.tick_time.sum},
+          {"slowest_tick_seconds", metrics.slowest_tick},
+          {"sent_bytes", metrics.traffic.bytes_sent},
+          {"received_bytes", metrics.traffic.bytes_received}};
 }
 
 /// The members of a request's object, each of which must be taken once.
@@ -180,30 +180,30 @@ class Fields {
   Json json_;
 };
 
-void parse_ban(Order& order, Fields& fields) {
+void parse_ban(AdminCommand& command, Fields& fields) {
   if (fields.has("player") == fields.has("target")) {
     throw InputError("a ban needs either a player or a target");
   }
-  if (fields.has("player")) order.player = fields.player();
-  if (fields.has("target")) order.target = fields.target();
-  if (fields.has("minutes")) order.minutes = fields.integer("minutes", {1, max_ban_minutes});
-  order.reason = fields.reason();
+  if (fields.has("player")) command.player = fields.player();
+  if (fields.has("target")) command.target = fields.target();
+  if (fields.has("minutes")) command.minutes = fields.integer("minutes", {1, max_ban_minutes});
+  command.reason = fields.reason();
 }
 
 }  // namespace
 
-std::string public_status_json(const Identity& identity, const Report& report) {
-  return dump(status_json(identity, report, false));
+std::string public_status_json(const ServerInfo& info, const Report& report) {
+  return dump(status_json(info, report, false));
 }
 
-std::string admin_status_json(const Identity& identity, const Report& report) {
-  return dump(status_json(identity, report, true));
+std::string admin_status_json(const ServerInfo& info, const Report& report) {
+  return dump(status_json(info, report, true));
 }
 
-std::string scene_json(const Identity& identity, const Scene& scene) {
-  Json json = status_json(identity, scene.report, true);
+std::string scene_json(const ServerInfo& info, const Scene& scene) {
+  Json json = status_json(info, scene.report, true);
   json["epoch"] = scene.report.epoch;
-  json["load"] = load_json(scene.report.figures);
+  json["load"] = load_json(scene.report.metrics);
   json["feed"] = feed_json(scene.feed);
   Json& entities = json["entities"] = Json::array();
   for (const Entity& entity : scene.entities) entities.push_back(entity_json(entity));
@@ -224,31 +224,31 @@ std::string level_json(const game::Arena& arena, protocol::Epoch epoch) {
   return dump(json);
 }
 
-Order parse_order(Action action, std::string_view body) {
+AdminCommand parse_admin_command(AdminAction action, std::string_view body) {
   Fields fields(body);
-  Order order{action};
+  AdminCommand command{action};
   switch (action) {
-    case Action::say: order.text = fields.text("text", max_chat_bytes); break;
-    case Action::kick:
-      order.player = fields.player();
-      order.reason = fields.reason();
+    case AdminAction::say: command.text = fields.text("text", max_chat_bytes); break;
+    case AdminAction::kick:
+      command.player = fields.player();
+      command.reason = fields.reason();
       break;
-    case Action::mute:
-    case Action::unmute: order.player = fields.player(); break;
-    case Action::ban: parse_ban(order, fields); break;
-    case Action::unban: order.target = fields.target(); break;
-    case Action::map: order.map = fields.map(); break;
-    case Action::bans:
-    case Action::drain: break;
+    case AdminAction::mute:
+    case AdminAction::unmute: command.player = fields.player(); break;
+    case AdminAction::ban: parse_ban(command, fields); break;
+    case AdminAction::unban: command.target = fields.target(); break;
+    case AdminAction::map: command.map = fields.map(); break;
+    case AdminAction::bans:
+    case AdminAction::drain: break;
   }
   fields.refuse_the_rest();
-  return order;
+  return command;
 }
 
-std::string outcome_json(Action action, const Outcome& outcome) {
-  if (action != Action::bans) return dump({{"message", outcome.message}});
+std::string result_json(AdminAction action, const AdminResult& result) {
+  if (action != AdminAction::bans) return dump({{"message", result.message}});
   Json bans = Json::array();
-  for (const store::Ban& ban : outcome.bans) {
+  for (const store::Ban& ban : result.bans) {
     bans.push_back(
         {{"target", ban.target}, {"reason", ban.reason}, {"expires_at", or_null(ban.expires_at)}});
   }

@@ -6,23 +6,23 @@
 // All the JSON that the server reads and writes over HTTP.
 namespace tallyho::ops {
 
-/// What the site says of the server that never changes.
-struct Identity {
+/// What the API says of the server that never changes.
+struct ServerInfo {
   std::string name;
   std::vector<std::string> rotation;  ///< the maps' short names
 };
 
 /// Without addresses, accounts or positions.
-std::string public_status_json(const Identity& identity, const Report& report);
-std::string admin_status_json(const Identity& identity, const Report& report);
-std::string scene_json(const Identity& identity, const Scene& scene);
+std::string public_status_json(const ServerInfo& info, const Report& report);
+std::string admin_status_json(const ServerInfo& info, const Report& report);
+std::string scene_json(const ServerInfo& info, const Scene& scene);
 
 /// The plan and the navmesh. Slow for a large level.
 std::string level_json(const game::Arena& arena, protocol::Epoch epoch);
 
 /// Throws InputError, naming the field and the cause.
-Order parse_order(Action action, std::string_view body);
-std::string outcome_json(Action action, const Outcome& outcome);
+AdminCommand parse_admin_command(AdminAction action, std::string_view body);
+std::string result_json(AdminAction action, const AdminResult& result);
 
 std::string agones_list_json(const std::vector<std::string>& values);
 

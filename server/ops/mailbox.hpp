@@ -40,28 +40,28 @@ class OnRequest {
   /// On the tick thread.
   template <typename Fill>
   void serve(Fill fill) {
-    if (stage_ != Stage::wanted) return;
+    if (state_ != State::wanted) return;
     next_.at = clock_now();
     fill(next_.value);
-    stage_ = Stage::filled;
+    state_ = State::filled;
   }
 
   /// A value made no earlier than `time`, good until the next call; or null, to be called again.
   const Made* since(Nanoseconds time) {
-    if (stage_ == Stage::filled) {
+    if (state_ == State::filled) {
       std::swap(current_, next_);
-      stage_ = Stage::idle;
+      state_ = State::idle;
     }
     if (current_.at >= time) return &current_;
-    if (stage_ == Stage::idle) stage_ = Stage::wanted;
+    if (state_ == State::idle) state_ = State::wanted;
     return nullptr;
   }
 
  private:
   /// `next_` belongs to the tick while it is wanted, and otherwise to the reader.
-  enum class Stage : std::uint8_t { idle, wanted, filled };
+  enum class State : std::uint8_t { idle, wanted, filled };
 
-  std::atomic<Stage> stage_ = Stage::idle;
+  std::atomic<State> state_ = State::idle;
   Made current_;
   Made next_;
 };

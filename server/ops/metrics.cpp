@@ -59,47 +59,47 @@ class Exposition {
   std::string text_;
 };
 
-void add_server(Exposition& out, const Figures& figures) {
+void add_server(Exposition& out, const Metrics& metrics) {
   out.declare("tallyho_build_info", "gauge", "Always 1. The label is the server's version.");
   out.sample("tallyho_build_info", fmt::format(R"({{version="{}"}})", program_version()), 1);
-  out.gauge("tallyho_players", figures.players, "Players and spectators in the match.");
-  out.gauge("tallyho_max_players", figures.max_players, "Places on the server.");
-  out.gauge("tallyho_draining", int{figures.service != Service::open},
+  out.gauge("tallyho_players", metrics.players, "Players and spectators in the match.");
+  out.gauge("tallyho_max_players", metrics.max_players, "Player slots on the server.");
+  out.gauge("tallyho_draining", int{metrics.service != ServiceState::open},
             "1 while new players are refused.");
-  out.counters<EventType>("tallyho_game_events_total", "type", figures.events,
+  out.counters<EventType>("tallyho_game_events_total", "type", metrics.events,
                           "What has happened in matches.");
 }
 
-void add_tick(Exposition& out, const Figures& figures) {
-  out.gauge("tallyho_tick_rate_hertz", figures.tick_rate, "Ticks that are due each second.");
-  out.histogram("tallyho_tick_duration_seconds", figures.tick_time,
+void add_tick(Exposition& out, const Metrics& metrics) {
+  out.gauge("tallyho_tick_rate_hertz", metrics.tick_rate, "Ticks that are due each second.");
+  out.histogram("tallyho_tick_duration_seconds", metrics.tick_time,
                 "Time from a tick's first receive to the end of its flush.");
-  out.counters<TickPhase>("tallyho_tick_phase_seconds_total", "phase", figures.phase_time,
+  out.counters<TickPhase>("tallyho_tick_phase_seconds_total", "phase", metrics.phase_time,
                           "Time spent in each phase of the tick.");
-  out.counter("tallyho_tick_overruns_total", figures.overruns,
+  out.counter("tallyho_tick_overruns_total", metrics.overruns,
               "Ticks that took longer than a tick's period, or were skipped after a stall.");
-  out.counter("tallyho_late_ticks_total", figures.late_ticks,
+  out.counter("tallyho_late_ticks_total", metrics.late_ticks,
               "Ticks that ended after the next was due, for any reason.");
 }
 
-void add_network(Exposition& out, const Figures& figures) {
-  const protocol::Traffic& traffic = figures.traffic;
+void add_network(Exposition& out, const Metrics& metrics) {
+  const protocol::Traffic& traffic = metrics.traffic;
   out.counter("tallyho_received_bytes_total", traffic.bytes_received, "UDP payload received.");
   out.counter("tallyho_sent_bytes_total", traffic.bytes_sent, "UDP payload sent.");
   out.counter("tallyho_received_datagrams_total", traffic.datagrams_received,
               "Datagrams received.");
   out.counter("tallyho_sent_datagrams_total", traffic.datagrams_sent, "Datagrams sent.");
-  out.counter("tallyho_snapshots_total", figures.net.snapshots, "Snapshots sent.");
-  out.counter("tallyho_inputs_total", figures.net.inputs, "Steps run on a player's own input.");
-  out.counter("tallyho_missing_inputs_total", figures.net.missing_inputs,
+  out.counter("tallyho_snapshots_total", metrics.net.snapshots, "Snapshots sent.");
+  out.counter("tallyho_inputs_total", metrics.net.inputs, "Steps run on a player's own input.");
+  out.counter("tallyho_missing_inputs_total", metrics.net.missing_inputs,
               "Steps run without a player's input, because it never came.");
-  out.histogram("tallyho_round_trip_seconds", figures.round_trip,
+  out.histogram("tallyho_round_trip_seconds", metrics.round_trip,
                 "Each player's round trip, sampled once a second.");
-  out.histogram("tallyho_snapshot_loss_ratio", figures.loss,
+  out.histogram("tallyho_snapshot_loss_ratio", metrics.loss,
                 "The share of snapshots that each player loses, sampled once a second.");
-  out.counters<net::Rejection>("tallyho_rejected_packets_total", "reason", figures.net.rejected,
+  out.counters<net::Rejection>("tallyho_rejected_packets_total", "reason", metrics.net.rejected,
                                "Packets that were dropped unread.");
-  out.counters<protocol::Reason>("tallyho_goodbyes_total", "reason", figures.net.goodbyes,
+  out.counters<protocol::Reason>("tallyho_goodbyes_total", "reason", metrics.net.goodbyes,
                                  "Connections that were refused or ended.");
 }
 
@@ -128,12 +128,12 @@ void add_process(Exposition& out) {
 
 }  // namespace
 
-std::string metrics_text(const Figures& figures) {
+std::string metrics_text(const Metrics& metrics) {
   Exposition out;
-  add_server(out, figures);
-  add_tick(out, figures);
-  add_network(out, figures);
-  add_store(out, figures.store);
+  add_server(out, metrics);
+  add_tick(out, metrics);
+  add_network(out, metrics);
+  add_store(out, metrics.store);
   add_process(out);
   return out.text();
 }

@@ -65,16 +65,16 @@ inline constexpr std::array round_trip_bounds{0.005, 0.01, 0.02, 0.035, 0.05, 0.
                                               0.1,   0.15, 0.2,  0.3,   0.5,  1.0};
 inline constexpr std::array loss_bounds{0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5};
 
-enum class Service : std::uint8_t { open, draining, stopping };
+enum class ServiceState : std::uint8_t { open, draining, stopping };
 
-constexpr auto names_of(Service) {
+constexpr auto names_of(ServiceState) {
   return std::to_array<std::string_view>({"open", "draining", "stopping"});
 }
 
 /// The numbers behind health checks and metrics. Counts are since the server started.
-struct Figures {
+struct Metrics {
   Nanoseconds last_tick = clock_now();
-  Service service = Service::open;
+  ServiceState service = ServiceState::open;
   int tick_rate = 0;
   int players = 0;
   int max_players = 0;
@@ -97,7 +97,7 @@ inline bool has_stalled(Nanoseconds last_tick) {
   return to_seconds(clock_now() - last_tick) > stall_time;
 }
 
-/// The figures, and the process's own, in Prometheus's text format.
-std::string metrics_text(const Figures& figures);
+/// The metrics, and the process's own, in Prometheus's text format.
+std::string metrics_text(const Metrics& metrics);
 
 }  // namespace tallyho::ops

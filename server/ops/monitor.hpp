@@ -7,14 +7,14 @@
 namespace tallyho::ops {
 
 /// All that the tick thread shares with the HTTP thread.
-struct Desk {
-  Latest<Figures> figures;
+struct OpsChannels {
+  Latest<Metrics> metrics;
   OnRequest<Report> report;
   OnRequest<Scene> scene;
-  OrderQueue orders;
+  AdminQueue commands;
 };
 
-/// Watches the server from the tick thread, and leaves what it sees on the desk.
+/// Watches the server from the tick thread, and leaves what it sees in OpsChannels.
 class Monitor {
  public:
   Monitor(const game::Match& match, const net::NetServer& net,
@@ -26,9 +26,9 @@ class Monitor {
   /// The tick ended after the next was due, and `skipped` more were given up.
   void note_late_tick(std::int64_t skipped);
 
-  void end_tick(const TickTimer& timer, Service service);
+  void end_tick(const TickTimer& timer, ServiceState service);
 
-  Desk& desk() { return desk_; }
+  OpsChannels& channels() { return channels_; }
 
  private:
   void count_time(const TickTimer& timer);
@@ -38,12 +38,12 @@ class Monitor {
   const game::Match& match_;
   const net::NetServer& net_;
   const store::ProfileService& profiles_;
-  Figures figures_;
+  Metrics metrics_;
   Seconds slowest_tick_ = 0;
   Feed feed_;
   std::uint64_t feed_count_ = 0;
   Tick watched_until_ = 0;
-  Desk desk_;
+  OpsChannels channels_;
 };
 
 }  // namespace tallyho::ops

@@ -21,10 +21,10 @@ void fill_player(PlayerReport& report, const game::Player& player, const net::Se
 
 }  // namespace
 
-void fill_report(Report& report, const game::Match& match, const net::Lobby& lobby) {
+void fill_report(Report& report, const game::Match& match, const net::SessionManager& sessions) {
   report.map = match.arena()->level.name;
   report.arena = match.arena();
-  report.epoch = lobby.epoch();
+  report.epoch = sessions.epoch();
   report.tick = match.tick();
   report.phase = match.phase();
   report.phase_end = match.phase_end();
@@ -33,7 +33,7 @@ void fill_report(Report& report, const game::Match& match, const net::Lobby& lob
   report.players.resize(match.players().size());
   auto line = report.players.begin();
   for (const game::Player& player : match.players()) {
-    fill_player(*line++, player, *lobby.sessions()[player.slot()], match.settings().sim);
+    fill_player(*line++, player, *sessions.sessions()[player.slot()], match.settings().sim);
   }
 }
 

@@ -18,7 +18,7 @@ struct PlayerReport {
 };
 
 struct Report {
-  Figures figures;
+  Metrics metrics;
   std::string map;
   std::weak_ptr<const game::Arena> arena;
   protocol::Epoch epoch = 0;
@@ -36,7 +36,7 @@ struct FoxPath {
 };
 
 struct FeedItem {
-  std::uint64_t number = 0;  ///< from 1; 0 is an empty place
+  std::uint64_t number = 0;  ///< from 1; 0 is an empty item
   Event event;
 };
 
@@ -52,7 +52,7 @@ struct Scene {
   Feed feed;
 };
 
-void fill_report(Report& report, const game::Match& match, const net::Lobby& lobby);
+void fill_report(Report& report, const game::Match& match, const net::SessionManager& sessions);
 void fill_scene(Scene& scene, const game::Match& match);
 
 }  // namespace tallyho::ops

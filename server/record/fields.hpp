@@ -25,7 +25,7 @@ auto fields(Is<Input> auto& value) {
   return std::tie(forward, right, yaw, pitch, buttons);
 }
 
-auto fields(Is<game::Command> auto& value) {
+auto fields(Is<game::UserCommand> auto& value) {
   auto& [slot, input, rewind, filler] = value;
   return std::tie(slot, input, rewind, filler);
 }
@@ -40,7 +40,7 @@ auto fields(Is<Anchor> auto& value) {
   return std::tie(tick, utc);
 }
 
-auto fields(Is<Step> auto& value) {
+auto fields(Is<TickRecord> auto& value) {
   auto& [commands, hash] = value;
   return std::tie(commands, hash);
 }
@@ -77,7 +77,7 @@ auto fields(Is<LevelBytes> auto& value) {
   return std::tie(bytes);
 }
 
-auto fields(Is<CallBytes> auto& value) {
+auto fields(Is<CommandBytes> auto& value) {
   auto& [bytes] = value;
   return std::tie(bytes);
 }
@@ -128,51 +128,51 @@ auto fields(Is<game::Player> auto& value) {
                   credited_packs, respawn_at, regenerate_at, free_change_until, chat_rested_at);
 }
 
-auto fields(Is<game::Newcomer> auto& value) {
+auto fields(Is<game::JoinInfo> auto& value) {
   auto& [name, team, player_class, first_aid_xp] = value;
   return std::tie(name, team, player_class, first_aid_xp);
 }
 
-/// Its commands are in a Step record.
-auto fields(Is<game::call::Step> auto&) { return std::tie(); }
+/// Its commands are in a TickRecord.
+auto fields(Is<game::command::Step> auto&) { return std::tie(); }
 
-auto fields(Is<game::call::Join> auto& value) {
-  auto& [slot, newcomer] = value;
-  return std::tie(slot, newcomer);
+auto fields(Is<game::command::Join> auto& value) {
+  auto& [slot, join_info] = value;
+  return std::tie(slot, join_info);
 }
 
-auto fields(Is<game::call::Resume> auto& value) {
-  auto& [slot, newcomer, former] = value;
-  return std::tie(slot, newcomer, former);
+auto fields(Is<game::command::Resume> auto& value) {
+  auto& [slot, join_info, former] = value;
+  return std::tie(slot, join_info, former);
 }
 
-auto fields(Is<game::call::Leave> auto& value) {
+auto fields(Is<game::command::Leave> auto& value) {
   auto& [slot] = value;
   return std::tie(slot);
 }
 
-auto fields(Is<game::call::Choose> auto& value) {
+auto fields(Is<game::command::Choose> auto& value) {
   auto& [slot, team, player_class] = value;
   return std::tie(slot, team, player_class);
 }
 
-auto fields(Is<game::call::Place> auto& value) {
+auto fields(Is<game::command::Place> auto& value) {
   auto& [slot, position, velocity, health] = value;
   return std::tie(slot, position, velocity, health);
 }
 
-auto fields(Is<game::call::Say> auto& value) {
+auto fields(Is<game::command::Say> auto& value) {
   auto& [speaker, text, team_only] = value;
   return std::tie(speaker, text, team_only);
 }
 
-auto fields(Is<game::call::RestoreXp> auto& value) {
+auto fields(Is<game::command::RestoreXp> auto& value) {
   auto& [slot, first_aid_xp] = value;
   return std::tie(slot, first_aid_xp);
 }
 
 /// Its arena is the file's own.
-auto fields(Is<game::call::ChangeArena> auto& value) {
+auto fields(Is<game::command::ChangeArena> auto& value) {
   auto& [arena, tick, seed, joins, players] = value;
   return std::tie(tick, seed, joins, players);
 }

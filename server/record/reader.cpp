@@ -43,7 +43,7 @@ void Reader::keep_time() {
   if (const auto* anchor = std::get_if<Anchor>(&record_)) {
     require(anchor->tick == now_.tick, "a block is missing or out of order");
     anchor_ = *anchor;
-  } else if (std::holds_alternative<Step>(record_)) {
+  } else if (std::holds_alternative<TickRecord>(record_)) {
     ++now_.tick;
   }
   now_.offset_ms = (now_.tick - start_.tick) * 1000 / start_.tick_rate;

@@ -20,7 +20,7 @@ class Reader {
   const Record* next();
 
   /// The time of the last step that was read.
-  const Moment& now() const { return now_; }
+  const Timestamp& now() const { return now_; }
 
   /// Whether the End has been read.
   bool ended() const { return std::holds_alternative<End>(record_); }
@@ -35,7 +35,7 @@ class Reader {
   Record record_;
   Start start_;
   Anchor anchor_;
-  Moment now_;
+  Timestamp now_;
 };
 
 }  // namespace tallyho::record

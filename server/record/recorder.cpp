@@ -17,7 +17,7 @@ constexpr int views_per_second = 8;
 /// Each block starts with an anchor, and there is another whenever ticks stray this far from it.
 constexpr UtcMs max_drift_ms = 50;
 
-/// A block is written within a second of any news, which is all that a crash can lose. While
+/// A block is written within a second of any change, which is all that a crash can lose. While
 /// nobody is there, longer blocks keep the file small.
 constexpr int idle_block_seconds = 60;
 constexpr std::size_t full_block_bytes = mebibyte / 2;
@@ -33,16 +33,16 @@ SettingValues public_values(const SettingTable& table) {
 }  // namespace
 
 Recorder::Recorder(const RecordSettings& settings, const SettingTable& table, game::Match& match,
-                   Surroundings surroundings)
+                   RecorderCallbacks callbacks)
     : match_(match),
-      surroundings_(std::move(surroundings)),
-      writer_(settings, surroundings_.clock(), surroundings_.inform, surroundings_.warn),
+      callbacks_(std::move(callbacks)),
+      writer_(settings, callbacks_.clock(), callbacks_.inform, callbacks_.warn),
       start_{.build = build_name(),
              .tick_rate = match.settings().sim.tick_rate,
              .seed = match.seed(),
              .settings = public_values(table)} {
   begin_file();
-  match_.observe([this](const game::Call& call) { hear(call); });
+  match_.observe([this](const game::MatchCommand& command) { on_command(command); });
 }
 
 Recorder::~Recorder() {
@@ -59,19 +59,20 @@ void Recorder::note(std::string_view text) {
   block_due_ = match_.tick();
 }
 
-void Recorder::hear(const game::Call& call) {
-  if (const auto* step = std::get_if<game::call::Step>(&call)) return add_step(step->commands);
-  if (std::holds_alternative<game::call::ChangeArena>(call)) {
+void Recorder::on_command(const game::MatchCommand& command) {
+  if (const auto* step = std::get_if<game::command::Step>(&command))
+    return add_step(step->commands);
+  if (std::holds_alternative<game::command::ChangeArena>(command)) {
     end_file();
     begin_file();
   }
-  add_call(call);
+  add_command(command);
   std::visit(
-      Overloaded{[&](const game::call::Join& join) { add_arrival(*match_.player(join.slot)); },
-                 [&](const game::call::Resume& back) { add_arrival(*match_.player(back.slot)); },
-                 [&](const game::call::Leave& leave) { add(Departure{leave.slot}); },
+      Overloaded{[&](const game::command::Join& join) { add_arrival(*match_.player(join.slot)); },
+                 [&](const game::command::Resume& back) { add_arrival(*match_.player(back.slot)); },
+                 [&](const game::command::Leave& leave) { add(Departure{leave.slot}); },
                  [](const auto&) {}},
-      call);
+      command);
   block_due_ = std::min(block_due_, match_.tick() + start_.tick_rate);
 }
 
@@ -79,7 +80,7 @@ void Recorder::begin_file() {
   recording_ = true;
   start_.map = match_.arena()->level.name;
   start_.tick = match_.tick();
-  start_.utc = surroundings_.clock();
+  start_.utc = callbacks_.clock();
   block_ = {.arena = match_.arena(), .utc = start_.utc};
   add(start_);
   end_block();
@@ -91,28 +92,28 @@ void Recorder::end_file() {
   hand_over();
 }
 
-void Recorder::add_call(const game::Call& call) {
-  call_.clear();
-  encode(call_, call);
-  add(CallBytes{call_});
+void Recorder::add_command(const game::MatchCommand& command) {
+  command_.clear();
+  encode(command_, command);
+  add(CommandBytes{command_});
 }
 
 void Recorder::add_arrival(const game::Player& player) {
   const Standing& standing = player.standing;
-  const std::string account(surroundings_.client_of(player.slot()).account);
+  const std::string account(callbacks_.client_of(player.slot()).account);
   add(Arrival{player.slot(), standing.name, account, standing.team, standing.player_class,
               standing.first_aid_xp});
   interventions_[player.slot()] = player.interventions.count;
 }
 
-void Recorder::add_step(std::span<const game::Command> commands) {
+void Recorder::add_step(std::span<const game::UserCommand> commands) {
   const Tick ticks = match_.tick() - start_.tick;
   if (ticks > max_match_seconds * start_.tick_rate) {
     give_up(fmt::format("this one has lasted {} days", max_match_days));
   }
   if (!recording_) return;
 
-  auto& step = std::get<Step>(step_);
+  auto& step = std::get<TickRecord>(step_);
   step.commands.assign(commands.begin(), commands.end());
   const bool is_hashed = !match_.players().empty() || ticks % start_.tick_rate == 0;
   step.hash = is_hashed ? std::optional(state_hash(match_)) : std::nullopt;
@@ -134,7 +135,7 @@ void Recorder::add_interventions() {
 
 void Recorder::add_views() {
   for (const game::Player& player : match_.players()) {
-    const int round_trip_ms = surroundings_.client_of(player.slot()).round_trip_ms;
+    const int round_trip_ms = callbacks_.client_of(player.slot()).round_trip_ms;
     add(View{.slot = player.slot(),
              .team = player.team(),
              .player_class = player.state.player_class,
@@ -148,12 +149,12 @@ void Recorder::add_views() {
 }
 
 void Recorder::add_anchor() {
-  anchor_ = {match_.tick(), surroundings_.clock()};
+  anchor_ = {match_.tick(), callbacks_.clock()};
   add(anchor_);
 }
 
 bool Recorder::has_drifted() const {
-  return std::abs(surroundings_.clock() - utc_at(match_.tick(), anchor_, start_.tick_rate)) >
+  return std::abs(callbacks_.clock() - utc_at(match_.tick(), anchor_, start_.tick_rate)) >
          max_drift_ms;
 }
 
@@ -175,7 +176,7 @@ void Recorder::hand_over() {
 void Recorder::give_up(std::string_view cause) {
   if (!std::exchange(recording_, false)) return;
   block_ = {};
-  surroundings_.warn(fmt::format("recording has stopped until the next match: {}", cause));
+  callbacks_.warn(fmt::format("recording has stopped until the next match: {}", cause));
 }
 
 }  // namespace tallyho::record

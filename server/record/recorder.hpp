@@ -12,21 +12,21 @@ struct Client {
 };
 
 /// What a recording needs that the match does not know.
-struct Surroundings {
+struct RecorderCallbacks {
   std::function<UtcMs()> clock;
   std::function<Client(Slot)> client_of;
-  Tell inform;
-  Tell warn;
+  Notify inform;
+  Notify warn;
 };
 
-/// Records every call to a match, one file for each arena, for as long as it lives. The caller's
+/// Records every command to a match, one file for each arena, for as long as it lives. The caller's
 /// thread only encodes: it never waits for the disk.
 class Recorder {
  public:
   /// The match must be new, and outlive the recorder. All of `table` is stored but for secrets,
   /// and it must describe the match's settings. Throws EnvironmentError when the path is unusable.
   Recorder(const RecordSettings& settings, const SettingTable& table, game::Match& match,
-           Surroundings surroundings);
+           RecorderCallbacks callbacks);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
@@ -35,12 +35,12 @@ class Recorder {
   void note(std::string_view text);
 
  private:
-  void hear(const game::Call& call);
+  void on_command(const game::MatchCommand& command);
   void begin_file();
   void end_file();
-  void add_call(const game::Call& call);
+  void add_command(const game::MatchCommand& command);
   void add_arrival(const game::Player& player);
-  void add_step(std::span<const game::Command> commands);
+  void add_step(std::span<const game::UserCommand> commands);
   void add_interventions();
   void add_views();
   void add_anchor();
@@ -51,7 +51,7 @@ class Recorder {
   void give_up(std::string_view cause);
 
   game::Match& match_;
-  Surroundings surroundings_;
+  RecorderCallbacks callbacks_;
   Writer writer_;
   Start start_;
   bool recording_ = false;  ///< false from a gap in a file until the next one
@@ -61,8 +61,8 @@ class Recorder {
   std::array<std::uint16_t, max_slots> interventions_{};  ///< each player's count, as last seen
 
   // Kept only for their memory.
-  Record step_ = Step{};
-  Bytes call_;
+  Record step_ = TickRecord{};
+  Bytes command_;
 };
 
 }  // namespace tallyho::record

@@ -64,14 +64,14 @@ bool is_vacant(const fs::path& path) {
 
 }  // namespace
 
-Shelf::Shelf(const RecordSettings& settings)
+RecordingDirectory::RecordingDirectory(const RecordSettings& settings)
     : cap_(settings.max_mib * mebibyte), folder_(fs::absolute(settings.path)) {
   if (fs::is_directory(folder_)) return;
   name_ = folder_.filename();
   folder_ = folder_.parent_path();
 }
 
-std::unique_ptr<LockedFile> Shelf::add(UtcMs utc) {
+std::unique_ptr<LockedFile> RecordingDirectory::add(UtcMs utc) {
   const fs::path named = folder_ / name_;
   if (is_stream(named)) {
     if (auto stream = LockedFile::open(named, O_WRONLY)) return stream;
@@ -86,12 +86,12 @@ std::unique_ptr<LockedFile> Shelf::add(UtcMs utc) {
     if (file && is_vacant(named)) return file;
   }
   std::int64_t highest = 1;
-  for (const Shelved& file : old_) highest = std::max(highest, file.number);
+  for (const StoredRecording& file : old_) highest = std::max(highest, file.number);
   return add_numbered(name_.stem(), highest + 1);
 }
 
-std::unique_ptr<LockedFile> Shelf::add_numbered(const std::string& stem,
-                                                std::int64_t number) const {
+std::unique_ptr<LockedFile> RecordingDirectory::add_numbered(const std::string& stem,
+                                                             std::int64_t number) const {
   const std::string extension(name_.empty() ? dated_extension : name_.extension().native());
   for (;; ++number) {
     const std::string suffix = number > 1 ? fmt::format("-{}", number) : "";
@@ -100,8 +100,8 @@ std::unique_ptr<LockedFile> Shelf::add_numbered(const std::string& stem,
   }
 }
 
-/// Empty unless the file has a name that this shelf would give.
-std::optional<std::int64_t> Shelf::number_in(const fs::path& file) const {
+/// Empty unless the file has a name that this directory would give.
+std::optional<std::int64_t> RecordingDirectory::number_in(const fs::path& file) const {
   const std::string stem = file.stem();
   const std::string start =
       name_.empty() ? stem.substr(0, dated_stem(0).size()) : name_.stem().string();
@@ -111,7 +111,7 @@ std::optional<std::int64_t> Shelf::number_in(const fs::path& file) const {
   return fits ? number_of_suffix(stem.substr(start.size())) : std::nullopt;
 }
 
-void Shelf::take_stock() {
+void RecordingDirectory::take_stock() {
   old_.clear();
   old_size_ = 0;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
@@ -122,11 +122,12 @@ void Shelf::take_stock() {
       old_size_ += old_.back().size;
     }
   }
-  std::ranges::sort(
-      old_, {}, [](const Shelved& file) { return std::tie(file.written, file.number, file.path); });
+  std::ranges::sort(old_, {}, [](const StoredRecording& file) {
+    return std::tie(file.written, file.number, file.path);
+  });
 }
 
-bool Shelf::make_room(std::uint64_t size) {
+bool RecordingDirectory::make_room(std::uint64_t size) {
   if (size > std::min<std::uint64_t>(cap_, max_file_bytes)) return false;
   for (; old_size_ + size > cap_; old_.pop_front()) {
     // Something else may have taken its name since the count.

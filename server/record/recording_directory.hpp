@@ -11,9 +11,9 @@ namespace tallyho::record {
 
 /// Where recordings are kept: it names new ones, and deletes old ones to stay under the size cap.
 /// Failures throw std::system_error.
-class Shelf {
+class RecordingDirectory {
  public:
-  explicit Shelf(const RecordSettings& settings);
+  explicit RecordingDirectory(const RecordSettings& settings);
 
   /// An empty file for a match that starts at `utc`.
   std::unique_ptr<LockedFile> add(UtcMs utc);
@@ -23,7 +23,7 @@ class Shelf {
   bool make_room(std::uint64_t size);
 
  private:
-  struct Shelved {
+  struct StoredRecording {
     std::filesystem::file_time_type written;
     std::int64_t number = 0;
     std::filesystem::path path;
@@ -38,7 +38,7 @@ class Shelf {
   std::filesystem::path folder_;
   std::filesystem::path name_;  ///< of the first file; empty when they are named by the time
   bool name_used_ = false;
-  std::deque<Shelved> old_;  ///< the oldest first
+  std::deque<StoredRecording> old_;  ///< the oldest first
   std::uint64_t old_size_ = 0;
 };
 

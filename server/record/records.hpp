@@ -38,8 +38,8 @@ constexpr UtcMs utc_at(Tick tick, const Anchor& anchor, int tick_rate) {
 }
 
 /// One tick.
-struct Step {
-  std::vector<game::Command> commands;
+struct TickRecord {
+  std::vector<game::UserCommand> commands;
   std::optional<std::uint32_t> hash;  ///< of the state that it left
 };
 
@@ -69,7 +69,7 @@ struct View {
   Vec3 velocity;
 };
 
-/// The last step, or a call before it, overruled a player's prediction.
+/// The last step, or a command before it, overruled a player's prediction.
 struct Overruled {
   Slot slot = 0;
   Intervention cause = Intervention::respawn;  ///< the latest, if there were several
@@ -89,13 +89,13 @@ struct LevelBytes {
   ByteView bytes;
 };
 
-/// Any game::Call but a step.
-struct CallBytes {
+/// Any game::MatchCommand but a step.
+struct CommandBytes {
   ByteView bytes;
 };
 
 /// A record is stored under its index here: add new kinds at the end, with a new format version.
-using Record = std::variant<Start, Anchor, Step, Arrival, Departure, View, Overruled, Note, End,
-                            LevelBytes, CallBytes>;
+using Record = std::variant<Start, Anchor, TickRecord, Arrival, Departure, View, Overruled, Note,
+                            End, LevelBytes, CommandBytes>;
 
 }  // namespace tallyho::record

@@ -15,30 +15,30 @@ constexpr std::size_t max_shown_bytes = 512;
 
 std::string shown(std::string_view text) { return plain_line(text, max_shown_bytes); }
 
-class Surveyor {
+class Summariser {
  public:
-  Surveyor(ByteView file, const Window& window, std::string_view player)
+  Summariser(ByteView file, const Window& window, std::string_view player)
       : reader_(file), window_(window), wanted_(player) {}
 
-  Survey run() {
-    survey_.start = reader_.start();
-    survey_.start.build = shown(survey_.start.build);
-    survey_.start.map = shown(survey_.start.map);
-    survey_.first = survey_.last = reader_.now();
+  RecordingSummary run() {
+    summary_.start = reader_.start();
+    summary_.start.build = shown(summary_.start.build);
+    summary_.start.map = shown(summary_.start.map);
+    summary_.first = summary_.last = reader_.now();
     while (const Record* record = reader_.next()) {
       std::visit([this](const auto& kind) { this->take(kind); }, *record);
-      survey_.last = reader_.now();
+      summary_.last = reader_.now();
     }
     for (Slot slot = 0; slot < max_slots; ++slot) take(Departure{slot});
-    std::erase_if(survey_.players, [](const Attendance& player) { return player.ticks == 0; });
-    survey_.cut_off = !reader_.ended();
-    return std::move(survey_);
+    std::erase_if(summary_.players, [](const PlayerSession& player) { return player.ticks == 0; });
+    summary_.cut_off = !reader_.ended();
+    return std::move(summary_);
   }
 
  private:
   /// A slot whose player is being followed. Its times count the ticks of the window.
-  struct Seat {
-    std::size_t player = 0;  ///< in the survey
+  struct TrackedSlot {
+    std::size_t player = 0;  ///< in the summary
     Tick settled_at = 0;
     Tick stepped_at = 0;
     InputCounts counts;  ///< since it was settled
@@ -55,57 +55,57 @@ class Surveyor {
         profile.account != wanted_) {
       return;
     }
-    auto place = places_.find(profile.account);
-    if (place == places_.end()) {
-      if (!list(survey_.players, {})) return;
-      place = places_.emplace(profile.account, survey_.players.size() - 1).first;
+    auto index = indices_.find(profile.account);
+    if (index == indices_.end()) {
+      if (!list(summary_.players, {})) return;
+      index = indices_.emplace(profile.account, summary_.players.size() - 1).first;
     }
-    Attendance& player = survey_.players[place->second];
+    PlayerSession& player = summary_.players[index->second];
     if (player.ticks == 0) player.profile = std::move(profile);
-    seats_[arrival.slot] = Seat{place->second, ticks_, ticks_};
+    slots_[arrival.slot] = TrackedSlot{index->second, ticks_, ticks_};
   }
 
   void take(const Departure& departure) {
-    if (Seat* seat = seat_of(departure.slot)) {
-      settle(*seat);
-      seats_[departure.slot].reset();
+    if (TrackedSlot* tracked = tracked_slot(departure.slot)) {
+      settle(*tracked);
+      slots_[departure.slot].reset();
     }
   }
 
-  void take(const Step& step) {
+  void take(const TickRecord& step) {
     if (!in_window()) return;
     ++ticks_;
-    for (const game::Command& command : step.commands) {
-      Seat* seat = seat_of(command.slot);
-      if (seat == nullptr) continue;
-      ++(command.filler ? seat->counts.missing : seat->counts.inputs);
-      if (std::exchange(seat->stepped_at, ticks_) != ticks_) ++seat->stepped_ticks;
-      if (is_following() && std::ssize(survey_.inputs) <= max_script_ticks) {
-        survey_.inputs.push_back(command.input);
+    for (const game::UserCommand& command : step.commands) {
+      TrackedSlot* tracked = tracked_slot(command.slot);
+      if (tracked == nullptr) continue;
+      ++(command.filler ? tracked->counts.missing : tracked->counts.inputs);
+      if (std::exchange(tracked->stepped_at, ticks_) != ticks_) ++tracked->stepped_ticks;
+      if (is_following() && std::ssize(summary_.inputs) <= max_script_ticks) {
+        summary_.inputs.push_back(command.input);
       }
     }
   }
 
   void take(const View& view) {
-    Seat* seat = seat_of(view.slot);
-    if (seat == nullptr || !in_window()) return;
-    Attendance& player = survey_.players[seat->player];
+    TrackedSlot* tracked = tracked_slot(view.slot);
+    if (tracked == nullptr || !in_window()) return;
+    PlayerSession& player = summary_.players[tracked->player];
     player.profile.team = view.team;
     player.profile.player_class = view.player_class;
     player.score = view.score;
     player.max_round_trip_ms = std::max<int>(player.max_round_trip_ms, view.round_trip_ms);
     player.total_round_trip_ms += view.round_trip_ms;
     ++player.views;
-    const InputCounts counts = settle(*seat);
-    if (is_following()) list(survey_.samples, {reader_.now(), view, counts});
+    const InputCounts counts = settle(*tracked);
+    if (is_following()) list(summary_.samples, {reader_.now(), view, counts});
   }
 
   void take(const Overruled& overruled) {
-    const Seat* seat = seat_of(overruled.slot);
-    if (seat == nullptr || !in_window()) return;
-    ++survey_.players[seat->player].interventions;
+    const TrackedSlot* tracked = tracked_slot(overruled.slot);
+    if (tracked == nullptr || !in_window()) return;
+    ++summary_.players[tracked->player].interventions;
     if (!is_following()) return;
-    auto& runs = survey_.interventions;
+    auto& runs = summary_.interventions;
     if (!runs.empty() && runs.back().cause == overruled.cause &&
         runs.back().at.tick + runs.back().ticks == reader_.now().tick) {
       ++runs.back().ticks;
@@ -115,26 +115,26 @@ class Surveyor {
   }
 
   void take(const Note& note) {
-    if (in_window()) list(survey_.notes, {reader_.now(), shown(note.text)});
+    if (in_window()) list(summary_.notes, {reader_.now(), shown(note.text)});
   }
 
   void take(const Anchor& anchor) {
-    const Moment& expected = survey_.last;
+    const Timestamp& expected = summary_.last;
     const bool touches_window =
         expected.*window_.clock <= window_.to && reader_.now().*window_.clock >= window_.from;
     if (touches_window && anchor.utc - expected.utc >= least_stall_ms) {
-      list(survey_.stalls, {reader_.now(), anchor.utc - expected.utc});
+      list(summary_.stalls, {reader_.now(), anchor.utc - expected.utc});
     }
   }
 
   void take(const auto& /*what only verify needs*/) {}
 
-  /// Adds the seat's time since the last call to its player, and returns the counts of that time.
-  InputCounts settle(Seat& seat) {
-    const Tick ticks = ticks_ - std::exchange(seat.settled_at, ticks_);
-    InputCounts counts = std::exchange(seat.counts, {});
-    counts.late_ticks = ticks - std::exchange(seat.stepped_ticks, 0);
-    Attendance& player = survey_.players[seat.player];
+  /// Adds the slot's time since the last call to its player, and returns the counts of that time.
+  InputCounts settle(TrackedSlot& tracked) {
+    const Tick ticks = ticks_ - std::exchange(tracked.settled_at, ticks_);
+    InputCounts counts = std::exchange(tracked.counts, {});
+    counts.late_ticks = ticks - std::exchange(tracked.stepped_ticks, 0);
+    PlayerSession& player = summary_.players[tracked.player];
     player.ticks += ticks;
     player.counts.inputs += counts.inputs;
     player.counts.missing += counts.missing;
@@ -144,16 +144,16 @@ class Surveyor {
 
   template <typename Item>
   bool list(std::vector<Item>& items, Item item) {
-    const bool has_room = items.size() < max_survey_items;
+    const bool has_room = items.size() < max_summary_items;
     if (has_room) items.push_back(std::move(item));
-    survey_.lists_cut_short = survey_.lists_cut_short || !has_room;
+    summary_.lists_cut_short = summary_.lists_cut_short || !has_room;
     return has_room;
   }
 
-  Seat* seat_of(Slot slot) {
+  TrackedSlot* tracked_slot(Slot slot) {
     if (slot >= max_slots) return nullptr;
-    std::optional<Seat>& seat = seats_[slot];
-    return seat ? &*seat : nullptr;
+    std::optional<TrackedSlot>& tracked = slots_[slot];
+    return tracked ? &*tracked : nullptr;
   }
 
   bool in_window() const { return window_.contains(reader_.now()); }
@@ -162,16 +162,16 @@ class Surveyor {
   Reader reader_;
   Window window_;
   std::string_view wanted_;
-  Survey survey_;
+  RecordingSummary summary_;
   Tick ticks_ = 0;  ///< of the window so far
-  std::vector<std::optional<Seat>> seats_{max_slots};
-  std::map<std::string, std::size_t> places_;  ///< of each account, in the survey
+  std::vector<std::optional<TrackedSlot>> slots_{max_slots};
+  std::map<std::string, std::size_t> indices_;  ///< of each account, in the summary
 };
 
 }  // namespace
 
-Survey survey(ByteView file, const Window& window, std::string_view player) {
-  return Surveyor(file, window, player).run();
+RecordingSummary summarise(ByteView file, const Window& window, std::string_view player) {
+  return Summariser(file, window, player).run();
 }
 
 }  // namespace tallyho::record

@@ -4,8 +4,8 @@
 
 namespace tallyho::record {
 
-/// No list of a Survey grows longer, but for its inputs.
-constexpr std::size_t max_survey_items = 65536;
+/// No list of a RecordingSummary grows longer, but for its inputs.
+constexpr std::size_t max_summary_items = 65536;
 
 /// How a player's inputs reached the server.
 struct InputCounts {
@@ -14,8 +14,8 @@ struct InputCounts {
   std::int64_t late_ticks = 0;  ///< on which they took no step, because it was waiting
 };
 
-/// One account's part in the window, over all of its visits.
-struct Attendance {
+/// One account's part in the window, over all of its sessions.
+struct PlayerSession {
   Arrival profile;
   int score = 0;
   std::int64_t ticks = 0;
@@ -31,38 +31,38 @@ struct Attendance {
 };
 
 struct Sample {
-  Moment at;
+  Timestamp at;
   View view;
   InputCounts counts;  ///< since the sample before
 };
 
 /// Interventions of one cause, on one tick after another.
 struct InterventionRun {
-  Moment at;
+  Timestamp at;
   Intervention cause = Intervention::respawn;
   int ticks = 1;
 };
 
 struct TimedNote {
-  Moment at;
+  Timestamp at;
   std::string text;
 };
 
 /// The clock ran ahead of the match between two anchors.
 struct Stall {
-  Moment at;
+  Timestamp at;
   std::int64_t milliseconds = 0;
 };
 
-struct Survey {
+struct RecordingSummary {
   // Of the whole file.
   Start start;
-  Moment first;
-  Moment last;
+  Timestamp first;
+  Timestamp last;
   bool cut_off = false;
 
   // Of the window.
-  std::vector<Attendance> players;
+  std::vector<PlayerSession> players;
   std::vector<TimedNote> notes;
   std::vector<Stall> stalls;
   bool lists_cut_short = false;
@@ -76,6 +76,6 @@ struct Survey {
 /// What a recording says about a window, with no simulation, so any later build can tell. Given a
 /// `player`, a name or an account, it covers only those who go by that. Takes any bytes: throws
 /// InputError with the cause when they are damaged or over a limit.
-Survey survey(ByteView file, const Window& window = {}, std::string_view player = {});
+RecordingSummary summarise(ByteView file, const Window& window = {}, std::string_view player = {});
 
 }  // namespace tallyho::record

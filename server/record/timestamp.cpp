@@ -43,7 +43,7 @@ std::optional<Window> parse_offset(std::string_view text) {
   if (text.ends_with('s')) text.remove_suffix(1);
   const auto parts = sexagesimal(text);
   if (!parts) return std::nullopt;
-  return Window{&Moment::offset_ms, total_ms(*parts), total_ms(*parts)};
+  return Window{&Timestamp::offset_ms, total_ms(*parts), total_ms(*parts)};
 }
 
 /// How far "", "Z", "+02", "+0200" or "-03:30" is ahead of UTC.
@@ -65,7 +65,7 @@ std::optional<Window> parse_clock(std::string_view text, UtcMs midnight) {
   if (!zone || !parts || parts->size() < 2 || parts->front() >= 24) return std::nullopt;
   const bool whole_minute = parts->size() == 2;
   const UtcMs from = midnight + total_ms(*parts) * (whole_minute ? 60 : 1) - *zone;
-  return Window{&Moment::utc, from, whole_minute ? from + minute_ms : from};
+  return Window{&Timestamp::utc, from, whole_minute ? from + minute_ms : from};
 }
 
 std::optional<Window> parse_iso(std::string_view text) {
@@ -86,12 +86,13 @@ std::optional<Window> parse_time(std::string_view text, UtcMs latest) {
   const auto first_day = parse_clock(text, -2 * day_ms);
   if (!first_day) return std::nullopt;
   const std::int64_t shift = (latest - first_day->from) / day_ms * day_ms;
-  return Window{&Moment::utc, first_day->from + shift, first_day->to + shift};
+  return Window{&Timestamp::utc, first_day->from + shift, first_day->to + shift};
 }
 
 }  // namespace
 
-Window window_at(std::string_view time, int margin_ms, const Moment& first, const Moment& last) {
+Window window_at(std::string_view time, int margin_ms, const Timestamp& first,
+                 const Timestamp& last) {
   const auto named = parse_time(trim(time), last.utc + margin_ms);
   if (!named) {
     throw InputError(quote(time) +

@@ -20,7 +20,7 @@ namespace tallyho::record {
 namespace {
 
 /// Far beyond any real score, and far from overflowing.
-constexpr int max_tally = 1 << 28;
+constexpr int max_count = 1 << 28;
 constexpr int max_health = 255;
 
 game::MatchSettings match_settings_of(const Start& start) {
@@ -47,7 +47,7 @@ bool is_plausible(const game::Player& player) {
   const Standing& standing = player.standing;
   const auto [least, most] = std::minmax({standing.score, standing.kills, standing.deaths,
                                           player.wounds, player.credited_packs, player.health});
-  return player.slot() < max_slots && least >= 0 && most <= max_tally &&
+  return player.slot() < max_slots && least >= 0 && most <= max_count &&
          player.health <= max_health && standing.first_aid_xp >= 0;
 }
 
@@ -57,30 +57,32 @@ bool is_plausible(const std::vector<game::Player>& players) {
              players.end();
 }
 
-/// A match takes its callers on trust, so a file's calls are held to what a server could make.
-bool is_possible(const game::Call& call, const game::Match& match, bool is_first) {
-  namespace calls = game::call;
+/// A match takes its callers on trust, so a file's commands are held to what a server could make.
+bool is_possible(const game::MatchCommand& command, const game::Match& match, bool is_first) {
+  namespace commands = game::command;
   const auto is_free = [&](Slot slot) { return slot < max_slots && match.player(slot) == nullptr; };
-  return std::visit(
-      Overloaded{
-          [](const calls::Step&) { return false; },
-          [&](const calls::Join& join) { return is_free(join.slot); },
-          [&](const calls::Resume& back) {
-            return is_free(back.slot) && is_plausible(back.former);
-          },
-          [](const calls::Place& place) { return place.health >= 0 && place.health <= max_health; },
-          [&](const calls::ChangeArena& change) {
-            return is_first && change.tick == match.tick() && is_plausible(change.players);
-          },
-          [](const auto&) { return true; }},
-      call);
+  return std::visit(Overloaded{[](const commands::Step&) { return false; },
+                               [&](const commands::Join& join) { return is_free(join.slot); },
+                               [&](const commands::Resume& back) {
+                                 return is_free(back.slot) && is_plausible(back.former);
+                               },
+                               [](const commands::Place& place) {
+                                 return place.health >= 0 && place.health <= max_health;
+                               },
+                               [&](const commands::ChangeArena& change) {
+                                 return is_first && change.tick == match.tick() &&
+                                        is_plausible(change.players);
+                               },
+                               [](const auto&) { return true; }},
+                    command);
 }
 
 void apply_stored(ByteView bytes, game::Match& match, bool is_first) {
-  auto call = Decoder(bytes).read<game::Call>();
-  require(is_possible(call, match, is_first), "it holds a call that no server makes");
-  if (auto* change = std::get_if<game::call::ChangeArena>(&call)) change->arena = match.arena();
-  match.apply(call);
+  auto command = Decoder(bytes).read<game::MatchCommand>();
+  require(is_possible(command, match, is_first), "it holds a command that no server makes");
+  if (auto* change = std::get_if<game::command::ChangeArena>(&command))
+    change->arena = match.arena();
+  match.apply(command);
 }
 
 /// A word at a time, because this runs over every player on every tick. Each round is one-to-one,
@@ -111,7 +113,7 @@ Geometry read_geometry(Decoder& decoder) {
 
 }  // namespace
 
-Verdict verify(ByteView file) {
+VerifyResult verify(ByteView file) {
   Reader reader(file);
   const Start& start = reader.start();
   const game::MatchSettings settings = match_settings_of(start);
@@ -120,10 +122,10 @@ Verdict verify(ByteView file) {
   bool is_first = true;
   bool differs = false;
   while (const Record* record = differs ? nullptr : reader.next()) {
-    if (const auto* call = std::get_if<CallBytes>(record)) {
-      apply_stored(call->bytes, match,
+    if (const auto* command = std::get_if<CommandBytes>(record)) {
+      apply_stored(command->bytes, match,
                    std::exchange(is_first, false) && match.tick() == start.tick);
-    } else if (const auto* step = std::get_if<Step>(record)) {
+    } else if (const auto* step = std::get_if<TickRecord>(record)) {
       require(step->hash || match.players().empty(), "a tick of play has no hash");
       match.step(step->commands);
       differs = step->hash && *step->hash != state_hash(match);

@@ -10,8 +10,8 @@
 
 namespace tallyho::record {
 
-struct Verdict {
-  Moment reached;        ///< the last tick that was run
+struct VerifyResult {
+  Timestamp reached;     ///< the last tick that was run
   Tick ticks = 0;        ///< how many were
   bool differs = false;  ///< then `reached` is the first tick whose state does
   bool cut_off = false;
@@ -19,7 +19,7 @@ struct Verdict {
 
 /// Plays a recording again through this build's rules, and compares the states. Takes any bytes:
 /// throws InputError with the cause when they are damaged or over a limit.
-Verdict verify(ByteView file);
+VerifyResult verify(ByteView file);
 
 /// The version, and the start of the running program's SHA-256: "0.1.0+3fa9c1d2e07b".
 std::string build_name();

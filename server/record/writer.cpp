@@ -23,12 +23,12 @@ void hold_write_signals() {
 
 }  // namespace
 
-Writer::Writer(const RecordSettings& settings, UtcMs utc, Tell inform, Tell warn)
+Writer::Writer(const RecordSettings& settings, UtcMs utc, Notify inform, Notify warn)
     : inform_(std::move(inform)), warn_(std::move(warn)) {
   try {
-    file_ = shelf_.emplace(settings).add(utc);
+    file_ = directory_.emplace(settings).add(utc);
   } catch (const std::system_error& error) {
-    if (!shelf_ || (error.code().value() != ENOSPC && error.code().value() != EDQUOT)) {
+    if (!directory_ || (error.code().value() != ENOSPC && error.code().value() != EDQUOT)) {
       throw EnvironmentError(
           located(settings.path, 0, "cannot be recorded to: " + error.code().message()));
     }
@@ -85,7 +85,7 @@ void Writer::store(Block& block) {
 
 void Writer::begin_file(const Block& block) {
   if (file_ && file_->appended() > 0) file_.reset();
-  if (!file_) file_ = shelf_->add(block.utc);
+  if (!file_) file_ = directory_->add(block.utc);
   // A copy, or the ring would keep a level's worth of memory.
   Bytes records = block.records;
   const Bytes level = store_level(*block.arena);
@@ -96,7 +96,7 @@ void Writer::begin_file(const Block& block) {
 }
 
 void Writer::append(ByteView bytes) {
-  if (!shelf_->make_room(file_->appended() + bytes.size())) {
+  if (!directory_->make_room(file_->appended() + bytes.size())) {
     throw EnvironmentError(located(file_->path(), 0, "one match has reached the limit on size"));
   }
   file_->append(bytes);

@@ -12,7 +12,7 @@
 namespace tallyho::record {
 
 /// Takes a line for the log, from any thread.
-using Tell = std::function<void(std::string_view)>;
+using Notify = std::function<void(std::string_view)>;
 
 /// Records on their way to disk.
 struct Block {
@@ -30,7 +30,7 @@ class Writer {
   static constexpr std::size_t queue_blocks = 64;
 
   /// Opens the first file. Throws EnvironmentError if it cannot, unless only for lack of space.
-  Writer(const RecordSettings& settings, UtcMs utc, Tell inform, Tell warn);
+  Writer(const RecordSettings& settings, UtcMs utc, Notify inform, Notify warn);
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
 
@@ -47,9 +47,9 @@ class Writer {
   void append(ByteView bytes);
   void abandon_file(std::string_view cause);
 
-  Tell inform_;
-  Tell warn_;
-  std::optional<Shelf> shelf_;
+  Notify inform_;
+  Notify warn_;
+  std::optional<RecordingDirectory> directory_;
   std::unique_ptr<LockedFile> file_;
 
   std::mutex mutex_;

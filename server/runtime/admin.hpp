@@ -5,27 +5,27 @@
 #include "server/runtime/rotation.hpp"
 #include "server/store/profile_service.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 
-/// Carries out an admin's orders, between ticks.
+/// Carries out an admin's commands, between ticks.
 class Admin {
  public:
-  /// Hears one line for each order that changed something.
-  using Witness = std::function<void(std::string_view)>;
+  /// Hears one line for each command that changed something.
+  using AuditCallback = std::function<void(std::string_view)>;
 
   Admin(game::Match& match, net::NetServer& net, Rotation& rotation,
-        store::ProfileService& profiles, Witness witness);
+        store::ProfileService& profiles, AuditCallback audit);
 
-  ops::Outcome carry_out(const ops::Order& order);
+  ops::AdminResult execute(const ops::AdminCommand& command);
 
   bool draining() const { return draining_; }
 
  private:
   // Each returns what it did, in words, or throws.
-  std::string act(const ops::Order& order);
-  std::string kick(const ops::Order& order);
+  std::string act(const ops::AdminCommand& command);
+  std::string kick(const ops::AdminCommand& command);
   std::string mute(const std::string& player, bool muted);
-  std::string ban(const ops::Order& order);
+  std::string ban(const ops::AdminCommand& command);
   std::string unban(const std::string& target);
   std::string change_map(const std::string& map);
   std::string drain();
@@ -36,8 +36,8 @@ class Admin {
   net::NetServer& net_;
   Rotation& rotation_;
   store::ProfileService& profiles_;
-  Witness witness_;
+  AuditCallback audit_;
   bool draining_ = false;
 };
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

@@ -9,7 +9,7 @@
 #include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 namespace {
 
 Setting file_setting_for(const Setting& secret) {
@@ -62,7 +62,7 @@ void describe(SettingTable& table, Config& config) {
   describe(table, config.net);
   table.add("server.maps", config.maps, "The rotation: level files, or farm for the built-in one.");
   table.add("server.seed", config.seed, {0, std::numeric_limits<int>::max()},
-            "Seeds the match's dice; 0 picks one at random.");
+            "Seeds the match's random generator; 0 picks one at random.");
   table.add("server.key_file", config.key_file,
             "The server's key, made on first start. Clients may pin it.");
   describe(table, config.auth);
@@ -80,4 +80,4 @@ void describe(SettingTable& table, Config& config) {
   }
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

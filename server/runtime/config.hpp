@@ -13,7 +13,7 @@
 #include "server/runtime/log.hpp"
 #include "shared/util/setting_table.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 
 struct AuthSettings {
   std::string password;
@@ -57,4 +57,4 @@ inline std::shared_ptr<const game::Arena> load_arena(const std::string& map, con
   return game::prepare_arena(read_level(map, config), config.match);
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

@@ -8,7 +8,7 @@
 #include "server/runtime/toml_settings.hpp"
 #include "shared/util/error.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 namespace {
 
 constexpr std::string_view environment_prefix = "TALLYHO_";
@@ -46,14 +46,14 @@ std::string toml_entry(const Setting& setting) {
 
 }  // namespace
 
-void ConfigSources::add_options(Command& command) {
+void ConfigSources::add_options(Subcommand& command) {
   command.option("--config FILE", file_, "A TOML file of settings.");
   command.option("--set KEY=VALUE", assignments_,
                  "Any setting, such as movement.speed=660. Repeatable.");
 }
 
-void ConfigSources::add_shorthand(Command& command, std::string_view usage, const std::string& key,
-                                  const std::string& help) {
+void ConfigSources::add_shorthand(Subcommand& command, std::string_view usage,
+                                  const std::string& key, const std::string& help) {
   const auto note = [this, key,
                      flag = std::string(split(usage, " ").front())](std::string_view value) {
     shorthands_.push_back({flag, key, std::string(value)});
@@ -121,4 +121,4 @@ std::string to_toml(const SettingTable& table) {
   return text;
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

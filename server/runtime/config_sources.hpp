@@ -3,17 +3,17 @@
 #include "server/runtime/config.hpp"
 #include "shared/util/io/command_line.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 
 /// Where settings come from. Flags go over TALLYHO_* variables, those over the TOML file, and
 /// that over the defaults.
 class ConfigSources {
  public:
   /// Adds --config and --set. This object must outlive the command's run.
-  void add_options(Command& command);
+  void add_options(Subcommand& command);
 
   /// Adds a flag that is short for `--set key=...`.
-  void add_shorthand(Command& command, std::string_view usage, const std::string& key,
+  void add_shorthand(Subcommand& command, std::string_view usage, const std::string& key,
                      const std::string& help);
 
   /// Throws InputError with the source and the cause.
@@ -44,4 +44,4 @@ std::string environment_name(std::string_view key);
 /// The settings as a commented TOML file that loads to the same values, secrets aside.
 std::string to_toml(const SettingTable& table);
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 namespace {
 
 constexpr Rate refusal_lines{1, 10};
@@ -60,9 +60,9 @@ std::string describe_event(const Event& event, const game::Match& match) {
   }
 }
 
-void Journal::record(const game::Match& match, net::NetServer& net, Seconds now) {
-  for (const net::Visit& visit : net.lobby().visits()) record(visit, now);
-  net.lobby().visits().clear();
+void EventLog::record(const game::Match& match, net::NetServer& net, Seconds now) {
+  for (const net::ConnectionEvent& event : net.sessions().connection_events()) record(event, now);
+  net.sessions().connection_events().clear();
   for (const Event& event : match.events()) {
     if (const std::string line = describe_event(event, match); !line.empty()) log_.info(line);
   }
@@ -71,26 +71,26 @@ void Journal::record(const game::Match& match, net::NetServer& net, Seconds now)
   summarise(net.stats());
 }
 
-void Journal::record(const net::Visit& visit, Seconds now) {
-  const std::string name = in_quotes(visit.name);
-  const std::string address = to_string(visit.address);
-  switch (visit.kind) {
-    case net::Visit::Kind::admitted:
-      return log_.info(fmt::format("Connect: {} {} from {} as {}", visit.slot, name, address,
-                                   in_quotes(visit.account)));
-    case net::Visit::Kind::ended:
+void EventLog::record(const net::ConnectionEvent& event, Seconds now) {
+  const std::string name = in_quotes(event.name);
+  const std::string address = to_string(event.address);
+  switch (event.kind) {
+    case net::ConnectionEvent::Kind::admitted:
+      return log_.info(fmt::format("Connect: {} {} from {} as {}", event.slot, name, address,
+                                   in_quotes(event.account)));
+    case net::ConnectionEvent::Kind::ended:
       return log_.info(
-          fmt::format("Disconnect: {} {} ({})", visit.slot, name, name_of(visit.reason)));
-    case net::Visit::Kind::refused:
+          fmt::format("Disconnect: {} {} ({})", event.slot, name, name_of(event.reason)));
+    case net::ConnectionEvent::Kind::refused:
       if (refusals_.allow(now, refusal_lines)) {
         return log_.info(
-            fmt::format("Refused: {} from {} ({})", name, address, name_of(visit.reason)));
+            fmt::format("Refused: {} from {} ({})", name, address, name_of(event.reason)));
       }
       ++unlogged_refusals_;
   }
 }
 
-void Journal::summarise(const net::NetStats& stats) {
+void EventLog::summarise(const net::NetStats& stats) {
   std::string counts;
   for (std::size_t why = 0; why < stats.rejected.size(); ++why) {
     const std::uint64_t count = stats.rejected[why] - summarised_.rejected[why];
@@ -105,4 +105,4 @@ void Journal::summarise(const net::NetStats& stats) {
   }
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

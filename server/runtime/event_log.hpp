@@ -3,21 +3,21 @@
 #include "server/net/net_server.hpp"
 #include "server/runtime/log.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 
 /// The line that the log gives an event; empty for one that is too small or too frequent to log.
 std::string describe_event(const Event& event, const game::Match& match);
 
 /// Writes what happens on the server to the log, at a rate that strangers cannot raise.
-class Journal {
+class EventLog {
  public:
-  explicit Journal(const Log& log) : log_(log) {}
+  explicit EventLog(const Log& log) : log_(log) {}
 
   /// After each step.
   void record(const game::Match& match, net::NetServer& net, Seconds now);
 
  private:
-  void record(const net::Visit& visit, Seconds now);
+  void record(const net::ConnectionEvent& event, Seconds now);
   void summarise(const net::NetStats& stats);
 
   const Log& log_;
@@ -27,4 +27,4 @@ class Journal {
   net::NetStats summarised_;
 };
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

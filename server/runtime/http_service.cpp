@@ -4,28 +4,29 @@
 
 #include <fmt/core.h>
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 namespace {
 
 constexpr std::size_t made_token_bytes = 16;
 
-ops::Identity identity_of(const Config& config) {
-  ops::Identity identity{config.net.name};
+ops::ServerInfo info_of(const Config& config) {
+  ops::ServerInfo info{config.net.name};
   for (const std::string& map : config.maps) {
-    identity.rotation.push_back(std::filesystem::path(map).stem());
+    info.rotation.push_back(std::filesystem::path(map).stem());
   }
-  return identity;
+  return info;
 }
 
 }  // namespace
 
-HttpService::HttpService(const Config& config, const Log& log, ops::Desk& desk) {
+HttpService::HttpService(const Config& config, const Log& log, ops::OpsChannels& channels) {
   const std::optional<protocol::Address> wanted = ops::address_of(config.http);
   if (!wanted) return;
   const bool made = config.http.admin_token.empty();
   const std::string token = made ? crypto::random_hex(made_token_bytes) : config.http.admin_token;
-  site_.emplace(desk, identity_of(config), token);
-  server_.emplace(*wanted, [this](const http::Request& request) { return site_->handle(request); });
+  routes_.emplace(channels, info_of(config), token);
+  server_.emplace(*wanted,
+                  [this](const http::Request& request) { return routes_->handle(request); });
 
   log.info("HTTP at " + to_string(server_->address()));
   // A browser keeps the fragment to itself, so the token reaches no proxy's log.
@@ -37,4 +38,4 @@ std::optional<protocol::Address> HttpService::address() const {
   return server_ ? std::optional(server_->address()) : std::nullopt;
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

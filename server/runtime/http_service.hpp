@@ -3,20 +3,20 @@
 #include "server/ops/http_routes.hpp"
 #include "server/runtime/config.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 
-/// The site, served where the settings say for as long as this object lives.
+/// The HTTP routes, served where the settings say for as long as this object lives.
 class HttpService {
  public:
   /// Logs the address. Throws InputError or EnvironmentError when it cannot be had.
-  HttpService(const Config& config, const Log& log, ops::Desk& desk);
+  HttpService(const Config& config, const Log& log, ops::OpsChannels& channels);
 
   /// Empty when HTTP is off.
   std::optional<protocol::Address> address() const;
 
  private:
-  std::optional<ops::Site> site_;
+  std::optional<ops::HttpRoutes> routes_;
   std::optional<http::Server> server_;
 };
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

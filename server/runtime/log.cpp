@@ -7,7 +7,7 @@
 
 #include "shared/util/text.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 namespace {
 
 constexpr std::size_t max_queued_lines = 2048;
@@ -75,4 +75,4 @@ std::string in_quotes(std::string_view text) {
   return result + '"';
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

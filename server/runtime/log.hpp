@@ -13,7 +13,7 @@ class thread_pool;
 }
 }  // namespace spdlog
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 
 enum class LogFormat : std::uint8_t { text, json };
 enum class LogLevel : std::uint8_t { info, warning, error };
@@ -52,4 +52,4 @@ class Log {
 /// A player's text in double quotes, escaped so that it cannot pass for the rest of a line.
 std::string in_quotes(std::string_view text);
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

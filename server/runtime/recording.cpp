@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 namespace {
 
 record::UtcMs utc_now() {
@@ -13,20 +13,22 @@ record::UtcMs utc_now() {
 }  // namespace
 
 std::unique_ptr<record::Recorder> make_recorder(const Config& config, game::Match& match,
-                                                const net::Lobby& lobby, const Log& log) {
+                                                const net::SessionManager& sessions,
+                                                const Log& log) {
   if (config.record.path.empty()) return nullptr;
   Config described = config;
   SettingTable table;
   describe(table, described);
-  const auto client_of = [&lobby](Slot slot) {
-    const auto& session = lobby.sessions()[slot];
+  const auto client_of = [&sessions](Slot slot) {
+    const auto& session = sessions.sessions()[slot];
     return session ? record::Client{session->account, session->link.round_trip_ms()}
                    : record::Client{};
   };
   return std::make_unique<record::Recorder>(
       config.record, table, match,
-      record::Surroundings{utc_now, client_of, [&log](std::string_view line) { log.info(line); },
-                           [&log](std::string_view line) { log.warn(line); }});
+      record::RecorderCallbacks{utc_now, client_of,
+                                [&log](std::string_view line) { log.info(line); },
+                                [&log](std::string_view line) { log.warn(line); }});
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

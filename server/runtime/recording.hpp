@@ -4,10 +4,11 @@
 #include "server/record/recorder.hpp"
 #include "server/runtime/config.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 
-/// Null unless the config asks for recordings. `lobby` and `log` must outlive it.
+/// Null unless the config asks for recordings. `sessions` and `log` must outlive it.
 std::unique_ptr<record::Recorder> make_recorder(const Config& config, game::Match& match,
-                                                const net::Lobby& lobby, const Log& log);
+                                                const net::SessionManager& sessions,
+                                                const Log& log);
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

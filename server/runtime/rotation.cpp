@@ -11,12 +11,12 @@
 #include "server/runtime/config.hpp"
 #include "shared/util/error.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 namespace {
 
 constexpr int background_niceness = 10;
 
-Stage load_stage(const std::string& map, const Config& config) {
+LoadedMap load_map(const std::string& map, const Config& config) {
   auto arena = load_arena(map, config);
   game::require_playable(*arena);
   auto package = net::package_level(*arena);
@@ -30,7 +30,7 @@ Stage load_stage(const std::string& map, const Config& config) {
 Rotation::Rotation(const Config& config, const Log& log) : config_(config), log_(log) {
   if (config.maps.empty()) throw InputError("server.maps: the rotation is empty");
   for (std::size_t i = 1; i < config.maps.size(); ++i) read_level(config.maps[i], config);
-  current_ = load_stage(config.maps.front(), config);
+  current_ = load_map(config.maps.front(), config);
 }
 
 void Rotation::prepare_next() {
@@ -52,7 +52,7 @@ void Rotation::prepare(std::size_t index) {
   next_ = std::async(std::launch::async, [this, map = config_.maps[index], current = current_] {
     // The tick comes first. The bake's own threads inherit this.
     setpriority(PRIO_PROCESS, gettid(), background_niceness);
-    return map == current.map ? current : load_stage(map, config_);
+    return map == current.map ? current : load_map(map, config_);
   });
 }
 
@@ -78,4 +78,4 @@ void Rotation::dispose_of_last() {
   });
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

@@ -6,10 +6,10 @@
 #include "server/net/sessions/level_sender.hpp"
 #include "server/runtime/config.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 
 /// A level, ready both to play and to send.
-struct Stage {
+struct LoadedMap {
   std::string map;  ///< as the settings name it
   std::shared_ptr<const game::Arena> arena;
   net::SharedPackage package;
@@ -21,7 +21,7 @@ class Rotation {
   /// Prepares the first map, and reads the others to find their faults now. Throws InputError.
   Rotation(const Config& config, const Log& log);
 
-  const Stage& current() const { return current_; }
+  const LoadedMap& current() const { return current_; }
 
   /// Starts on the next map of the rotation, unless one is on its way.
   void prepare_next();
@@ -42,12 +42,12 @@ class Rotation {
 
   const Config& config_;
   const Log& log_;
-  Stage current_;
-  Stage retired_;
+  LoadedMap current_;
+  LoadedMap retired_;
   std::size_t index_ = 0;
   bool requested_ = false;
-  std::future<Stage> next_;
+  std::future<LoadedMap> next_;
   std::future<void> disposal_;
 };
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

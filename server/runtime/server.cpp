@@ -6,7 +6,7 @@
 
 #include "protocol/crypto/key_file.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 namespace {
 
 /// What one tick's datagrams from one client take up in the kernel, with room for a late tick.
@@ -25,9 +25,9 @@ void Server::tick(Seconds now) {
   timer.run(simulate, [&] { match_.step(net_.pick_commands()); });
   timer.run(replicate, [&] { net_.replicate(); });
   timer.run(flush, [&] { net_.flush(); });
-  timer.run(publish, [&] { tell_of_events(now); });
+  timer.run(publish, [&] { publish_events(now); });
   rotate();
-  attend(timer);
+  run_admin_commands(timer);
 }
 
 Server::Server(const Config& config, const Log& log, Tick first_tick)
@@ -39,19 +39,19 @@ Server::Server(const Config& config, const Log& log, Tick first_tick)
       accounts_(config.auth, profiles_),
       match_(config.match, rotation_.current().arena, seed_of(config), first_tick),
       net_(config.net, key_, match_, rotation_.current().package, accounts_),
-      journal_(log),
+      event_log_(log),
       monitor_(match_, net_, profiles_),
-      admin_(match_, net_, rotation_, profiles_, [this](std::string_view deed) {
-        log_.info(deed);
-        if (recorder_) recorder_->note(deed);
+      admin_(match_, net_, rotation_, profiles_, [this](std::string_view description) {
+        log_.info(description);
+        if (recorder_) recorder_->note(description);
       }) {
   net_.queries().set_needs_password(!config.auth.password.empty());
   announce_map();
 }
 
-void Server::tell_of_events(Seconds now) {
+void Server::publish_events(Seconds now) {
   accounts_.update(match_, net_);
-  journal_.record(match_, net_, now);
+  event_log_.record(match_, net_, now);
   monitor_.note_events();
   match_.clear_events();
 }
@@ -66,25 +66,25 @@ void Server::rotate() {
   announce_map();
 }
 
-void Server::attend(const ops::TickTimer& timer) {
-  using enum ops::Service;
-  monitor_.desk().orders.serve_one(
-      [&](const ops::Order& order) { return admin_.carry_out(order); });
+void Server::run_admin_commands(const ops::TickTimer& timer) {
+  using enum ops::ServiceState;
+  monitor_.channels().commands.serve_one(
+      [&](const ops::AdminCommand& command) { return admin_.execute(command); });
   monitor_.end_tick(timer, stopping_ ? stopping : admin_.draining() ? draining : open);
 }
 
 bool Server::finished() const {
   if (is_last_match() && match_.wants_next_arena()) return true;
   return admin_.draining() &&
-         std::ranges::none_of(net_.lobby().sessions(),
+         std::ranges::none_of(net_.sessions().sessions(),
                               [](const auto& session) { return session != nullptr; });
 }
 
 void Server::begin_stop() {
   stopping_ = true;
   const protocol::Goodbye goodbye{protocol::Reason::restarting, "the server is shutting down"};
-  net_.lobby().close_doors(goodbye);
-  net_.listener().close_all(goodbye);
+  net_.sessions().refuse_joins(goodbye);
+  net_.gateway().close_all(goodbye);
 }
 
 void Server::announce_map() const {
@@ -94,7 +94,7 @@ void Server::announce_map() const {
 }
 
 void Server::announce_start() const {
-  const protocol::Host& host = net_.listener().host();
+  const protocol::Host& host = net_.gateway().host();
   const int wanted_bytes = config_.net.max_players * receive_bytes_per_player;
   if (host.receive_buffer_bytes() < wanted_bytes / 2) {
     log_.warn(fmt::format(
@@ -105,4 +105,4 @@ void Server::announce_start() const {
                         config_.match.sim.tick_rate, config_.net.max_players));
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

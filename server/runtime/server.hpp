@@ -7,7 +7,7 @@
 #include "server/runtime/rotation.hpp"
 #include "server/runtime/stored_accounts.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 
 /// All the parts of a served match, wired together. The caller supplies the time.
 class Server {
@@ -16,7 +16,7 @@ class Server {
   Server(const Config& config, const Log& log, Tick first_tick = 0);
 
   /// If the config asks for it. Call it before the first tick.
-  void start_recording() { recorder_ = make_recorder(config_, match_, net_.lobby(), log_); }
+  void start_recording() { recorder_ = make_recorder(config_, match_, net_.sessions(), log_); }
 
   /// Logs that players may connect.
   void announce_start() const;
@@ -30,7 +30,7 @@ class Server {
 
   /// Says goodbye to everybody. Go on ticking until `stopped`, for as long as that is worth.
   void begin_stop();
-  bool stopped() const { return net_.listener().idle(); }
+  bool stopped() const { return net_.gateway().idle(); }
 
   game::Match& match() { return match_; }
   net::NetServer& net() { return net_; }
@@ -39,9 +39,9 @@ class Server {
   ops::Monitor& monitor() { return monitor_; }
 
  private:
-  void tell_of_events(Seconds now);
+  void publish_events(Seconds now);
   void rotate();
-  void attend(const ops::TickTimer& timer);
+  void run_admin_commands(const ops::TickTimer& timer);
   bool is_last_match() const { return last_match_ || admin_.draining(); }
   void announce_map() const;
 
@@ -53,7 +53,7 @@ class Server {
   StoredAccounts accounts_;
   game::Match match_;
   net::NetServer net_;
-  Journal journal_;
+  EventLog event_log_;
   ops::Monitor monitor_;
   Admin admin_;
   std::unique_ptr<record::Recorder> recorder_;
@@ -61,4 +61,4 @@ class Server {
   bool stopping_ = false;
 };
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

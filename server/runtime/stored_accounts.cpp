@@ -8,7 +8,7 @@
 
 #include "server/store/profile.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 namespace {
 
 using protocol::Goodbye;
@@ -46,9 +46,9 @@ std::variant<std::string, Goodbye> StoredAccounts::identify(const protocol::Hell
   }
   std::string account = store::key_account(key);
   if (!hello.token.empty()) {
-    const auto verdict = token::verify_token(hello.token, tokens_, key, store::unix_now());
-    if (const auto* fault = std::get_if<token::TokenFault>(&verdict)) return refusal_for(*fault);
-    account = store::token_account(std::get<token::Claims>(verdict).subject);
+    const auto result = token::verify_token(hello.token, tokens_, key, store::unix_now());
+    if (const auto* fault = std::get_if<token::TokenFault>(&result)) return refusal_for(*fault);
+    account = store::token_account(std::get<token::Claims>(result).subject);
   } else if (settings_.require_token) {
     return Goodbye{Reason::token_required, "this server needs a join token"};
   }
@@ -57,14 +57,14 @@ std::variant<std::string, Goodbye> StoredAccounts::identify(const protocol::Hell
 }
 
 void StoredAccounts::open(Slot slot, const std::string& account, const std::string& name) {
-  seats_[slot] = {account, name};
+  slots_[slot] = {account, name};
   profiles_.request(account);
 }
 
 void StoredAccounts::close(Slot slot) {
-  const std::int64_t seconds = seats_[slot].uncredited_seconds;
+  const std::int64_t seconds = slots_[slot].uncredited_seconds;
   if (seconds > 0) credit(slot, {.seconds_played = seconds});
-  seats_[slot] = {};
+  slots_[slot] = {};
 }
 
 void StoredAccounts::update(game::Match& match, net::NetServer& net) {
@@ -77,8 +77,8 @@ void StoredAccounts::update(game::Match& match, net::NetServer& net) {
 }
 
 void StoredAccounts::credit(EntityId id, const store::Totals& amounts) {
-  if (id >= seats_.size() || seats_[id].account.empty()) return;
-  profiles_.credit(seats_[id].account, seats_[id].name, amounts);
+  if (id >= slots_.size() || slots_[id].account.empty()) return;
+  profiles_.credit(slots_[id].account, slots_[id].name, amounts);
 }
 
 void StoredAccounts::credit(const Event& event, const game::Match& match) {
@@ -103,7 +103,7 @@ void StoredAccounts::credit(const Event& event, const game::Match& match) {
 
 void StoredAccounts::count_time(const game::Match& match) {
   for (const game::Player& player : match.players()) {
-    std::int64_t& seconds = seats_[player.slot()].uncredited_seconds;
+    std::int64_t& seconds = slots_[player.slot()].uncredited_seconds;
     if (player.team() == Team::spectator || ++seconds < play_time_period_s) continue;
     credit(player.slot(), {.seconds_played = std::exchange(seconds, 0)});
   }
@@ -111,26 +111,26 @@ void StoredAccounts::count_time(const game::Match& match) {
 
 void StoredAccounts::apply_answers(game::Match& match) {
   profiles_.collect(answers_);
-  for (const store::Answer& answer : answers_) {
-    const auto seat = std::ranges::find(seats_, answer.account, &Seat::account);
-    if (seat == seats_.end()) continue;
+  for (const store::Lookup& answer : answers_) {
+    const auto held = std::ranges::find(slots_, answer.account, &SlotAccount::account);
+    if (held == slots_.end()) continue;
     const auto total = static_cast<int>(
         std::clamp<std::int64_t>(answer.totals.first_aid_xp, 0, std::numeric_limits<int>::max()));
-    seat->first_aid_xp = total;
+    held->first_aid_xp = total;
     // The player joined during an outage, and this is the true total at last.
-    if (const game::Player* player = match.player(static_cast<Slot>(seat - seats_.begin()))) {
+    if (const game::Player* player = match.player(static_cast<Slot>(held - slots_.begin()))) {
       match.restore_xp(player->slot(), std::max(0, total - player->standing.first_aid_xp));
     }
   }
 }
 
 void StoredAccounts::expel_the_banned(net::NetServer& net) {
-  for (const auto& session : net.lobby().sessions()) {
+  for (const auto& session : net.sessions().sessions()) {
     if (!session) continue;
     if (const auto ban = profiles_.find_ban(session->account, session->address.ip)) {
-      net.listener().close(session->connection, refusal_for(*ban));
+      net.gateway().close(session->connection, refusal_for(*ban));
     }
   }
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

@@ -4,7 +4,7 @@
 #include "server/runtime/config.hpp"
 #include "server/store/profile_service.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 
 /// Joins the network and the match to the profile store: who may come in, what they bring, and
 /// what they earn.
@@ -18,13 +18,13 @@ class StoredAccounts : public net::Accounts {
                                                         protocol::Address from) override;
   void open(Slot slot, const std::string& account, const std::string& name) override;
   void close(Slot slot) override;
-  std::optional<int> first_aid_xp(Slot slot) const override { return seats_[slot].first_aid_xp; }
+  std::optional<int> first_aid_xp(Slot slot) const override { return slots_[slot].first_aid_xp; }
 
   /// After each step: credits the match's events, and applies the totals and bans that have come.
   void update(game::Match& match, net::NetServer& net);
 
  private:
-  struct Seat {
+  struct SlotAccount {
     std::string account;  ///< empty when the slot is free
     std::string name;
     std::optional<int> first_aid_xp;
@@ -40,9 +40,9 @@ class StoredAccounts : public net::Accounts {
   const AuthSettings& settings_;
   token::TokenPolicy tokens_;
   store::ProfileService& profiles_;
-  std::vector<Seat> seats_{max_slots};
-  std::vector<store::Answer> answers_;
+  std::vector<SlotAccount> slots_{max_slots};
+  std::vector<store::Lookup> answers_;
   std::uint64_t bans_version_ = 0;
 };
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

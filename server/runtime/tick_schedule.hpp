@@ -2,7 +2,7 @@
 
 #include "shared/util/io/clock.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 
 /// When each tick is due. Deadlines are counted from the start, not from each other, so they never
 /// drift, even at a rate that does not divide a second.
@@ -34,4 +34,4 @@ class TickSchedule {
   std::int64_t next_ = 0;
 };
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

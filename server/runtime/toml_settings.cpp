@@ -5,7 +5,7 @@
 #include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 namespace {
 
 constexpr std::size_t max_toml_bytes = 4 * mebibyte;
@@ -63,4 +63,4 @@ void throw_at(const toml::node& node, std::string_view cause) {
   throw InputError(source.path ? *source.path : "TOML", static_cast<int>(source.begin.line), cause);
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

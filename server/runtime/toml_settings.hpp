@@ -6,7 +6,7 @@
 
 #include "shared/util/setting_table.hpp"
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 
 /// Throws InputError with the file, line and cause.
 toml::table read_toml_file(const std::string& path);
@@ -18,4 +18,4 @@ void apply_toml(const SettingTable& settings, const std::string& key, const toml
 /// An InputError at the place where `node` was written.
 [[noreturn]] void throw_at(const toml::node& node, std::string_view cause);
 
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

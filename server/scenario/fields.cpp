@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-namespace tallyho::app {
+namespace tallyho::scenario {
 namespace {
 
 const toml::table& table_of(const Field& field) {
@@ -23,7 +23,7 @@ Number number_within(const Field& field, Range<Number> range, std::string_view k
 }  // namespace
 
 void Field::fail(std::string_view cause) const {
-  throw_at(node, fmt::format("{}: {}", key, cause));
+  runtime::throw_at(node, fmt::format("{}: {}", key, cause));
 }
 
 std::string Field::text() const {
@@ -79,4 +79,4 @@ Field Field::at(std::string_view name) const {
   return *found;
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::scenario

@@ -9,7 +9,7 @@
 #include "shared/sim/math/vec3.hpp"
 #include "shared/util/error.hpp"
 
-namespace tallyho::app {
+namespace tallyho::scenario {
 
 /// One value of a scenario. Each reader throws InputError with the file, line, key and cause.
 struct Field {
@@ -46,4 +46,4 @@ struct Field {
   Field at(std::string_view name) const;
 };
 
-}  // namespace tallyho::app
+}  // namespace tallyho::scenario

@@ -4,7 +4,7 @@
 
 #include "shared/sim/movement/step.hpp"
 
-namespace tallyho::app {
+namespace tallyho::scenario {
 namespace {
 
 /// Keeps keys in order, and prints a float with the digits that it has rather than a double's.
@@ -128,4 +128,4 @@ std::string tick_as_json(const game::Match& match) {
   return line.dump();
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::scenario

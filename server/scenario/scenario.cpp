@@ -15,7 +15,7 @@
 #include "shared/util/io/file.hpp"
 #include "shared/util/text.hpp"
 
-namespace tallyho::app {
+namespace tallyho::scenario {
 namespace {
 
 constexpr double max_scenario_seconds = 3600;
@@ -40,7 +40,7 @@ bool holds_settings(std::string_view key, const toml::node& value) {
 
 /// A scenario may hold a server's whole config, but its author must hear what plays no part.
 void warn_of_idle_settings(const SettingTable& given, Scenario& scenario) {
-  Config unchanged;
+  runtime::Config unchanged;
   SettingTable defaults;
   describe(defaults, unchanged);
   SettingTable used;
@@ -57,14 +57,14 @@ void warn_of_idle_settings(const SettingTable& given, Scenario& scenario) {
 }
 
 /// Takes the settings out of `root`.
-Config take_config(toml::table& root, Scenario& scenario) {
-  Config config;
+runtime::Config take_config(toml::table& root, Scenario& scenario) {
+  runtime::Config config;
   SettingTable table;
   describe(table, config);
   for (auto entry = root.begin(); entry != root.end();) {
     const std::string key(entry->first.str());
     if (holds_settings(key, entry->second)) {
-      apply_toml(table, key, entry->second);
+      runtime::apply_toml(table, key, entry->second);
       entry = root.erase(entry);
     } else {
       ++entry;
@@ -116,7 +116,7 @@ std::string read_player_name(const Field& field, const Scenario& scenario) {
                            max_name_bytes));
   }
   for (const ScenarioPlayer& other : scenario.players) {
-    if (other.newcomer.name == name) field.fail(quote(name) + " is taken");
+    if (other.join_info.name == name) field.fail(quote(name) + " is taken");
   }
   return name;
 }
@@ -125,22 +125,22 @@ ScenarioPlayer read_player(const Field& entry, const Scenario& scenario) {
   entry.allow_only(
       {"name", "team", "class", "position", "velocity", "health", "first_aid_xp", "input"});
   const game::MatchSettings& settings = scenario.settings;
-  ScenarioPlayer player{.newcomer = {.name = read_player_name(entry.at("name"), scenario)},
+  ScenarioPlayer player{.join_info = {.name = read_player_name(entry.at("name"), scenario)},
                         .position = entry.at("position").vector(world_extent),
                         .health = settings.combat.max_health,
                         .line = entry.at("position").line()};
-  game::Newcomer& newcomer = player.newcomer;
+  game::JoinInfo& join_info = player.join_info;
   if (const auto field = entry.find("team")) {
-    newcomer.team = field->choice<Team>();
-    if (newcomer.team == Team::spectator) field->fail("a scenario's players are red or blue");
+    join_info.team = field->choice<Team>();
+    if (join_info.team == Team::spectator) field->fail("a scenario's players are red or blue");
   }
-  if (const auto field = entry.find("class")) newcomer.player_class = field->choice<PlayerClass>();
+  if (const auto field = entry.find("class")) join_info.player_class = field->choice<PlayerClass>();
   if (const auto field = entry.find("first_aid_xp")) {
-    newcomer.first_aid_xp = static_cast<int>(field->integer({0, std::numeric_limits<int>::max()}));
+    join_info.first_aid_xp = static_cast<int>(field->integer({0, std::numeric_limits<int>::max()}));
   }
   if (const auto field = entry.find("health")) {
     player.health =
-        static_cast<int>(field->integer({0, game::health_cap(newcomer.player_class, settings)}));
+        static_cast<int>(field->integer({0, game::health_cap(join_info.player_class, settings)}));
   }
   if (const auto field = entry.find("velocity")) player.velocity = field->vector(world_extent);
   if (const auto field = entry.find("input")) player.inputs = read_inputs(*field, scenario.file);
@@ -169,7 +169,8 @@ std::vector<level::Marker> read_animals(const std::optional<Field>& list, std::s
   return markers;
 }
 
-level::Level read_map(const Field& field, const Config& config, const std::string& scenario_file) {
+level::Level read_map(const Field& field, const runtime::Config& config,
+                      const std::string& scenario_file) {
   const bool is_builtin = field.text() == level::builtin_level;
   return level::load_level(is_builtin ? field.text() : path_beside(scenario_file, field),
                            config.level, config.match.sim.movement);
@@ -178,9 +179,9 @@ level::Level read_map(const Field& field, const Config& config, const std::strin
 }  // namespace
 
 Scenario load_scenario(const std::string& path) {
-  toml::table table = read_toml_file(path);
+  toml::table table = runtime::read_toml_file(path);
   Scenario scenario{.file = path};
-  const Config config = take_config(table, scenario);
+  const runtime::Config config = take_config(table, scenario);
   scenario.settings = config.match;
 
   const Field root{"scenario", table};
@@ -191,10 +192,10 @@ Scenario load_scenario(const std::string& path) {
     scenario.seed = seed->integer({0, std::numeric_limits<std::int64_t>::max()});
   }
   if (const auto players = root.find("player")) read_players(*players, scenario);
-  scenario.cast = {path, read_animals(root.find("fox"), first_chicken_id - first_fox_id),
-                   read_animals(root.find("chicken"), entity_id_limit - first_chicken_id)};
+  scenario.spawns = {path, read_animals(root.find("fox"), first_chicken_id - first_fox_id),
+                     read_animals(root.find("chicken"), entity_id_limit - first_chicken_id)};
   scenario.level = read_map(root.at("map"), config, path);
   return scenario;
 }
 
-}  // namespace tallyho::app
+}  // namespace tallyho::scenario

@@ -7,10 +7,10 @@
 #include "server/game/match.hpp"
 #include "server/level/level.hpp"
 
-namespace tallyho::app {
+namespace tallyho::scenario {
 
 struct ScenarioPlayer {
-  game::Newcomer newcomer;
+  game::JoinInfo join_info;
   Vec3 position;
   Vec3 velocity;
   int health = 0;
@@ -26,7 +26,7 @@ struct Scenario {
   int ticks = 0;
   std::uint64_t seed = 1;
   std::vector<ScenarioPlayer> players;
-  game::Cast cast;
+  game::AnimalSpawns spawns;
   std::vector<std::string> warnings;
 };
 
@@ -34,4 +34,4 @@ struct Scenario {
 /// line and cause.
 Scenario load_scenario(const std::string& path);
 
-}  // namespace tallyho::app
+}  // namespace tallyho::scenario

@@ -23,7 +23,7 @@ struct Health {
   std::uint64_t credits_dropped = 0;  ///< for want of room: see max_waiting_accounts
 };
 
-struct Books;
+struct StoreState;
 
 /// The store as the game sees it. A thread of its own talks to the database, so only the
 /// constructor and `close` ever wait for one. Any thread may call the rest.
@@ -38,11 +38,11 @@ class ProfileService {
   ProfileService& operator=(const ProfileService&) = delete;
   ~ProfileService() { close(); }
 
-  /// Asks for the account's totals, which `collect` gives within `answer_patience`.
+  /// Asks for the account's totals, which `collect` gives within `answer_timeout`.
   void request(std::string_view account);
 
   /// Replaces the contents of `answers`. Call it every tick.
-  void collect(std::vector<Answer>& answers);
+  void collect(std::vector<Lookup>& answers);
 
   /// Adds `amounts` to the account's totals, and records `name` unless it is empty.
   void credit(std::string_view account, std::string_view name, const Totals& amounts);
@@ -70,9 +70,9 @@ class ProfileService {
   bool close(std::chrono::milliseconds deadline = std::chrono::seconds(1));
 
  private:
-  std::shared_ptr<Books> books_;
+  std::shared_ptr<StoreState> state_;
   std::shared_ptr<spdlog::logger> log_;
-  std::thread clerk_;
+  std::thread worker_;
 };
 
 }  // namespace tallyho::store

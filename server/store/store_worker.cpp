@@ -17,24 +17,25 @@ using namespace std::chrono_literals;
 constexpr auto write_interval = 100ms;
 constexpr int max_pause_doublings = 4;
 
-/// An idle clerk wakes only this often, for one small query.
+/// An idle worker wakes only this often, for one small query.
 constexpr auto ban_refresh_interval = 2s;
 
 constexpr auto complaint_interval = 30s;
 
-Ledger::Time steady_now() { return std::chrono::steady_clock::now(); }
+WriteBehindCache::Time steady_now() { return std::chrono::steady_clock::now(); }
 
 }  // namespace
 
-Clerk::Clerk(Database database, std::shared_ptr<Books> books, std::shared_ptr<spdlog::logger> log)
+StoreWorker::StoreWorker(Database database, std::shared_ptr<StoreState> state,
+                         std::shared_ptr<spdlog::logger> log)
     : database_(std::move(database)),
-      books_(std::move(books)),
+      state_(std::move(state)),
       log_(std::move(log)),
       batch_{.writer = crypto::random_hex(16)} {
   refresh_bans();
 }
 
-void Clerk::run() {
+void StoreWorker::run() {
   while (await_work()) {
     try {
       write_credits();
@@ -49,30 +50,31 @@ void Clerk::run() {
 }
 
 /// False when it is time to stop.
-bool Clerk::await_work() {
-  std::unique_lock lock(books_->mutex);
-  const auto closing = [&] { return books_->stage != Books::Stage::open; };
+bool StoreWorker::await_work() {
+  std::unique_lock lock(state_->mutex);
+  const auto closing = [&] { return state_->lifecycle != StoreState::Lifecycle::open; };
   if (failures_in_a_row_ > 0) {
     // Closing cuts short one pause. After that it retries briskly, but does not spin.
-    const Books::Stage stage = books_->stage;
+    const StoreState::Lifecycle lifecycle = state_->lifecycle;
     const int doublings = closing() ? 0 : std::min(failures_in_a_row_ - 1, max_pause_doublings);
-    books_->changed.wait_for(lock, write_interval * (1 << doublings),
-                             [&] { return books_->stage != stage; });
+    state_->changed.wait_for(lock, write_interval * (1 << doublings),
+                             [&] { return state_->lifecycle != lifecycle; });
   } else {
     // A joining player does not wait for credits to gather.
-    const auto urgent = [&] { return closing() || books_->ledger.wants_read(); };
-    books_->changed.wait_for(lock, write_interval, urgent);
-    books_->changed.wait_until(lock, next_refresh_,
-                               [&] { return urgent() || books_->has_unwritten(); });
+    const auto urgent = [&] { return closing() || state_->cache.wants_read(); };
+    state_->changed.wait_for(lock, write_interval, urgent);
+    state_->changed.wait_until(lock, next_refresh_,
+                               [&] { return urgent() || state_->has_unwritten(); });
   }
-  return !closing() || (books_->stage == Books::Stage::closing && books_->has_unwritten());
+  return !closing() ||
+         (state_->lifecycle == StoreState::Lifecycle::closing && state_->has_unwritten());
 }
 
-void Clerk::write_credits() {
+void StoreWorker::write_credits() {
   if (batch_.increments.empty()) {
-    const std::scoped_lock lock(books_->mutex);
-    if (!books_->ledger.wants_write()) return;
-    batch_.increments = books_->ledger.begin_write();
+    const std::scoped_lock lock(state_->mutex);
+    if (!state_->cache.wants_write()) return;
+    batch_.increments = state_->cache.begin_write();
     ++batch_.number;
   }
   // PostgreSQL would refuse the whole batch over one name that is not UTF-8.
@@ -81,36 +83,36 @@ void Clerk::write_credits() {
   database_.apply(batch_, unix_now());
   batch_.increments.clear();
 
-  const std::scoped_lock lock(books_->mutex);
-  books_->ledger.finish_write();
-  ++books_->health.batches_written;
+  const std::scoped_lock lock(state_->mutex);
+  state_->cache.finish_write();
+  ++state_->health.batches_written;
 }
 
-void Clerk::read_totals() {
-  std::unique_lock lock(books_->mutex);
-  const std::vector<std::string> accounts = books_->ledger.begin_read();
+void StoreWorker::read_totals() {
+  std::unique_lock lock(state_->mutex);
+  const std::vector<std::string> accounts = state_->cache.begin_read();
   lock.unlock();
   if (accounts.empty()) return;
   const std::vector<Profile> stored = database_.profiles(accounts);
   lock.lock();
-  books_->ledger.finish_read(accounts.size(), stored);
+  state_->cache.finish_read(accounts.size(), stored);
 }
 
 /// Yields after one interval, so that a long list of bans does not hold up credits.
-void Clerk::write_ban_changes() {
+void StoreWorker::write_ban_changes() {
   const auto deadline = steady_now() + write_interval;
-  std::unique_lock lock(books_->mutex);
-  while (!books_->ban_changes.empty()) {
-    const BanChange change = books_->ban_changes.front();
+  std::unique_lock lock(state_->mutex);
+  while (!state_->ban_changes.empty()) {
+    const BanChange change = state_->ban_changes.front();
     lock.unlock();
     change.ban ? database_.ban(*change.ban) : database_.unban(change.target);
     lock.lock();
-    books_->ban_changes.pop_front();
+    state_->ban_changes.pop_front();
     if (steady_now() > deadline) return;
   }
 }
 
-void Clerk::refresh_bans() {
+void StoreWorker::refresh_bans() {
   next_refresh_ = steady_now() + ban_refresh_interval;
   const std::int64_t revision = database_.ban_revision();
   if (revision == ban_revision_) return;
@@ -118,27 +120,27 @@ void Clerk::refresh_bans() {
   for (const Ban& ban : database_.bans()) bans.put(ban);
   ban_revision_ = revision;
 
-  const std::scoped_lock lock(books_->mutex);
-  for (const BanChange& change : books_->ban_changes) change.apply_to(bans);
-  std::swap(books_->bans, bans);  // so that the old list is freed outside the lock
-  ++books_->bans_version;
+  const std::scoped_lock lock(state_->mutex);
+  for (const BanChange& change : state_->ban_changes) change.apply_to(bans);
+  std::swap(state_->bans, bans);  // so that the old list is freed outside the lock
+  ++state_->bans_version;
 }
 
-void Clerk::note_success() {
+void StoreWorker::note_success() {
   if (std::exchange(failures_in_a_row_, 0) == 0) return;
-  std::unique_lock lock(books_->mutex);
-  books_->health.reachable = true;
-  if (books_->stage == Books::Stage::closed) return;
+  std::unique_lock lock(state_->mutex);
+  state_->health.reachable = true;
+  if (state_->lifecycle == StoreState::Lifecycle::closed) return;
   lock.unlock();
   log_->info("the database is back: {}", database_.name());
 }
 
-void Clerk::note_failure(std::string_view cause) {
+void StoreWorker::note_failure(std::string_view cause) {
   const bool is_first = failures_in_a_row_++ == 0;
-  std::unique_lock lock(books_->mutex);
-  books_->health.reachable = false;
-  ++books_->health.errors;
-  if (books_->stage == Books::Stage::closed) return;
+  std::unique_lock lock(state_->mutex);
+  state_->health.reachable = false;
+  ++state_->health.errors;
+  if (state_->lifecycle == StoreState::Lifecycle::closed) return;
   lock.unlock();
   if (!is_first && steady_now() < next_complaint_) return;
   next_complaint_ = steady_now() + complaint_interval;

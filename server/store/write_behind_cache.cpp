@@ -5,8 +5,8 @@
 
 namespace tallyho::store {
 
-bool Ledger::credit(std::string_view account, std::string_view name, const Totals& amounts,
-                    Time now) {
+bool WriteBehindCache::credit(std::string_view account, std::string_view name,
+                              const Totals& amounts, Time now) {
   Entry* entry = touch(account);
   if (entry == nullptr) return false;
   if (!name.empty()) entry->name = name;
@@ -19,7 +19,7 @@ bool Ledger::credit(std::string_view account, std::string_view name, const Total
   return true;
 }
 
-void Ledger::request(std::string_view account, Time now) {
+void WriteBehindCache::request(std::string_view account, Time now) {
   Entry* entry = touch(account);
   if (entry == nullptr) {
     without_room_.push_back({std::string(account)});
@@ -27,12 +27,12 @@ void Ledger::request(std::string_view account, Time now) {
   }
   if (!std::exchange(entry->to_read, true)) to_read_.push_back(entry);
   if (!std::exchange(entry->to_answer, true)) {
-    entry->answer_by = now + answer_patience;
+    entry->answer_by = now + answer_timeout;
     to_answer_.push_back(entry);
   }
 }
 
-void Ledger::collect(Time now, bool reachable, std::vector<Answer>& answers) {
+void WriteBehindCache::collect(Time now, bool reachable, std::vector<Lookup>& answers) {
   answers = without_room_;
   without_room_.clear();
   for (Entry* entry : to_answer_) {
@@ -43,7 +43,7 @@ void Ledger::collect(Time now, bool reachable, std::vector<Answer>& answers) {
   std::erase_if(to_answer_, [](const Entry* entry) { return !entry->to_answer; });
 }
 
-std::vector<Profile> Ledger::begin_write() {
+std::vector<Profile> WriteBehindCache::begin_write() {
   const auto end = to_write_.begin() + std::min(to_write_.size(), max_batch_accounts);
   writing_.assign(to_write_.begin(), end);
   to_write_.erase(to_write_.begin(), end);
@@ -59,18 +59,18 @@ std::vector<Profile> Ledger::begin_write() {
   return increments;
 }
 
-void Ledger::finish_write() {
+void WriteBehindCache::finish_write() {
   for (Entry* entry : writing_) entry->writing = false;
   writing_.clear();
 }
 
-std::vector<std::string> Ledger::begin_read() const {
+std::vector<std::string> WriteBehindCache::begin_read() const {
   std::vector<std::string> accounts(std::min(to_read_.size(), max_batch_accounts));
   for (std::size_t i = 0; i < accounts.size(); ++i) accounts[i] = to_read_[i]->account;
   return accounts;
 }
 
-void Ledger::finish_read(std::size_t count, std::span<const Profile> stored) {
+void WriteBehindCache::finish_read(std::size_t count, std::span<const Profile> stored) {
   for (Entry* entry : std::span(to_read_).first(count)) {
     entry->total = entry->unwritten;
     entry->to_read = false;
@@ -80,13 +80,13 @@ void Ledger::finish_read(std::size_t count, std::span<const Profile> stored) {
   for (const Profile& profile : stored) by_account_.at(profile.account)->total += profile.totals;
 }
 
-std::optional<Ledger::Time> Ledger::oldest_unwritten() const {
+std::optional<WriteBehindCache::Time> WriteBehindCache::oldest_unwritten() const {
   if (!writing_.empty()) return writing_since_;
   if (!to_write_.empty()) return to_write_.front()->credited_at;
   return std::nullopt;
 }
 
-Ledger::Entry* Ledger::touch(std::string_view account) {
+WriteBehindCache::Entry* WriteBehindCache::touch(std::string_view account) {
   if (const auto found = by_account_.find(account); found != by_account_.end()) {
     entries_.splice(entries_.begin(), entries_, found->second);
     return &entries_.front();
@@ -98,8 +98,8 @@ Ledger::Entry* Ledger::touch(std::string_view account) {
   return &entries_.front();
 }
 
-/// Two for each one that comes, so that the books shrink after an outage without a long pause.
-void Ledger::evict_idle() {
+/// Two for each one that comes, so that the cache shrinks after an outage without a long pause.
+void WriteBehindCache::evict_idle() {
   for (int i = 0; i < 2 && entries_.size() >= remembered_accounts; ++i) {
     const Entry& oldest = entries_.back();
     if (oldest.to_write || oldest.writing || oldest.to_read || oldest.to_answer) return;

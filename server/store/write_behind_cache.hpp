@@ -20,9 +20,9 @@ constexpr std::size_t remembered_accounts = 4096;
 constexpr std::size_t max_batch_accounts = 2048;
 
 /// How long a request waits for the database before it is answered with what is known.
-constexpr std::chrono::milliseconds answer_patience{500};
+constexpr std::chrono::milliseconds answer_timeout{500};
 
-struct Answer {
+struct Lookup {
   std::string account;
   /// What is stored, plus every credit made here up to the moment of collection, each once.
   Totals totals;
@@ -31,16 +31,16 @@ struct Answer {
   bool complete = false;
 };
 
-/// The books between the game and the database: what is unwritten, and who waits for a total.
+/// What stands between the game and the database: what is unwritten, and who waits for a total.
 /// It knows no thread, clock or database.
-class Ledger {
+class WriteBehindCache {
  public:
   using Time = std::chrono::steady_clock::time_point;
 
   /// False when there is no room for another account. Allocates only for one that is new.
   bool credit(std::string_view account, std::string_view name, const Totals& amounts, Time now);
   void request(std::string_view account, Time now);
-  void collect(Time now, bool reachable, std::vector<Answer>& answers);
+  void collect(Time now, bool reachable, std::vector<Lookup>& answers);
 
   /// The increments that have waited longest. Each call must be followed by `finish_write` before
   /// the next, or any read: a read cannot tell whether it saw a write that is in doubt.
@@ -84,7 +84,7 @@ class Ledger {
   std::vector<Entry*> writing_;
   std::vector<Entry*> to_read_;
   std::vector<Entry*> to_answer_;
-  std::vector<Answer> without_room_;
+  std::vector<Lookup> without_room_;
   Time writing_since_;
 };
 

@@ -3,7 +3,7 @@
 #include "shared/input_script/input_script.hpp"
 #include "shared/sim/movement/step.hpp"
 
-namespace tallyho::client {
+namespace tallyho::bot_ai {
 namespace {
 
 constexpr int think_ms = 250;
@@ -16,7 +16,7 @@ constexpr float toss_distance = 120;
 constexpr float duel_distance = 200;
 constexpr float least_grenade_distance = 300;
 
-// Of each thought. A perfect shot would leave nobody standing to herd.
+// Of each decision. A perfect shot would leave nobody standing to herd.
 constexpr float fire_chance = 0.28F;
 constexpr float grenade_chance = 0.06F;
 constexpr float new_roam_chance = 0.02F;
@@ -35,95 +35,96 @@ void move_along(Vec3 direction, Input& input) {
 }
 
 /// The middle of the floor of the team's nearest coop.
-Vec3 home_of(const Senses& senses) {
+Vec3 home_of(const Perception& perception) {
   std::optional<Vec3> nearest;
-  for (const auto& [team, box] : senses.coops) {
+  for (const auto& [team, box] : perception.coops) {
     const Vec3 floor{box.centre().x, box.centre().y, box.min.z};
-    const Vec3 self = senses.self.position;
-    if (team == senses.team && (!nearest || distance(self, floor) < distance(self, *nearest))) {
+    const Vec3 self = perception.self.position;
+    if (team == perception.team && (!nearest || distance(self, floor) < distance(self, *nearest))) {
       nearest = floor;
     }
   }
-  return nearest.value_or(senses.self.position);
+  return nearest.value_or(perception.self.position);
 }
 
 }  // namespace
 
-Mind::Mind(std::uint64_t seed, bool herder)
-    : random_(seed), herder_(herder), route_(random_.next()) {}
+BotController::BotController(std::uint64_t seed, bool herder)
+    : random_(seed), herder_(herder), follower_(random_.next()) {}
 
-Input Mind::decide(const Senses& senses, nav::NavQuery& query) {
-  Input input{.yaw = senses.self.yaw};
-  if (looks_round()) think(senses, query);
+Input BotController::decide(const Perception& perception, nav::NavQuery& query) {
+  Input input{.yaw = perception.self.yaw};
+  if (looks_round()) think(perception, query);
   ++now_;
-  if (senses.self.life != Life::alive) return input;
+  if (perception.self.life != Life::alive) return input;
 
-  const Stride stride = route_.towards(goal(senses), senses, query);
+  const Stride stride = follower_.towards(goal(perception), perception, query);
   input.buttons = stride.buttons;
   if (stride.direction != Vec3{}) look_along(stride.direction, input);
   const bool steers_by_view = stride.direction.z != 0;
-  const Entity* target = senses.find(target_);
-  if (!steers_by_view && !use_hands(senses, input) && target != nullptr) {
-    attack(senses, *target, input);
+  const Entity* target = perception.find(target_);
+  if (!steers_by_view && !use_hands(perception, input) && target != nullptr) {
+    attack(perception, *target, input);
   }
   move_along(stride.direction, input);
   return input;
 }
 
-void Mind::think(const Senses& senses, const nav::NavQuery& query) {
+void BotController::think(const Perception& perception, const nav::NavQuery& query) {
   // The jitter keeps bots that joined together from all thinking on one tick.
-  think_at_ = now_ + senses.settings.ticks(think_ms) + random_.below(3) - 1;
-  errand_ = choose_errand(senses, herder_);
-  target_ = choose_target(senses, herder_);
+  think_at_ = now_ + perception.settings.ticks(think_ms) + random_.below(3) - 1;
+  goal_ = choose_goal(perception, herder_);
+  target_ = choose_target(perception, herder_);
   firing_ = random_.chance(fire_chance);
-  lobbing_ = senses.self.player_class == PlayerClass::soldier && random_.chance(grenade_chance);
+  lobbing_ = perception.self.player_class == PlayerClass::soldier && random_.chance(grenade_chance);
   for (const int axis : {0, 1, 2})
     aim_error_[axis] = random_.between(-max_aim_error, max_aim_error);
 
-  if (roam_to_ && distance(senses.self.position, *roam_to_) > duel_distance &&
+  if (roam_to_ && distance(perception.self.position, *roam_to_) > duel_distance &&
       !random_.chance(new_roam_chance)) {
     return;
   }
-  if (const auto here = query.locate(senses.self.position, touch_distance, touch_distance)) {
+  if (const auto here = query.locate(perception.self.position, touch_distance, touch_distance)) {
     roam_to_ = query.random_place(query.mesh().island_of(*here), random_).position;
   }
 }
 
-Vec3 Mind::goal(const Senses& senses) const {
-  if (errand_.task == Task::deliver) return home_of(senses);
-  const Entity* subject = senses.find(errand_.subject);
-  const bool duelling = errand_.task == Task::chase && subject != nullptr &&
-                        subject->id == target_ && senses.distance_to(*subject) < duel_distance;
+Vec3 BotController::goal(const Perception& perception) const {
+  if (goal_.task == Task::deliver) return home_of(perception);
+  const Entity* subject = perception.find(goal_.subject);
+  const bool duelling = goal_.task == Task::chase && subject != nullptr && subject->id == target_ &&
+                        perception.distance_to(*subject) < duel_distance;
   if (subject != nullptr && !duelling) return subject->pose.position;
-  return roam_to_.value_or(senses.self.position);
+  return roam_to_.value_or(perception.self.position);
 }
 
-bool Mind::use_hands(const Senses& senses, Input& input) {
+bool BotController::use_hands(const Perception& perception, Input& input) {
   if (now_ < hands_free_at_) return false;
-  const Entity* subject = senses.find(errand_.subject);
+  const Entity* subject = perception.find(goal_.subject);
   const auto is_within = [&](float range) {
-    return subject != nullptr && senses.distance_to(*subject) < range;
+    return subject != nullptr && perception.distance_to(*subject) < range;
   };
-  if (errand_.task == Task::let_go || (errand_.task == Task::fetch && is_within(touch_distance))) {
+  if (goal_.task == Task::let_go || (goal_.task == Task::fetch && is_within(touch_distance))) {
     input.buttons |= bit_of(Button::use);
-  } else if (errand_.task == Task::revive && is_within(touch_distance)) {
+  } else if (goal_.task == Task::revive && is_within(touch_distance)) {
     input.buttons |= bit_of(Button::revive);
-  } else if (errand_.task == Task::heal && is_within(toss_distance)) {
-    look_along(subject->pose.position - senses.self.position, input);
+  } else if (goal_.task == Task::heal && is_within(toss_distance)) {
+    look_along(subject->pose.position - perception.self.position, input);
     input.buttons |= bit_of(Button::special);
   } else {
     return false;
   }
-  hands_free_at_ = now_ + senses.settings.ticks(hands_busy_ms);
+  hands_free_at_ = now_ + perception.settings.ticks(hands_busy_ms);
   return true;
 }
 
-void Mind::attack(const Senses& senses, const Entity& target, Input& input) {
-  const Vec3 way = target.pose.position + up * aim_height - eye_of(senses.self, senses.settings);
+void BotController::attack(const Perception& perception, const Entity& target, Input& input) {
+  const Vec3 way =
+      target.pose.position + up * aim_height - eye_of(perception.self, perception.settings);
   look_along(way + aim_error_ * length(way), input);
   if (firing_) input.buttons |= bit_of(Button::fire);
   if (lobbing_ && length(way) > least_grenade_distance)
-    input.buttons |= senses.tap(Button::special);
+    input.buttons |= perception.tap(Button::special);
 }
 
-}  // namespace tallyho::client
+}  // namespace tallyho::bot_ai

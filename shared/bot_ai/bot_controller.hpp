@@ -3,35 +3,35 @@
 #include "shared/bot_ai/goal.hpp"
 #include "shared/bot_ai/path_follower.hpp"
 
-namespace tallyho::client {
+namespace tallyho::bot_ai {
 
 /// Decides a playing bot's input. It looks round a few times a second, and in between only follows
 /// what it chose, so a tick costs little however many entities there are.
-class Mind {
+class BotController {
  public:
-  Mind(std::uint64_t seed, bool herder);
+  BotController(std::uint64_t seed, bool herder);
 
   /// Whether the next `decide` needs every entity. If not, it needs only those that are `watched`.
   bool looks_round() const { return now_ >= think_at_; }
-  std::array<EntityId, 2> watched() const { return {errand_.subject, target_}; }
+  std::array<EntityId, 2> watched() const { return {goal_.subject, target_}; }
 
-  /// Called once a tick. `query` is on the navmesh of `senses.world`.
-  Input decide(const Senses& senses, nav::NavQuery& query);
+  /// Called once a tick. `query` is on the navmesh of `perception.world`.
+  Input decide(const Perception& perception, nav::NavQuery& query);
 
  private:
-  void think(const Senses& senses, const nav::NavQuery& query);
-  Vec3 goal(const Senses& senses) const;
-  /// True when the errand needs the bot's view too.
-  bool use_hands(const Senses& senses, Input& input);
-  void attack(const Senses& senses, const Entity& target, Input& input);
+  void think(const Perception& perception, const nav::NavQuery& query);
+  Vec3 goal(const Perception& perception) const;
+  /// True when the goal needs the bot's view too.
+  bool use_hands(const Perception& perception, Input& input);
+  void attack(const Perception& perception, const Entity& target, Input& input);
 
   Random random_;
   bool herder_;
-  Route route_;
+  PathFollower follower_;
   Tick now_ = 0;
   Tick think_at_ = 0;
   Tick hands_free_at_ = 0;
-  Errand errand_;
+  Goal goal_;
   std::optional<Vec3> roam_to_;
   EntityId target_ = no_entity;
   Vec3 aim_error_;  ///< for each unit of range
@@ -39,4 +39,4 @@ class Mind {
   bool lobbing_ = false;
 };
 
-}  // namespace tallyho::client
+}  // namespace tallyho::bot_ai

@@ -4,7 +4,7 @@
 
 #include "shared/sim/movement/step.hpp"
 
-namespace tallyho::client {
+namespace tallyho::bot_ai {
 namespace {
 
 constexpr float anywhere = 4 * world_extent;
@@ -20,83 +20,83 @@ constexpr int hurt_health = 80;
 /// Bounds the cost of choosing a target in a crowd.
 constexpr int max_sight_checks = 6;
 
-std::optional<Errand> errand_to(Task task, const Entity* subject) {
+std::optional<Goal> goal_at(Task task, const Entity* subject) {
   if (subject == nullptr) return std::nullopt;
-  return Errand{task, subject->id};
+  return Goal{task, subject->id};
 }
 
-bool can_throw_pack(const Senses& senses) {
-  return 100 * charge_of(senses.self, senses.settings) >=
-         static_cast<float>(senses.settings.charge.pack_cost_percent);
+bool can_throw_pack(const Perception& perception) {
+  return 100 * charge_of(perception.self, perception.settings) >=
+         static_cast<float>(perception.settings.charge.pack_cost_percent);
 }
 
-std::optional<Errand> dispose_of_load(const Senses& senses) {
-  const Entity* load = senses.nearest(
-      anywhere, [&](const Entity& entity) { return entity.status.link == senses.slot; });
+std::optional<Goal> dispose_of_load(const Perception& perception) {
+  const Entity* load = perception.nearest(
+      anywhere, [&](const Entity& entity) { return entity.status.link == perception.slot; });
   if (load == nullptr) return std::nullopt;
-  return Errand{load->status.kind == EntityKind::chicken ? Task::deliver : Task::let_go};
+  return Goal{load->status.kind == EntityKind::chicken ? Task::deliver : Task::let_go};
 }
 
-std::optional<Errand> give_first_aid(const Senses& senses) {
-  if (senses.self.player_class != PlayerClass::medic) return std::nullopt;
-  const Entity* fallen = senses.nearest(urgent_range, [&](const Entity& entity) {
-    return senses.is_teammate(entity) && entity.status.health == 0;
+std::optional<Goal> give_first_aid(const Perception& perception) {
+  if (perception.self.player_class != PlayerClass::medic) return std::nullopt;
+  const Entity* fallen = perception.nearest(urgent_range, [&](const Entity& entity) {
+    return perception.is_teammate(entity) && entity.status.health == 0;
   });
-  if (fallen != nullptr) return Errand{Task::revive, fallen->id};
-  const bool has_pack = can_throw_pack(senses);
-  const Entity* patient = senses.nearest(first_aid_range, [&](const Entity& entity) {
+  if (fallen != nullptr) return Goal{Task::revive, fallen->id};
+  const bool has_pack = can_throw_pack(perception);
+  const Entity* patient = perception.nearest(first_aid_range, [&](const Entity& entity) {
     const Status& status = entity.status;
     // Medics heal by themselves.
     const bool needs_pack =
         status.health <= hurt_health && status.state != index_of(PlayerClass::medic);
-    return senses.is_teammate(entity) && (status.health == 0 || (has_pack && needs_pack));
+    return perception.is_teammate(entity) && (status.health == 0 || (has_pack && needs_pack));
   });
   if (patient == nullptr) return std::nullopt;
-  return Errand{patient->status.health == 0 ? Task::revive : Task::heal, patient->id};
+  return Goal{patient->status.health == 0 ? Task::revive : Task::heal, patient->id};
 }
 
-std::optional<Errand> take_pack(const Senses& senses) {
-  if (senses.health > hurt_health || senses.self.player_class == PlayerClass::medic) {
+std::optional<Goal> take_pack(const Perception& perception) {
+  if (perception.health > hurt_health || perception.self.player_class == PlayerClass::medic) {
     return std::nullopt;
   }
-  return errand_to(Task::take_pack, senses.nearest(pack_range, [](const Entity& entity) {
+  return goal_at(Task::take_pack, perception.nearest(pack_range, [](const Entity& entity) {
     return entity.status.kind == EntityKind::pack && entity.status.state == 0;
   }));
 }
 
-std::optional<Errand> fetch_chicken(const Senses& senses, float range) {
-  return errand_to(Task::fetch, senses.nearest(range, [](const Entity& entity) {
+std::optional<Goal> fetch_chicken(const Perception& perception, float range) {
+  return goal_at(Task::fetch, perception.nearest(range, [](const Entity& entity) {
     return entity.status.kind == EntityKind::chicken && entity.status.link == no_entity;
   }));
 }
 
-std::optional<Errand> chase_enemy(const Senses& senses) {
-  return errand_to(Task::chase, senses.nearest(anywhere, [&](const Entity& entity) {
-    return senses.is_living_enemy(entity);
+std::optional<Goal> chase_enemy(const Perception& perception) {
+  return goal_at(Task::chase, perception.nearest(anywhere, [&](const Entity& entity) {
+    return perception.is_living_enemy(entity);
   }));
 }
 
 }  // namespace
 
-Errand choose_errand(const Senses& senses, bool herder) {
-  if (const auto errand = dispose_of_load(senses)) return *errand;
-  if (const auto errand = give_first_aid(senses)) return *errand;
-  if (const auto errand = take_pack(senses)) return *errand;
-  if (const auto errand = fetch_chicken(senses, herder ? anywhere : passing_range)) return *errand;
-  return chase_enemy(senses).value_or(Errand{});
+Goal choose_goal(const Perception& perception, bool herder) {
+  if (const auto goal = dispose_of_load(perception)) return *goal;
+  if (const auto goal = give_first_aid(perception)) return *goal;
+  if (const auto goal = take_pack(perception)) return *goal;
+  if (const auto goal = fetch_chicken(perception, herder ? anywhere : passing_range)) return *goal;
+  return chase_enemy(perception).value_or(Goal{});
 }
 
-EntityId choose_target(const Senses& senses, bool herder) {
-  const Vec3 eye = eye_of(senses.self, senses.settings);
+EntityId choose_target(const Perception& perception, bool herder) {
+  const Vec3 eye = eye_of(perception.self, perception.settings);
   int checks = 0;
-  const Entity* target = senses.nearest(shooting_range, [&](const Entity& entity) {
+  const Entity* target = perception.nearest(shooting_range, [&](const Entity& entity) {
     const bool is_thief = herder && entity.status.kind == EntityKind::fox &&
                           entity.status.state == index_of(FoxState::carry) &&
-                          senses.distance_to(entity) < fox_shooting_range;
-    return (is_thief || senses.is_living_enemy(entity)) && ++checks <= max_sight_checks &&
-           senses.world.in_sight(eye, entity.pose.position + up * aim_height);
+                          perception.distance_to(entity) < fox_shooting_range;
+    return (is_thief || perception.is_living_enemy(entity)) && ++checks <= max_sight_checks &&
+           perception.world.in_sight(eye, entity.pose.position + up * aim_height);
   });
   return target == nullptr ? no_entity : target->id;
 }
 
-}  // namespace tallyho::client
+}  // namespace tallyho::bot_ai

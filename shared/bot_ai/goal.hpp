@@ -2,7 +2,7 @@
 
 #include "shared/bot_ai/perception.hpp"
 
-namespace tallyho::client {
+namespace tallyho::bot_ai {
 
 /// Above the soles. It is within a fox and a crouching player alike.
 constexpr float aim_height = 24;
@@ -10,15 +10,15 @@ constexpr float aim_height = 24;
 enum class Task : std::uint8_t { roam, fetch, deliver, let_go, revive, heal, take_pack, chase };
 
 /// What a bot is going about, apart from shooting.
-struct Errand {
+struct Goal {
   Task task = Task::roam;
   EntityId subject = no_entity;  ///< whom or what to go to
 };
 
-/// The most pressing errand. Only a `herder` goes far for a chicken; the rest fight.
-Errand choose_errand(const Senses& senses, bool herder);
+/// The most pressing goal. Only a `herder` goes far for a chicken; the rest fight.
+Goal choose_goal(const Perception& perception, bool herder);
 
 /// The enemy to shoot at, or for a `herder` a thieving fox; or no_entity.
-EntityId choose_target(const Senses& senses, bool herder);
+EntityId choose_target(const Perception& perception, bool herder);
 
-}  // namespace tallyho::client
+}  // namespace tallyho::bot_ai

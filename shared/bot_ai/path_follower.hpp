@@ -3,7 +3,7 @@
 #include "shared/bot_ai/perception.hpp"
 #include "shared/nav/nav_query.hpp"
 
-namespace tallyho::client {
+namespace tallyho::bot_ai {
 
 /// The navmesh that bots walk by. It leads round pads and teleporters.
 nav::NavMesh bake_for_bots(const Geometry& geometry);
@@ -16,15 +16,15 @@ struct Stride {
 
 /// Gets a bot to a goal that may move: by the navmesh as far as that leads, then by jumping and
 /// flying, and by blundering about when it is stuck.
-class Route {
+class PathFollower {
  public:
-  explicit Route(std::uint64_t seed) : random_(seed) {}
+  explicit PathFollower(std::uint64_t seed) : random_(seed) {}
 
-  Stride towards(Vec3 goal, const Senses& senses, nav::NavQuery& query);
+  Stride towards(Vec3 goal, const Perception& perception, nav::NavQuery& query);
 
  private:
-  void plan(Vec3 goal, const Senses& senses, nav::NavQuery& query);
-  void check_progress(const Senses& senses);
+  void plan(Vec3 goal, const Perception& perception, nav::NavQuery& query);
+  void check_progress(const Perception& perception);
   void pass_corners(Vec3 position);
 
   Random random_;
@@ -38,4 +38,4 @@ class Route {
   Vec3 blunder_direction_;
 };
 
-}  // namespace tallyho::client
+}  // namespace tallyho::bot_ai

@@ -7,10 +7,10 @@
 #include "shared/sim/match/entity.hpp"
 #include "shared/sim/movement/sim_settings.hpp"
 
-namespace tallyho::client {
+namespace tallyho::bot_ai {
 
 /// All that a playing bot knows at one tick, which is what its client knows.
-struct Senses {
+struct Perception {
   Slot slot = 0;
   Team team = Team::spectator;
   int health = 0;
@@ -55,4 +55,4 @@ struct Senses {
   Buttons tap(Button button) const { return bit_of(button) & ~self.held; }
 };
 
-}  // namespace tallyho::client
+}  // namespace tallyho::bot_ai

@@ -7,7 +7,7 @@
 
 #include "shared/sim/movement/sim_settings.hpp"
 
-namespace tallyho::plan {
+namespace tallyho::map_svg {
 namespace {
 
 constexpr double walkable_normal_z = 0.7;
@@ -44,9 +44,9 @@ double highest_visit(std::span<const Vec3> footholds, const Geometry& geometry) 
   return height;
 }
 
-class Surveyor {
+class FeatureFinder {
  public:
-  Surveyor(const World& world, std::span<const Vec3> footholds, std::span<const Brush> hazards)
+  FeatureFinder(const World& world, std::span<const Vec3> footholds, std::span<const Brush> hazards)
       : world_(world),
         hazards_(hazards),
         highest_visit_(highest_visit(footholds, world.geometry())) {
@@ -200,9 +200,9 @@ class Surveyor {
 
 }  // namespace
 
-std::vector<Feature> survey(const World& world, std::span<const Vec3> footholds,
-                            std::span<const Brush> hazards) {
-  Surveyor surveyor(world, footholds, hazards);
+std::vector<Feature> find_features(const World& world, std::span<const Vec3> footholds,
+                                   std::span<const Brush> hazards) {
+  FeatureFinder surveyor(world, footholds, hazards);
   for (const Brush& brush : world.geometry().solids) surveyor.add_solid(brush);
   for (const Brush& brush : hazards) surveyor.add_hazard(brush);
   return surveyor.finish();
@@ -216,4 +216,4 @@ Vec3d normal_of(const Polygon& face) {
   return normalized(sum);
 }
 
-}  // namespace tallyho::plan
+}  // namespace tallyho::map_svg

@@ -5,7 +5,7 @@
 #include "shared/sim/collision/brush_builder.hpp"
 #include "shared/sim/collision/world.hpp"
 
-namespace tallyho::plan {
+namespace tallyho::map_svg {
 
 /// One part of a level as it is seen from above.
 struct Feature {
@@ -25,9 +25,9 @@ struct Feature {
 /// What a plan of the level shows, from the lowest to the highest. Left out are roofs, the outside
 /// of a sealed level, and faces that other solids bury. `footholds` are places where
 /// players are known to stand, which tell the inside from the outside.
-std::vector<Feature> survey(const World& world, std::span<const Vec3> footholds,
-                            std::span<const Brush> hazards);
+std::vector<Feature> find_features(const World& world, std::span<const Vec3> footholds,
+                                   std::span<const Brush> hazards);
 
 Vec3d normal_of(const Polygon& face);
 
-}  // namespace tallyho::plan
+}  // namespace tallyho::map_svg

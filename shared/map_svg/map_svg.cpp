@@ -7,7 +7,7 @@
 
 #include "shared/map_svg/features.hpp"
 
-namespace tallyho::plan {
+namespace tallyho::map_svg {
 namespace {
 
 constexpr std::string_view ink = "#2b2f2a";
@@ -59,9 +59,9 @@ Box frame_of(const std::vector<Feature>& features) {
   return {frame.min - border, frame.max + border};
 }
 
-class PlanPainter {
+class MapPainter {
  public:
-  explicit PlanPainter(const Box& frame) : plan_{.frame = frame}, pixel_(plan_.units_per_pixel()) {}
+  explicit MapPainter(const Box& frame) : plan_{.frame = frame}, pixel_(plan_.units_per_pixel()) {}
 
   void paint(const Feature& feature) {
     const std::string path = path_through(feature.points);
@@ -106,7 +106,7 @@ class PlanPainter {
         at.x, at.y, to_degrees(yaw), pixel_, symbol_of(mark)));
   }
 
-  Plan finish() {
+  MapSvg finish() {
     plan_.svg = fmt::format(R"svg(<g transform="scale(1 -1)" stroke-width="{:.3g}" )svg"
                             R"(stroke-linecap="round" stroke-linejoin="round">)"
                             "\n{}</g>\n",
@@ -151,20 +151,21 @@ class PlanPainter {
 
   void add(std::string_view element) { plan_.svg.append(element).append("\n"); }
 
-  Plan plan_;
+  MapSvg plan_;
   double pixel_;
   int slopes_ = 0;
 };
 
 }  // namespace
 
-double Plan::units_per_pixel() const {
+double MapSvg::units_per_pixel() const {
   return std::max({frame.size().x, frame.size().y, 1.0F}) / plan_pixels;
 }
 
-Plan draw_plan(const World& world, const Landmarks& landmarks) {
-  const std::vector<Feature> features = survey(world, landmarks.footholds, landmarks.hazards);
-  PlanPainter painter(frame_of(features));
+MapSvg draw_plan(const World& world, const Landmarks& landmarks) {
+  const std::vector<Feature> features =
+      find_features(world, landmarks.footholds, landmarks.hazards);
+  MapPainter painter(frame_of(features));
   for (const Feature& feature : features) painter.paint(feature);
   for (const auto& [mark, box] : landmarks.areas) painter.paint(mark, box);
   painter.paint_triggers(world.geometry());
@@ -204,4 +205,4 @@ std::string height_colour(double share, double light) {
   return fmt::format("#{:02x}{:02x}{:02x}", channel(0), channel(1), channel(2));
 }
 
-}  // namespace tallyho::plan
+}  // namespace tallyho::map_svg

@@ -8,7 +8,7 @@
 #include "shared/util/names.hpp"
 
 // The parts of a level's picture that are drawn in the world's coordinates, as pieces of SVG.
-namespace tallyho::plan {
+namespace tallyho::map_svg {
 
 /// How wide or tall a plan is meant to be shown. Lines and marks are sized for it.
 constexpr double plan_pixels = 960;
@@ -49,7 +49,7 @@ struct Landmarks {
   std::vector<Spot> spots;
 };
 
-struct Plan {
+struct MapSvg {
   std::string svg;  ///< the world's (x, y) is its (x, -y)
   Box frame;        ///< what it covers; z spans the heights of its floors
   std::array<bool, count_of<Mark>> uses{};
@@ -57,7 +57,7 @@ struct Plan {
   double units_per_pixel() const;
 };
 
-Plan draw_plan(const World& world, const Landmarks& landmarks);
+MapSvg draw_plan(const World& world, const Landmarks& landmarks);
 
 /// About 16 units across, around the origin, with Y up.
 std::string symbol_of(Mark mark);
@@ -65,4 +65,4 @@ std::string symbol_of(Mark mark);
 /// The colour of a floor, from 0 for the lowest to 1 for the highest.
 std::string height_colour(double share, double light = 1);
 
-}  // namespace tallyho::plan
+}  // namespace tallyho::map_svg

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace tallyho::plan {
+namespace tallyho::map_svg {
 
 /// `text` as the content of an HTML or SVG element.
 inline std::string escaped(std::string_view text) {
@@ -14,4 +14,4 @@ inline std::string escaped(std::string_view text) {
   return markup;
 }
 
-}  // namespace tallyho::plan
+}  // namespace tallyho::map_svg

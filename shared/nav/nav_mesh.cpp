@@ -185,11 +185,11 @@ std::vector<std::vector<Vec3>> NavMesh::polygons() const {
 
 bool NavMesh::is_cropped() const { return data_->cropped; }
 int NavMesh::island_count() const { return static_cast<int>(data_->islands.size()); }
-Island NavMesh::island_of(const Place& place) const { return data_->island_of(place.polygon); }
+Island NavMesh::island_of(const NavPoint& place) const { return data_->island_of(place.polygon); }
 float NavMesh::area_of(Island island) const { return data_->islands[island].area_so_far.back(); }
 const dtNavMesh& NavMesh::detour() const { return data_->detour; }
 
-Place NavMesh::sample(Island island, Random& random) const {
+NavPoint NavMesh::sample(Island island, Random& random) const {
   const auto& [ids, area_so_far, open_air] = data_->islands[island];
   const auto found = std::ranges::lower_bound(area_so_far, random.between(0, area_so_far.back()));
   const PolygonId id = ids[found - area_so_far.begin()];

@@ -15,7 +15,7 @@ namespace tallyho::nav {
 using PolygonId = std::uint32_t;
 
 /// A point on the navmesh.
-struct Place {
+struct NavPoint {
   Vec3 position;
   PolygonId polygon = 0;
 };
@@ -55,9 +55,11 @@ class NavMesh {
 
   /// Islands count from 0, the largest first.
   int island_count() const;
-  Island island_of(const Place& place) const;
+  Island island_of(const NavPoint& place) const;
   float area_of(Island island) const;
-  bool connected(const Place& a, const Place& b) const { return island_of(a) == island_of(b); }
+  bool connected(const NavPoint& a, const NavPoint& b) const {
+    return island_of(a) == island_of(b);
+  }
 
  private:
   friend class NavQuery;
@@ -66,7 +68,7 @@ class NavMesh {
   const dtNavMesh& detour() const;
   bool all_indoors(std::span<const Vec3> landmarks) const;
   /// Its height is rough.
-  Place sample(Island island, Random& random) const;
+  NavPoint sample(Island island, Random& random) const;
 
   std::unique_ptr<Data> data_;
 };

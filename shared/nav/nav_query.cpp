@@ -29,7 +29,7 @@ struct NavQuery::Scratch {
   std::array<PolygonId, max_corridor> corridor{};
 
   /// How much of the way is clear, and the polygon where that ends.
-  std::pair<float, PolygonId> ray(const Place& from, Vec3 to) {
+  std::pair<float, PolygonId> ray(const NavPoint& from, Vec3 to) {
     float fraction = 0;
     RecastPoint normal{};
     int count = 0;
@@ -49,7 +49,7 @@ NavQuery::NavQuery(const NavMesh& mesh) : mesh_(mesh), scratch_(std::make_unique
 
 NavQuery::~NavQuery() = default;
 
-std::optional<Place> NavQuery::locate(Vec3 position, float across, float height) const {
+std::optional<NavPoint> NavQuery::locate(Vec3 position, float across, float height) const {
   if (!Box{}.grown(2 * world_extent).contains(position)) return std::nullopt;
   const RecastPoint extents{across, height, across};
   PolygonId polygon = 0;
@@ -61,15 +61,15 @@ std::optional<Place> NavQuery::locate(Vec3 position, float across, float height)
   const Vec3 found = from_recast(nearest.data());
   const Vec3 offset = found - position;
   if (length(horizontal(offset)) > across || std::abs(offset.z) > height) return std::nullopt;
-  return Place{found, polygon};
+  return NavPoint{found, polygon};
 }
 
-Place NavQuery::random_place(Island island, Random& random) const {
-  const Place rough = mesh_.sample(island, random);
+NavPoint NavQuery::random_place(Island island, Random& random) const {
+  const NavPoint rough = mesh_.sample(island, random);
   return on_surface(rough.polygon, rough.position);
 }
 
-Place NavQuery::slide(const Place& from, Vec3 to) const {
+NavPoint NavQuery::slide(const NavPoint& from, Vec3 to) const {
   RecastPoint end{};
   int count = 0;
   const dtStatus status = scratch_->detour.moveAlongSurface(
@@ -79,19 +79,19 @@ Place NavQuery::slide(const Place& from, Vec3 to) const {
   return on_surface(scratch_->corridor[count - 1], from_recast(end.data()));
 }
 
-Place NavQuery::cast(const Place& from, Vec3 to) const {
+NavPoint NavQuery::cast(const NavPoint& from, Vec3 to) const {
   const auto [fraction, polygon] = scratch_->ray(from, to);
   return on_surface(polygon, lerp(from.position, to, fraction));
 }
 
-bool NavQuery::reaches_directly(const Place& from, const Place& to) const {
+bool NavQuery::reaches_directly(const NavPoint& from, const NavPoint& to) const {
   if (from.polygon == to.polygon) return true;
   // The ray is blind to height: it can end on a floor above or below the goal's.
   const auto [fraction, polygon] = scratch_->ray(from, to.position);
   return fraction == 1 && polygon == to.polygon;
 }
 
-PathResult NavQuery::find_path(const Place& from, const Place& to, Path& path) {
+PathResult NavQuery::find_path(const NavPoint& from, const NavPoint& to, Path& path) {
   auto& [detour, filter, corridor] = *scratch_;
   int count = 0;
   detour.findPath(from.polygon, to.polygon, to_recast(from.position).data(),
@@ -102,7 +102,7 @@ PathResult NavQuery::find_path(const Place& from, const Place& to, Path& path) {
                                                         : PathResult::partial;
 }
 
-bool NavQuery::follow(const Place& from, const Place& to, Path& path) const {
+bool NavQuery::follow(const NavPoint& from, const NavPoint& to, Path& path) const {
   auto& corridor = path.corridor;
   const auto first = std::find(corridor.begin(), corridor.end(), from.polygon);
   const auto last = std::find(first, corridor.end(), to.polygon);
@@ -114,7 +114,7 @@ bool NavQuery::follow(const Place& from, const Place& to, Path& path) const {
   return true;
 }
 
-Place NavQuery::on_surface(PolygonId polygon, Vec3 position) const {
+NavPoint NavQuery::on_surface(PolygonId polygon, Vec3 position) const {
   RecastPoint closest = to_recast(position);
   scratch_->detour.closestPointOnPoly(polygon, to_recast(position).data(), closest.data(), nullptr);
   return {from_recast(closest.data()), polygon};

@@ -34,30 +34,30 @@ class NavQuery {
 
   /// The nearest place, if one lies within `across` units horizontally and `height` vertically.
   /// It may be beyond a wall.
-  std::optional<Place> locate(Vec3 position, float across, float height) const;
+  std::optional<NavPoint> locate(Vec3 position, float across, float height) const;
 
   /// Any spot of the island; a larger polygon is the likelier.
-  Place random_place(Island island, Random& random) const;
+  NavPoint random_place(Island island, Random& random) const;
 
   /// Takes a short step, sliding along the mesh's edge. The height of `to` is ignored.
-  Place slide(const Place& from, Vec3 to) const;
+  NavPoint slide(const NavPoint& from, Vec3 to) const;
 
   /// Goes straight until `to` or the mesh's edge. The height of `to` is ignored.
-  Place cast(const Place& from, Vec3 to) const;
+  NavPoint cast(const NavPoint& from, Vec3 to) const;
 
-  bool reaches_directly(const Place& from, const Place& to) const;
+  bool reaches_directly(const NavPoint& from, const NavPoint& to) const;
 
   /// Searches, which costs far more than any other query.
-  [[nodiscard]] PathResult find_path(const Place& from, const Place& to, Path& path);
+  [[nodiscard]] PathResult find_path(const NavPoint& from, const NavPoint& to, Path& path);
 
   /// Brings a path up to date after its ends have moved, with no search. False, with the path left
   /// as it was, when either has strayed from it.
-  [[nodiscard]] bool follow(const Place& from, const Place& to, Path& path) const;
+  [[nodiscard]] bool follow(const NavPoint& from, const NavPoint& to, Path& path) const;
 
  private:
   struct Scratch;
 
-  Place on_surface(PolygonId polygon, Vec3 position) const;
+  NavPoint on_surface(PolygonId polygon, Vec3 position) const;
   void find_corners(Vec3 from, Vec3 to, Path& path) const;
 
   const NavMesh& mesh_;

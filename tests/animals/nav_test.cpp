@@ -14,7 +14,7 @@ struct Baked {
       : mesh(geometry, hints), query(mesh) {}
 
   bool covers(Vec3 point) const { return query.locate(point, 1, 10).has_value(); }
-  nav::Place at(Vec3 point) const { return query.locate(point, 1, 10).value(); }
+  nav::NavPoint at(Vec3 point) const { return query.locate(point, 1, 10).value(); }
   bool connects(Vec3 a, Vec3 b) const { return mesh.connected(at(a), at(b)); }
 
   nav::NavMesh mesh;
@@ -161,8 +161,8 @@ TEST(NavMesh, IsTheSameEveryTime) {
 
 TEST(NavQuery, FindsTheWayThroughADoor) {
   Baked baked(floor_with_door(400));
-  const nav::Place from = baked.at({-200, 300, 0});
-  const nav::Place to = baked.at({200, 300, 0});
+  const nav::NavPoint from = baked.at({-200, 300, 0});
+  const nav::NavPoint to = baked.at({200, 300, 0});
   EXPECT_FALSE(baked.query.reaches_directly(from, to));
   nav::Path path;
   ASSERT_EQ(baked.query.find_path(from, to, path), nav::PathResult::complete);
@@ -190,7 +190,7 @@ TEST(NavQuery, DoesNotTakeTheFloorBelowForTheGoal) {
 
 TEST(NavQuery, StopsAtWalls) {
   const Baked baked(floor_with_door(400));
-  const nav::Place from = baked.at({-40, 200, 0});
+  const nav::NavPoint from = baked.at({-40, 200, 0});
   EXPECT_EQ(baked.query.slide(from, {40, 220, 0}).position, (Vec3{-24, 220, 0}));
   EXPECT_NEAR(baked.query.cast(from, {40, 220, 0}).position.y, 204, 0.01);
 }

@@ -22,14 +22,16 @@ struct Placed {
     game::place_entities(level, world, mesh);
   }
 
-  nav::Place at(Vec3 position) const { return game::find_footing(world, query, position).value(); }
+  nav::NavPoint at(Vec3 position) const {
+    return game::find_footing(world, query, position).value();
+  }
 
-  nav::Place coop(Team team) const {
+  nav::NavPoint coop(Team team) const {
     const Box box = std::ranges::find(level.coops, team, &Coop::team)->bounds;
     return at({box.centre().x, box.centre().y, box.min.z + 8});
   }
 
-  float walk(const nav::Place& from, const nav::Place& to) {
+  float walk(const nav::NavPoint& from, const nav::NavPoint& to) {
     nav::Path path;
     EXPECT_EQ(query.find_path(from, to, path), nav::PathResult::complete);
     path.corners.push_back(to.position);
@@ -42,8 +44,8 @@ struct Placed {
   void expect_a_fair_game() {
     ASSERT_EQ(level.coops.size(), 2U);
     ASSERT_FALSE(level.chickens.empty() || level.foxes.empty() || level.dens.empty());
-    const nav::Place red = coop(Team::red);
-    const nav::Place blue = coop(Team::blue);
+    const nav::NavPoint red = coop(Team::red);
+    const nav::NavPoint blue = coop(Team::blue);
     EXPECT_GT(walk(red, blue), 512);
     float to_red = 0;
     float to_blue = 0;

@@ -39,7 +39,7 @@ Yard::Yard(Geometry geometry, const std::vector<Vec3>& dens)
 
 void Yard::start(const std::vector<Vec3>& foxes, const std::vector<Vec3>& chickens) {
   animals = game::Animals(settings, sim, {level, world, mesh}, 1,
-                          game::Cast{"test.toml", markers_at(foxes), markers_at(chickens)});
+                          game::AnimalSpawns{"test.toml", markers_at(foxes), markers_at(chickens)});
   events.clear();
 }
 

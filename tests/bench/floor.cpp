@@ -62,7 +62,7 @@ int main(int argc, char** argv) {
   std::fflush(stdout);
 
   long received = 0;
-  tallyho::app::TickSchedule schedule(tick_rate, clock_now());
+  tallyho::runtime::TickSchedule schedule(tick_rate, clock_now());
   for (int tick = tick_rate * std::atoi(argv[4]); tick > 0; --tick) {
     tallyho::sleep_until(schedule.deadline());
     for (ENetHost* host : hosts) {

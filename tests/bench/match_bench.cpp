@@ -19,9 +19,9 @@ std::shared_ptr<const Arena> farm_arena() {
 }
 
 /// Now and then a player turns, and may jump, shoot or throw.
-void change_minds(std::vector<Command>& commands, Random& random) {
+void change_minds(std::vector<UserCommand>& commands, Random& random) {
   for (std::size_t i = 0; i < (commands.size() + 31) / 32; ++i) {
-    Command& command = commands[random.below(commands.size())];
+    UserCommand& command = commands[random.below(commands.size())];
     command.input = {.forward = full_axis, .yaw = wrap_angle(random.below(65536))};
     command.rewind = random.below(8 * rewind_steps_per_tick);
     if (random.chance(0.2F)) command.input.buttons |= bit_of(Button::jump);
@@ -33,7 +33,7 @@ void change_minds(std::vector<Command>& commands, Random& random) {
 /// A whole tick on the built-in level, movement and animals included. An item is a player's step.
 void match_tick(benchmark::State& state) {
   Match match(endless_match(), farm_arena(), 1);
-  std::vector<Command> commands;
+  std::vector<UserCommand> commands;
   for (Slot slot = 0; slot < static_cast<Slot>(state.range(0)); ++slot) {
     match.join(slot, {"bot", {}, slot % 8 < 2 ? PlayerClass::medic : PlayerClass::soldier});
     commands.push_back({.slot = slot});

@@ -6,31 +6,32 @@
 #include "server/level/load.hpp"
 #include "tests/support/files.hpp"
 
-namespace tallyho::client {
+namespace tallyho::bot_ai {
 namespace {
 
 /// Bots in the real match, with no network between.
-class Bout {
+class BotMatch {
  public:
-  Bout(level::Level level, const std::optional<game::Cast>& cast = std::nullopt)
+  BotMatch(level::Level level, const std::optional<game::AnimalSpawns>& spawns = std::nullopt)
       : arena_(game::prepare_arena(std::move(level), settings_)),
         mesh_(bake_for_bots(arena_->world.geometry())),
         query_(mesh_),
-        match_(settings_, arena_, 1, 0, cast) {}
+        match_(settings_, arena_, 1, 0, spawns) {}
 
   void add_bot(Team team, PlayerClass player_class, bool herder) {
-    match_.join(static_cast<Slot>(minds_.size()), {"bot", team, player_class});
-    minds_.emplace_back(minds_.size(), herder);
+    match_.join(static_cast<Slot>(controllers_.size()), {"bot", team, player_class});
+    controllers_.emplace_back(controllers_.size(), herder);
   }
 
   /// Stops early at the scoreboard.
   void play(int seconds) {
     for (int tick = 0; tick < seconds * 64 && match_.phase() != Phase::scoreboard; ++tick) {
-      std::vector<game::Command> commands;
+      std::vector<game::UserCommand> commands;
       for (const game::Player& player : match_.players()) {
-        const Senses senses{player.slot(), player.team(), player.health,       player.state,
-                            settings_.sim, arena_->world, arena_->level.coops, match_.entities()};
-        commands.push_back({player.slot(), minds_[player.slot()].decide(senses, query_)});
+        const Perception perception{player.slot(),       player.team(),    player.health,
+                                    player.state,        settings_.sim,    arena_->world,
+                                    arena_->level.coops, match_.entities()};
+        commands.push_back({player.slot(), controllers_[player.slot()].decide(perception, query_)});
       }
       match_.step(commands);
     }
@@ -50,11 +51,11 @@ class Bout {
   nav::NavMesh mesh_;
   nav::NavQuery query_;
   game::Match match_;
-  std::vector<Mind> minds_;
+  std::vector<BotController> controllers_;
 };
 
 void expect_a_whole_game(level::Level level) {
-  Bout bout(std::move(level));
+  BotMatch bout(std::move(level));
   for (int pair = 0; pair < 8; ++pair) {
     for (const Team team : {Team::red, Team::blue}) {
       bout.add_bot(team, pair % 2 == 1 ? PlayerClass::medic : PlayerClass::soldier, pair % 4 == 0);
@@ -81,11 +82,11 @@ TEST(PlayBots, PlayAWholeGameOnADeathmatchLevel) {
 /// One red bot, with its coop behind it, and one chicken.
 std::ptrdiff_t deliveries_with(Geometry geometry, Vec3 chicken) {
   geometry.solids.push_back({{{-600, -600, -16}, {600, 600, 0}}});
-  Bout bout({.geometry = std::move(geometry),
-             .bounds = Box{}.grown(600),
-             .spawns = {{{{-300, 0, 0}}}},
-             .coops = {{Team::red, {{-560, -50, 0}, {-460, 50, 64}}}}},
-            game::Cast{.chickens = {{chicken}}});
+  BotMatch bout({.geometry = std::move(geometry),
+                 .bounds = Box{}.grown(600),
+                 .spawns = {{{{-300, 0, 0}}}},
+                 .coops = {{Team::red, {{-560, -50, 0}, {-460, 50, 64}}}}},
+                game::AnimalSpawns{.chickens = {{chicken}}});
   bout.add_bot(Team::red, PlayerClass::soldier, true);
   bout.play(20);
   return bout.count(EventType::chicken_delivered);
@@ -113,4 +114,4 @@ TEST(PlayBots, ClimbAFenceThatCutsTheLevelInTwo) {
 }
 
 }  // namespace
-}  // namespace tallyho::client
+}  // namespace tallyho::bot_ai

@@ -31,9 +31,9 @@ constexpr std::string_view paddock = R"({
 
 TEST(ServedPlayBots, HerdFightAndHealWithNoMisprediction) {
   const TempFolder folder;
-  const Served server({"--map", folder.write("paddock.map", paddock), "--set",
-                       "animals.fox_harmless_ms=0", "--set", "combat.respawn_ms=3000", "--set",
-                       "match.score_limit=1000"});
+  const ServerProcess server({"--map", folder.write("paddock.map", paddock), "--set",
+                              "animals.fox_harmless_ms=0", "--set", "combat.respawn_ms=3000",
+                              "--set", "match.score_limit=1000"});
   Process bots(server.client_command(
       {"bots", "--behaviour", "play", "--count", "12", "--seconds", "600", "--latency", "60"}));
   for (const std::string_view line :

@@ -23,7 +23,7 @@ class Game {
   ~Game() { tallyho_close(client); }
 
   tallyho_result frame(double now);
-  /// Runs frames in real time until `condition` holds; false if patience runs out first.
+  /// Runs frames in real time until `condition` holds; false if `timeout` runs out first.
   bool play_until(const std::function<bool()>& condition);
   /// Whether it gets to play, and is not refused.
   bool joins();

@@ -28,9 +28,9 @@ std::int64_t heap_bytes() {
 }
 
 /// Makes values that are just inside what the codecs let through, as those reach the furthest.
-class Mischief {
+class HostileValues {
  public:
-  explicit Mischief(std::uint64_t seed) : random(seed) {}
+  explicit HostileValues(std::uint64_t seed) : random(seed) {}
 
   template <typename Integer>
   Integer any() {
@@ -193,17 +193,17 @@ ByteView bytes_of_command(const Command& command) {
 
 TEST(Hostile, ExtremeSettingsLevelsAndSnapshotsArePlayedThrough) {
   for (int seed = 0; seed < 100; ++seed) {
-    Mischief mischief(seed);
+    HostileValues hostile(seed);
     MockServer server;
-    ASSERT_TRUE(server.start_play(mischief.level(), mischief.welcome())) << seed;
+    ASSERT_TRUE(server.start_play(hostile.level(), hostile.welcome())) << seed;
     const std::int64_t before = heap_bytes();
     for (int frame = 0; frame < 60; ++frame) {
-      mischief.disturb(server.header);
-      server.send_snapshot({mischief.entity(), mischief.entity()}, {mischief.entity().id});
-      server.send(mischief.bulletin());
-      server.game().input = {sizeof(tallyho_input), mischief.any<std::uint32_t>(), 1, 0,
-                             mischief.number()};
-      ASSERT_EQ(server.frame(mischief.random.between(0, 0.05F)), TALLYHO_OK) << seed;
+      hostile.disturb(server.header);
+      server.send_snapshot({hostile.entity(), hostile.entity()}, {hostile.entity().id});
+      server.send(hostile.bulletin());
+      server.game().input = {sizeof(tallyho_input), hostile.any<std::uint32_t>(), 1, 0,
+                             hostile.number()};
+      ASSERT_EQ(server.frame(hostile.random.between(0, 0.05F)), TALLYHO_OK) << seed;
       ASSERT_TRUE(is_drawable(server.game())) << "seed " << seed << ", frame " << frame;
     }
     EXPECT_LT(heap_bytes() - before, megabyte) << seed;
@@ -213,7 +213,7 @@ TEST(Hostile, ExtremeSettingsLevelsAndSnapshotsArePlayedThrough) {
 TEST(Hostile, DamagedMessagesAreSurvivedOrEndTheConnection) {
   int ended = 0;
   for (int seed = 0; seed < 300; ++seed) {
-    Mischief mischief(seed);
+    HostileValues hostile(seed);
     MockServer server;
     if (seed % 4 != 0) {
       ASSERT_TRUE(server.start_play(flat_level()));
@@ -225,14 +225,13 @@ TEST(Hostile, DamagedMessagesAreSurvivedOrEndTheConnection) {
       writer.begin(server.header, protocol::max_datagram_bytes);
       writer.add_entity(1, {}, {});
       writer.add_move(1, {}, {});
-      const Bytes message = protocol::encode_server_message(mischief.pick<protocol::ServerMessage>(
-          {mischief.bulletin(), mischief.bulletin(), mischief.welcome(),
-           protocol::LevelChunk{1, {1}},
-           protocol::LevelOffer{1, mischief.text(), {}, protocol::max_package_bytes}}));
-      const auto channel = mischief.pick({protocol::Channel::state, protocol::Channel::control});
+      const Bytes message = protocol::encode_server_message(hostile.pick<protocol::ServerMessage>(
+          {hostile.bulletin(), hostile.bulletin(), hostile.welcome(), protocol::LevelChunk{1, {1}},
+           protocol::LevelOffer{1, hostile.text(), {}, protocol::max_package_bytes}}));
+      const auto channel = hostile.pick({protocol::Channel::state, protocol::Channel::control});
       server.send_bytes(
           channel,
-          mischief.damaged(channel == protocol::Channel::state ? writer.finish() : message));
+          hostile.damaged(channel == protocol::Channel::state ? writer.finish() : message));
       ASSERT_GE(server.frame(0.02), 0) << seed;
       ASSERT_TRUE(is_drawable(server.game())) << seed;
     }
@@ -245,10 +244,10 @@ TEST(Hostile, DamagedMessagesAreSurvivedOrEndTheConnection) {
 TEST(Hostile, DamagedLevelsArePlayedOrRefused) {
   int played = 0;
   for (int seed = 0; seed < 200; ++seed) {
-    Mischief mischief(seed);
+    HostileValues hostile(seed);
     MockServer server;
     server.send(protocol::Welcome{});
-    const Bytes level = mischief.damaged(protocol::encode_geometry(mischief.level()));
+    const Bytes level = hostile.damaged(protocol::encode_geometry(hostile.level()));
     if (!server.send_level(stored_frame(level, static_cast<std::uint32_t>(level.size())))) {
       EXPECT_STREQ(server.game().status().end_text, "bad_message: the server sent a damaged level");
       continue;

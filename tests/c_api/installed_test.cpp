@@ -34,7 +34,7 @@ class Installed : public testing::Test {
 
   /// Runs an example beside bots, and returns what it printed.
   std::string walk(const std::string& command) {
-    const test::Served server;
+    const test::ServerProcess server;
     const test::Process bots(server.client_command({"bots", "--count", "3", "--seconds", "90"}));
     std::string out = shell("exec " + command + " " + server.address());
     EXPECT_NE(out.find("other players"), std::string::npos) << out;

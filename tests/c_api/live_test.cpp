@@ -16,7 +16,7 @@ std::string first_line_of(const test::Outcome& outcome) {
 }
 
 TEST(Live, TwoGamesMoveSeeEachOtherAndChat) {
-  test::Served server({"--set", "server.name=Test farm", "--set", "net.timeout_ms=60000"});
+  test::ServerProcess server({"--set", "server.name=Test farm", "--set", "net.timeout_ms=60000"});
   Game ada(server.address(),
            {.team = TALLYHO_TEAM_BLUE, .player_class = TALLYHO_CLASS_MEDIC, .name = "ada"});
   ASSERT_TRUE(ada.joins());
@@ -56,7 +56,7 @@ TEST(Live, TwoGamesMoveSeeEachOtherAndChat) {
 }
 
 TEST(Live, ChoosingToSpectateIsASpawn) {
-  const test::Served server;
+  const test::ServerProcess server;
   Game game(server.address());
   ASSERT_TRUE(game.joins());
   EXPECT_EQ(tallyho_choose(game.client, TALLYHO_TEAM_SPECTATOR, TALLYHO_CLASS_SOLDIER), TALLYHO_OK);
@@ -81,10 +81,10 @@ TEST(Live, JoinsOnlyWithTheRightKeyPasswordAndToken) {
   const std::string signer = server_says({"keygen", signing_file});
   const std::string token = server_says({"token", "--key", signing_file, "--subject", "7",
                                          "--audience", "tests", "--client-key", own_key});
-  const test::Served server({},
-                            {"TALLYHO_SERVER_KEY_FILE=" + key_file, "TALLYHO_AUTH_PASSWORD=open",
-                             "TALLYHO_AUTH_REQUIRE_TOKEN=true", "TALLYHO_AUTH_AUDIENCE=tests",
-                             "TALLYHO_AUTH_TOKEN_KEYS=" + signer});
+  const test::ServerProcess server(
+      {}, {"TALLYHO_SERVER_KEY_FILE=" + key_file, "TALLYHO_AUTH_PASSWORD=open",
+           "TALLYHO_AUTH_REQUIRE_TOKEN=true", "TALLYHO_AUTH_AUDIENCE=tests",
+           "TALLYHO_AUTH_TOKEN_KEYS=" + signer});
 
   const auto end_with = [&](const char* tallyho_options::*field, const char* value) {
     tallyho_options options{.identity_file = identity.c_str(),

@@ -106,15 +106,15 @@ void MockServer::take_events() {
 
 void MockServer::on_packet(const protocol::HostEvent& event) {
   Bytes buffer;
-  const protocol::Receipt receipt = link_->receive(event.channel, event.bytes(), buffer);
-  if (receipt.kind != protocol::Receipt::Kind::message) return;
+  const protocol::ReceiveResult received = link_->receive(event.channel, event.bytes(), buffer);
+  if (received.kind != protocol::ReceiveResult::Kind::message) return;
   if (event.channel != Channel::state) {
-    const auto message = protocol::decode_client_message(receipt.message);
+    const auto message = protocol::decode_client_message(received.message);
     if (message && std::holds_alternative<protocol::LevelReady>(*message)) level_taken_ = true;
     return;
   }
   protocol::InputPacket packet;
-  if (!protocol::decode_inputs(receipt.message, packet)) throw InputError("malformed inputs");
+  if (!protocol::decode_inputs(received.message, packet)) throw InputError("malformed inputs");
   for (const protocol::TimedInput& timed : packet.inputs) {
     if (packet.first++ == inputs.size() + 1) inputs.push_back(timed.input);
   }

@@ -16,12 +16,14 @@ struct CipherTest : testing::Test {
   Cipher server{down, up};
   Bytes buffer = Bytes(64);
 
-  Bytes sealed(Lane lane, std::string_view text = "tally ho") {
+  Bytes sealed(ChannelId channel, std::string_view text = "tally ho") {
     Bytes packet(text.size() + seal_overhead);
-    EXPECT_TRUE(client.seal(lane, as_bytes(text), packet));
+    EXPECT_TRUE(client.seal(channel, as_bytes(text), packet));
     return packet;
   }
-  OpenStatus opened(Lane lane, ByteView packet) { return server.open(lane, packet, buffer).status; }
+  OpenStatus opened(ChannelId channel, ByteView packet) {
+    return server.open(channel, packet, buffer).status;
+  }
 };
 
 TEST_F(CipherTest, HidesAMessageAndOpensItOnce) {
@@ -48,7 +50,7 @@ TEST_F(CipherTest, ForgeriesAreRefusedAndDoNotMoveTheWindow) {
     EXPECT_EQ(opened(0, ByteView(packet).first(i)), OpenStatus::forged);
   }
   EXPECT_EQ(opened(1, packet), OpenStatus::forged);
-  EXPECT_EQ(opened(max_lanes, packet), OpenStatus::forged);
+  EXPECT_EQ(opened(max_channels, packet), OpenStatus::forged);
   EXPECT_EQ(client.open(0, packet, buffer).status, OpenStatus::forged) << "reflected";
   EXPECT_EQ(opened(0, sealed(0, std::string(buffer.size() + 1, 'x'))), OpenStatus::forged);
   EXPECT_EQ(opened(0, packet), OpenStatus::ok);
@@ -77,7 +79,7 @@ TEST_F(CipherTest, InAnyOrderEachPacketInTheWindowOpensExactlyOnce) {
 
 TEST_F(CipherTest, RefusesToSealPastTheLastCounterOrWithoutRoom) {
   client = Cipher(up, down, 0xFFFFFFFF);
-  EXPECT_FALSE(client.seal(max_lanes, {}, buffer));
+  EXPECT_FALSE(client.seal(max_channels, {}, buffer));
   EXPECT_FALSE(client.seal(0, Bytes(buffer.size() - seal_overhead + 1), buffer));
   EXPECT_EQ(opened(0, sealed(0)), OpenStatus::ok);
   EXPECT_FALSE(client.seal(0, {}, buffer));

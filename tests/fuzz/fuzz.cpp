@@ -32,11 +32,11 @@ void fuzz_datagram(ByteView bytes) {
   peers[0].state = ENET_PEER_STATE_CONNECTED;
   peers[0].channels = channels.data();
   peers[0].channelCount = channels.size();
-  const auto verdict = net::inspect_datagram({}, bytes, peers);
-  if (const auto* known = std::get_if<net::PeerDatagram>(&verdict)) require(known->peer == 0);
-  if (std::holds_alternative<net::ConnectDatagram>(verdict))
-    require(bytes.size() > sizeof(protocol::NoticeBytes));
-  protocol::decode_notice(bytes);
+  const auto result = net::inspect_datagram({}, bytes, peers);
+  if (const auto* known = std::get_if<net::PeerDatagram>(&result)) require(known->peer == 0);
+  if (std::holds_alternative<net::ConnectDatagram>(result))
+    require(bytes.size() > sizeof(protocol::ConnectReplyBytes));
+  protocol::decode_connect_reply(bytes);
   // The answer to a query with no challenge is nine bytes long.
   if (protocol::is_connectionless(bytes) && net::Queries::parse(bytes)) require(bytes.size() >= 9);
 }
@@ -109,7 +109,7 @@ void fuzz_recording(ByteView bytes) {
   const Bytes block = record::pack_block(bytes);
   file.insert(file.end(), block.begin(), block.end());
   const bool has_header = as_text(bytes).starts_with(as_text(file).substr(0, 4));
-  record::survey(has_header ? bytes : file, {}, "ada");
+  record::summarise(has_header ? bytes : file, {}, "ada");
 }
 
 using Target = void (*)(ByteView);

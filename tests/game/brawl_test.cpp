@@ -19,8 +19,8 @@ class Brawl : public Scene {
     settings.medic.revive_reach = 256;
     settings.medic.level_xp = {1, 2, 4, 8};
     settings.animals.fox.harmless_ms = 1000;
-    cast.foxes = {{.position = {0, 100, 0}}};
-    cast.chickens = {{.position = {100, 0, 0}}, {.position = {-100, 0, 0}}};
+    spawns.foxes = {{.position = {0, 100, 0}}};
+    spawns.chickens = {{.position = {100, 0, 0}}, {.position = {-100, 0, 0}}};
     use_arena(pen);
     settings.match.time_limit_ms = time_limit_ms;
     for (int i = 0; i < 12; ++i) join({"brawler", {}, static_cast<PlayerClass>(i / 2 % 2)});
@@ -112,7 +112,7 @@ TEST(Brawling, StateLeavesThePredictionExactlyWhenAnInterventionIsCounted) {
 
 TEST(Brawling, AllocatesNothingOnceWarm) {
   Brawl brawl(0, Brawl::make_pen(), 600000);
-  std::vector<Command> commands(12);
+  std::vector<UserCommand> commands(12);
   const auto allocations_over = [&](int ticks) {
     int allocations = 0;
     for (int tick = 0; tick < ticks; ++tick) {

@@ -12,8 +12,8 @@ class Carrying : public SceneTest {
 
   Carrying() {
     settings.animals.chicken.speed = settings.animals.fox.wander_speed = 0;
-    cast.chickens = {{.position = {40, 0, 0}}};
-    cast.foxes = {{.position = {400, 0, 0}}};
+    spawns.chickens = {{.position = {40, 0, 0}}};
+    spawns.foxes = {{.position = {400, 0, 0}}};
   }
 
   void use(Slot slot) {

@@ -60,7 +60,7 @@ TEST_F(Down, HurtVolumesKillForNobodysScore) {
   yard.hurt_volumes.push_back({{{100, -50, 0}, {101, 50, 8}}});
   const Slot ada = soldier(red, {0, 0, 0});
   // One tick, in which a late player catches up far enough to be through and out again.
-  match().step(std::vector<Command>(second, {ada, {.forward = full_axis}}));
+  match().step(std::vector<UserCommand>(second, {ada, {.forward = full_axis}}));
   EXPECT_EQ(health(ada), 0);
   EXPECT_EQ(last(EventType::killed).actor, no_entity);
   EXPECT_EQ(count(EventType::scored), 0);

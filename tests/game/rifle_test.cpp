@@ -95,7 +95,7 @@ TEST_F(Rifle, EachOfSeveralCommandsInATickHasItsOwnAim) {
   const Slot ada = soldier(red, {0, 0, 0});
   const Slot ahead = soldier(blue, {300, 0, 0});
   const Slot left = soldier(blue, {0, 300, 0});
-  std::vector<Command> commands(10, {ada, {.yaw = from_degrees(180)}});
+  std::vector<UserCommand> commands(10, {ada, {.yaw = from_degrees(180)}});
   commands[0].input = {.buttons = bit_of(Button::fire)};
   commands[8].input = {.yaw = quarter_turn, .buttons = bit_of(Button::fire)};
   match().step(commands);
@@ -166,7 +166,7 @@ TEST_F(Rewind, CountsTicksInWhichTheTargetTookNoStep) {
   start_running();
   put(ada, {0, position(bob).y - 16, 0}, 100);
   for (int i = 0; i < 8; ++i) match().step({});
-  const Command shot{ada, {.buttons = bit_of(Button::fire)}, 10 * tick};
+  const UserCommand shot{ada, {.buttons = bit_of(Button::fire)}, 10 * tick};
   match().step({&shot, 1});
   EXPECT_EQ(health(bob), 99);
 }

@@ -25,14 +25,14 @@ std::shared_ptr<const Arena> Scene::arena() {
 }
 
 Match& Scene::match() {
-  if (!match_) match_.emplace(settings, arena(), seed, first_tick, cast);
+  if (!match_) match_.emplace(settings, arena(), seed, first_tick, spawns);
   return *match_;
 }
 
-Slot Scene::join(const Newcomer& newcomer) {
+Slot Scene::join(const JoinInfo& join_info) {
   Slot slot = 0;
   while (commands_.contains(slot)) ++slot;
-  match().join(slot, newcomer);
+  match().join(slot, join_info);
   commands_[slot] = {.slot = slot};
   return slot;
 }
@@ -66,7 +66,7 @@ void Scene::aim_at(Slot slot, Vec3 target) {
 }
 
 void Scene::run(int ticks) {
-  std::vector<Command> commands;
+  std::vector<UserCommand> commands;
   commands.reserve(commands_.size());
   for (const auto& entry : commands_) commands.push_back(entry.second);
   for (int i = 0; i < ticks; ++i) match().step(commands);

@@ -21,14 +21,14 @@ namespace tallyho::game {
 constexpr int second = 64;
 
 /// A match on a flat yard, whose floor is at height 0 and reaches 768 each way. A test changes
-/// `settings`, `yard` and `cast`; the match starts when the first player is added.
+/// `settings`, `yard` and `spawns`; the match starts when the first player is added.
 class Scene {
  public:
   Scene();
 
   MatchSettings settings;
   level::Level yard;
-  Cast cast;
+  AnimalSpawns spawns;
   std::uint64_t seed = 1;
   Tick first_tick = 0;
 
@@ -43,7 +43,7 @@ class Scene {
   Match& match();
 
   /// Joins at a spawn point.
-  Slot join(const Newcomer& newcomer);
+  Slot join(const JoinInfo& join_info);
   void leave(Slot slot);
 
   // These stand at `position` and face +X.
@@ -52,7 +52,7 @@ class Scene {
   void put(Slot slot, Vec3 position, int health) { match().place(slot, position, {}, health); }
 
   /// What the player does on every tick from now on.
-  Command& command(Slot slot) { return commands_.at(slot); }
+  UserCommand& command(Slot slot) { return commands_.at(slot); }
   void look(Slot slot, double yaw, double pitch = 0);
   void aim_at(Slot slot, Vec3 target);
 
@@ -80,7 +80,7 @@ class Scene {
  private:
   std::shared_ptr<const Arena> arena_;
   std::optional<Match> match_;
-  std::map<Slot, Command> commands_;
+  std::map<Slot, UserCommand> commands_;
 };
 
 class SceneTest : public testing::Test, public Scene {

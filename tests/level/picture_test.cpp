@@ -9,12 +9,12 @@
 namespace tallyho::level {
 namespace {
 
-using plan::Feature;
+using map_svg::Feature;
 
 std::vector<Feature> features_of(const Level& level) {
   std::vector<Vec3> footholds(level.spawns.size());
   std::ranges::transform(level.spawns, footholds.begin(), &Spawn::position);
-  return plan::survey(World(level.geometry), footholds, level.hurt_volumes);
+  return map_svg::find_features(World(level.geometry), footholds, level.hurt_volumes);
 }
 
 std::set<double> heights_of(Feature::Kind kind, const Level& level) {

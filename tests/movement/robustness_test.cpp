@@ -160,14 +160,14 @@ TEST(Solids, APlayerWhoIsPlacedJustInsideOneGetsOut) {
 
 TEST(Solids, AMoveThatRoundsIntoOneIsNudgedOutOrUndone) {
   Runner runner;
-  const Vicinity vicinity(*runner.world);
-  Mover mover{runner.state, idle, runner.settings, runner.settings.movement, vicinity};
+  const BrushCache brush_cache(*runner.world);
+  MoveContext move{runner.state, idle, runner.settings, runner.settings.movement, brush_cache};
   const Vec3 last_position{-5, 0, 0};
   runner.state.position.z = -skin / 2;
-  leave_solids(mover, last_position);
+  leave_solids(move, last_position);
   EXPECT_EQ(runner.state.position, up * (skin / 2));
   runner.state.position.z = -1;
-  leave_solids(mover, last_position);
+  leave_solids(move, last_position);
   EXPECT_EQ(runner.state.position, last_position);
 }
 

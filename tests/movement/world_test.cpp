@@ -93,7 +93,7 @@ TEST(World, NeitherTheTreeNorTheOrderOfBrushesChangesAnAnswer) {
   for (const Vec3 centre : {Vec3{}, Vec3{60000, -32768, 32768}}) {
     const World world(clutter(centre));
     const std::vector<Brush>& solids = world.geometry().solids;
-    Vicinity vicinity(world);
+    BrushCache brush_cache(world);
     Random random(1);
     int hits = 0;
     for (int i = 0; i < 2500; ++i) {
@@ -105,11 +105,11 @@ TEST(World, NeitherTheTreeNorTheOrderOfBrushesChangesAnAnswer) {
       const Trace expected = backwards.trace();
       hits += expected.hit() && !expected.started_solid;
 
-      vicinity.cover(hull.moved(from).grown(i % 5 == 0 ? 900 : 30));
+      brush_cache.cover(hull.moved(from).grown(i % 5 == 0 ? 900 : 30));
       ASSERT_TRUE(same_trace(world.sweep(hull, from, to), expected)) << i;
-      ASSERT_TRUE(same_trace(vicinity.sweep(hull, from, to), expected)) << i;
+      ASSERT_TRUE(same_trace(brush_cache.sweep(hull, from, to), expected)) << i;
       ASSERT_EQ(world.is_solid(hull, from), expected.started_solid) << i;
-      ASSERT_EQ(vicinity.is_solid(hull, expected.end), expected.started_solid) << i;
+      ASSERT_EQ(brush_cache.is_solid(hull, expected.end), expected.started_solid) << i;
     }
     EXPECT_GT(hits, 300);
   }

@@ -15,29 +15,29 @@ struct Sender {
     peer.outgoingSessionID = 2;
   }
 
-  void post(ByteView packet) { std::ranges::copy(packet, outbox.add(peer, packet.size()).begin()); }
+  void post(ByteView packet) { std::ranges::copy(packet, batch.add(peer, packet.size()).begin()); }
 
   client::UdpSocket catcher;
   protocol::Host host{{.bind = {protocol::loopback_ip, 0}},
                       [](protocol::Address, ByteView) { return false; }};
-  protocol::Outbox outbox{host};
+  protocol::SendBatch batch{host};
   ENetPeer& peer = host.connect(catcher.address(), 0);
 };
 
 TEST(Batching, ADatagramIsTheOneThatENetWouldHaveSent) {
   const Bytes packet(300, 7);
   Sender by_enet;
-  Sender by_outbox;
+  Sender by_batch;
   for (int i = 0; i < 3; ++i) {
     enet_peer_send(&by_enet.peer, static_cast<std::uint8_t>(protocol::Channel::state),
                    enet_packet_create(packet.data(), packet.size(), ENET_PACKET_FLAG_UNSEQUENCED));
     by_enet.host.flush();
-    by_outbox.post(packet);
-    by_outbox.outbox.flush();
-    EXPECT_EQ(by_outbox.catcher.receive().value().bytes, by_enet.catcher.receive().value().bytes);
+    by_batch.post(packet);
+    by_batch.batch.flush();
+    EXPECT_EQ(by_batch.catcher.receive().value().bytes, by_enet.catcher.receive().value().bytes);
   }
-  EXPECT_EQ(by_outbox.host.traffic().bytes_sent, by_enet.host.traffic().bytes_sent);
-  EXPECT_EQ(by_outbox.host.traffic().datagrams_sent, by_enet.host.traffic().datagrams_sent);
+  EXPECT_EQ(by_batch.host.traffic().bytes_sent, by_enet.host.traffic().bytes_sent);
+  EXPECT_EQ(by_batch.host.traffic().datagrams_sent, by_enet.host.traffic().datagrams_sent);
 }
 
 TEST(Batching, ADatagramThatTheSystemRefusesLosesNoOther) {
@@ -47,7 +47,7 @@ TEST(Batching, ADatagramThatTheSystemRefusesLosesNoOther) {
     sender.peer.address.port = is_refused(number) ? 0 : sender.catcher.address().port;
     sender.post({&number, 1});
   }
-  sender.outbox.flush();
+  sender.batch.flush();
   for (int number = 0; number < 100; ++number) {
     if (is_refused(number)) continue;
     EXPECT_EQ(sender.catcher.receive().value().bytes.back(), number);
@@ -57,27 +57,28 @@ TEST(Batching, ADatagramThatTheSystemRefusesLosesNoOther) {
 
 TEST(Batching, ASnapshotSharesTheDatagramOfABulletin) {
   Rig rig;
-  const Seat& seat = rig.join();
+  const TestClient& player = rig.join();
   rig.run(1);
-  const protocol::Traffic& traffic = rig.server.listener().host().traffic();
+  const protocol::Traffic& traffic = rig.server.gateway().host().traffic();
   const std::uint64_t datagrams = traffic.datagrams_sent;
   const std::uint64_t snapshots = rig.server.stats().snapshots;
   rig.each_tick = [&] {
-    rig.server.lobby().sessions().front()->private_events.push_back({.type = EventType::damaged});
+    rig.server.sessions().sessions().front()->private_events.push_back(
+        {.type = EventType::damaged});
   };
   rig.run(4);
-  EXPECT_GT(seat.count(EventType::damaged), 200);
+  EXPECT_GT(player.count(EventType::damaged), 200);
   // Some 60 bulletins went. The few to spare are for ENet's pings, which keep the real time.
   EXPECT_LT(traffic.datagrams_sent - datagrams, rig.server.stats().snapshots - snapshots + 30);
 }
 
 TEST(Batching, ENetKeepsItsPlaceAmongTheInputsThatPassItBy) {
   Rig rig;
-  const Seat& seat = rig.join();
+  const TestClient& player = rig.join();
   rig.run(40);
-  const ENetPeer& peer = rig.server.listener().host().peers().front();
+  const ENetPeer& peer = rig.server.gateway().host().peers().front();
   EXPECT_EQ(peer.incomingUnsequencedGroup, 2 * ENET_PEER_UNSEQUENCED_WINDOW_SIZE);
-  EXPECT_EQ(seat.prediction().corrections(), 0);
+  EXPECT_EQ(player.prediction().corrections(), 0);
 }
 
 }  // namespace

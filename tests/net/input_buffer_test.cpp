@@ -17,8 +17,8 @@ protocol::InputPacket numbered(int first, int last) {
   return packet;
 }
 
-std::vector<InputBuffer::Step> run_one_tick(InputBuffer& buffer) {
-  std::vector<InputBuffer::Step> steps;
+std::vector<InputBuffer::DueInput> run_one_tick(InputBuffer& buffer) {
+  std::vector<InputBuffer::DueInput> steps;
   buffer.begin_tick();
   while (const auto step = buffer.take()) steps.push_back(*step);
   return steps;
@@ -73,7 +73,7 @@ TEST(InputBuffer, WhateverArrivesNumbersRunOnceInOrderAndNoFasterThanTicks) {
                                              : steps + random.below(600) - 300;
       buffer.receive(numbered(first, first + random.below(32)));
     }
-    for (const InputBuffer::Step& step : run_one_tick(buffer)) {
+    for (const InputBuffer::DueInput& step : run_one_tick(buffer)) {
       ++steps;
       ASSERT_TRUE(step.filler || step.timed.input.yaw == wrap_angle(steps));
     }

@@ -24,12 +24,12 @@ Bytes enet_connect(std::uint32_t cookie) {
 /// Takes a place among ENet's peers, and says no more.
 void abandon_enet_handshake(Rig& rig, const client::UdpSocket& socket) {
   socket.send(rig.address(),
-              enet_connect(rig.server.listener().cookies().issue(socket.address(), rig.now)));
+              enet_connect(rig.server.gateway().cookies().issue(socket.address(), rig.now)));
 }
 
-void expect_undisturbed(const Seat& seat) {
-  EXPECT_TRUE(seat.client->playing());
-  EXPECT_EQ(seat.prediction().mispredictions + seat.prediction().corrections(), 0);
+void expect_undisturbed(const TestClient& player) {
+  EXPECT_TRUE(player.client->playing());
+  EXPECT_EQ(player.prediction().mispredictions + player.prediction().corrections(), 0);
 }
 
 bool holds(const Bytes& bytes, std::string_view text) {
@@ -41,16 +41,16 @@ TEST(Limits, ACaptureShowsNoNameChatOrPassword) {
   client::ClientOptions options;
   options.hello.name = "Reynardine";
   options.hello.password = "open sesame";
-  Seat& seat = rig.add({}, options);
+  TestClient& player = rig.add({}, options);
   Bytes capture;
-  seat.relay->set_tap([&](Bytes& datagram, bool) {
+  player.relay->set_tap([&](Bytes& datagram, bool) {
     capture.insert(capture.end(), datagram.begin(), datagram.end());
   });
   rig.run(1);
-  seat.client->say("meet at the barn");
+  player.client->say("meet at the barn");
   rig.run(1);
-  EXPECT_EQ(seat.events.back().text, "meet at the barn");
-  EXPECT_EQ(seat.client->scoreboard().standings.at(0).name, "Reynardine");
+  EXPECT_EQ(player.events.back().text, "meet at the barn");
+  EXPECT_EQ(player.client->scoreboard().standings.at(0).name, "Reynardine");
   EXPECT_GT(capture.size(), 10000);
   for (const char* secret : {"Reynard", "sesame", "the barn", "movement.speed"})
     EXPECT_FALSE(holds(capture, secret)) << secret;
@@ -65,9 +65,10 @@ TEST(Limits, AnUnprovenAddressGetsFewerBytesThanItSentAndNoPlace) {
   const auto answer = stranger.receive();
   ASSERT_TRUE(answer);
   EXPECT_LT(answer->bytes.size(), connect.size());
-  EXPECT_EQ(protocol::decode_notice(answer->bytes)->kind, protocol::Notice::Kind::cookie);
+  EXPECT_EQ(protocol::decode_connect_reply(answer->bytes)->kind,
+            protocol::ConnectReply::Kind::cookie);
   EXPECT_FALSE(stranger.receive());
-  EXPECT_EQ(rig.server.listener().host().peers().front().state, ENET_PEER_STATE_DISCONNECTED);
+  EXPECT_EQ(rig.server.gateway().host().peers().front().state, ENET_PEER_STATE_DISCONNECTED);
 }
 
 TEST(Limits, ACookieIsGoodOnlyForItsAddressAndForAMinute) {
@@ -84,8 +85,8 @@ TEST(Limits, AbandonedHandshakesDoNotKeepARealClientOut) {
   RigOptions options;
   options.net.max_players = 8;
   Rig rig(options);
-  const Seat& resident = rig.join();
-  const std::size_t places = rig.server.listener().capacity();
+  const TestClient& resident = rig.join();
+  const std::size_t places = rig.server.gateway().capacity();
 
   std::deque<client::UdpSocket> sockets(2 * places);
   for (const client::UdpSocket& socket : sockets) {
@@ -107,7 +108,7 @@ TEST(Limits, AbandonedHandshakesDoNotKeepARealClientOut) {
         },
         2));
   }
-  const Seat& real = rig.add({.latency_ms = 150});
+  const TestClient& real = rig.add({.latency_ms = 150});
   EXPECT_TRUE(rig.run_until([&] { return real.client->playing(); }, 2));
   expect_undisturbed(resident);
 }
@@ -116,7 +117,7 @@ TEST(Limits, AHalfOpenPeerIsFreedInFiveSeconds) {
   Rig rig;
   const client::UdpSocket socket;
   abandon_enet_handshake(rig, socket);
-  const ENetPeer& peer = rig.server.listener().host().peers().front();
+  const ENetPeer& peer = rig.server.gateway().host().peers().front();
   rig.run(net::limits::handshake_time - 0.1);
   EXPECT_NE(peer.state, ENET_PEER_STATE_DISCONNECTED);
   rig.run(0.2);
@@ -145,7 +146,7 @@ TEST(Limits, OneAddressGetsOnlySoManyConnectionsUnlessItIsExempt) {
     Rig rig(options);
     rig.join();
     rig.join();
-    const Seat& third = rig.add();
+    const TestClient& third = rig.add();
     rig.run(2);
     return third.ending() == protocol::Reason::too_many_connections;
   };
@@ -169,8 +170,8 @@ TEST(Limits, OneAddressMayConnectOnlySoOften) {
 
 TEST(Limits, JunkOfEverySizeIsCountedAndDisturbsNobody) {
   Rig rig;
-  Seat& seat = rig.join();
-  seat.drive = masher(1, movement_buttons);
+  TestClient& player = rig.join();
+  player.drive = masher(1, movement_buttons);
   const client::UdpSocket stranger;
   Random random(1);
   std::uint64_t sent = 0;
@@ -186,7 +187,7 @@ TEST(Limits, JunkOfEverySizeIsCountedAndDisturbsNobody) {
   rig.run(1);
   rig.each_tick = [] {};
   rig.run(0.1);
-  expect_undisturbed(seat);
+  expect_undisturbed(player);
   EXPECT_GT(rig.rejected(Rejection::oversized), 0);
   // A small socket buffer may lose some before the server sees them.
   EXPECT_GT(rig.rejected(Rejection::junk) + rig.rejected(Rejection::oversized), sent / 2);
@@ -194,13 +195,13 @@ TEST(Limits, JunkOfEverySizeIsCountedAndDisturbsNobody) {
 
 TEST(Limits, AlteredTruncatedAndReplayedPacketsAreDroppedAndCounted) {
   Rig rig;
-  Seat& seat = rig.join();
-  seat.drive = masher(2, movement_buttons);
+  TestClient& player = rig.join();
+  player.drive = masher(2, movement_buttons);
   rig.run(1);
   constexpr std::size_t framing = 2 + sizeof(ENetProtocolSendUnsequenced);
   int count = 0;
   Bytes earlier;
-  seat.relay->set_tap([&](Bytes& datagram, bool to_server) {
+  player.relay->set_tap([&](Bytes& datagram, bool to_server) {
     const bool lone_input =
         to_server && (datagram[0] & 0x80) == 0 &&
         (datagram[2] & ENET_PROTOCOL_COMMAND_MASK) == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED;
@@ -220,12 +221,12 @@ TEST(Limits, AlteredTruncatedAndReplayedPacketsAreDroppedAndCounted) {
   EXPECT_GT(rig.rejected(Rejection::forged), 5);
   EXPECT_GT(rig.rejected(Rejection::junk), 5);
   EXPECT_GT(rig.rejected(Rejection::replayed), 5);
-  expect_undisturbed(seat);
+  expect_undisturbed(player);
 }
 
 TEST(Limits, RandomDamageToOneClientsDatagramsTouchesNobodyElse) {
   Rig rig;
-  const Seat& bystander = rig.join();
+  const TestClient& bystander = rig.join();
   Random random(3);
   for (int victim = 0; victim < 6; ++victim) {
     rig.add().relay->set_tap([&](Bytes& datagram, bool) {
@@ -240,41 +241,41 @@ TEST(Limits, RandomDamageToOneClientsDatagramsTouchesNobodyElse) {
 
 TEST(Limits, AFragmentedMessageNeverArrives) {
   Rig rig;
-  Seat& seat = rig.join();
-  seat.client->connection().send(protocol::Chat{std::string(5000, 'x')});
+  TestClient& player = rig.join();
+  player.client->connection().send(protocol::Chat{std::string(5000, 'x')});
   rig.run(1);
   EXPECT_GT(rig.rejected(Rejection::oversized), 0);
-  EXPECT_EQ(seat.count(EventType::chat), 0);
+  EXPECT_EQ(player.count(EventType::chat), 0);
 }
 
 TEST(Limits, AMalformedMessageEndsItsConnectionAndMalformedInputIsDropped) {
   Rig rig;
-  Seat& seat = rig.join();
-  seat.client->connection().send(Channel::state, as_bytes("not a FlatBuffer"));
-  seat.client->connection().send(protocol::Ignored{});
+  TestClient& player = rig.join();
+  player.client->connection().send(Channel::state, as_bytes("not a FlatBuffer"));
+  player.client->connection().send(protocol::Ignored{});
   rig.run(0.5);
   EXPECT_EQ(rig.rejected(Rejection::malformed), 1);
-  expect_undisturbed(seat);
-  seat.client->connection().send(Channel::control, as_bytes("not a FlatBuffer"));
+  expect_undisturbed(player);
+  player.client->connection().send(Channel::control, as_bytes("not a FlatBuffer"));
   rig.run(0.5);
-  EXPECT_EQ(seat.ending(), protocol::Reason::bad_message);
+  EXPECT_EQ(player.ending(), protocol::Reason::bad_message);
 }
 
 TEST(Limits, AFloodOfMessagesEndsItsConnection) {
   Rig rig;
-  Seat& seat = rig.join();
-  for (int i = 0; i < 60; ++i) seat.client->say("spam");
+  TestClient& player = rig.join();
+  for (int i = 0; i < 60; ++i) player.client->say("spam");
   rig.run(2);
-  EXPECT_EQ(seat.ending(), protocol::Reason::flooding);
+  EXPECT_EQ(player.ending(), protocol::Reason::flooding);
 }
 
 TEST(Limits, AFloodOfInputIsDropped) {
   Rig rig;
-  Seat& seat = rig.join();
+  TestClient& player = rig.join();
   rig.each_tick = [&] {
     for (int i = 0; i < 60; ++i) {
-      seat.client->connection().send(Channel::state, as_bytes("x"));
-      seat.client->connection().flush();
+      player.client->connection().send(Channel::state, as_bytes("x"));
+      player.client->connection().flush();
     }
   };
   rig.run(2);
@@ -284,13 +285,13 @@ TEST(Limits, AFloodOfInputIsDropped) {
 
 TEST(Limits, AClientThatStopsReadingIsDroppedBeforeItsQueueGrowsLarge) {
   Rig rig;
-  Seat& seat = rig.join();
-  seat.relay->set_tap([](Bytes& datagram, bool to_server) {
+  TestClient& player = rig.join();
+  player.relay->set_tap([](Bytes& datagram, bool to_server) {
     if (!to_server) datagram.assign(1, 0);
   });
   std::size_t largest = 0;
   rig.each_tick = [&] {
-    const auto& session = rig.server.lobby().sessions().front();
+    const auto& session = rig.server.sessions().sessions().front();
     if (!session) return;
     largest = std::max(largest, session->link.backlog_bytes());
     session->private_events.resize(64, {.type = EventType::chat, .text = std::string(200, 'x')});

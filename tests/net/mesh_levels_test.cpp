@@ -23,11 +23,10 @@ void play_a_minute_on(const std::string& map) {
   options.match.match.score_limit = 100000;
   Rig rig(options);
   rig.levels = std::make_shared<client::LevelCache>();
-  const client::BehaviourMaker make_mind = client::maker_of(client::BehaviourKind::play);
+  const client::BehaviourMaker make_controller = client::maker_of(client::BehaviourKind::play);
   for (int bot = 0; bot < 16; ++bot) {
-    rig.join().drive = [mind = std::shared_ptr(make_mind(bot))](const client::Client& client) {
-      return mind->next_input(client);
-    };
+    rig.join().drive = [controller = std::shared_ptr(make_controller(bot))](
+                           const client::Client& client) { return controller->next_input(client); };
   }
   std::vector<game::Player> before(rig.match.players().begin(), rig.match.players().end());
   int trespass_count = 0;
@@ -42,9 +41,9 @@ void play_a_minute_on(const std::string& map) {
   rig.run(60);
   EXPECT_EQ(trespass_count, 0);
   EXPECT_GT(units_run, 16 * 60 * 50);
-  for (const Seat& seat : rig.seats) {
-    EXPECT_TRUE(seat.client->playing());
-    EXPECT_EQ(seat.prediction().mispredictions, 0);
+  for (const TestClient& player : rig.players) {
+    EXPECT_TRUE(player.client->playing());
+    EXPECT_EQ(player.prediction().mispredictions, 0);
   }
 }
 

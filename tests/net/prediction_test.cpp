@@ -8,12 +8,12 @@ namespace {
 
 Input run_east(const client::Client& /*client*/) { return {.forward = full_axis}; }
 
-std::uint64_t corrections_for(const Seat& seat, Intervention cause) {
-  return seat.prediction().corrections_by_cause[index_of(cause)];
+std::uint64_t corrections_for(const TestClient& player, Intervention cause) {
+  return player.prediction().corrections_by_cause[index_of(cause)];
 }
 
-float server_speed(const Rig& rig, const Seat& seat) {
-  return length(horizontal(rig.player(seat).state.velocity));
+float server_speed(const Rig& rig, const TestClient& player) {
+  return length(horizontal(rig.player(player).state.velocity));
 }
 
 TEST(Prediction, IsExactAtEveryTickRateOnACleanLinkAndABadOne) {
@@ -25,10 +25,10 @@ TEST(Prediction, IsExactAtEveryTickRateOnACleanLinkAndABadOne) {
     rig.join(bad_link, on_team(Team::red)).drive =
         masher(2, movement_buttons | bit_of(Button::fire));
     rig.run(15);
-    for (const Seat& seat : rig.seats) {
-      EXPECT_EQ(seat.prediction().mispredictions, 0) << tick_rate;
-      EXPECT_EQ(seat.prediction().corrections(), 0) << tick_rate;
-      EXPECT_GT(seat.prediction().ticks_compared, 15 * tick_rate / 2) << tick_rate;
+    for (const TestClient& player : rig.players) {
+      EXPECT_EQ(player.prediction().mispredictions, 0) << tick_rate;
+      EXPECT_EQ(player.prediction().corrections(), 0) << tick_rate;
+      EXPECT_GT(player.prediction().ticks_compared, 15 * tick_rate / 2) << tick_rate;
     }
   }
 }
@@ -37,26 +37,26 @@ TEST(Prediction, IsExactOnRealLevels) {
   for (const char* name : {"librequake_lqdm2.map", "quake_dm2.map", "openarena_kaos.map"}) {
     OUTSIDE_FILE_OR_SKIP(path, std::string("maps/") + name);
     Rig rig({.map = path});
-    Seat& seat = rig.join(bad_link);
-    seat.drive = masher(3, 0xFFFF);
+    TestClient& player = rig.join(bad_link);
+    player.drive = masher(3, 0xFFFF);
     rig.run(30);
-    EXPECT_EQ(seat.prediction().mispredictions, 0) << name;
-    EXPECT_EQ(corrections_for(seat, Intervention::missing_input), 0) << name;
-    EXPECT_GT(seat.prediction().ticks_compared, 1200) << name;
+    EXPECT_EQ(player.prediction().mispredictions, 0) << name;
+    EXPECT_EQ(corrections_for(player, Intervention::missing_input), 0) << name;
+    EXPECT_GT(player.prediction().ticks_compared, 1200) << name;
   }
 }
 
 TEST(Prediction, AVaultIsPredictedOnABadLink) {
   Rig rig;
-  Seat& seat = rig.join(bad_link, on_team(Team::red));
-  seat.drive = [tick = 0](const client::Client&) mutable {
+  TestClient& player = rig.join(bad_link, on_team(Team::red));
+  player.drive = [tick = 0](const client::Client&) mutable {
     return Input{.forward = full_axis,
                  .buttons = ++tick == 130 ? bit_of(Button::jump) : Buttons{0}};
   };
   EXPECT_TRUE(rig.run_until(
-      [&] { return rig.player(seat).state.timers(Ability::vault).running_ticks > 0; }));
+      [&] { return rig.player(player).state.timers(Ability::vault).running_ticks > 0; }));
   rig.run(2);
-  EXPECT_EQ(seat.prediction().mispredictions + seat.prediction().corrections(), 0);
+  EXPECT_EQ(player.prediction().mispredictions + player.prediction().corrections(), 0);
 }
 
 TEST(Prediction, AFightBringsCorrectionsButNoMispredictions) {
@@ -68,11 +68,11 @@ TEST(Prediction, AFightBringsCorrectionsButNoMispredictions) {
   }
   client::PredictionStats total;
   for (int round = 0; round < 10; ++round) {
-    for (const Seat& seat : rig.seats)
-      rig.match.place(seat.client->slot(), {-1400, 700, 1}, {}, 20);
+    for (const TestClient& player : rig.players)
+      rig.match.place(player.client->slot(), {-1400, 700, 1}, {}, 20);
     rig.run(3);
   }
-  for (const Seat& seat : rig.seats) total += seat.prediction();
+  for (const TestClient& player : rig.players) total += player.prediction();
   EXPECT_EQ(total.mispredictions, 0);
   EXPECT_GT(total.corrections_by_cause[index_of(Intervention::death)], 0);
   EXPECT_GT(total.corrections_by_cause[index_of(Intervention::respawn)], 0);
@@ -80,76 +80,76 @@ TEST(Prediction, AFightBringsCorrectionsButNoMispredictions) {
 
 TEST(Prediction, OneWrongSettingIsCaughtOnTheFirstTickThatItMatters) {
   Rig rig;
-  Seat& seat = rig.add({}, {.overrides = {"movement.speed=321"}});
-  seat.drive = [tick = 0](const client::Client&) mutable {
+  TestClient& player = rig.add({}, {.overrides = {"movement.speed=321"}});
+  player.drive = [tick = 0](const client::Client&) mutable {
     return ++tick < 10 ? Input{} : Input{.forward = full_axis};
   };
   rig.run(2);
-  ASSERT_TRUE(seat.prediction().first_mismatch);
-  EXPECT_EQ(seat.prediction().first_mismatch->tick, 10);
-  EXPECT_TRUE(seat.prediction().first_mismatch->field.ends_with(".x"));
-  EXPECT_GT(seat.prediction().max_error, 0);
+  ASSERT_TRUE(player.prediction().first_mismatch);
+  EXPECT_EQ(player.prediction().first_mismatch->tick, 10);
+  EXPECT_TRUE(player.prediction().first_mismatch->field.ends_with(".x"));
+  EXPECT_GT(player.prediction().max_error, 0);
 }
 
 TEST(Prediction, AgreesAgainWithinASecondOfAnOutage) {
-  const std::vector<std::pair<const char*, std::function<void(Rig&, Seat&, bool)>>> outages{
-      {"the network",
-       [](Rig&, Seat& seat, bool out) { seat.relay->set_conditions(out ? blackout : bad_link); }},
-      {"the client", [](Rig&, Seat& seat, bool out) { seat.frozen = out; }},
-      {"the server", [](Rig& rig, Seat&, bool out) { rig.server_frozen = out; }}};
+  const std::vector<std::pair<const char*, std::function<void(Rig&, TestClient&, bool)>>> outages{
+      {"the network", [](Rig&, TestClient& player,
+                         bool out) { player.relay->set_conditions(out ? blackout : bad_link); }},
+      {"the client", [](Rig&, TestClient& player, bool out) { player.frozen = out; }},
+      {"the server", [](Rig& rig, TestClient&, bool out) { rig.server_frozen = out; }}};
   for (const auto& [what, set_out] : outages) {
     Rig rig;
-    Seat& seat = rig.join(bad_link);
-    seat.drive = masher(4, movement_buttons);
+    TestClient& player = rig.join(bad_link);
+    player.drive = masher(4, movement_buttons);
     rig.run(2);
-    set_out(rig, seat, true);
+    set_out(rig, player, true);
     rig.run(2);
-    set_out(rig, seat, false);
+    set_out(rig, player, false);
     rig.run(1);
 
-    const client::PredictionStats before = seat.prediction();
+    const client::PredictionStats before = player.prediction();
     rig.run(4);
-    EXPECT_GT(seat.prediction().ticks_compared - before.ticks_compared, 170) << what;
-    EXPECT_EQ(seat.prediction().corrections(), before.corrections()) << what;
-    EXPECT_EQ(seat.prediction().mispredictions, 0) << what;
-    EXPECT_LT(seat.client->play().predictor().pending(), 20)
+    EXPECT_GT(player.prediction().ticks_compared - before.ticks_compared, 170) << what;
+    EXPECT_EQ(player.prediction().corrections(), before.corrections()) << what;
+    EXPECT_EQ(player.prediction().mispredictions, 0) << what;
+    EXPECT_LT(player.client->world().predictor().pending(), 20)
         << what << ": the delay did not come back down";
   }
 }
 
 TEST(Prediction, AShortHitchIsCaughtUpWithNoCorrection) {
   Rig rig;
-  Seat& seat = rig.join();
-  seat.drive = masher(5, movement_buttons);
+  TestClient& player = rig.join();
+  player.drive = masher(5, movement_buttons);
   for (int hitch = 0; hitch < 5; ++hitch) {
     rig.run(1);
-    seat.frozen = true;
+    player.frozen = true;
     rig.run(0.2);
-    seat.frozen = false;
+    player.frozen = false;
   }
   rig.run(1);
-  EXPECT_EQ(seat.prediction().mispredictions + seat.prediction().corrections(), 0);
+  EXPECT_EQ(player.prediction().mispredictions + player.prediction().corrections(), 0);
 }
 
 TEST(Prediction, ASilentPlayerDoesNotHangInTheAir) {
   Rig rig;
-  Seat& seat = rig.join();
+  TestClient& player = rig.join();
   rig.run(0.5);
-  rig.match.place(seat.client->slot(), {-1400, 700, 200}, {}, 100);
-  seat.frozen = true;
+  rig.match.place(player.client->slot(), {-1400, 700, 200}, {}, 100);
+  player.frozen = true;
   rig.run(1.2);
-  EXPECT_TRUE(rig.player(seat).state.on_ground);
+  EXPECT_TRUE(rig.player(player).state.on_ground);
   EXPECT_GT(rig.server.stats().missing_inputs, 0);
 }
 
 TEST(Prediction, TwiceTheInputGainsNoDistance) {
   Rig rig;
-  Seat& honest = rig.join({}, on_team(Team::red));
-  Seat& cheat = rig.join({}, on_team(Team::red));
+  TestClient& honest = rig.join({}, on_team(Team::red));
+  TestClient& cheat = rig.join({}, on_team(Team::red));
   rig.run(1);
-  for (Seat& seat : rig.seats) {
-    rig.match.place(seat.client->slot(), {-2000, 700, 1}, {}, 100);
-    seat.drive = run_east;
+  for (TestClient& player : rig.players) {
+    rig.match.place(player.client->slot(), {-2000, 700, 1}, {}, 100);
+    player.drive = run_east;
   }
   cheat.frozen = true;
   rig.each_tick = [&] {
@@ -158,7 +158,7 @@ TEST(Prediction, TwiceTheInputGainsNoDistance) {
     cheat.client->send();
   };
   rig.run(2.5);
-  EXPECT_GT(cheat.client->play().predictor().pending(), 150) << "it did send twice as much";
+  EXPECT_GT(cheat.client->world().predictor().pending(), 150) << "it did send twice as much";
   EXPECT_GT(rig.player(honest).state.position.x, -1300);
   EXPECT_NEAR(rig.player(cheat).state.position.x, rig.player(honest).state.position.x, 5);
 }
@@ -166,17 +166,17 @@ TEST(Prediction, TwiceTheInputGainsNoDistance) {
 TEST(Prediction, TheClockSteersToASmallLeadWhenItRunsFastOrSlow) {
   for (const double speed : {0.98, 1.02}) {
     Rig rig;
-    Seat& seat = rig.join({.latency_ms = 100});
-    seat.frozen = true;
+    TestClient& player = rig.join({.latency_ms = 100});
+    player.frozen = true;
     Seconds own_time = rig.now;
     rig.each_tick = [&] {
-      seat.client->receive(own_time += speed / 64);
-      while (seat.client->wants_input()) seat.client->advance({});
-      seat.client->send();
+      player.client->receive(own_time += speed / 64);
+      while (player.client->wants_input()) player.client->advance({});
+      player.client->send();
     };
     rig.run(30);
     EXPECT_EQ(rig.server.stats().missing_inputs, 0) << speed;
-    EXPECT_LT(seat.client->play().predictor().pending(), 14) << speed;
+    EXPECT_LT(player.client->world().predictor().pending(), 14) << speed;
   }
 }
 
@@ -184,38 +184,39 @@ TEST(Prediction, AtSpeed660AServerCapsAt825AndAt1188WhenLaunched) {
   RigOptions options;
   options.match.sim.movement.speed = 660;
   Rig rig(options);
-  Seat& seat = rig.join();
-  rig.match.place(seat.client->slot(), {-1900, 700, 500}, {2000, 0, 0}, 100);
+  TestClient& player = rig.join();
+  rig.match.place(player.client->slot(), {-1900, 700, 500}, {2000, 0, 0}, 100);
   rig.run(0.1);
-  EXPECT_NEAR(server_speed(rig, seat), 825, 0.01);
+  EXPECT_NEAR(server_speed(rig, player), 825, 0.01);
 
   // Nothing but a blast or a pad launches a player, so this is one without its damage.
-  PlayerState& state = const_cast<PlayerState&>(rig.player(seat).state);
+  PlayerState& state = const_cast<PlayerState&>(rig.player(player).state);
   knock_back(state, {2000, 0, 400}, rig.match.settings().sim);
   rig.run(0.1);
-  EXPECT_GT(server_speed(rig, seat), 2000);
+  EXPECT_GT(server_speed(rig, player), 2000);
   rig.run(0.2);
-  EXPECT_NEAR(server_speed(rig, seat), 1188, 0.01);
-  EXPECT_NEAR(length(horizontal(seat.client->state().velocity)), 1188, 0.01);
+  EXPECT_NEAR(server_speed(rig, player), 1188, 0.01);
+  EXPECT_NEAR(length(horizontal(player.client->state().velocity)), 1188, 0.01);
 }
 
 TEST(Prediction, AMatchPlaysTheSameAcrossEveryWrapOfAClock) {
   const auto path_from = [](Tick start) {
     enet_time_set(static_cast<std::uint32_t>(start - 3000));
     Rig rig({.first_tick = start - 200, .first_second = static_cast<Seconds>(start) / 1000 - 3});
-    Seat& seat = rig.add();
-    seat.drive = masher(6, movement_buttons);
-    EXPECT_TRUE(rig.run_until([&] { return seat.client->playing(); }));
+    TestClient& player = rig.add();
+    player.drive = masher(6, movement_buttons);
+    EXPECT_TRUE(rig.run_until([&] { return player.client->playing(); }));
     std::vector<Vec3> path;
     rig.run_until([&] {
-      for (const auto& [tick, seen] : seat.client->comparisons()) {
+      for (const auto& [tick, seen] : player.client->comparisons()) {
         if (seen.input == path.size() + 1) path.push_back(seen.actual.position);
       }
       return path.size() == 400;
     });
     EXPECT_EQ(path.size(), 400);
-    EXPECT_EQ(seat.prediction().mispredictions + seat.prediction().corrections(), 0) << start;
-    EXPECT_NEAR(seat.client->play().view_time(), static_cast<double>(seat.client->play().tick()), 5)
+    EXPECT_EQ(player.prediction().mispredictions + player.prediction().corrections(), 0) << start;
+    EXPECT_NEAR(player.client->world().view_time(),
+                static_cast<double>(player.client->world().tick()), 5)
         << start;
     return path;
   };
@@ -224,11 +225,11 @@ TEST(Prediction, AMatchPlaysTheSameAcrossEveryWrapOfAClock) {
 }
 
 /// Red aims at where blue, who strafes, appears. Returns the shots that were fired and that hit.
-std::pair<int, int> duel(RigOptions options, client::Conditions link) {
+std::pair<int, int> duel(RigOptions options, client::LinkConditions link) {
   options.match.combat.rifle_damage = 1;
   Rig rig(options);
-  Seat& red = rig.join(link, on_team(Team::red));
-  Seat& blue = rig.join({}, on_team(Team::blue));
+  TestClient& red = rig.join(link, on_team(Team::red));
+  TestClient& blue = rig.join({}, on_team(Team::blue));
   rig.match.place(red.client->slot(), {-1900, 400, 1}, {}, 100);
   rig.match.place(blue.client->slot(), {-1300, 400, 1}, {}, 100);
   blue.drive = [tick = 0](const client::Client&) mutable {
@@ -236,7 +237,7 @@ std::pair<int, int> duel(RigOptions options, client::Conditions link) {
   };
   rig.run(3);
   red.drive = [&](const client::Client& me) {
-    const Entity target = me.play().tracks().find(blue.client->slot())->at(me.play().view_time());
+    const Entity target = me.world().tracks().find(blue.client->slot())->at(me.world().view_time());
     const Vec3 aim = target.pose.position + up * 30 - eye_of(me.state(), me.settings());
     return Input{.yaw = yaw_of(aim), .pitch = pitch_of(aim), .buttons = bit_of(Button::fire)};
   };
@@ -253,8 +254,8 @@ std::pair<int, int> duel(RigOptions options, client::Conditions link) {
 }
 
 TEST(LagCompensation, AShotAtWhereATargetAppearsHitsIt) {
-  for (const client::Conditions link :
-       {client::Conditions{}, client::Conditions{.latency_ms = 150}}) {
+  for (const client::LinkConditions link :
+       {client::LinkConditions{}, client::LinkConditions{.latency_ms = 150}}) {
     const auto [shots, hits] = duel({}, link);
     EXPECT_GT(shots, 40);
     EXPECT_EQ(hits, shots) << link.latency_ms;
@@ -272,25 +273,25 @@ TEST(LagCompensation, WithoutItThoseShotsMiss) {
 
 TEST(LagCompensation, AForgedOldViewIsBelievedOnlyAsFarAsTheLinkExplains) {
   Rig rig;
-  Seat& seat = rig.join();
+  TestClient& player = rig.join();
   rig.run(3);
-  seat.frozen = true;
+  player.frozen = true;
   protocol::InputPacket packet;
-  seat.client->play().fill(packet);
-  packet.first = seat.client->play().predictor().newest() + 1;
+  player.client->world().fill(packet);
+  packet.first = player.client->world().predictor().newest() + 1;
   packet.inputs.assign(
       8, {{.buttons = bit_of(Button::fire)}, static_cast<std::uint16_t>(rig.match.tick() - 100)});
   Bytes bytes;
   protocol::encode_inputs(packet, bytes);
-  seat.client->connection().send(protocol::Channel::state, bytes);
-  seat.client->connection().flush();
-  seat.relay->pump(rig.now);
+  player.client->connection().send(protocol::Channel::state, bytes);
+  player.client->connection().flush();
+  player.relay->pump(rig.now);
 
-  const protocol::Link& link = rig.server.lobby().sessions().front()->link;
+  const protocol::Link& link = rig.server.sessions().sessions().front()->link;
   int longest = 0;
   for (int tick = 0; tick < 8; ++tick) {
     rig.server.receive(rig.now);
-    for (const game::Command& command : rig.server.pick_commands())
+    for (const game::UserCommand& command : rig.server.pick_commands())
       longest = std::max(longest, command.rewind);
   }
   const int round_trip = to_ticks(link.round_trip_ms() + 2 * link.round_trip_variance_ms(), 64);

@@ -10,16 +10,16 @@ constexpr Vec3 west_of_barn{-500, 380, 1};
 constexpr Vec3 east_of_barn{500, 100, 1};
 
 /// How the client's entities differ from the match's; empty when they agree.
-std::string disagreement(const Rig& rig, const Seat& seat) {
-  const client::Play& play = seat.client->play();
-  if (play.tracks().all().size() != rig.match.entities().size())
+std::string disagreement(const Rig& rig, const TestClient& player) {
+  const client::ClientWorld& world = player.client->world();
+  if (world.tracks().all().size() != rig.match.entities().size())
     return "another number of entities";
   for (const Entity& truth : rig.match.entities()) {
-    const client::Track* track = play.tracks().find(truth.id);
+    const client::Track* track = world.tracks().find(truth.id);
     if (track == nullptr || track->status() != truth.status)
       return "status of " + std::to_string(truth.id);
-    const float error = distance(track->at(play.view_time()).pose.position, truth.pose.position);
-    if (truth.id != seat.client->slot() && error > 0.11F)
+    const float error = distance(track->at(world.view_time()).pose.position, truth.pose.position);
+    if (truth.id != player.client->slot() && error > 0.11F)
       return "position of " + std::to_string(truth.id);
   }
   return "";
@@ -34,8 +34,9 @@ RigOptions with_animals(int foxes, int chickens) {
 
 TEST(Replication, AfterHeavyLossAClientEndsUpWithExactlyTheServersEntities) {
   Rig rig(with_animals(0, 0));
-  Seat& seat = rig.join();
-  seat.relay->set_conditions({.latency_ms = 150, .jitter_ms = 60, .loss_percent = 40, .burst = 4});
+  TestClient& player = rig.join();
+  player.relay->set_conditions(
+      {.latency_ms = 150, .jitter_ms = 60, .loss_percent = 40, .burst = 4});
   Random random(1);
   rig.each_tick = [&] {
     const auto slot = static_cast<Slot>(10 + random.below(40));
@@ -48,53 +49,54 @@ TEST(Replication, AfterHeavyLossAClientEndsUpWithExactlyTheServersEntities) {
   rig.each_tick = [] {};
   rig.run(4);
   EXPECT_GT(rig.match.entities().size(), 20);
-  EXPECT_EQ(disagreement(rig, seat), "");
+  EXPECT_EQ(disagreement(rig, player), "");
 }
 
 TEST(Replication, WhatHasNotChangedCostsNothing) {
   const auto bytes_a_second = [](int extras) {
     Rig rig(with_animals(0, 0));
     for (int i = 0; i < extras; ++i) rig.match.join(static_cast<Slot>(10 + i), {"extra"});
-    const Seat& seat = rig.join();
+    const TestClient& player = rig.join();
     rig.run(2);
-    const std::uint64_t before = seat.client->connection().traffic().bytes_received;
+    const std::uint64_t before = player.client->connection().traffic().bytes_received;
     rig.run(1);
-    return static_cast<double>(seat.client->connection().traffic().bytes_received - before);
+    return static_cast<double>(player.client->connection().traffic().bytes_received - before);
   };
   EXPECT_NEAR(bytes_a_second(200), bytes_a_second(0), 200);
 }
 
 TEST(Replication, InACrowdEachSnapshotIsOneDatagramAndNothingNearIsAQuarterSecondStale) {
   Rig rig(with_animals(300, 1500));
-  Seat& seat = rig.join();
-  rig.match.place(seat.client->slot(), {0, 300, 1}, {}, 100);
+  TestClient& player = rig.join();
+  rig.match.place(player.client->slot(), {0, 300, 1}, {}, 100);
   rig.run(2);
   std::size_t largest = 0;
-  seat.relay->set_tap([&](Bytes& datagram, bool) { largest = std::max(largest, datagram.size()); });
-  const std::uint64_t snapshots = seat.client->stats().snapshots;
+  player.relay->set_tap(
+      [&](Bytes& datagram, bool) { largest = std::max(largest, datagram.size()); });
+  const std::uint64_t snapshots = player.client->stats().snapshots;
   Tick oldest = 0;
   rig.each_tick = [&] {
-    const client::Play& play = seat.client->play();
-    for (const client::Track& track : play.tracks().all()) {
+    const client::ClientWorld& world = player.client->world();
+    for (const client::Track& track : world.tracks().all()) {
       const float range =
-          distance(track.at(play.view_time()).pose.position, seat.client->state().position);
-      if (track.id() != seat.client->slot() && range < 1400)
-        oldest = std::max(oldest, track.age(play.tick()));
+          distance(track.at(world.view_time()).pose.position, player.client->state().position);
+      if (track.id() != player.client->slot() && range < 1400)
+        oldest = std::max(oldest, track.age(world.tick()));
     }
   };
   rig.run(2);
-  EXPECT_EQ(seat.client->play().tracks().all().size(), rig.match.entities().size());
-  EXPECT_NEAR(static_cast<double>(seat.client->stats().snapshots - snapshots), 128, 1);
+  EXPECT_EQ(player.client->world().tracks().all().size(), rig.match.entities().size());
+  EXPECT_NEAR(static_cast<double>(player.client->stats().snapshots - snapshots), 128, 1);
   EXPECT_GT(largest, 1100) << "the crowd should fill the datagram";
   EXPECT_LE(largest, protocol::max_datagram_bytes);
   EXPECT_LE(oldest, 16);
 }
 
 TEST(Replication, ARunnerIsShownOnItsTruePath) {
-  for (const client::Conditions link : {client::Conditions{}, bad_link}) {
+  for (const client::LinkConditions link : {client::LinkConditions{}, bad_link}) {
     Rig rig;
-    const Seat& watcher = rig.join(link, on_team(Team::red));
-    Seat& runner = rig.join({}, on_team(Team::red));
+    const TestClient& watcher = rig.join(link, on_team(Team::red));
+    TestClient& runner = rig.join({}, on_team(Team::red));
     // It circles for a second, and rests for a second.
     runner.drive = [tick = 0](const client::Client&) mutable {
       ++tick;
@@ -107,12 +109,12 @@ TEST(Replication, ARunnerIsShownOnItsTruePath) {
     std::vector<float> errors;
     rig.run_until(
         [&] {
-          const double time = watcher.client->play().view_time();
+          const double time = watcher.client->world().view_time();
           const auto tick = static_cast<Tick>(time);
           const Vec3 actual = lerp(truth.at(tick), truth.at(tick + 1),
                                    static_cast<float>(time - static_cast<double>(tick)));
           errors.push_back(distance(
-              watcher.client->play().tracks().find(runner.client->slot())->at(time).pose.position,
+              watcher.client->world().tracks().find(runner.client->slot())->at(time).pose.position,
               actual));
           return false;
         },
@@ -125,8 +127,8 @@ TEST(Replication, ARunnerIsShownOnItsTruePath) {
 /// The greatest age, as a red watcher knows it, of one of `team` who looks about behind the barn.
 Tick oldest_behind_the_barn(Team team) {
   Rig rig;
-  const Seat& watcher = rig.join({}, on_team(Team::red));
-  Seat& other = rig.join({}, on_team(team));
+  const TestClient& watcher = rig.join({}, on_team(Team::red));
+  TestClient& other = rig.join({}, on_team(team));
   rig.match.place(watcher.client->slot(), west_of_barn, {}, 100);
   rig.match.place(other.client->slot(), east_of_barn, {}, 100);
   other.drive = [tick = 0](const client::Client&) mutable {
@@ -135,8 +137,8 @@ Tick oldest_behind_the_barn(Team team) {
   rig.run(3);
   Tick oldest = 0;
   rig.each_tick = [&] {
-    const client::Play& play = watcher.client->play();
-    oldest = std::max(oldest, play.tracks().find(other.client->slot())->age(play.tick()));
+    const client::ClientWorld& world = watcher.client->world();
+    oldest = std::max(oldest, world.tracks().find(other.client->slot())->age(world.tick()));
   };
   rig.run(2);
   return oldest;
@@ -150,8 +152,8 @@ TEST(Replication, AHiddenEnemyComesFourTimesASecondAndATeammateAsEver) {
 TEST(Replication, AnEnemyIsAtTheFullRateBeforeComingRoundACorner) {
   for (int delay = 0; delay < 16; delay += 3) {
     Rig rig;
-    const Seat& watcher = rig.join({}, on_team(Team::red));
-    Seat& enemy = rig.join({}, on_team(Team::blue));
+    const TestClient& watcher = rig.join({}, on_team(Team::red));
+    TestClient& enemy = rig.join({}, on_team(Team::blue));
     rig.match.place(watcher.client->slot(), west_of_barn, {}, 100);
     rig.match.place(enemy.client->slot(), east_of_barn, {}, 100);
     rig.run(3 + delay / 64.0);
@@ -163,14 +165,14 @@ TEST(Replication, AnEnemyIsAtTheFullRateBeforeComingRoundACorner) {
       return rig.match.arena()->world.in_sight(eye_of(rig.player(watcher).state, sim),
                                                eye_of(rig.player(enemy).state, sim));
     }));
-    const client::Play& play = watcher.client->play();
-    EXPECT_LE(play.tracks().find(enemy.client->slot())->age(play.tick()), 1) << delay;
+    const client::ClientWorld& world = watcher.client->world();
+    EXPECT_LE(world.tracks().find(enemy.client->slot())->age(world.tick()), 1) << delay;
   }
 }
 
 TEST(Replication, ATeleportIsNeverShownAsASlide) {
   Rig rig;
-  const Seat& watcher = rig.join();
+  const TestClient& watcher = rig.join();
   rig.match.join(9, {"extra"});
   rig.match.place(9, {-1900, 1300, 1}, {}, 100);
   rig.run(1);
@@ -178,8 +180,8 @@ TEST(Replication, ATeleportIsNeverShownAsASlide) {
   float x = 0;
   rig.run_until(
       [&] {
-        const client::Play& play = watcher.client->play();
-        x = play.tracks().find(9)->at(play.view_time()).pose.position.x;
+        const client::ClientWorld& world = watcher.client->world();
+        x = world.tracks().find(9)->at(world.view_time()).pose.position.x;
         return x != -1900;
       },
       0.05);
@@ -197,26 +199,27 @@ TEST(Replication, ASteadyTickAllocatesNothingOfOurs) {
     for (int tick = 0; tick < ticks; ++tick) {
       rig.run(1.0 / 64);
       rig.match.say(no_entity, "news", false);
-      rig.server.lobby().sessions().front()->private_events.push_back({.type = EventType::damaged});
+      rig.server.sessions().sessions().front()->private_events.push_back(
+          {.type = EventType::damaged});
       allocations += game::allocations_in([&] { rig.run_tick(); });
     }
     return allocations;
   };
-  EXPECT_GT(allocations_over(30), 0) << "the lists of news grow to size once";
+  EXPECT_GT(allocations_over(30), 0) << "the lists of events grow to size once";
   EXPECT_EQ(allocations_over(300), 0);
-  EXPECT_GT(rig.seats.back().count(EventType::chat), 300);
+  EXPECT_GT(rig.players.back().count(EventType::chat), 300);
 }
 
 TEST(Replication, TheSnapshotRateNeedNotDivideTheTickRate) {
   RigOptions options;
   options.net.snapshot_rate = 20;
   Rig rig(options);
-  Seat& seat = rig.join();
-  seat.drive = masher(1, movement_buttons);
-  const std::uint64_t before = seat.client->stats().snapshots;
+  TestClient& player = rig.join();
+  player.drive = masher(1, movement_buttons);
+  const std::uint64_t before = player.client->stats().snapshots;
   rig.run(5);
-  EXPECT_NEAR(static_cast<double>(seat.client->stats().snapshots - before), 100, 1);
-  EXPECT_EQ(seat.prediction().mispredictions + seat.prediction().corrections(), 0);
+  EXPECT_NEAR(static_cast<double>(player.client->stats().snapshots - before), 100, 1);
+  EXPECT_EQ(player.prediction().mispredictions + player.prediction().corrections(), 0);
 }
 
 }  // namespace

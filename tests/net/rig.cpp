@@ -17,11 +17,11 @@ std::shared_ptr<const game::Arena> arena_of(const std::string& map,
 
 }  // namespace
 
-std::optional<protocol::Reason> Seat::ending() const {
+std::optional<protocol::Reason> TestClient::ending() const {
   return client->ended() ? std::optional(client->ended()->reason) : std::nullopt;
 }
 
-int Seat::count(EventType type) const {
+int TestClient::count(EventType type) const {
   return static_cast<int>(std::ranges::count(events, type, &Event::type));
 }
 
@@ -30,20 +30,20 @@ Rig::Rig(const RigOptions& options)
       match(options.match, arena_of(options.map, options.match), 1, options.first_tick),
       server(options.net, key, match, net::package_level(*match.arena()), accounts) {}
 
-Seat& Rig::add(client::Conditions conditions, client::ClientOptions options) {
-  Seat& seat = seats.emplace_back();
-  seat.relay = std::make_unique<client::Relay>(address(), conditions, seats.size());
-  options.connection.server = seat.relay->address();
-  seat.client = std::make_unique<client::Client>(
+TestClient& Rig::add(client::LinkConditions conditions, client::ClientOptions options) {
+  TestClient& player = players.emplace_back();
+  player.relay = std::make_unique<client::Relay>(address(), conditions, players.size());
+  options.connection.server = player.relay->address();
+  player.client = std::make_unique<client::Client>(
       std::move(options), levels ? levels : std::make_shared<client::LevelCache>(), now);
-  return seat;
+  return player;
 }
 
-Seat& Rig::join(client::Conditions conditions, client::ClientOptions options) {
-  Seat& seat = add(conditions, std::move(options));
-  run_until([&] { return seat.client->playing() || seat.ending(); }, 30);
-  if (!seat.client->playing()) throw std::runtime_error("the client could not join");
-  return seat;
+TestClient& Rig::join(client::LinkConditions conditions, client::ClientOptions options) {
+  TestClient& player = add(conditions, std::move(options));
+  run_until([&] { return player.client->playing() || player.ending(); }, 30);
+  if (!player.client->playing()) throw std::runtime_error("the client could not join");
+  return player;
 }
 
 void Rig::run(Seconds time) {
@@ -73,15 +73,15 @@ void Rig::run_frame() {
   now += frame;
 
   if (++frames_ % frames_per_tick == 0 && !server_frozen) run_tick();
-  for (Seat& seat : seats) {
-    seat.relay->pump(now);
-    if (seat.frozen) continue;
-    client::Client& client = *seat.client;
+  for (TestClient& player : players) {
+    player.relay->pump(now);
+    if (player.frozen) continue;
+    client::Client& client = *player.client;
     client.receive(now);
-    seat.events.insert(seat.events.end(), client.events().begin(), client.events().end());
-    while (client.wants_input()) client.advance(seat.drive(client));
+    player.events.insert(player.events.end(), client.events().begin(), client.events().end());
+    while (client.wants_input()) client.advance(player.drive(client));
     client.send();
-    seat.relay->pump(now);
+    player.relay->pump(now);
   }
 }
 

@@ -10,7 +10,7 @@
 namespace tallyho::test {
 
 /// Lets everyone in, as their key.
-class OpenDoor : public net::Accounts {
+class AdmitAll : public net::Accounts {
  public:
   std::variant<std::string, protocol::Goodbye> identify(const protocol::Hello& /*hello*/,
                                                         const crypto::PublicKey& key,
@@ -31,7 +31,7 @@ struct RigOptions {
 };
 
 /// A client, and the network between it and the server.
-struct Seat {
+struct TestClient {
   std::unique_ptr<client::Relay> relay;
   std::unique_ptr<client::Client> client;
   /// By default it stands still.
@@ -51,9 +51,9 @@ class Rig {
   explicit Rig(const RigOptions& options = {});
 
   /// Starts to connect.
-  Seat& add(client::Conditions conditions = {}, client::ClientOptions options = {});
+  TestClient& add(client::LinkConditions conditions = {}, client::ClientOptions options = {});
   /// Connects, and runs until the client plays.
-  Seat& join(client::Conditions conditions = {}, client::ClientOptions options = {});
+  TestClient& join(client::LinkConditions conditions = {}, client::ClientOptions options = {});
 
   void run(Seconds time);
   bool run_until(const std::function<bool()>& done, Seconds limit = 10);
@@ -62,18 +62,20 @@ class Rig {
 
   void change_map(const std::string& map);
 
-  const game::Player& player(const Seat& seat) const { return *match.player(seat.client->slot()); }
-  protocol::Address address() const { return server.listener().host().address(); }
+  const game::Player& player(const TestClient& player) const {
+    return *match.player(player.client->slot());
+  }
+  protocol::Address address() const { return server.gateway().host().address(); }
   std::uint64_t rejected(net::Rejection why) const {
     return server.stats().rejected[index_of(why)];
   }
 
   Seconds now;
   crypto::KeyPair key = crypto::KeyPair::generate();
-  OpenDoor accounts;
+  AdmitAll accounts;
   game::Match match;
   net::NetServer server;
-  std::deque<Seat> seats;
+  std::deque<TestClient> players;
   /// When set, clients share it; otherwise each downloads the level for itself.
   std::shared_ptr<client::LevelCache> levels;
   bool server_frozen = false;
@@ -90,8 +92,8 @@ std::function<Input(const client::Client&)> masher(std::uint64_t seed, Buttons a
 
 constexpr Buttons movement_buttons =
     bit_of(Button::jump) | bit_of(Button::crouch) | bit_of(Button::fly);
-constexpr client::Conditions bad_link{.latency_ms = 150, .jitter_ms = 30, .loss_percent = 5};
-constexpr client::Conditions blackout{.loss_percent = 100};
+constexpr client::LinkConditions bad_link{.latency_ms = 150, .jitter_ms = 30, .loss_percent = 5};
+constexpr client::LinkConditions blackout{.loss_percent = 100};
 
 client::ClientOptions on_team(Team team);
 

@@ -10,44 +10,46 @@ namespace {
 
 using protocol::Reason;
 
-std::optional<Reason> ending_of(Rig& rig, Seat& seat) {
-  rig.run_until([&] { return seat.ending().has_value(); }, 15);
-  return seat.ending();
+std::optional<Reason> ending_of(Rig& rig, TestClient& player) {
+  rig.run_until([&] { return player.ending().has_value(); }, 15);
+  return player.ending();
 }
 
-TEST(Lobby, AClientGetsTheServersLevelAndSettingsToTheBit) {
+TEST(Sessions, AClientGetsTheServersLevelAndSettingsToTheBit) {
   RigOptions options;
   options.match.sim.movement.friction = 4.123457F;
   options.net.name = "Home Farm";
   Rig rig(options);
-  const Seat& seat = rig.join(bad_link);
-  EXPECT_EQ(seat.client->world()->geometry(), rig.match.arena()->world.geometry());
-  EXPECT_EQ(seat.client->settings().movement.friction, 4.123457F);
-  EXPECT_EQ(seat.client->level().name, "farm");
-  EXPECT_EQ(seat.client->level().coops.size(), 2);
-  EXPECT_EQ(seat.client->server_name(), "Home Farm");
+  const TestClient& player = rig.join(bad_link);
+  EXPECT_EQ(player.client->collision_world()->geometry(), rig.match.arena()->world.geometry());
+  EXPECT_EQ(player.client->settings().movement.friction, 4.123457F);
+  EXPECT_EQ(player.client->level().name, "farm");
+  EXPECT_EQ(player.client->level().coops.size(), 2);
+  EXPECT_EQ(player.client->server_name(), "Home Farm");
 }
 
-TEST(Lobby, OnACleanLinkNoStepOfJoiningNeedsAResend) {
+TEST(Sessions, OnACleanLinkNoStepOfJoiningNeedsAResend) {
   Rig rig;
-  const Seat& seat = rig.add();
-  EXPECT_TRUE(rig.run_until([&] { return seat.client->playing(); }, 0.2));
+  const TestClient& player = rig.add();
+  EXPECT_TRUE(rig.run_until([&] { return player.client->playing(); }, 0.2));
 }
 
-TEST(Lobby, AnotherVersionIsToldThatItIsOutdated) {
+TEST(Sessions, AnotherVersionIsToldThatItIsOutdated) {
   Rig rig;
-  Seat& protocol = rig.add({}, {.hello = {protocol::protocol_version + 1, simulation_version}});
-  Seat& simulation = rig.add({}, {.hello = {protocol::protocol_version, simulation_version + 1}});
+  TestClient& protocol =
+      rig.add({}, {.hello = {protocol::protocol_version + 1, simulation_version}});
+  TestClient& simulation =
+      rig.add({}, {.hello = {protocol::protocol_version, simulation_version + 1}});
   EXPECT_EQ(ending_of(rig, protocol), Reason::outdated);
   EXPECT_EQ(ending_of(rig, simulation), Reason::outdated);
   EXPECT_NE(simulation.client->ended()->text.find("simulation"), std::string::npos);
 }
 
-TEST(Lobby, AFullServerSaysSoUntilSomeoneLeaves) {
+TEST(Sessions, AFullServerSaysSoUntilSomeoneLeaves) {
   RigOptions options;
   options.net.max_players = 2;
   Rig rig(options);
-  Seat& first = rig.join();
+  TestClient& first = rig.join();
   rig.join();
   EXPECT_EQ(ending_of(rig, rig.add(bad_link)), Reason::full);
   first.client->leave();
@@ -56,36 +58,36 @@ TEST(Lobby, AFullServerSaysSoUntilSomeoneLeaves) {
   EXPECT_EQ(rig.join().client->slot(), 0);
 }
 
-TEST(Lobby, SilenceTimesOutOnBothSides) {
+TEST(Sessions, SilenceTimesOutOnBothSides) {
   Rig rig;
-  Seat& seat = rig.join();
-  seat.relay->set_conditions(blackout);
+  TestClient& player = rig.join();
+  player.relay->set_conditions(blackout);
   rig.run(9.5);
   EXPECT_EQ(rig.match.players().size(), 1);
-  EXPECT_FALSE(seat.ending());
+  EXPECT_FALSE(player.ending());
   rig.run(1);
   EXPECT_TRUE(rig.match.players().empty());
-  EXPECT_EQ(seat.ending(), Reason::timed_out);
-  EXPECT_TRUE(rig.server.listener().idle());
+  EXPECT_EQ(player.ending(), Reason::timed_out);
+  EXPECT_TRUE(rig.server.gateway().idle());
 }
 
-TEST(Lobby, ASecondLoginReplacesTheFirstEvenOnAFullServer) {
+TEST(Sessions, ASecondLoginReplacesTheFirstEvenOnAFullServer) {
   RigOptions options;
   options.net.max_players = 1;
   Rig rig(options);
   const client::ClientOptions same;
-  Seat& first = rig.join({}, same);
+  TestClient& first = rig.join({}, same);
   rig.join({}, same);
   EXPECT_EQ(first.ending(), Reason::replaced);
   EXPECT_EQ(rig.match.players().size(), 1);
 }
 
-TEST(Lobby, APlayerWhoComesBackFromAnotherAddressResumesForThirtySeconds) {
+TEST(Sessions, APlayerWhoComesBackFromAnotherAddressResumesForThirtySeconds) {
   for (const Seconds away : {1.0, 29.0, 31.0}) {
     Rig rig;
     const client::ClientOptions same = on_team(Team::red);
-    Seat& first = rig.join({}, same);
-    Seat& victim = rig.join({}, on_team(Team::blue));
+    TestClient& first = rig.join({}, same);
+    TestClient& victim = rig.join({}, on_team(Team::blue));
     rig.match.place(first.client->slot(), {-1900, 400, 1}, {}, 40);
     rig.match.place(victim.client->slot(), {-1800, 400, 1}, {}, 1);
     first.drive = [](const client::Client&) { return Input{.buttons = bit_of(Button::fire)}; };
@@ -93,46 +95,47 @@ TEST(Lobby, APlayerWhoComesBackFromAnotherAddressResumesForThirtySeconds) {
     first.client->leave();
     rig.run(away);
 
-    const Seat& second = rig.join({}, same);
+    const TestClient& second = rig.join({}, same);
     EXPECT_EQ(rig.player(second).standing.score, away < 30 ? 1 : 0) << away;
     EXPECT_EQ(rig.player(second).health, away < 30 ? 40 : 100) << away;
     EXPECT_EQ(rig.match.team_score(Team::red), 1) << away;
   }
 }
 
-TEST(Lobby, APinnedKeyIsCheckedBeforeTheServerLearnsAnything) {
+TEST(Sessions, APinnedKeyIsCheckedBeforeTheServerLearnsAnything) {
   Rig rig;
   client::ClientOptions options;
   options.connection.server_key = rig.key.public_key;
   rig.join({}, options);
-  rig.server.lobby().visits().clear();
+  rig.server.sessions().connection_events().clear();
   options.connection.server_key = crypto::KeyPair::generate().public_key;
   EXPECT_EQ(ending_of(rig, rig.add({}, options)), Reason::wrong_server_key);
   rig.run(1);
-  EXPECT_TRUE(rig.server.lobby().visits().empty());
+  EXPECT_TRUE(rig.server.sessions().connection_events().empty());
 }
 
-TEST(Lobby, EverybodyStaysConnectedThroughAMapChange) {
+TEST(Sessions, EverybodyStaysConnectedThroughAMapChange) {
   Rig rig;
   rig.join().drive = masher(1, movement_buttons);
   rig.join(bad_link).drive = masher(2, movement_buttons);
   for (const std::string& map : {project_file("tests/scenarios/yard.map"), std::string("farm")}) {
     rig.change_map(map);
     rig.run(3);
-    for (const Seat& seat : rig.seats) {
-      ASSERT_TRUE(seat.client->playing());
-      EXPECT_EQ(seat.client->world()->geometry(), rig.match.arena()->world.geometry());
-      EXPECT_EQ(seat.prediction().mispredictions, 0);
+    for (const TestClient& player : rig.players) {
+      ASSERT_TRUE(player.client->playing());
+      EXPECT_EQ(player.client->collision_world()->geometry(), rig.match.arena()->world.geometry());
+      EXPECT_EQ(player.prediction().mispredictions, 0);
     }
   }
-  EXPECT_EQ(rig.seats[1].prediction().corrections_by_cause[index_of(Intervention::map_change)], 2);
+  EXPECT_EQ(rig.players[1].prediction().corrections_by_cause[index_of(Intervention::map_change)],
+            2);
 }
 
-TEST(Lobby, ChatReachesItsAudienceOnceAsOneLine) {
+TEST(Sessions, ChatReachesItsAudienceOnceAsOneLine) {
   Rig rig;
-  Seat& speaker = rig.join({}, on_team(Team::red));
-  const Seat& teammate = rig.join(bad_link, on_team(Team::red));
-  const Seat& enemy = rig.join({}, on_team(Team::blue));
+  TestClient& speaker = rig.join({}, on_team(Team::red));
+  const TestClient& teammate = rig.join(bad_link, on_team(Team::red));
+  const TestClient& enemy = rig.join({}, on_team(Team::blue));
   speaker.client->connection().send(protocol::Chat{"to\nall \xFF"});
   speaker.client->say("to us", true);
   rig.run(3);
@@ -143,28 +146,28 @@ TEST(Lobby, ChatReachesItsAudienceOnceAsOneLine) {
   EXPECT_EQ(teammate.count(EventType::team_chat), 1);
 }
 
-TEST(Lobby, AMutedPlayerIsToldSoAndNobodyHears) {
+TEST(Sessions, AMutedPlayerIsToldSoAndNobodyHears) {
   Rig rig;
-  Seat& speaker = rig.join();
-  const Seat& other = rig.join();
-  rig.server.lobby().sessions()[speaker.client->slot()]->muted = true;
+  TestClient& speaker = rig.join();
+  const TestClient& other = rig.join();
+  rig.server.sessions().sessions()[speaker.client->slot()]->muted = true;
   speaker.client->say("hello");
   rig.run(1);
   EXPECT_EQ(other.count(EventType::chat), 0);
   EXPECT_EQ(speaker.events.back().text, "Not sent: you are muted.");
 }
 
-TEST(Lobby, TheScoreboardFollowsTheMatchForEarlyAndLateComers) {
+TEST(Sessions, TheScoreboardFollowsTheMatchForEarlyAndLateComers) {
   Rig rig;
   // More than one message holds.
   for (Slot slot = 100; slot < 250; ++slot) rig.match.join(slot, {"extra"});
-  Seat& early = rig.join(bad_link);
+  TestClient& early = rig.join(bad_link);
   rig.match.leave(100);
   early.client->choose(Team::spectator, PlayerClass::medic);
-  const Seat& late = rig.join();
+  const TestClient& late = rig.join();
   rig.run(3);
-  for (const Seat* seat : {&std::as_const(early), &late}) {
-    const client::Scoreboard& board = seat->client->scoreboard();
+  for (const TestClient* viewer : {&std::as_const(early), &late}) {
+    const client::Scoreboard& board = viewer->client->scoreboard();
     EXPECT_EQ(board.status.phase, Phase::play);
     ASSERT_EQ(board.standings.size(), rig.match.players().size());
     for (const game::Player& player : rig.match.players())

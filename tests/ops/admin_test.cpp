@@ -13,26 +13,27 @@ using protocol::Reason;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-Outcome admin(const Served& server, std::vector<std::string> words) {
+Outcome admin(const ServerProcess& server, std::vector<std::string> words) {
   words.insert(words.begin(), "admin");
   return run("tallyho-server", words,
              {"TALLYHO_HTTP_LISTEN=" + server.http_address(),
               "TALLYHO_HTTP_ADMIN_TOKEN=" + server.token()});
 }
 
-http::Response order(const Served& server, const std::string& action, const std::string& body) {
+http::Response post_command(const ServerProcess& server, const std::string& action,
+                            const std::string& body) {
   return server.post("/api/v1/admin/" + action, body, server.token());
 }
 
 TEST(Admin, EveryRouteNeedsTheToken) {
-  const Served server({}, {"TALLYHO_HTTP_ADMIN_TOKEN=open-sesame"});
+  const ServerProcess server({}, {"TALLYHO_HTTP_ADMIN_TOKEN=open-sesame"});
   for (const char* token : {"", "open", "open-sesame2", "OPEN-SESAME"}) {
     for (const char* path :
          {"/api/v1/admin/status", "/api/v1/admin/bans", "/live/scene", "/live/level"}) {
       EXPECT_EQ(server.get(path, token).status, 401) << path;
       EXPECT_EQ(server.get(path, "open-sesame").status, 200) << path;
     }
-    for (const std::string_view action : names_of(ops::Action{})) {
+    for (const std::string_view action : names_of(ops::AdminAction{})) {
       EXPECT_EQ(server.post("/api/v1/admin/" + std::string(action), "{}", token).status, 401);
     }
   }
@@ -68,9 +69,9 @@ TEST(Admin, ABadOrderIsRefusedWithItsCause) {
       {"ban", R"({"target":"10.0.0.1","minutes":null})", 400, "minutes: expected"},
       {"unban", R"({"target":"10.0.0.1"})", 404, "no ban"},
       {"map", R"({"map":"../farm"})", 404, "the rotation is farm"}};
-  const Served server;
+  const ServerProcess server;
   for (const auto& [action, body, status, cause] : cases) {
-    const http::Response response = order(server, action, body);
+    const http::Response response = post_command(server, action, body);
     EXPECT_EQ(response.status, status) << body;
     EXPECT_THAT(json_of(response)["error"].get<std::string>(), HasSubstr(cause));
   }
@@ -78,8 +79,8 @@ TEST(Admin, ABadOrderIsRefusedWithItsCause) {
 }
 
 TEST(Admin, SaysMutesAndKicks) {
-  const Served server;
-  Guest ada(server, "ada");
+  const ServerProcess server;
+  IdleClient ada(server, "ada");
   ASSERT_TRUE(ada.joins());
   EXPECT_THAT(admin(server, {"status"}).out,
               ::testing::ContainsRegex("0  \"ada\".*127.0.0.1:.*key:"));
@@ -100,30 +101,31 @@ TEST(Admin, SaysMutesAndKicks) {
 }
 
 TEST(Admin, ANameCannotStandInForAnotherPlayer) {
-  const Served server;
-  Guest impostor(server, "1");
+  const ServerProcess server;
+  IdleClient impostor(server, "1");
   ASSERT_TRUE(impostor.joins());
-  Guest twin(server, "twin");
+  IdleClient twin(server, "twin");
   ASSERT_TRUE(twin.joins());
-  Guest other_twin(server, "twin");
+  IdleClient other_twin(server, "twin");
   ASSERT_TRUE(other_twin.joins());
-  EXPECT_EQ(order(server, "kick", R"({"player":"twin"})").status, 409);
-  EXPECT_EQ(json_of(order(server, "kick", R"({"player":"1"})"))["message"], "kicked 1 \"twin\"");
+  EXPECT_EQ(post_command(server, "kick", R"({"player":"twin"})").status, 409);
+  EXPECT_EQ(json_of(post_command(server, "kick", R"({"player":"1"})"))["message"],
+            "kicked 1 \"twin\"");
 }
 
 TEST(Admin, ABanExpelsAndKeepsOutUntilItIsLifted) {
-  const Served server;
-  const auto identity = crypto::KeyPair::generate();
-  const std::string account = store::key_account(identity.public_key);
-  Guest ada(server, "ada", identity);
+  const ServerProcess server;
+  const auto info = crypto::KeyPair::generate();
+  const std::string account = store::key_account(info.public_key);
+  IdleClient ada(server, "ada", info);
   ASSERT_TRUE(ada.joins());
   EXPECT_EQ(admin(server, {"ban", "ada", "--minutes", "5", "--reason", "cheating"}).exit_code, 0);
   EXPECT_EQ(ada.goodbye().reason, Reason::banned);
-  EXPECT_THAT(Guest(server, "eve", identity).goodbye().text, HasSubstr("minutes: cheating"));
+  EXPECT_THAT(IdleClient(server, "eve", info).goodbye().text, HasSubstr("minutes: cheating"));
   EXPECT_THAT(admin(server, {"bans"}).out, HasSubstr(account + "  until "));
 
   EXPECT_EQ(admin(server, {"unban", account}).exit_code, 0);
-  Guest back(server, "ada", identity);
+  IdleClient back(server, "ada", info);
   EXPECT_TRUE(back.joins());
 
   EXPECT_EQ(admin(server, {"ban", "127.0.0.0/8"}).exit_code, 0);
@@ -134,7 +136,7 @@ TEST(Admin, ABanExpelsAndKeepsOutUntilItIsLifted) {
 }
 
 TEST(Admin, ChangesTheMapAndTheLiveViewsPlan) {
-  const Served server({"--map", "farm," + project_file("tests/scenarios/yard.map")});
+  const ServerProcess server({"--map", "farm," + project_file("tests/scenarios/yard.map")});
   const auto plan = [&] { return json_of(server.get("/live/level", server.token()))["plan"]; };
   const auto farm = plan();
   EXPECT_EQ(admin(server, {"map", "yard"}).exit_code, 0);
@@ -143,12 +145,12 @@ TEST(Admin, ChangesTheMapAndTheLiveViewsPlan) {
 }
 
 TEST(Admin, DrainingRefusesNewcomersAndEndsWithTheLastPlayer) {
-  Served server;
-  Guest ada(server, "ada");
+  ServerProcess server;
+  IdleClient ada(server, "ada");
   ASSERT_TRUE(ada.joins());
   EXPECT_EQ(server.get("/readyz").status, 200);
   EXPECT_EQ(admin(server, {"drain"}).exit_code, 0);
-  EXPECT_EQ(Guest(server, "late").goodbye().reason, Reason::restarting);
+  EXPECT_EQ(IdleClient(server, "late").goodbye().reason, Reason::restarting);
   EXPECT_EQ(server.get("/readyz").status, 503);
   EXPECT_EQ(server.get("/healthz").status, 200);
   ada.leave();
@@ -156,10 +158,10 @@ TEST(Admin, DrainingRefusesNewcomersAndEndsWithTheLastPlayer) {
 }
 
 TEST(Admin, DrainingEndsWithTheMatch) {
-  Served server({"--set", "match.time_limit_ms=1000", "--set", "match.scoreboard_ms=100"});
-  Guest ada(server, "ada");
+  ServerProcess server({"--set", "match.time_limit_ms=1000", "--set", "match.scoreboard_ms=100"});
+  IdleClient ada(server, "ada");
   ASSERT_TRUE(ada.joins());
-  EXPECT_EQ(order(server, "drain", "").status, 200);
+  EXPECT_EQ(post_command(server, "drain", "").status, 200);
   EXPECT_EQ(ada.goodbye().reason, Reason::restarting);
   const Outcome outcome = server.finish();
   EXPECT_EQ(outcome.exit_code, 0);
@@ -167,19 +169,19 @@ TEST(Admin, DrainingEndsWithTheMatch) {
 }
 
 TEST(Admin, DrainingAnEmptyServerIsAnsweredBeforeItExits) {
-  Served server;
+  ServerProcess server;
   EXPECT_EQ(admin(server, {"drain"}).out, "draining\n");
   EXPECT_EQ(server.finish().exit_code, 0);
 }
 
 TEST(Operations, SigtermSavesTellsClientsAndExitsCleanly) {
   const TempFolder folder;
-  Served server({"--db", folder.file("profiles.db")});
-  Guest ada(server, "ada");
+  ServerProcess server({"--db", folder.file("profiles.db")});
+  IdleClient ada(server, "ada");
   ASSERT_TRUE(ada.joins());
   // Time played is counted each second, and is still only in memory when the signal comes.
-  const Tick joined = ada.client().play().tick();
-  ASSERT_TRUE(ada.until([&] { return ada.client().play().tick() > joined + 64; }));
+  const Tick joined = ada.client().world().tick();
+  ASSERT_TRUE(ada.until([&] { return ada.client().world().tick() > joined + 64; }));
   server.signal(SIGTERM);
   EXPECT_EQ(ada.goodbye().reason, Reason::restarting);
   EXPECT_EQ(server.finish().exit_code, 0);
@@ -189,13 +191,13 @@ TEST(Operations, SigtermSavesTellsClientsAndExitsCleanly) {
 
 /// Has each awkward text joined under, said and kicked for, and returns the log.
 std::string log_of_awkward_guests(const std::string& format) {
-  Served server({"--log-format", format});
+  ServerProcess server({"--log-format", format});
   for (const std::string_view text : awkward_texts) {
     const std::string plain(trim(plain_line(text, max_name_bytes)));
-    Guest guest(server, text);
-    EXPECT_TRUE(guest.joins());
-    guest.say(text);
-    EXPECT_TRUE(guest.hears(plain));
+    IdleClient idle(server, text);
+    EXPECT_TRUE(idle.joins());
+    idle.say(text);
+    EXPECT_TRUE(idle.hears(plain));
     EXPECT_EQ(json_of(server.get("/api/v1/status"))["players"][0]["name"], plain);
     EXPECT_EQ(admin(server, {"kick", "0", "--reason", std::string(text) + "\xC3("}).exit_code, 0);
   }

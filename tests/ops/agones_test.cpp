@@ -77,15 +77,15 @@ std::vector<std::string> under_agones(std::uint16_t port) {
 TEST(Agones, WaitsForALateSidecarAndKeepsItsListOfPlayers) {
   const RawSocket placeholder;
   const std::uint16_t port = placeholder.reserve_port();
-  Served server({}, under_agones(port));
+  ServerProcess server({}, under_agones(port));
   ASSERT_TRUE(server.logs("Agones: no answer"));
-  const auto identity = crypto::KeyPair::generate();
-  Guest ada(server, "ada", identity);
+  const auto info = crypto::KeyPair::generate();
+  IdleClient ada(server, "ada", info);
   ASSERT_TRUE(ada.joins());
 
   const Sidecar sidecar(port, 1);
   ASSERT_TRUE(ada.until([&] { return !sidecar.state().players.empty(); }));
-  EXPECT_EQ(sidecar.state().players, std::set{store::key_account(identity.public_key)});
+  EXPECT_EQ(sidecar.state().players, std::set{store::key_account(info.public_key)});
   ada.leave();
   EXPECT_TRUE(eventually([&] { return sidecar.state().players.empty(); }));
   EXPECT_GE(sidecar.state().healths, 3);
@@ -96,9 +96,9 @@ TEST(Agones, WaitsForALateSidecarAndKeepsItsListOfPlayers) {
 
 TEST(Agones, ShutsDownAfterItsMatch) {
   const Sidecar sidecar(0);
-  Served server({"--set", "match.time_limit_ms=500", "--set", "match.scoreboard_ms=100"},
-                under_agones(sidecar.port()));
-  EXPECT_EQ(Guest(server, "ada").goodbye().reason, protocol::Reason::restarting);
+  ServerProcess server({"--set", "match.time_limit_ms=500", "--set", "match.scoreboard_ms=100"},
+                       under_agones(sidecar.port()));
+  EXPECT_EQ(IdleClient(server, "ada").goodbye().reason, protocol::Reason::restarting);
   const Outcome outcome = server.finish();
   EXPECT_EQ(outcome.exit_code, 0);
   EXPECT_THAT(outcome.err, ::testing::HasSubstr("Match_End"));

@@ -19,7 +19,7 @@ using ::testing::StartsWith;
 class HttpServer : public ::testing::Test {
  protected:
   http::Response call(const http::Request& request) const {
-    return http::call(server.address(), request, patience.count());
+    return http::call(server.address(), request, timeout.count());
   }
 
   std::string answer_to(std::string_view bytes) const {
@@ -44,7 +44,7 @@ TEST(Http, OurClientRefusesAnAnswerThatIsTooLong) {
       }};
   EXPECT_THAT(
       [&] {
-        http::call(server.address(), {"GET", "/"}, patience.count());
+        http::call(server.address(), {"GET", "/"}, timeout.count());
       },
       ::testing::ThrowsMessage<EnvironmentError>(HasSubstr("is over 64 MiB")));
 }
@@ -52,7 +52,7 @@ TEST(Http, OurClientRefusesAnAnswerThatIsTooLong) {
 TEST(Http, AnswersANewcomerPastAnyNumberOfStuckClients) {
   constexpr std::array<std::string_view, 3> halves{
       "", "GET / HTTP/1.1\r\nHost: a", "POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\nhalf"};
-  const Served server;
+  const ServerProcess server;
   const auto address = protocol::resolve_address(server.http_address());
   std::list<RawSocket> stuck;
   for (std::size_t i = 0; i < http::limits::connections + 300; ++i) {
@@ -94,8 +94,8 @@ TEST_F(HttpServer, RefusesWhatIsMalformedOrTooLarge) {
 }
 
 TEST(Http, StatusIsOpenButHoldsNoAddressOrAccount) {
-  const Served server;
-  Guest ada(server, "ada");
+  const ServerProcess server;
+  IdleClient ada(server, "ada");
   ASSERT_TRUE(ada.joins());
   const http::Response response = server.get("/api/v1/status");
   const auto status = json_of(response);
@@ -116,7 +116,7 @@ TEST(Http, StatusIsOpenButHoldsNoAddressOrAccount) {
 }
 
 TEST(Http, APortInUseIsNamed) {
-  const Served first;
+  const ServerProcess first;
   const Outcome second =
       run("tallyho-server", {"--bind", "127.0.0.1", "--port", "0", "--http", first.http_address()});
   EXPECT_EQ(second.exit_code, 3);
@@ -125,33 +125,33 @@ TEST(Http, APortInUseIsNamed) {
 }
 
 TEST(Http, CanBeOff) {
-  const Served server({"--http", "off"});
+  const ServerProcess server({"--http", "off"});
   EXPECT_THAT(server.err(), Not(HasSubstr("HTTP")));
 }
 
 TEST(Http, HealthFailsWhileTheTickIsStalledAndAnOrderThatFailedIsNeverCarriedOut) {
-  HandCranked cranked;
+  ManualServer manual;
   const std::vector<std::string> check{"admin", "health", "--http",
-                                       to_string(*cranked.service.address())};
-  EXPECT_EQ(cranked.call({"POST", "/api/v1/admin/drain", "{}", "token"}).status, 503);
-  EXPECT_EQ(cranked.call({"GET", "/healthz"}).status, 503);
-  EXPECT_EQ(cranked.call({"GET", "/readyz"}).status, 503);
-  EXPECT_EQ(cranked.call({"GET", "/metrics"}).status, 200);
+                                       to_string(*manual.service.address())};
+  EXPECT_EQ(manual.call({"POST", "/api/v1/admin/drain", "{}", "token"}).status, 503);
+  EXPECT_EQ(manual.call({"GET", "/healthz"}).status, 503);
+  EXPECT_EQ(manual.call({"GET", "/readyz"}).status, 503);
+  EXPECT_EQ(manual.call({"GET", "/metrics"}).status, 200);
   EXPECT_EQ(run("tallyho-server", check).exit_code, 1);
 
   EXPECT_TRUE(eventually([&] {
-    cranked.tick();
+    manual.tick();
     return run("tallyho-server", check).exit_code == 0;
   }));
-  EXPECT_FALSE(cranked.server.finished());
+  EXPECT_FALSE(manual.server.finished());
 
-  cranked.server.begin_stop();
-  cranked.tick();
-  EXPECT_EQ(cranked.call({"GET", "/readyz"}).body, "stopping\n");
+  manual.server.begin_stop();
+  manual.tick();
+  EXPECT_EQ(manual.call({"GET", "/readyz"}).body, "stopping\n");
 }
 
 TEST(Http, TicksThatAreSkippedCountAsOverruns) {
-  Served server;
+  ServerProcess server;
   ASSERT_EQ(server.get("/api/v1/status").status, 200);
   server.signal(SIGSTOP);
   std::this_thread::sleep_for(std::chrono::milliseconds(600));
@@ -178,27 +178,27 @@ TEST(Handover, NothingIsMadeUntilItIsAskedForAndThenOnlyOnce) {
 }
 
 TEST(Handover, TheTickAllocatesNothingForAViewer) {
-  HandCranked cranked;
-  ops::Monitor& monitor = cranked.server.monitor();
+  ManualServer manual;
+  ops::Monitor& monitor = manual.server.monitor();
   const auto watch_a_tick = [&] {
     const Nanoseconds asked = clock_now();
-    monitor.desk().scene.since(asked);
+    monitor.channels().scene.since(asked);
     monitor.note_events();
-    monitor.end_tick({}, ops::Service::open);
-    EXPECT_FALSE(monitor.desk().scene.since(asked)->value.entities.empty());
+    monitor.end_tick({}, ops::ServiceState::open);
+    EXPECT_FALSE(monitor.channels().scene.since(asked)->value.entities.empty());
   };
-  cranked.tick();
-  cranked.server.match().say(no_entity, "too long to fit inside the string itself", false);
+  manual.tick();
+  manual.server.match().say(no_entity, "too long to fit inside the string itself", false);
   for (std::size_t i = 0; i < 2 * ops::Feed().size(); ++i) watch_a_tick();
   EXPECT_EQ(game::allocations_in(watch_a_tick), 0);
 }
 
 TEST(Handover, TheQueueOfOrdersIsBounded) {
-  ops::OrderQueue queue;
-  std::vector<std::shared_ptr<const ops::OrderQueue::Ticket>> tickets;
+  ops::AdminQueue queue;
+  std::vector<std::shared_ptr<const ops::AdminQueue::Ticket>> tickets;
   while (auto ticket = queue.post({})) tickets.push_back(ticket);
-  ASSERT_EQ(tickets.size(), ops::OrderQueue::capacity);
-  queue.serve_one([](const ops::Order&) { return ops::Outcome{}; });
+  ASSERT_EQ(tickets.size(), ops::AdminQueue::capacity);
+  queue.serve_one([](const ops::AdminCommand&) { return ops::AdminResult{}; });
   EXPECT_TRUE(tickets[0]->done);
   EXPECT_FALSE(tickets[1]->done);
   EXPECT_NE(queue.post({}), nullptr);

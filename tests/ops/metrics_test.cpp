@@ -34,9 +34,9 @@ std::vector<std::string> metrics_named_in(std::string_view text) {
 }
 
 TEST(Metrics, FollowARealMatchAndPassPromtool) {
-  const Served server;
+  const ServerProcess server;
   EXPECT_EQ(server.metric("tallyho_players"), 0);
-  Guest ada(server, "ada");
+  IdleClient ada(server, "ada");
   ASSERT_TRUE(ada.joins());
   EXPECT_TRUE(ada.until([&] {
     return server.metric("tallyho_round_trip_seconds_count") > 0 &&
@@ -60,9 +60,9 @@ TEST(Metrics, FollowARealMatchAndPassPromtool) {
 }
 
 TEST(Metrics, BucketsAreCumulativeAndIncludeTheirBounds) {
-  ops::Figures figures;
-  for (const Seconds time : {50e-6, 51e-6, 9.0}) figures.tick_time.add(time);
-  const std::string text = ops::metrics_text(figures);
+  ops::Metrics metrics;
+  for (const Seconds time : {50e-6, 51e-6, 9.0}) metrics.tick_time.add(time);
+  const std::string text = ops::metrics_text(metrics);
   for (const std::string line : {R"(_bucket{le="4e-05"} 0)", R"(_bucket{le="5e-05"} 1)",
                                  R"(_bucket{le="1"} 2)", R"(_bucket{le="+Inf"} 3)", "_count 3"}) {
     EXPECT_THAT(text, ::testing::HasSubstr("tallyho_tick_duration_seconds" + line + "\n"));

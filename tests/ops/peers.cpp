@@ -9,23 +9,23 @@
 namespace tallyho::test {
 namespace {
 
-client::ClientOptions guest_options(const Served& server, std::string_view name,
-                                    const crypto::KeyPair& identity) {
+client::ClientOptions idle_client_options(const ServerProcess& server, std::string_view name,
+                                          const crypto::KeyPair& identity) {
   client::ClientOptions options{{.server = protocol::resolve_address(server.address()),
                                  .identity = identity,
-                                 .timeout = patience.count()}};
+                                 .timeout = timeout.count()}};
   options.hello.name = name;
   return options;
 }
 
-app::Config cranked_config(const TempFolder& folder) {
-  app::Config config;
+runtime::Config manual_config(const TempFolder& folder) {
+  runtime::Config config;
   config.key_file = folder.file("server.key");
   config.database = folder.file("profiles.db");
   config.net.bind = "127.0.0.1";
   config.net.port = 0;
   config.http = {"127.0.0.1:0", "token"};
-  config.log.level = app::LogLevel::error;
+  config.log.level = runtime::LogLevel::error;
   return config;
 }
 
@@ -39,11 +39,12 @@ nlohmann::json json_of(const http::Response& response) {
   return nlohmann::json::parse(response.body);
 }
 
-Guest::Guest(const Served& server, std::string_view name, const crypto::KeyPair& identity)
-    : client_(guest_options(server, name, identity), std::make_shared<client::LevelCache>(),
+IdleClient::IdleClient(const ServerProcess& server, std::string_view name,
+                       const crypto::KeyPair& identity)
+    : client_(idle_client_options(server, name, identity), std::make_shared<client::LevelCache>(),
               clock_seconds()) {}
 
-bool Guest::until(const std::function<bool()>& condition) {
+bool IdleClient::until(const std::function<bool()>& condition) {
   return eventually([&] {
     client_.receive(clock_seconds());
     for (const Event& event : client_.events()) heard_.push_back(event.text);
@@ -53,33 +54,33 @@ bool Guest::until(const std::function<bool()>& condition) {
   });
 }
 
-bool Guest::joins() {
+bool IdleClient::joins() {
   until([&] { return client_.playing() || client_.ended(); });
   return client_.playing();
 }
 
-bool Guest::hears(std::string_view text) {
+bool IdleClient::hears(std::string_view text) {
   return until([&] { return std::ranges::count(heard_, text) > 0; });
 }
 
-protocol::Goodbye Guest::goodbye() {
+protocol::Goodbye IdleClient::goodbye() {
   until([&] { return client_.ended().has_value(); });
   return client_.ended().value();
 }
 
-void Guest::say(std::string_view text) {
+void IdleClient::say(std::string_view text) {
   client_.say(text);
   client_.send();
 }
 
-void Guest::leave() {
+void IdleClient::leave() {
   client_.leave();
   goodbye();
 }
 
 RawSocket::RawSocket() : descriptor_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-  const timeval timeout{patience.count(), 0};
-  setsockopt(descriptor_, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+  const timeval limit{timeout.count(), 0};
+  setsockopt(descriptor_, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
 }
 
 RawSocket::~RawSocket() { close(descriptor_); }
@@ -115,14 +116,14 @@ std::uint16_t RawSocket::reserve_port() const {
   return ntohs(name.sin_port);
 }
 
-HandCranked::HandCranked()
-    : config(cranked_config(folder)),
+ManualServer::ManualServer()
+    : config(manual_config(folder)),
       log(config.log),
       server(config, log),
-      service(config, log, server.monitor().desk()) {}
+      service(config, log, server.monitor().channels()) {}
 
-http::Response HandCranked::call(const http::Request& request) const {
-  return http::call(service.address().value(), request, patience.count());
+http::Response ManualServer::call(const http::Request& request) const {
+  return http::call(service.address().value(), request, timeout.count());
 }
 
 }  // namespace tallyho::test

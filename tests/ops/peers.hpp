@@ -17,10 +17,10 @@ constexpr auto awkward_texts = std::to_array<std::string_view>(
 nlohmann::json json_of(const http::Response& response);
 
 /// A real client that stands still. It runs only while a test waits on it.
-class Guest {
+class IdleClient {
  public:
-  Guest(const Served& server, std::string_view name,
-        const crypto::KeyPair& identity = crypto::KeyPair::generate());
+  IdleClient(const ServerProcess& server, std::string_view name,
+             const crypto::KeyPair& identity = crypto::KeyPair::generate());
 
   bool until(const std::function<bool()>& condition);
   /// False when it is turned away instead.
@@ -58,17 +58,17 @@ class RawSocket {
 };
 
 /// A server in this process, whose tick runs only when the test says so.
-struct HandCranked {
-  HandCranked();
+struct ManualServer {
+  ManualServer();
 
   void tick() { server.tick(clock_seconds()); }
   http::Response call(const http::Request& request) const;
 
   TempFolder folder;
-  app::Config config;
-  app::Log log;
-  app::Server server;
-  app::HttpService service;
+  runtime::Config config;
+  runtime::Log log;
+  runtime::Server server;
+  runtime::HttpService service;
 };
 
 }  // namespace tallyho::test

@@ -39,11 +39,11 @@ class Queries : public ::testing::Test {
  protected:
   /// Everything that comes back.
   std::vector<std::string> replies_to(const std::string& request, const client::UdpSocket& from) {
-    from.send(cranked.server.net().listener().host().address(), as_bytes(request));
-    const protocol::Traffic& traffic = cranked.server.net().listener().host().traffic();
+    from.send(manual.server.net().gateway().host().address(), as_bytes(request));
+    const protocol::Traffic& traffic = manual.server.net().gateway().host().traffic();
     const protocol::Traffic before = traffic;
     eventually([&] {
-      cranked.server.tick(now);
+      manual.server.tick(now);
       return traffic.datagrams_received > before.datagrams_received;
     });
     std::vector<std::string> replies;
@@ -71,13 +71,13 @@ class Queries : public ::testing::Test {
     return {whole, 4};
   }
 
-  HandCranked cranked;
+  ManualServer manual;
   client::UdpSocket socket;
   Seconds now = 100;
 };
 
 TEST_F(Queries, InfoNamesTheServerAndCountsItsPlayers) {
-  cranked.server.match().join(0, {"ada"});
+  manual.server.match().join(0, {"ada"});
   ReplyReader info = ask(ask_info);
   EXPECT_EQ(info.number(1), 'I');
   EXPECT_EQ(info.number(1), 17);
@@ -87,7 +87,7 @@ TEST_F(Queries, InfoNamesTheServerAndCountsItsPlayers) {
     EXPECT_EQ(info.number(1), byte);
   info.text();
   EXPECT_EQ(info.number(1), 0x80);
-  EXPECT_EQ(info.number(2), cranked.server.net().listener().host().address().port);
+  EXPECT_EQ(info.number(2), manual.server.net().gateway().host().address().port);
   EXPECT_EQ(info.at, info.bytes.size());
 }
 
@@ -96,7 +96,7 @@ TEST_F(Queries, ACrowdIsListedUpToTheFormatsLimitWithNamesAsPlainText) {
     return slot % 2 == 0 ? std::string(awkward_texts[slot % awkward_texts.size()]) : "a\0b\xFF"s;
   };
   for (Slot slot = 0; slot < 300; ++slot) {
-    cranked.server.match().join(slot, {name_of_slot(slot), Team::spectator});
+    manual.server.match().join(slot, {name_of_slot(slot), Team::spectator});
   }
   challenge();
   now += 7;
@@ -152,7 +152,7 @@ TEST_F(Queries, AnUnverifiedAddressNeverGetsMoreThanItSent) {
 
 TEST_F(Queries, RepliesAreCachedAndLimited) {
   const std::string request = ask_players + challenge();
-  cranked.server.match().join(0, {"ada"});
+  manual.server.match().join(0, {"ada"});
   challenge();
   const auto first = replies_to(request, socket);
   now += 0.5;
@@ -160,7 +160,7 @@ TEST_F(Queries, RepliesAreCachedAndLimited) {
   now += 1;
   std::size_t replies = 0;
   for (int i = 0; i < 150; ++i) replies += replies_to(request, socket).size();
-  EXPECT_EQ(replies, net::Queries::replies.burst);
+  EXPECT_EQ(replies, net::ServerQueries::replies.burst);
   now += 1;
   EXPECT_NE(replies_to(request, socket).at(0), first.at(0));
 }

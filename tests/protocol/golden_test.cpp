@@ -66,10 +66,10 @@ TEST(Golden, Geometry) {
             sample_geometry());
 }
 
-TEST(Golden, Notice) {
-  const NoticeBytes bytes{0xFF, 0xFF, 0xFF, 0xFF, 'c', 7, 7, 7, 7, 1, 2, 3, 4};
-  EXPECT_EQ(encode_notice({Notice::Kind::cookie, 0x07070707, 0x01020304}), bytes);
-  EXPECT_EQ(decode_notice(bytes)->value, 0x01020304);
+TEST(Golden, ConnectReply) {
+  const ConnectReplyBytes bytes{0xFF, 0xFF, 0xFF, 0xFF, 'c', 7, 7, 7, 7, 1, 2, 3, 4};
+  EXPECT_EQ(encode_connect_reply({ConnectReply::Kind::cookie, 0x07070707, 0x01020304}), bytes);
+  EXPECT_EQ(decode_connect_reply(bytes)->value, 0x01020304);
 }
 
 template <typename Enum>

@@ -32,17 +32,17 @@ TEST(RecordCommands, AServedMatchVerifiesAndInspectsWithoutItsMap) {
   const std::string map =
       folder.write("yard.map", read_file(test::project_file("tests/scenarios/yard.map"), mebibyte));
   const std::string script = "ticks,forward,yaw,buttons\n20,1,33.3,\n1,-0.5,-170,jump+fire\n40,1\n";
-  test::Served served(
+  test::ServerProcess served(
       {"--map", map, "--record", path, "--set", "http.admin_token=a-long-and-secret-token"});
   served.client({"replay", folder.write("run.csv", script), "--name", "ada"});
   served.post("/api/v1/admin/say", R"({"text": "bedtime"})", "a-long-and-secret-token");
   EXPECT_EQ(served.stop().exit_code, 0);
   std::filesystem::remove(map);
 
-  const Json verdict = json_from({"verify", path});
-  EXPECT_EQ(verdict["verified"], true);
-  EXPECT_EQ(verdict["same_build"], true);
-  EXPECT_EQ(verdict["cut_off"], false);
+  const Json result = json_from({"verify", path});
+  EXPECT_EQ(result["verified"], true);
+  EXPECT_EQ(result["same_build"], true);
+  EXPECT_EQ(result["cut_off"], false);
 
   const Json report =
       json_from({"inspect", path, "--player", "ada", "--export", folder.file("ran.csv")});
@@ -60,7 +60,7 @@ TEST(RecordCommands, AServedMatchVerifiesAndInspectsWithoutItsMap) {
 TEST(RecordCommands, ShowThatAReturningAccountResumes) {
   const test::TempFolder folder;
   const std::string path = folder.file("match.rec");
-  test::Served served({"--record", path, "--set", "net.resume_ms=600000"});
+  test::ServerProcess served({"--record", path, "--set", "net.resume_ms=600000"});
   const auto visit = [&](const char* name, const char* team, const char* script) {
     served.client({"replay", folder.write("run.csv", script), "--identity", folder.file("key"),
                    "--name", name, "--team", team});
@@ -78,8 +78,8 @@ TEST(RecordCommands, ShowThatAReturningAccountResumes) {
 
 TEST(RecordCommands, EveryMatchOfAKilledServerVerifies) {
   const test::TempFolder folder;
-  test::Served served({"--record", folder.file("match.rec"), "--set", "match.time_limit_ms=1500",
-                       "--set", "match.scoreboard_ms=0"});
+  test::ServerProcess served({"--record", folder.file("match.rec"), "--set",
+                              "match.time_limit_ms=1500", "--set", "match.scoreboard_ms=0"});
   const test::Process bots(served.client_command({"bots", "--count", "4", "--seconds", "90"}));
   ASSERT_TRUE(served.logs("match-3.rec"));
   served.signal(SIGKILL);
@@ -127,7 +127,7 @@ TEST(RecordCommands, VerifyNamesTheTickAndTheOtherBuild) {
   const test::TempFolder folder;
   Tick tick = 0;
   const Bytes altered = rewritten(short_recording(), [&](Record& record) {
-    auto* step = std::get_if<Step>(&record);
+    auto* step = std::get_if<TickRecord>(&record);
     if (step != nullptr && ++tick == 96) step->commands[0].input.pitch += 1;
   });
   const Outcome outcome = test::run(server, {"verify", folder.write("a.rec", as_text(altered))});

@@ -16,7 +16,7 @@ namespace {
 
 using Names = std::set<std::string>;
 
-class Shelving : public testing::Test, public Studio {
+class Directory : public testing::Test, public RecordingRig {
  protected:
   Names names(const std::string& under = "") const {
     Names found;
@@ -27,11 +27,11 @@ class Shelving : public testing::Test, public Studio {
   }
 
   /// Adds something of that size that passes for a recording.
-  static std::unique_ptr<LockedFile> shelve(Shelf& shelf, std::size_t size = 100) {
-    auto file = shelf.add(studio_epoch);
+  static std::unique_ptr<LockedFile> shelve(RecordingDirectory& directory, std::size_t size = 100) {
+    auto file = directory.add(studio_epoch);
     Bytes bytes = file_header();
     bytes.resize(size);
-    EXPECT_TRUE(shelf.make_room(size));
+    EXPECT_TRUE(directory.make_room(size));
     file->append(bytes);
     return file;
   }
@@ -41,13 +41,13 @@ class Shelving : public testing::Test, public Studio {
   }
 };
 
-TEST_F(Shelving, NumbersLaterMatchesAndOverwritesNothing) {
+TEST_F(Directory, NumbersLaterMatchesAndOverwritesNothing) {
   folder.write("match.rec", "");
   folder.write("match-3.rec", "somebody's notes");
   for (int run = 0; run < 2; ++run) {
-    Shelf shelf(record);
-    shelve(shelf);
-    shelve(shelf);
+    RecordingDirectory directory(record);
+    shelve(directory);
+    shelve(directory);
   }
   EXPECT_EQ(names(),
             (Names{"match.rec", "match-2.rec", "match-3.rec", "match-4.rec", "match-5.rec"}));
@@ -55,34 +55,34 @@ TEST_F(Shelving, NumbersLaterMatchesAndOverwritesNothing) {
   EXPECT_EQ(read_file(folder.file("match-3.rec"), 100), "somebody's notes");
 }
 
-TEST_F(Shelving, NamesFilesInAFolderByTheTime) {
+TEST_F(Directory, NamesFilesInAFolderByTheTime) {
   for (const char* path : {"new/", "new"}) {
-    Shelf shelf({folder.file(path)});
-    shelve(shelf);
+    RecordingDirectory directory({folder.file(path)});
+    shelve(directory);
   }
   EXPECT_EQ(names("new"), (Names{"match-20260314T210355Z.rec", "match-20260314T210355Z-2.rec"}));
 }
 
-TEST_F(Shelving, DeletesTheOldestOfItsOwnAndNothingElse) {
+TEST_F(Directory, DeletesTheOldestOfItsOwnAndNothingElse) {
   const std::string recording = std::string(signature) + std::string(mebibyte, 'x');
   Names kept{"match-keep.rec", "match-02.rec", "other.rec", "match-2.bak"};
   for (const std::string& name : kept) folder.write(name, recording);
   folder.write("match-3.rec", std::string(mebibyte, 'x'));
   std::filesystem::create_symlink("other.rec", folder.file("match-4.rec"));
   record.max_mib = 1;
-  Shelf shelf(record);
-  for (int i = 0; i < 5; ++i) shelve(shelf, mebibyte * 2 / 5);
+  RecordingDirectory directory(record);
+  for (int i = 0; i < 5; ++i) shelve(directory, mebibyte * 2 / 5);
   kept.insert({"match-3.rec", "match-4.rec", "match-6.rec", "match-7.rec"});
   EXPECT_EQ(names(), kept);
 
-  EXPECT_FALSE(shelf.make_room(mebibyte + 1));
+  EXPECT_FALSE(directory.make_room(mebibyte + 1));
   EXPECT_EQ(names(), kept);
 }
 
-TEST_F(Shelving, SparesAFileThatAnotherServerIsWriting) {
+TEST_F(Directory, SparesAFileThatAnotherServerIsWriting) {
   record = {.path = folder.path(), .max_mib = 1};
-  Shelf one(record);
-  Shelf other(record);
+  RecordingDirectory one(record);
+  RecordingDirectory other(record);
   auto open = shelve(one, mebibyte);
   shelve(other, mebibyte);
   EXPECT_EQ(names().size(), 2);
@@ -91,13 +91,13 @@ TEST_F(Shelving, SparesAFileThatAnotherServerIsWriting) {
   EXPECT_EQ(names().size(), 1);
 }
 
-TEST_F(Shelving, RefusesAnUnusablePathAtTheStart) {
+TEST_F(Directory, RefusesAnUnusablePathAtTheStart) {
   record.path = folder.write("file", "x") + "/match.rec";
   EXPECT_EQ(test::error_from<EnvironmentError>([&] { start(); }),
             record.path + ": cannot be recorded to: Not a directory");
 }
 
-TEST_F(Shelving, AFullDiskStopsOnlyThatRecording) {
+TEST_F(Directory, AFullDiskStopsOnlyThatRecording) {
   rlimit before{};
   getrlimit(RLIMIT_FSIZE, &before);
   const rlimit tight{16384, before.rlim_max};
@@ -112,15 +112,15 @@ TEST_F(Shelving, AFullDiskStopsOnlyThatRecording) {
   run(second);
   stop();
 
-  const Verdict cut = verify(bytes_of_file(record.path));
+  const VerifyResult cut = verify(bytes_of_file(record.path));
   EXPECT_TRUE(cut.cut_off && !cut.differs);
   EXPECT_GE(cut.ticks, second);
-  const Verdict next = verify(bytes_of_file(folder.file("match-2.rec")));
+  const VerifyResult next = verify(bytes_of_file(folder.file("match-2.rec")));
   EXPECT_FALSE(next.cut_off || next.differs);
   EXPECT_EQ(next.ticks, second);
 }
 
-TEST_F(Shelving, AStalledDiskNeverHoldsUpTheMatch) {
+TEST_F(Directory, AStalledDiskNeverHoldsUpTheMatch) {
   ASSERT_EQ(mkfifo(record.path.c_str(), 0600), 0);
   const int unread = open(record.path.c_str(), O_RDONLY | O_NONBLOCK);
   fcntl(unread, F_SETPIPE_SZ, 4096);
@@ -131,7 +131,7 @@ TEST_F(Shelving, AStalledDiskNeverHoldsUpTheMatch) {
   close(unread);
 }
 
-TEST_F(Shelving, AnEmptyServerWritesLittle) {
+TEST_F(Directory, AnEmptyServerWritesLittle) {
   settings.animals.foxes = settings.animals.chickens = 0;
   start();
   run(600 * second);

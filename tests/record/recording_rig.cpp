@@ -19,14 +19,14 @@ std::shared_ptr<const game::Arena> yard_arena() {
   return game::prepare_arena(yard, {});
 }
 
-void Studio::start(const std::shared_ptr<const game::Arena>& arena) {
+void RecordingRig::start(const std::shared_ptr<const game::Arena>& arena) {
   SettingTable table;
   describe(table, settings);
   table.add_secret("auth.password", password, "");
   match.emplace(settings, arena, 77);
   recorder.emplace(
       record, table, *match,
-      Surroundings{
+      RecorderCallbacks{
           .clock = [this] { return studio_epoch + lost_ms + match->tick() * 1000 / second; },
           .client_of =
               [this](Slot slot) {
@@ -40,20 +40,20 @@ void Studio::start(const std::shared_ptr<const game::Arena>& arena) {
               }});
 }
 
-void Studio::join(Slot slot, const std::string& name) {
+void RecordingRig::join(Slot slot, const std::string& name) {
   accounts_[slot] = "token:" + name + std::to_string(slot);
   match->join(slot, {name, {}, static_cast<PlayerClass>(slot / 2 % 2), 10 * slot});
   commands[slot] = {.slot = slot};
 }
 
-void Studio::leave(Slot slot) {
+void RecordingRig::leave(Slot slot) {
   match->leave(slot);
   commands.erase(slot);
 }
 
-void Studio::run(int ticks) {
+void RecordingRig::run(int ticks) {
   for (int tick = 0; tick < ticks; ++tick) {
-    std::vector<game::Command> steps;
+    std::vector<game::UserCommand> steps;
     for (auto& [slot, command] : commands) {
       if (random_.chance(0.2F)) {
         command.input = {.forward = full_axis,
@@ -71,18 +71,18 @@ void Studio::run(int ticks) {
   }
 }
 
-std::string Studio::warnings() {
+std::string RecordingRig::warnings() {
   const std::lock_guard lock(mutex_);
   return warnings_;
 }
 
 Bytes short_recording() {
-  Studio studio;
-  studio.start();
-  for (Slot slot = 0; slot < 4; ++slot) studio.join(slot, "player");
-  studio.run(3 * second);
-  studio.stop();
-  return bytes_of_file(studio.record.path);
+  RecordingRig rig;
+  rig.start();
+  for (Slot slot = 0; slot < 4; ++slot) rig.join(slot, "player");
+  rig.run(3 * second);
+  rig.stop();
+  return bytes_of_file(rig.record.path);
 }
 
 Bytes bytes_of_file(const std::string& path) {

@@ -20,10 +20,10 @@ constexpr UtcMs studio_epoch = 1773522235000;
 std::shared_ptr<const game::Arena> yard_arena();
 
 /// A recorded match whose players press buttons at random, on a clock that keeps step with it.
-class Studio {
+class RecordingRig {
  public:
-  Studio() { record.path = folder.file("match.rec"); }
-  ~Studio() { stop(); }
+  RecordingRig() { record.path = folder.file("match.rec"); }
+  ~RecordingRig() { stop(); }
 
   test::TempFolder folder;
   RecordSettings record;
@@ -43,7 +43,7 @@ class Studio {
   void run(int ticks);
 
   /// Those who take a step on each tick.
-  std::map<Slot, game::Command> commands;
+  std::map<Slot, game::UserCommand> commands;
   std::vector<Input> inputs_of_slot_0;
 
   std::string warnings();

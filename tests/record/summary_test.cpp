@@ -9,7 +9,7 @@ namespace tallyho::record {
 namespace {
 
 /// Ada's link fails at 21:04:00: she is late for 16 ticks, and then 8 steps are made up for her.
-class Surveying : public testing::Test, public Studio {
+class Summarising : public testing::Test, public RecordingRig {
  protected:
   void SetUp() override {
     settings.combat.rifle_damage = settings.combat.blast_damage = 0;
@@ -34,23 +34,23 @@ class Surveying : public testing::Test, public Studio {
     file = bytes_of_file(record.path);
   }
 
-  Survey around(std::string_view time, std::string_view player) const {
-    const Survey whole = survey(file);
-    return survey(file, window_at(time, 1000, whole.first, whole.last), player);
+  RecordingSummary around(std::string_view time, std::string_view player) const {
+    const RecordingSummary whole = summarise(file);
+    return summarise(file, window_at(time, 1000, whole.first, whole.last), player);
   }
 
   Vec3 position_at_21_04;
   Bytes file;
 };
 
-TEST_F(Surveying, SumsUpTheMatch) {
-  const Survey whole = survey(file);
+TEST_F(Summarising, SumsUpTheMatch) {
+  const RecordingSummary whole = summarise(file);
   EXPECT_EQ(whole.start.map, "yard");
   EXPECT_EQ(iso_time(whole.first.utc), "2026-03-14T21:03:55.000Z");
   // A tick is no whole number of milliseconds, so times round.
   EXPECT_NEAR(static_cast<double>(whole.last.utc - whole.first.utc), 10700, 1);
   ASSERT_EQ(whole.players.size(), 2);
-  const Attendance& ada = whole.players[0];
+  const PlayerSession& ada = whole.players[0];
   EXPECT_EQ(ada.ticks, 10 * second);
   EXPECT_EQ(ada.counts.inputs, 10 * second - 24);
   EXPECT_EQ(ada.counts.missing, 8);
@@ -67,8 +67,8 @@ TEST_F(Surveying, SumsUpTheMatch) {
   EXPECT_TRUE(whole.samples.empty());
 }
 
-TEST_F(Surveying, ShowsWhatOnePlayerWentThrough) {
-  const Survey part = around("21:04:00", "ada");
+TEST_F(Summarising, ShowsWhatOnePlayerWentThrough) {
+  const RecordingSummary part = around("21:04:00", "ada");
   ASSERT_EQ(part.players.size(), 1);
   ASSERT_EQ(part.samples.size(), 17);
   EXPECT_EQ(clock_time(part.samples[8].at.utc), "21:04:00.000");
@@ -83,19 +83,19 @@ TEST_F(Surveying, ShowsWhatOnePlayerWentThrough) {
   EXPECT_EQ(run->ticks, 8);
 }
 
-TEST_F(Surveying, LeavesOutThoseWhoWereNotThere) {
+TEST_F(Summarising, LeavesOutThoseWhoWereNotThere) {
   EXPECT_EQ(around("2", "token:bob1").players.size(), 1);
   EXPECT_TRUE(around("9", "bob").players.empty());
   EXPECT_TRUE(around("9", "").notes.empty());
 }
 
-TEST_F(Surveying, ExportsTheInputThatRan) {
-  const std::string text = format_input_file(survey(file, {}, "ada").inputs);
+TEST_F(Summarising, ExportsTheInputThatRan) {
+  const std::string text = format_input_file(summarise(file, {}, "ada").inputs);
   EXPECT_TRUE(parse_input_script(text, "export") == inputs_of_slot_0);
 }
 
-TEST_F(Surveying, FindsSettingsButNoSecret) {
-  const SettingValues stored = survey(file).start.settings;
+TEST_F(Summarising, FindsSettingsButNoSecret) {
+  const SettingValues stored = summarise(file).start.settings;
   EXPECT_EQ(std::ranges::count(stored, SettingValues::value_type("combat.rifle_damage", "0")), 1);
   for (const auto& [key, value] : stored) EXPECT_NE(value, password) << key;
 }
@@ -114,8 +114,8 @@ TEST(InputFile, EveryAxisAngleAndButtonReadsBackToTheBit) {
 }
 
 /// From 23:58 on 14 March to 00:08 on the next day.
-constexpr Moment late_start{.utc = studio_epoch + (2 * 3600 + 54 * 60 + 5) * 1000L};
-constexpr Moment late_end{.offset_ms = 600000, .utc = late_start.utc + 600000};
+constexpr Timestamp late_start{.utc = studio_epoch + (2 * 3600 + 54 * 60 + 5) * 1000L};
+constexpr Timestamp late_end{.offset_ms = 600000, .utc = late_start.utc + 600000};
 
 TEST(Times, NameAWindow) {
   struct Row {
@@ -136,7 +136,7 @@ TEST(Times, NameAWindow) {
                          {"+1:30", false, 90000, 90000}}) {
     const Window window = window_at(row.text, 1000, late_start, late_end);
     const std::int64_t origin = row.by_utc ? late_start.utc : 0;
-    EXPECT_EQ(window.clock == &Moment::utc, row.by_utc) << row.text;
+    EXPECT_EQ(window.clock == &Timestamp::utc, row.by_utc) << row.text;
     EXPECT_EQ(window.from - origin, row.from_ms - 1000) << row.text;
     EXPECT_EQ(window.to - origin, row.to_ms + 1000) << row.text;
   }

@@ -14,19 +14,19 @@ namespace tallyho::record {
 namespace {
 
 /// Makes every kind of call but a change of arena.
-void play_eventfully(Studio& studio) {
-  game::Match& match = *studio.match;
-  studio.run(2 * second);
+void play_eventfully(RecordingRig& rig) {
+  game::Match& match = *rig.match;
+  rig.run(2 * second);
   const game::Player former = *match.player(1);
-  studio.leave(1);
+  rig.leave(1);
   match.choose(2, Team::blue, PlayerClass::soldier);
   match.say(3, "hello", true);
   match.restore_xp(3, 60);
-  studio.run(second);
+  rig.run(second);
   match.resume(1, {"back"}, former);
-  studio.commands[1] = {.slot = 1};
+  rig.commands[1] = {.slot = 1};
   match.place(0, {224, 224, 1}, {}, 30);
-  studio.run(3 * second);
+  rig.run(3 * second);
 }
 
 std::string refusal_of(const Bytes& file) {
@@ -34,40 +34,41 @@ std::string refusal_of(const Bytes& file) {
 }
 
 TEST(Verifying, EachMatchOfASessionStandsAlone) {
-  Studio studio;
-  studio.settings.sim.movement.speed = 400.1F;
-  studio.settings.combat.respawn_ms = 500;
-  studio.start();
-  studio.run(second + 5);
-  for (Slot slot = 0; slot < 8; ++slot) studio.join(slot, "player");
-  std::set<std::size_t> kinds{game::Call(game::call::Step{}).index()};
+  RecordingRig rig;
+  rig.settings.sim.movement.speed = 400.1F;
+  rig.settings.combat.respawn_ms = 500;
+  rig.start();
+  rig.run(second + 5);
+  for (Slot slot = 0; slot < 8; ++slot) rig.join(slot, "player");
+  std::set<std::size_t> kinds{game::MatchCommand(game::command::Step{}).index()};
   for (int match = 0; match < 3; ++match) {
-    if (match > 0) studio.match->change_arena(yard_arena());
-    play_eventfully(studio);
+    if (match > 0) rig.match->change_arena(yard_arena());
+    play_eventfully(rig);
   }
-  studio.stop();
+  rig.stop();
 
   for (const char* name : {"match.rec", "match-2.rec", "match-3.rec"}) {
-    const Bytes file = bytes_of_file(studio.folder.file(name));
-    const Verdict verdict = verify(file);
-    EXPECT_FALSE(verdict.differs || verdict.cut_off) << name << ": " << verdict.reached.tick;
-    EXPECT_GE(verdict.ticks, 6 * second);
+    const Bytes file = bytes_of_file(rig.folder.file(name));
+    const VerifyResult result = verify(file);
+    EXPECT_FALSE(result.differs || result.cut_off) << name << ": " << result.reached.tick;
+    EXPECT_GE(result.ticks, 6 * second);
     for (Reader reader(file); const Record* record = reader.next();) {
-      if (const auto* call = std::get_if<CallBytes>(record)) kinds.insert(call->bytes[0]);
+      if (const auto* call = std::get_if<CommandBytes>(record)) kinds.insert(call->bytes[0]);
     }
   }
-  EXPECT_EQ(kinds.size(), std::variant_size_v<game::Call>) << "a kind of call was not tried";
-  EXPECT_EQ(studio.warnings(), "");
+  EXPECT_EQ(kinds.size(), std::variant_size_v<game::MatchCommand>)
+      << "a kind of call was not tried";
+  EXPECT_EQ(rig.warnings(), "");
 }
 
 TEST(Verifying, RecordingDoesNotChangeTheMatch) {
-  Studio recorded;
-  Studio plain;
-  for (Studio* studio : {&recorded, &plain}) {
-    studio->start();
-    if (studio == &plain) studio->stop();
-    studio->join(0, "ada");
-    studio->run(2 * second);
+  RecordingRig recorded;
+  RecordingRig plain;
+  for (RecordingRig* rig : {&recorded, &plain}) {
+    rig->start();
+    if (rig == &plain) rig->stop();
+    rig->join(0, "ada");
+    rig->run(2 * second);
   }
   EXPECT_FALSE(first_difference(recorded.match->player(0)->state, plain.match->player(0)->state));
 }
@@ -76,12 +77,12 @@ TEST(Verifying, NamesTheTickOfOneAlteredInput) {
   const Bytes file = short_recording();
   for (const Tick altered : {1, 100, 3 * second}) {
     Tick tick = 0;
-    const Verdict verdict = verify(rewritten(file, [&](Record& record) {
-      auto* step = std::get_if<Step>(&record);
+    const VerifyResult result = verify(rewritten(file, [&](Record& record) {
+      auto* step = std::get_if<TickRecord>(&record);
       if (step != nullptr && ++tick == altered) step->commands.at(2).input.yaw ^= 1;
     }));
-    EXPECT_TRUE(verdict.differs);
-    EXPECT_EQ(verdict.reached.tick, altered);
+    EXPECT_TRUE(result.differs);
+    EXPECT_EQ(result.reached.tick, altered);
   }
 }
 
@@ -101,7 +102,7 @@ TEST(Verifying, AFileCutAnywhereOpensToItsLastWholeBlock) {
   std::set<Tick> reached;
   for (std::size_t size = 0; size < file.size(); size += size < 32 ? 1 : 37) {
     try {
-      const Survey cut = survey(ByteView(file).first(size));
+      const RecordingSummary cut = summarise(ByteView(file).first(size));
       EXPECT_TRUE(cut.cut_off);
       reached.insert(cut.last.tick);
     } catch (const InputError& error) {
@@ -111,9 +112,9 @@ TEST(Verifying, AFileCutAnywhereOpensToItsLastWholeBlock) {
   reached.insert(192);  // the block after that is tiny, and the cuts may miss it
   EXPECT_EQ(reached, (std::set<Tick>{0, 64, 128, 192}));
 
-  const Verdict verdict = verify(ByteView(file).first(file.size() - 1));
-  EXPECT_TRUE(verdict.cut_off && !verdict.differs);
-  EXPECT_EQ(verdict.ticks, 3 * second);
+  const VerifyResult result = verify(ByteView(file).first(file.size() - 1));
+  EXPECT_TRUE(result.cut_off && !result.differs);
+  EXPECT_EQ(result.ticks, 3 * second);
 }
 
 TEST(Verifying, ADamagedByteNeverPassesForAFileCutOff) {
@@ -123,7 +124,7 @@ TEST(Verifying, ADamagedByteNeverPassesForAFileCutOff) {
     Bytes damaged = file;
     damaged[at] ^= 0x5A;
     try {
-      EXPECT_FALSE(survey(damaged).cut_off) << at;
+      EXPECT_FALSE(summarise(damaged).cut_off) << at;
     } catch (const InputError&) {
       ++refused;
     }
@@ -153,7 +154,7 @@ TEST(Verifying, NamesWhatIsWrongWithAFile) {
     }));
   };
   EXPECT_EQ(with(+[](Start& start) { start.tick_rate = 0; }), "its tick rate is out of range");
-  EXPECT_EQ(with(+[](Step& step) { step.hash.reset(); }), "a tick of play has no hash");
+  EXPECT_EQ(with(+[](TickRecord& step) { step.hash.reset(); }), "a tick of play has no hash");
   EXPECT_EQ(with(+[](Anchor& anchor) { anchor.tick *= 2; }),
             "after tick 64: a block is missing or out of order");
   EXPECT_EQ(with(+[](View& view) { view.position.x = NAN; }),
@@ -164,20 +165,20 @@ TEST(Verifying, RefusesCallsThatNoServerMakes) {
   const Bytes file = short_recording();
   const game::Player far{.standing = {.slot = max_slots}};
   const game::Player rich{.standing = {.score = std::numeric_limits<int>::max()}};
-  const std::vector<game::Call> calls{game::call::Join{.slot = 0},
-                                      game::call::Join{.slot = max_slots},
-                                      game::call::Resume{.slot = 9, .former = rich},
-                                      game::call::Place{.health = -1},
-                                      game::call::ChangeArena{.players = {far}},
-                                      game::call::ChangeArena{.players = {{}, {}}},
-                                      game::call::Step{}};
-  for (const game::Call& call : calls) {
+  const std::vector<game::MatchCommand> calls{game::command::Join{.slot = 0},
+                                              game::command::Join{.slot = max_slots},
+                                              game::command::Resume{.slot = 9, .former = rich},
+                                              game::command::Place{.health = -1},
+                                              game::command::ChangeArena{.players = {far}},
+                                              game::command::ChangeArena{.players = {{}, {}}},
+                                              game::command::Step{}};
+  for (const game::MatchCommand& call : calls) {
     Bytes bytes;
     encode(bytes, call);
     const Bytes hostile = rewritten(file, [&](Record& record) {
-      if (std::holds_alternative<CallBytes>(record)) record = CallBytes{bytes};
+      if (std::holds_alternative<CommandBytes>(record)) record = CommandBytes{bytes};
     });
-    EXPECT_EQ(refusal_of(hostile), "it holds a call that no server makes") << call.index();
+    EXPECT_EQ(refusal_of(hostile), "it holds a command that no server makes") << call.index();
   }
 }
 
@@ -228,7 +229,7 @@ TEST(Verifying, SurvivesDamageBeneathTheChecksums) {
       const Bytes block = pack_block(records);
       hostile.insert(hostile.end(), block.begin(), block.end());
     }
-    test::error_from([&] { survey(hostile, {}, "player"); });
+    test::error_from([&] { summarise(hostile, {}, "player"); });
     refused += refusal_of(hostile) == "(no error)" ? 0 : 1;
   }
   EXPECT_GT(refused, 0);

@@ -9,7 +9,7 @@
 namespace tallyho::test {
 
 /// Clients inside the test, playing in real time on servers outside it.
-class Party {
+class ClientGroup {
  public:
   struct Member {
     std::unique_ptr<client::Client> client;
@@ -25,7 +25,7 @@ class Party {
   };
 
   /// Returns once the client plays, or has been refused.
-  Member& join(const Served& server, client::ClientOptions options = {}) {
+  Member& join(const ServerProcess& server, client::ClientOptions options = {}) {
     options.connection.server = protocol::resolve_address(server.address());
     options.connection.timeout = 60;
     Member& member = members_.emplace_back();

@@ -94,7 +94,7 @@ TEST(Config, SecretsAreNeverPrinted) {
 }
 
 std::string settings_as_markdown() {
-  app::Config config;
+  runtime::Config config;
   SettingTable table;
   describe(table, config);
   std::vector<const Setting*> rows;

@@ -22,34 +22,35 @@ Outcome failed_start(std::vector<std::string> flags) {
   return run("tallyho-server", std::move(flags));
 }
 
-std::optional<Reason> refusal_of(const Served& server, const client::ClientOptions& options) {
-  Party party;
-  const auto& ended = party.join(server, options).client->ended();
+std::optional<Reason> refusal_of(const ServerProcess& server,
+                                 const client::ClientOptions& options) {
+  ClientGroup clients;
+  const auto& ended = clients.join(server, options).client->ended();
   return ended ? std::optional(ended->reason) : std::nullopt;
 }
 
 TEST(Serve, EitherSignalTellsTheClientsAndExitsCleanly) {
   for (const int signal : {SIGINT, SIGTERM}) {
-    Served server;
-    Party party;
-    const client::Client& client = *party.join(server).client;
+    ServerProcess server;
+    ClientGroup clients;
+    const client::Client& client = *clients.join(server).client;
     server.signal(signal);
-    ASSERT_TRUE(party.play_until([&] { return client.ended().has_value(); }));
+    ASSERT_TRUE(clients.play_until([&] { return client.ended().has_value(); }));
     EXPECT_EQ(client.ended()->reason, Reason::restarting);
     EXPECT_EQ(server.finish().exit_code, 0);
   }
 }
 
 TEST(Serve, AfterAStallItSkipsAheadAndItsClientsAgreeAgain) {
-  Served server;
-  Party party;
-  Party::Member& member = party.join(server);
+  ServerProcess server;
+  ClientGroup clients;
+  ClientGroup::Member& member = clients.join(server);
   member.drive = [] { return Input{.forward = full_axis, .yaw = 1000}; };
   server.signal(SIGSTOP);
-  party.play_for(1);
+  clients.play_for(1);
   server.signal(SIGCONT);
   const client::PredictionStats& stats = member.client->stats().prediction;
-  EXPECT_TRUE(party.play_until(
+  EXPECT_TRUE(clients.play_until(
       [&, before = stats.ticks_compared] { return stats.ticks_compared > before + 100; }));
   EXPECT_EQ(stats.mispredictions, 0);
   EXPECT_TRUE(server.logs("the server stalled, and has skipped"));
@@ -59,13 +60,13 @@ TEST(Serve, MapsRotateWithEverybodyStillConnectedAndABrokenOneIsSkipped) {
   const TempFolder folder;
   const std::string yard = project_file("tests/scenarios/yard.map");
   const std::string doomed = folder.write("doomed.map", read_file(yard, mebibyte));
-  Served server({"--map", "farm," + doomed + "," + yard, "--set", "match.time_limit_ms=1000",
-                 "--set", "match.scoreboard_ms=100"});
+  ServerProcess server({"--map", "farm," + doomed + "," + yard, "--set", "match.time_limit_ms=1000",
+                        "--set", "match.scoreboard_ms=100"});
   folder.write("doomed.map", "{ broken");
-  Party party;
-  const client::Client& client = *party.join(server).client;
+  ClientGroup clients;
+  const client::Client& client = *clients.join(server).client;
   for (const char* name : {"yard", "farm"}) {
-    ASSERT_TRUE(party.play_until([&] { return client.playing() && client.level().name == name; }))
+    ASSERT_TRUE(clients.play_until([&] { return client.playing() && client.level().name == name; }))
         << server.err();
   }
   EXPECT_EQ(client.stats().prediction.mispredictions, 0);
@@ -92,11 +93,11 @@ TEST(Serve, WhatStopsAStartIsNamed) {
 
 TEST(Serve, ANameOrChatStaysOneQuotedLineInBothFormats) {
   for (const std::string format : {"text", "json"}) {
-    Served server({"--log-format", format});
-    Party party;
-    client::Client& client = *party.join(server).client;
+    ServerProcess server({"--log-format", format});
+    ClientGroup clients;
+    client::Client& client = *clients.join(server).client;
     client.connection().send(protocol::Chat{"a\"\nHealth_Pack: 1 2 {} %s \x1B[1m\xFF\\"});
-    ASSERT_TRUE(party.play_until([&] { return server.err().find("Say:") != std::string::npos; }));
+    ASSERT_TRUE(clients.play_until([&] { return server.err().find("Say:") != std::string::npos; }));
     const std::string quoted = format == "text" ? R"(: "a\" Health_Pack: 1 2 {} %s  [1m)"
                                                   "\xEF\xBF\xBD"
                                                   R"(\\")"
@@ -113,14 +114,16 @@ TEST(Serve, TheServerKeepsItsKey) {
   const TempFolder folder;
   const std::vector<std::string> flags{"--set", "server.key_file=" + folder.file("key")};
   client::ClientOptions pinned;
-  pinned.connection.server_key = crypto::parse_public_key(Served(flags).word_after("server key "));
-  EXPECT_EQ(refusal_of(Served(flags), pinned), std::nullopt);
-  EXPECT_EQ(refusal_of(Served(), pinned), Reason::wrong_server_key);
+  pinned.connection.server_key =
+      crypto::parse_public_key(ServerProcess(flags).word_after("server key "));
+  EXPECT_EQ(refusal_of(ServerProcess(flags), pinned), std::nullopt);
+  EXPECT_EQ(refusal_of(ServerProcess(), pinned), Reason::wrong_server_key);
 }
 
 TEST(Serve, APasswordMayComeFromAFileAndNeverReachesTheLog) {
   const TempFolder folder;
-  Served server({}, {"TALLYHO_AUTH_PASSWORD_FILE=" + folder.write("password", "hunter2\r\n")});
+  ServerProcess server({},
+                       {"TALLYHO_AUTH_PASSWORD_FILE=" + folder.write("password", "hunter2\r\n")});
   client::ClientOptions options;
   EXPECT_EQ(refusal_of(server, options), Reason::password);
   options.hello.password = "hunter22";
@@ -132,8 +135,9 @@ TEST(Serve, APasswordMayComeFromAFileAndNeverReachesTheLog) {
 
 TEST(Serve, ATokenOpensItsAccountOnlyForItsKeyAndItsTime) {
   const auto signing_key = crypto::Secret::random();
-  Served server({"--set", "auth.require_token=true", "--set",
-                 "auth.token_keys=k:" + crypto::to_hex(crypto::signing_public_key(signing_key))});
+  ServerProcess server(
+      {"--set", "auth.require_token=true", "--set",
+       "auth.token_keys=k:" + crypto::to_hex(crypto::signing_public_key(signing_key))});
   const auto with_token = [&](int seconds_left, const crypto::Secret& signer) {
     client::ClientOptions options;
     options.hello.token = token::mint_token({"ada", "tallyho", store::unix_now() + seconds_left,
@@ -148,23 +152,23 @@ TEST(Serve, ATokenOpensItsAccountOnlyForItsKeyAndItsTime) {
   thief.hello.token = with_token(3600, signing_key).hello.token;
   EXPECT_EQ(refusal_of(server, thief), Reason::token_invalid);
 
-  Party party;
-  const client::Client& first = *party.join(server, with_token(3600, signing_key)).client;
-  EXPECT_TRUE(party.join(server, with_token(3600, signing_key)).client->playing());
-  ASSERT_TRUE(party.play_until([&] { return first.ended().has_value(); }));
+  ClientGroup clients;
+  const client::Client& first = *clients.join(server, with_token(3600, signing_key)).client;
+  EXPECT_TRUE(clients.join(server, with_token(3600, signing_key)).client->playing());
+  ASSERT_TRUE(clients.play_until([&] { return first.ended().has_value(); }));
   EXPECT_EQ(first.ended()->reason, Reason::replaced);
   EXPECT_THAT(server.stop().err, Not(HasSubstr(thief.hello.token)));
 }
 
 TEST(Serve, ABanMadeElsewhereExpelsItsPlayerAndKeepsThemOut) {
   const TempFolder folder;
-  Served server({"--db", folder.file("db")});
+  ServerProcess server({"--db", folder.file("db")});
   const client::ClientOptions options;
-  Party party;
-  const client::Client& client = *party.join(server, options).client;
+  ClientGroup clients;
+  const client::Client& client = *clients.join(server, options).client;
   store::Database(folder.file("db"), store::Access::serve)
       .ban({store::key_account(options.connection.identity.public_key), "poaching"});
-  ASSERT_TRUE(party.play_until([&] { return client.ended().has_value(); }));
+  ASSERT_TRUE(clients.play_until([&] { return client.ended().has_value(); }));
   EXPECT_EQ(client::explain(*client.ended()), "banned: for good: poaching");
   EXPECT_EQ(refusal_of(server, options), Reason::banned);
   EXPECT_EQ(refusal_of(server, {}), std::nullopt);

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace tallyho::app {
+namespace tallyho::runtime {
 namespace {
 
 constexpr Nanoseconds millisecond = 1'000'000;
@@ -37,4 +37,4 @@ TEST(TickSchedule, NeverFallsFurtherBehindWhenEveryTickIsTooSlow) {
 }
 
 }  // namespace
-}  // namespace tallyho::app
+}  // namespace tallyho::runtime

@@ -27,14 +27,15 @@ std::vector<std::string> clinic_flags(const std::string& database) {
 }
 
 /// A medic and a patient on one server.
-class Clinic {
+class MedicAndPatient {
  public:
-  Clinic(Party& party, const Served& server, client::ClientOptions medic_options) {
+  MedicAndPatient(ClientGroup& clients, const ServerProcess& server,
+                  client::ClientOptions medic_options) {
     client::ClientOptions patient;
     patient.hello.team = medic_options.hello.team = Team::red;
     medic_options.hello.player_class = PlayerClass::medic;
-    party.join(server, patient);
-    medic = &party.join(server, medic_options);
+    clients.join(server, patient);
+    medic = &clients.join(server, medic_options);
     first_xp = medic->xp();
   }
 
@@ -47,13 +48,14 @@ class Clinic {
   int earned() const { return medic->xp() - first_xp; }
 
   /// Stops work, and waits until all that it earned is on the scoreboard.
-  void rest(Party& party) const {
+  void rest(ClientGroup& clients) const {
     medic->drive = [] { return Input{}; };
-    const client::Predictor& predictor = medic->client->play().predictor();
-    party.play_until([&, end = predictor.newest() + 32] { return predictor.acknowledged() > end; });
+    const client::Predictor& predictor = medic->client->world().predictor();
+    clients.play_until(
+        [&, end = predictor.newest() + 32] { return predictor.acknowledged() > end; });
   }
 
-  Party::Member* medic;
+  ClientGroup::Member* medic;
   int first_xp;
 };
 
@@ -66,22 +68,22 @@ store::Totals stored(const std::string& database, const client::ClientOptions& o
 TEST(Xp, IsThereAfterAReconnectAndAfterARestart) {
   const TempFolder folder;
   const client::ClientOptions ada;
-  std::optional<Served> server(clinic_flags(folder.file("db")));
-  Party party;
-  const Clinic clinic(party, *server, ada);
-  clinic.work();
-  ASSERT_TRUE(party.play_until([&] { return clinic.earned() >= 25; }));
-  clinic.rest(party);
-  const int xp = clinic.earned();
-  clinic.medic->client->leave();
-  EXPECT_EQ(party.join(*server, ada).xp(), xp);
+  std::optional<ServerProcess> server(clinic_flags(folder.file("db")));
+  ClientGroup clients;
+  const MedicAndPatient pair(clients, *server, ada);
+  pair.work();
+  ASSERT_TRUE(clients.play_until([&] { return pair.earned() >= 25; }));
+  pair.rest(clients);
+  const int xp = pair.earned();
+  pair.medic->client->leave();
+  EXPECT_EQ(clients.join(*server, ada).xp(), xp);
   EXPECT_TRUE(server->logs("Health_Pack: 1 0\n"));
   EXPECT_TRUE(server->logs("reached First Aid level 1"));
   EXPECT_EQ(server->stop().exit_code, 0);
 
   server.emplace(clinic_flags(folder.file("db")));
-  const Party::Member& again = party.join(*server, ada);
-  EXPECT_TRUE(party.play_until([&] { return again.xp() == xp; }));
+  const ClientGroup::Member& again = clients.join(*server, ada);
+  EXPECT_TRUE(clients.play_until([&] { return again.xp() == xp; }));
   const store::Totals totals = stored(folder.file("db"), ada);
   EXPECT_EQ(totals.packs_credited, xp);
   EXPECT_EQ(totals.score, (xp + 3) / 4);
@@ -94,22 +96,22 @@ TEST(Xp, AKillLosesAtMostTheLastSecondAndCountsNothingTwice) {
   std::int64_t before = 0;
   int worst_loss = 0;
   for (int kill = 0; kill < 20; ++kill) {
-    Served server(clinic_flags(folder.file("db")));
+    ServerProcess server(clinic_flags(folder.file("db")));
     const Process load(server.client_command({"bots", "--count", "16", "--seconds", "60"}));
-    Party party;
-    const Clinic clinic(party, server, ada);
-    clinic.work();
-    ASSERT_TRUE(party.play_until([&] { return clinic.medic->xp() > before; }));
-    party.play_for(random.between(0, 0.3F));
-    const int a_second_ago = clinic.medic->xp();
-    party.play_for(1);
+    ClientGroup clients;
+    const MedicAndPatient pair(clients, server, ada);
+    pair.work();
+    ASSERT_TRUE(clients.play_until([&] { return pair.medic->xp() > before; }));
+    clients.play_for(random.between(0, 0.3F));
+    const int a_second_ago = pair.medic->xp();
+    clients.play_for(1);
     server.signal(SIGKILL);
     server.finish();
 
     const std::int64_t after = stored(folder.file("db"), ada).first_aid_xp;
     EXPECT_GE(after, a_second_ago) << kill;
-    EXPECT_LE(after - before, clinic.medic->packs_thrown) << kill;
-    worst_loss = std::max(worst_loss, static_cast<int>(clinic.medic->xp() - after));
+    EXPECT_LE(after - before, pair.medic->packs_thrown) << kill;
+    worst_loss = std::max(worst_loss, static_cast<int>(pair.medic->xp() - after));
     before = after;
   }
   RecordProperty("most_xp_lost_at_32_a_second", worst_loss);
@@ -119,28 +121,28 @@ TEST(Xp, OutlastsAPostgresOutageAndAddsUpAcrossServers) {
   const char* chosen_seconds = std::getenv("OUTAGE_SECONDS");
   Postgres postgres;
   const client::ClientOptions ada;
-  Served east(clinic_flags(postgres.url()));
-  Served west(clinic_flags(postgres.url()));
-  Party party;
+  ServerProcess east(clinic_flags(postgres.url()));
+  ServerProcess west(clinic_flags(postgres.url()));
+  ClientGroup clients;
   // Both know the account's total as 0 before either has earned anything.
-  const std::array clinics{Clinic(party, east, ada), Clinic(party, west, ada)};
-  for (const Clinic& clinic : clinics) clinic.work();
-  ASSERT_TRUE(
-      party.play_until([&] { return clinics[0].earned() > 10 && clinics[1].earned() > 10; }));
+  const std::array pairs{MedicAndPatient(clients, east, ada), MedicAndPatient(clients, west, ada)};
+  for (const MedicAndPatient& pair : pairs) pair.work();
+  ASSERT_TRUE(clients.play_until([&] { return pairs[0].earned() > 10 && pairs[1].earned() > 10; }));
 
   postgres.stop();
-  const int at_outage = clinics[0].earned();
+  const int at_outage = pairs[0].earned();
   client::ClientOptions latecomer;
   latecomer.hello.team = Team::spectator;
-  EXPECT_TRUE(party.join(east, latecomer).client->playing());
-  party.play_for(chosen_seconds != nullptr ? std::atof(chosen_seconds) : 2);
-  for (const Clinic& clinic : clinics) clinic.rest(party);
-  const int total = clinics[0].earned() + clinics[1].earned();
-  EXPECT_GT(clinics[0].earned(), at_outage);
+  EXPECT_TRUE(clients.join(east, latecomer).client->playing());
+  clients.play_for(chosen_seconds != nullptr ? std::atof(chosen_seconds) : 2);
+  for (const MedicAndPatient& pair : pairs) pair.rest(clients);
+  const int total = pairs[0].earned() + pairs[1].earned();
+  EXPECT_GT(pairs[0].earned(), at_outage);
 
   postgres.start();
-  EXPECT_TRUE(party.play_until([&] { return stored(postgres.url(), ada).first_aid_xp >= total; }));
-  for (Served* server : {&east, &west}) {
+  EXPECT_TRUE(
+      clients.play_until([&] { return stored(postgres.url(), ada).first_aid_xp >= total; }));
+  for (ServerProcess* server : {&east, &west}) {
     EXPECT_EQ(server->stop().err.find(Postgres::password), std::string::npos);
   }
   EXPECT_EQ(stored(postgres.url(), ada).first_aid_xp, total);

@@ -34,7 +34,7 @@ struct Server {
 
   /// The XP in the next answer of that kind, or -1.
   std::int64_t await_answer(bool complete) {
-    std::vector<Answer> answers;
+    std::vector<Lookup> answers;
     const bool came = eventually([&] {
       service.collect(answers);
       return !answers.empty() && answers[0].complete == complete;
@@ -89,7 +89,7 @@ void credits_are_written_unasked_and_survive_a_restart(const std::string& locati
   EXPECT_TRUE(eventually([&] { return stored_xp(location, medic) == 4; }));
   EXPECT_EQ(stored_profile(location, medic).name, "bad\uFFFD name");
   first.service.credit(medic, "", {1});
-  EXPECT_TRUE(first.service.close(test::patience));
+  EXPECT_TRUE(first.service.close(test::timeout));
   EXPECT_EQ(Server(location).true_xp(), 5);
 }
 
@@ -104,7 +104,7 @@ void lost_commits_and_lost_answers_count_once(const std::string& location) {
   ASSERT_TRUE(eventually([&] { return server.service.health().errors >= 2; }));
   server.service.credit(medic, "", {10});
   EXPECT_EQ(server.true_xp(), 11);
-  EXPECT_TRUE(server.service.close(test::patience));
+  EXPECT_TRUE(server.service.close(test::timeout));
   EXPECT_EQ(stored_xp(location, medic), 11);
   EXPECT_EQ(server.service.health().errors, 4);
 }
@@ -116,7 +116,7 @@ void two_servers_credit_one_account(const std::string& location) {
     servers[i % 2].service.request(medic);  // makes each write at once, so that they collide
     std::this_thread::sleep_for(200us);
   }
-  for (Server& server : servers) EXPECT_TRUE(server.service.close(test::patience));
+  for (Server& server : servers) EXPECT_TRUE(server.service.close(test::timeout));
   EXPECT_EQ(stored_xp(location, medic), 400);
 }
 
@@ -165,7 +165,7 @@ void play_through_an_outage(Server& server, const std::function<void()>& end_out
   EXPECT_EQ(server.await_answer(true), 123) << "with what another server had added";
   EXPECT_TRUE(server.await_log("the database is back"));
   EXPECT_TRUE(server.service.health().reachable);
-  EXPECT_TRUE(server.service.close(test::patience));
+  EXPECT_TRUE(server.service.close(test::timeout));
   EXPECT_HOLDS(server.log(), "the database is unavailable");
   EXPECT_LACKS(server.log(), std::string(test::Postgres::password));
 }

@@ -20,7 +20,7 @@ struct TokenTest : testing::Test {
                      "eu"};
   Claims claims{"steam|42", "eu", now + 1, client};
 
-  std::string verdict(std::string_view token, std::time_t when = now) const {
+  std::string outcome(std::string_view token, std::time_t when = now) const {
     const auto result = verify_token(token, policy, client, when);
     const auto* fault = std::get_if<TokenFault>(&result);
     return fault != nullptr ? std::string(name_of(*fault)) : "ok";
@@ -37,19 +37,19 @@ struct TokenTest : testing::Test {
         part(
             {{"sub", "a"}, {"aud", "eu"}, {"exp", now + 1}, {"client_key", crypto::to_hex(client)}},
             claims_patch);
-    return verdict(text + "." + crypto::to_base64url(crypto::sign(signer, as_bytes(text))));
+    return outcome(text + "." + crypto::to_base64url(crypto::sign(signer, as_bytes(text))));
   }
 };
 
 TEST_F(TokenTest, EachRefusalHasItsOwnReason) {
   const std::string token = mint_token(claims, signer, "new");
   EXPECT_EQ(std::get<Claims>(verify_token(token, policy, client, now)), claims);
-  EXPECT_EQ(verdict(token, now + 1), "expired");
-  EXPECT_EQ(verdict(mint_token(claims, signer, "other")), "unknown_key");
-  EXPECT_EQ(verdict(mint_token(claims, signer, "old")), "bad_signature");
-  EXPECT_EQ(verdict(mint_token({"a", "us", now + 1, client}, signer, "new")), "wrong_audience");
-  EXPECT_EQ(verdict(mint_token({"a", "eu", now + 1, {}}, signer, "new")), "wrong_client_key");
-  for (const char* junk : {"", "..", "a.b.c", "a.b.c.d"}) EXPECT_EQ(verdict(junk), "malformed");
+  EXPECT_EQ(outcome(token, now + 1), "expired");
+  EXPECT_EQ(outcome(mint_token(claims, signer, "other")), "unknown_key");
+  EXPECT_EQ(outcome(mint_token(claims, signer, "old")), "bad_signature");
+  EXPECT_EQ(outcome(mint_token({"a", "us", now + 1, client}, signer, "new")), "wrong_audience");
+  EXPECT_EQ(outcome(mint_token({"a", "eu", now + 1, {}}, signer, "new")), "wrong_client_key");
+  for (const char* junk : {"", "..", "a.b.c", "a.b.c.d"}) EXPECT_EQ(outcome(junk), "malformed");
 }
 
 TEST_F(TokenTest, OnlyEdDsaIsAccepted) {
@@ -88,18 +88,18 @@ TEST_F(TokenTest, ClaimsAreReadAsTheStandardHasThem) {
 TEST_F(TokenTest, NoChangedOrShortenedTokenPasses) {
   const std::string token = mint_token(claims, signer, "new");
   for (std::size_t i = 0; i < token.size(); ++i) {
-    EXPECT_NE(verdict(token.substr(0, i)), "ok");
+    EXPECT_NE(outcome(token.substr(0, i)), "ok");
     for (const int bit : {1, 128}) {
       std::string changed = token;
       changed[i] = static_cast<char>(changed[i] ^ bit);
-      EXPECT_NE(verdict(changed), "ok") << changed;
+      EXPECT_NE(outcome(changed), "ok") << changed;
     }
   }
 }
 
 TEST_F(TokenTest, NothingIsMintedThatCouldNotPass) {
   const std::string longest(128, 'x');
-  EXPECT_EQ(verdict(mint_token({longest, "eu", now + 1, client}, signer, "new")), "ok");
+  EXPECT_EQ(outcome(mint_token({longest, "eu", now + 1, client}, signer, "new")), "ok");
   EXPECT_THROW(mint_token({longest + "x", "eu"}, signer, "new"), InputError);
   EXPECT_THROW(mint_token({"a", "\xFF"}, signer, "new"), InputError);
   EXPECT_THROW(mint_token({longest, longest}, signer, longest), InputError);

@@ -12,9 +12,9 @@ namespace tallyho::test {
 
 /// How long a test waits for anything before it gives up. It guards against hangs and is no
 /// measure of speed.
-constexpr std::chrono::seconds patience{90};
+constexpr std::chrono::seconds timeout{90};
 
-/// Polls until `condition` holds; false if patience runs out first.
+/// Polls until `condition` holds; false if `timeout` runs out first.
 bool eventually(const std::function<bool()>& condition);
 
 struct Outcome {

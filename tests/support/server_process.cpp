@@ -23,7 +23,8 @@ std::vector<std::string> serve_command(const std::vector<std::string>& flags) {
 
 }  // namespace
 
-Served::Served(const std::vector<std::string>& flags, std::vector<std::string> environment)
+ServerProcess::ServerProcess(const std::vector<std::string>& flags,
+                             std::vector<std::string> environment)
     : Process(serve_command(flags), std::move(environment)) {
   constexpr std::string_view ready = "listening on ";
   eventually([&] { return !running() || err().find(ready) != std::string::npos; });
@@ -31,31 +32,31 @@ Served::Served(const std::vector<std::string>& flags, std::vector<std::string> e
   address_ = word_after(ready);
 }
 
-http::Response Served::call(const http::Request& request) const {
-  return http::call(protocol::resolve_address(http_address()), request, patience.count());
+http::Response ServerProcess::call(const http::Request& request) const {
+  return http::call(protocol::resolve_address(http_address()), request, timeout.count());
 }
 
-http::Response Served::get(const std::string& path, const std::string& token) const {
+http::Response ServerProcess::get(const std::string& path, const std::string& token) const {
   return call({"GET", path, "", token});
 }
 
-http::Response Served::post(const std::string& path, const std::string& body,
-                            const std::string& token) const {
+http::Response ServerProcess::post(const std::string& path, const std::string& body,
+                                   const std::string& token) const {
   return call({"POST", path, body, token});
 }
 
-double Served::metric(const std::string& sample) const {
+double ServerProcess::metric(const std::string& sample) const {
   const std::string text = get("/metrics").body;
   const std::size_t line = text.find('\n' + sample + ' ');
   if (line == std::string::npos) throw EnvironmentError("there is no metric " + sample);
   return std::stod(text.substr(line + sample.size() + 2));
 }
 
-bool Served::logs(std::string_view text) const {
+bool ServerProcess::logs(std::string_view text) const {
   return eventually([&] { return err().find(text) != std::string::npos; });
 }
 
-std::string Served::word_after(std::string_view text) const {
+std::string ServerProcess::word_after(std::string_view text) const {
   if (!logs(text))
     throw EnvironmentError("the log never said " + std::string(text) + ":\n" + err());
   const std::string log = err();
@@ -63,17 +64,17 @@ std::string Served::word_after(std::string_view text) const {
   return log.substr(start, log.find_first_of(" \"\n", start) - start);
 }
 
-std::vector<std::string> Served::client_command(std::vector<std::string> arguments) const {
+std::vector<std::string> ServerProcess::client_command(std::vector<std::string> arguments) const {
   arguments.insert(arguments.begin(), program_path("tallyho-client"));
   arguments.insert(arguments.end(), {"--connect", address_, "--json"});
   return arguments;
 }
 
-Outcome Served::client(std::vector<std::string> arguments) const {
+Outcome ServerProcess::client(std::vector<std::string> arguments) const {
   return Process(client_command(std::move(arguments))).finish();
 }
 
-Outcome Served::stop() {
+Outcome ServerProcess::stop() {
   signal(SIGTERM);
   return finish();
 }

@@ -6,11 +6,11 @@
 namespace tallyho::test {
 
 /// A real tallyho-server, listening on free loopback ports, with its data in a folder of its own.
-class Served : public Process {
+class ServerProcess : public Process {
  public:
   /// Returns once it is listening.
-  explicit Served(const std::vector<std::string>& flags = {},
-                  std::vector<std::string> environment = {});
+  explicit ServerProcess(const std::vector<std::string>& flags = {},
+                         std::vector<std::string> environment = {});
 
   /// "127.0.0.1:PORT"
   const std::string& address() const { return address_; }

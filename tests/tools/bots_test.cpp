@@ -14,7 +14,7 @@ std::vector<std::string> brief_bots(std::vector<std::string> flags = {}) {
 }
 
 TEST(BotsCommand, GivesEveryPromisedFigureAndKeepsProgressOffStdout) {
-  const Served server;
+  const ServerProcess server;
   const Outcome outcome = server.client(brief_bots({"--count", "8"}));
   const auto result = result_of(outcome);
   EXPECT_EQ(result.at("connected"), 8);
@@ -35,7 +35,7 @@ TEST(BotsCommand, GivesEveryPromisedFigureAndKeepsProgressOffStdout) {
 }
 
 TEST(BotsCommand, ARampSpreadsTheJoinsAndLatencyShowsInTheRoundTrip) {
-  const Served server;
+  const ServerProcess server;
   const Seconds start = clock_seconds();
   const auto result = result_of(server.client(brief_bots({"--ramp", "2", "--latency", "100"})));
   // The last of four joins three quarters of the way through.
@@ -44,7 +44,7 @@ TEST(BotsCommand, ARampSpreadsTheJoinsAndLatencyShowsInTheRoundTrip) {
 }
 
 TEST(BotsCommand, ChurnLeavesBothWaysAndWaitsForAPlaceOnAFullServer) {
-  Served server({"--max-players", "4", "--set", "net.timeout_ms=3000"});
+  ServerProcess server({"--max-players", "4", "--set", "net.timeout_ms=3000"});
   Process bots(server.client_command(brief_bots({"--churn", "3", "--seconds", "600"})));
   EXPECT_TRUE(server.logs("left"));
   EXPECT_TRUE(server.logs("timed_out"));
@@ -57,7 +57,7 @@ TEST(BotsCommand, ChurnLeavesBothWaysAndWaitsForAPlaceOnAFullServer) {
 }
 
 TEST(BotsCommand, BotsThatAreRefusedOrDroppedFailTheRun) {
-  Served server({"--max-players", "3"});
+  ServerProcess server({"--max-players", "3"});
   Process bots(server.client_command(brief_bots({"--seconds", "600"})));
   ASSERT_TRUE(eventually([&] { return holds(bots.err(), "3 playing"); }));
   server.stop();
@@ -69,7 +69,7 @@ TEST(BotsCommand, BotsThatAreRefusedOrDroppedFailTheRun) {
 }
 
 TEST(BotsCommand, SaysSoWhenItFallsBehind) {
-  const Served server;
+  const ServerProcess server;
   Process bots(server.client_command(brief_bots({"--seconds", "600"})));
   ASSERT_TRUE(eventually([&] { return holds(bots.err(), "4 playing"); }));
   for (const int signal : {SIGSTOP, SIGCONT, SIGINT}) {
@@ -85,8 +85,8 @@ TEST(BotsCommand, SignsItsOwnTokens) {
   const TempFolder folder;
   const std::string key = folder.file("signing.key");
   const std::string hex(trim(run("tallyho-server", {"keygen", key}).out));
-  const Served server({"--set", "auth.require_token=true", "--set", "auth.audience=eu", "--set",
-                       "auth.token_keys=" + hex + ",named:" + hex});
+  const ServerProcess server({"--set", "auth.require_token=true", "--set", "auth.audience=eu",
+                              "--set", "auth.token_keys=" + hex + ",named:" + hex});
   expect_error(server.client(brief_bots()), 3, "token");
   expect_error(server.client(brief_bots({"--token-key", key})), 3, "token");
   auto flags = brief_bots({"--seconds", "0.1", "--token-key", key, "--token-audience", "eu"});
@@ -100,7 +100,7 @@ TEST(BotsCommand, SignsItsOwnTokens) {
 }
 
 TEST(BotsCommand, AThresholdFailsTheRunOnlyWhenItHoldsOrCannotBeChecked) {
-  const Served server;
+  const ServerProcess server;
   const Outcome outcome = server.client(
       brief_bots({"--count", "1", "--seconds", "0.2", "--fail-if", "dropped>0", "--fail-if",
                   "connected < 2", "--fail-if", "interpolation_error_p99>2"}));
@@ -112,7 +112,7 @@ TEST(BotsCommand, AThresholdFailsTheRunOnlyWhenItHoldsOrCannotBeChecked) {
 
 TEST(BotsCommand, SenselessFlagsAreRefusedBeforeJoining) {
   const TempFolder folder;
-  Served server;
+  ServerProcess server;
   const std::array<std::string, 3> cases[] = {
       {"--fail-if", "misprediction>0", "did you mean 'mispredictions'?"},
       {"--fail-if", "first_mismatch>0", "is not one of connected, dropped"},
@@ -132,7 +132,7 @@ TEST(BotsCommand, SenselessFlagsAreRefusedBeforeJoining) {
 
 TEST(BotsCommand, WithoutMetricsTheReportSaysWhatItShowsOfTheTick) {
   const TempFolder folder;
-  const Served server({"--set", markup_for_a_name});
+  const ServerProcess server({"--set", markup_for_a_name});
   result_of(server.client(brief_bots({"--report", folder.file("r.html")})));
   const std::string html = read_report(folder.file("r.html"));
   for (const char* part : {"<h2>Gap", "Give --metrics", "<h2>Traffic", "<h2>Latency", "<h2>Corr"})
@@ -142,7 +142,7 @@ TEST(BotsCommand, WithoutMetricsTheReportSaysWhatItShowsOfTheTick) {
 
 TEST(BotsCommand, MetricsAddTheServersFiguresAndPlots) {
   const TempFolder folder;
-  const Served server({"--set", markup_for_a_name});
+  const ServerProcess server({"--set", markup_for_a_name});
   const auto result = result_of(server.client(brief_bots(
       {"--seconds", "2", "--metrics", server.http_address(), "--report", folder.file("r.html")})));
   for (const char* key : {"server_tick_mean_ms", "server_tick_p99_ms", "server_memory_mib",
@@ -155,9 +155,9 @@ TEST(BotsCommand, MetricsAddTheServersFiguresAndPlots) {
 }
 
 TEST(BotsCommand, MetricsThatCannotBeReadStopItBeforeItJoins) {
-  Served stopped;
+  ServerProcess stopped;
   const std::string closed = stopped.http_address();
-  Served server;
+  ServerProcess server;
   stopped.stop();
   expect_error(server.client(brief_bots({"--metrics", closed})), 3, closed + "/metrics");
   EXPECT_FALSE(holds(server.stop().err, "Connect"));

@@ -10,26 +10,26 @@
 namespace tallyho::client {
 namespace {
 
-TEST(Trail, GivesTheTruthBetweenTicksButNotAcrossALostOne) {
-  Trail trail;
+TEST(PositionHistory, GivesTheTruthBetweenTicksButNotAcrossALostOne) {
+  PositionHistory history;
   for (const int tick : {10, 11, 13, 14})
-    trail.add(tick, {.position = {static_cast<float>(4 * tick), 0, 0}}, {});
-  EXPECT_EQ(trail.at(10.25).value_or(Trail::Step{}).position.x, 41);
-  EXPECT_EQ(trail.at(13.5).value_or(Trail::Step{}).position.x, 54);
-  for (const double unknown : {9.5, 12.0, 14.5}) EXPECT_FALSE(trail.at(unknown)) << unknown;
+    history.add(tick, {.position = {static_cast<float>(4 * tick), 0, 0}}, {});
+  EXPECT_EQ(history.at(10.25).value_or(PositionHistory::Sample{}).position.x, 41);
+  EXPECT_EQ(history.at(13.5).value_or(PositionHistory::Sample{}).position.x, 54);
+  for (const double unknown : {9.5, 12.0, 14.5}) EXPECT_FALSE(history.at(unknown)) << unknown;
 }
 
-TEST(Trail, IsBrokenByATeleportOrASpawnButNotBySpeed) {
-  Trail trail;
-  trail.add(1, {}, {});
-  trail.add(3, {.position = {100, 0, 0}, .velocity = {3200, 0, 0}}, {});
-  EXPECT_TRUE(trail.unbroken(1, 3));
-  EXPECT_FALSE(trail.unbroken(1, 4));
-  trail.add(4, {.position = {200, 0, 0}, .life = Life::down}, {});
-  EXPECT_FALSE(trail.unbroken(3.5, 4));
-  EXPECT_TRUE(trail.unbroken(4, 4));
-  trail.add(5, {.position = {200, 0, 0}}, {});
-  EXPECT_FALSE(trail.unbroken(4, 5));
+TEST(PositionHistory, IsBrokenByATeleportOrASpawnButNotBySpeed) {
+  PositionHistory history;
+  history.add(1, {}, {});
+  history.add(3, {.position = {100, 0, 0}, .velocity = {3200, 0, 0}}, {});
+  EXPECT_TRUE(history.unbroken(1, 3));
+  EXPECT_FALSE(history.unbroken(1, 4));
+  history.add(4, {.position = {200, 0, 0}, .life = Life::down}, {});
+  EXPECT_FALSE(history.unbroken(3.5, 4));
+  EXPECT_TRUE(history.unbroken(4, 4));
+  history.add(5, {.position = {200, 0, 0}}, {});
+  EXPECT_FALSE(history.unbroken(4, 5));
 }
 
 TEST(Histogram, RoundsUpAndCountsAnUnboundedErrorAtItsLimit) {
@@ -94,16 +94,16 @@ ServerReading reading_with(int within_1_ms, int within_2_ms, int ticks, Seconds 
 
 TEST(ServerReading, FiguresCoverOnlyTheTimeBetweenTwoReadings) {
   const ServerReading first = reading_with(0, 500, 1000, 10);
-  const auto stretch =
-      stretch_between(first, reading_with(98, 600, 1100, 12)).value_or(report::ServerStretch{});
-  EXPECT_EQ(stretch.ticks, 100);
-  EXPECT_EQ(stretch.overruns, 0);
-  EXPECT_NEAR(stretch.tick_mean_ms, 0.5, 1e-9);
-  EXPECT_NEAR(stretch.tick_p99_ms, 1.5, 1e-9);
-  EXPECT_EQ(stretch.cpu_percent, 25);
-  EXPECT_EQ(stretch.memory_mib, 12);
-  EXPECT_EQ(stretch.memory_growth_mib, 2);
-  EXPECT_FALSE(stretch_between(first, reading_with(5, 5, 5, 12)));
+  const auto interval =
+      interval_between(first, reading_with(98, 600, 1100, 12)).value_or(report::ServerInterval{});
+  EXPECT_EQ(interval.ticks, 100);
+  EXPECT_EQ(interval.overruns, 0);
+  EXPECT_NEAR(interval.tick_mean_ms, 0.5, 1e-9);
+  EXPECT_NEAR(interval.tick_p99_ms, 1.5, 1e-9);
+  EXPECT_EQ(interval.cpu_percent, 25);
+  EXPECT_EQ(interval.memory_mib, 12);
+  EXPECT_EQ(interval.memory_growth_mib, 2);
+  EXPECT_FALSE(interval_between(first, reading_with(5, 5, 5, 12)));
   EXPECT_EQ(test::error_from<EnvironmentError>([] { parse_reading("<html>", 0); }),
             "it has no process_cpu_seconds_total");
 }

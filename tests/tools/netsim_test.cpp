@@ -15,7 +15,7 @@ struct Echoes {
 };
 
 /// Sends one numbered datagram each step, on a made-up clock, to a server that echoes it.
-Echoes echoes_through(Conditions conditions, int count, std::uint64_t seed = 1) {
+Echoes echoes_through(LinkConditions conditions, int count, std::uint64_t seed = 1) {
   const UdpSocket client;
   const UdpSocket server;
   Relay relay(server.address(), conditions, seed);
@@ -51,14 +51,14 @@ double mean_run_of_losses(const std::vector<int>& arrived) {
   return static_cast<double>(lost) / runs;
 }
 
-TEST(BadNetwork, LatencyIsTheRoundTripAndKeepsTheOrder) {
+TEST(NetworkSimulator, LatencyIsTheRoundTripAndKeepsTheOrder) {
   const Echoes echoes = echoes_through({.latency_ms = 150}, 200);
   ASSERT_EQ(echoes.round_trips.size(), 200);
   EXPECT_TRUE(std::ranges::is_sorted(echoes.arrived));
   for (const Seconds round_trip : echoes.round_trips) EXPECT_NEAR(round_trip, 0.151, 0.002);
 }
 
-TEST(BadNetwork, JitterSpreadsTheRoundTripBothWaysAndReorders) {
+TEST(NetworkSimulator, JitterSpreadsTheRoundTripBothWaysAndReorders) {
   const Echoes echoes = echoes_through({.latency_ms = 150, .jitter_ms = 30}, 2000);
   ASSERT_EQ(echoes.round_trips.size(), 2000);
   EXPECT_FALSE(std::ranges::is_sorted(echoes.arrived));
@@ -66,7 +66,7 @@ TEST(BadNetwork, JitterSpreadsTheRoundTripBothWaysAndReorders) {
   EXPECT_NEAR(std::ranges::max(echoes.round_trips), 0.179, 0.003);
 }
 
-TEST(BadNetwork, LossAppliesEachWayAndBurstsLeaveItsRateAlone) {
+TEST(NetworkSimulator, LossAppliesEachWayAndBurstsLeaveItsRateAlone) {
   constexpr int count = 10000;
   for (const float burst : {1.0F, 5.0F}) {
     const Echoes echoes = echoes_through({.loss_percent = 10, .burst = burst}, count);
@@ -77,13 +77,13 @@ TEST(BadNetwork, LossAppliesEachWayAndBurstsLeaveItsRateAlone) {
   EXPECT_TRUE(echoes_through({.loss_percent = 100, .burst = 5}, 100).arrived.empty());
 }
 
-TEST(BadNetwork, HeavyLossInShortBurstsIsStillAsHeavyAsAskedFor) {
+TEST(NetworkSimulator, HeavyLossInShortBurstsIsStillAsHeavyAsAskedFor) {
   const Echoes echoes = echoes_through({.loss_percent = 80, .burst = 2}, 5000);
   EXPECT_NEAR(static_cast<double>(echoes.arrived.size()) / 5000, 0.2, 0.02);
 }
 
-TEST(BadNetwork, TheSeedDecidesWhatIsLost) {
-  const Conditions lossy{.loss_percent = 20};
+TEST(NetworkSimulator, TheSeedDecidesWhatIsLost) {
+  const LinkConditions lossy{.loss_percent = 20};
   EXPECT_EQ(echoes_through(lossy, 100, 7).arrived, echoes_through(lossy, 100, 7).arrived);
   EXPECT_NE(echoes_through(lossy, 100, 7).arrived, echoes_through(lossy, 100, 8).arrived);
 }

@@ -14,7 +14,7 @@ struct ReplayCommand : testing::Test {
   std::string script =
       folder.write("hop.csv", "ticks,forward,yaw,buttons\n16,1,90,\n1,1,90,jump\n16,1,90,\n");
   std::string report = folder.file("report.html");
-  Served server{{"--set", markup_for_a_name}};
+  ServerProcess server{{"--set", markup_for_a_name}};
 };
 
 TEST_F(ReplayCommand, TheFirstExamplePassesAndListsItsAbilities) {

@@ -7,7 +7,7 @@
 
 namespace tallyho::client {
 
-/// A bot's mind. It knows only what its client knows.
+/// What drives a bot. It knows only what its client knows.
 class Behaviour {
  public:
   virtual ~Behaviour() = default;

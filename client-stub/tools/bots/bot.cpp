@@ -2,13 +2,13 @@
 
 namespace tallyho::client {
 
-void Bot::update(Seconds now, Tally& tally, Peaks& peaks) {
+void Bot::update(Seconds now, Counters& counters, Peaks& peaks) {
   client_.receive(now);
   if (client_.playing()) play();
   client_.send();
 
   if (client_.playing()) {
-    if (played_at_) measure(now, tally, peaks);
+    if (played_at_) measure(now, counters, peaks);
     has_played_ = true;
     played_at_ = now;
   } else {
@@ -24,7 +24,7 @@ void Bot::update(Seconds now, Tally& tally, Peaks& peaks) {
 void Bot::play() {
   for (const auto& [tick, comparison] : client_.comparisons())
     trail_.add(tick, comparison.actual, client_.settings());
-  const Predictor& predictor = client_.play().predictor();
+  const Predictor& predictor = client_.world().predictor();
   if (teleport_ && protocol::inputs_between(*teleport_, predictor.acknowledged()) >= 0)
     teleport_.reset();
   while (client_.wants_input()) {
@@ -32,17 +32,17 @@ void Bot::play() {
   }
 }
 
-void Bot::measure(Seconds now, Tally& tally, Peaks& peaks) {
+void Bot::measure(Seconds now, Counters& counters, Peaks& peaks) {
   const Seconds frame = now - played_at_.value_or(now);
   const Connection& connection = client_.connection();
-  tally.client_seconds += frame;
-  tally.round_trip_ms_seconds += connection.round_trip_ms() * frame;
-  tally.snapshots += client_.stats().snapshots - snapshots_;
-  tally.bytes_down += connection.traffic().bytes_received - traffic_.bytes_received;
-  tally.bytes_up += connection.traffic().bytes_sent - traffic_.bytes_sent;
+  counters.client_seconds += frame;
+  counters.round_trip_ms_seconds += connection.round_trip_ms() * frame;
+  counters.snapshots += client_.stats().snapshots - snapshots_;
+  counters.bytes_down += connection.traffic().bytes_received - traffic_.bytes_received;
+  counters.bytes_up += connection.traffic().bytes_sent - traffic_.bytes_sent;
   if (client_.state().life == Life::alive) {
-    tally.alive_seconds += frame;
-    tally.distance += length(horizontal(client_.state().velocity)) * frame;
+    counters.alive_seconds += frame;
+    counters.distance += length(horizontal(client_.state().velocity)) * frame;
   }
   peaks.snapshot_gap = std::max(peaks.snapshot_gap, now - snapshot_at_);
   peaks.round_trip_ms = std::max(peaks.round_trip_ms, connection.round_trip_ms());
@@ -51,7 +51,7 @@ void Bot::measure(Seconds now, Tally& tally, Peaks& peaks) {
 std::optional<float> Bot::error_in_seeing(const Bot& other) const {
   if (!client_.playing() || !other.client_.playing() || teleport_ ||
       client_.level().epoch != other.client_.level().epoch ||
-      !trail_.unbroken(client_.play().view_time(), client_.play().tick())) {
+      !trail_.unbroken(client_.world().view_time(), client_.world().tick())) {
     return std::nullopt;
   }
   return interpolation_error(client_, other.client_.slot(), other.trail_);

@@ -6,7 +6,7 @@
 
 namespace tallyho::client {
 
-/// A real client, the mind that plays it, and what is measured of it.
+/// A real client, the behaviour that drives it, and what is measured of it.
 class Bot {
  public:
   Bot(ClientOptions options, std::shared_ptr<LevelCache> levels,
@@ -14,7 +14,7 @@ class Bot {
       : client_(std::move(options), std::move(levels), now), behaviour_(std::move(behaviour)) {}
 
   /// One frame.
-  void update(Seconds now, Tally& tally, Peaks& peaks);
+  void update(Seconds now, Counters& counters, Peaks& peaks);
 
   /// As `interpolation_error`, but nothing while this bot has itself just teleported or spawned.
   std::optional<float> error_in_seeing(const Bot& other) const;
@@ -24,12 +24,12 @@ class Bot {
 
  private:
   void play();
-  void measure(Seconds now, Tally& tally, Peaks& peaks);
+  void measure(Seconds now, Counters& counters, Peaks& peaks);
 
   Client client_;
   std::unique_ptr<Behaviour> behaviour_;
   bool has_played_ = false;
-  Trail trail_;
+  PositionHistory trail_;
   /// A teleport that is predicted, and that the server has yet to confirm.
   std::optional<protocol::InputNumber> teleport_;
 

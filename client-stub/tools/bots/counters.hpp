@@ -13,7 +13,7 @@ double ratio(Amount amount, Per per) {
 }
 
 /// Sums over all bots while they play. One less an earlier one covers the time between.
-struct Tally {
+struct Counters {
   Seconds client_seconds = 0;
   Seconds alive_seconds = 0;
   double distance = 0;  ///< level, and while alive
@@ -26,7 +26,7 @@ struct Tally {
   double mean_speed() const { return ratio(distance, alive_seconds); }
   double mean_round_trip_ms() const { return ratio(round_trip_ms_seconds, client_seconds); }
 
-  friend Tally operator-(const Tally& a, const Tally& b) {
+  friend Counters operator-(const Counters& a, const Counters& b) {
     return {a.client_seconds - b.client_seconds,
             a.alive_seconds - b.alive_seconds,
             a.distance - b.distance,
@@ -43,12 +43,12 @@ struct Peaks {
   int round_trip_ms = 0;
 };
 
-/// A short stretch of a run.
-struct Stretch {
+/// A short interval of a run.
+struct Interval {
   Seconds end = 0;  ///< since the run began
   Seconds length = 0;
   int playing = 0;
-  Tally tally;
+  Counters counters;
   Peaks peaks;
   std::uint64_t corrections = 0;
   std::uint64_t mispredictions = 0;

@@ -9,7 +9,7 @@ namespace {
 /// More than a step, a crouch or a few inputs run in one tick can add to what speed explains.
 constexpr float shortest_warp = 64;
 
-bool can_see(const World& world, Vec3 eye, const Trail::Step& player) {
+bool can_see(const World& world, Vec3 eye, const PositionHistory::Sample& player) {
   if (distance(eye, player.position) > watched_distance) return false;
   return std::ranges::any_of(std::array{player.height - 1, player.height / 2, 1.0F}, [&](float z) {
     return world.in_sight(eye, player.position + up * z);
@@ -18,11 +18,11 @@ bool can_see(const World& world, Vec3 eye, const Trail::Step& player) {
 
 }  // namespace
 
-void Trail::add(Tick tick, const PlayerState& state, const SimSettings& settings) {
+void PositionHistory::add(Tick tick, const PlayerState& state, const SimSettings& settings) {
   if (count_ == 0) {
     warped_at_ = tick;
   } else {
-    const Step& last = back(0);
+    const Sample& last = back(0);
     if (tick <= last.tick) return;
     const float travel =
         length(state.velocity) * static_cast<float>(tick - last.tick) * settings.tick_seconds();
@@ -35,15 +35,15 @@ void Trail::add(Tick tick, const PlayerState& state, const SimSettings& settings
                                       state.life};
 }
 
-bool Trail::unbroken(double from, Tick to) const {
+bool PositionHistory::unbroken(double from, Tick to) const {
   return count_ > 0 && static_cast<double>(warped_at_) <= from && back(0).tick >= to;
 }
 
-std::optional<Trail::Step> Trail::at(double time) const {
+std::optional<PositionHistory::Sample> PositionHistory::at(double time) const {
   for (std::size_t age = 1; age < std::min(count_, steps_.size()); ++age) {
-    Step step = back(age);
+    Sample step = back(age);
     if (static_cast<double>(step.tick) > time) continue;
-    const Step& next = back(age - 1);
+    const Sample& next = back(age - 1);
     const Tick gap = next.tick - step.tick;
     const double share = (time - static_cast<double>(step.tick)) / static_cast<double>(gap);
     if (gap > shortest_gap_ || share > 1) return std::nullopt;
@@ -53,16 +53,18 @@ std::optional<Trail::Step> Trail::at(double time) const {
   return std::nullopt;
 }
 
-std::optional<float> interpolation_error(const Client& observer, Slot slot, const Trail& truth) {
-  const Play& play = observer.play();
-  const double time = play.view_time();
-  if (!truth.unbroken(time, play.tick())) return std::nullopt;
+std::optional<float> interpolation_error(const Client& observer, Slot slot,
+                                         const PositionHistory& truth) {
+  const ClientWorld& world = observer.world();
+  const double time = world.view_time();
+  if (!truth.unbroken(time, world.tick())) return std::nullopt;
   const auto player = truth.at(time);
   if (!player || player->life == Life::spectating ||
-      !can_see(*observer.world(), eye_of(observer.state(), observer.settings()), *player)) {
+      !can_see(*observer.collision_world(), eye_of(observer.state(), observer.settings()),
+               *player)) {
     return std::nullopt;
   }
-  const Track* track = play.tracks().find(slot);
+  const Track* track = world.tracks().find(slot);
   if (track == nullptr) return std::numeric_limits<float>::infinity();
   return distance(track->at(time).pose.position, player->position);
 }

@@ -10,9 +10,9 @@ namespace tallyho::client {
 constexpr float watched_distance = 1500;
 
 /// Where the server says that one player has lately been.
-class Trail {
+class PositionHistory {
  public:
-  struct Step {
+  struct Sample {
     Tick tick = 0;
     Vec3 position;
     float height = 0;
@@ -26,12 +26,12 @@ class Trail {
   bool unbroken(double from, Tick to) const;
 
   /// Nothing when a snapshot on either side of `time` was lost.
-  std::optional<Step> at(double time) const;
+  std::optional<Sample> at(double time) const;
 
  private:
-  const Step& back(std::size_t age) const { return steps_[(count_ - 1 - age) % steps_.size()]; }
+  const Sample& back(std::size_t age) const { return steps_[(count_ - 1 - age) % steps_.size()]; }
 
-  std::array<Step, 64> steps_;
+  std::array<Sample, 64> steps_;
   std::size_t count_ = 0;
   Tick warped_at_ = 0;
   Tick shortest_gap_ = max_tick_rate;
@@ -39,6 +39,7 @@ class Trail {
 
 /// How far from the truth `observer` shows the player in `slot`, in units: infinity when it does
 /// not show them at all. Nothing when they are far or hidden, or the truth is not known.
-std::optional<float> interpolation_error(const Client& observer, Slot slot, const Trail& truth);
+std::optional<float> interpolation_error(const Client& observer, Slot slot,
+                                         const PositionHistory& truth);
 
 }  // namespace tallyho::client

@@ -7,7 +7,7 @@ namespace {
 /// One level's navmesh.
 struct Chart {
   explicit Chart(std::shared_ptr<const World> of)
-      : world(std::move(of)), mesh(bake_for_bots(world->geometry())), query(mesh) {}
+      : world(std::move(of)), mesh(bot_ai::bake_for_bots(world->geometry())), query(mesh) {}
 
   std::shared_ptr<const World> world;
   nav::NavMesh mesh;
@@ -15,7 +15,7 @@ struct Chart {
 };
 
 /// What the bots of one swarm share.
-struct Commons {
+struct SharedNavigation {
   std::shared_ptr<Chart> latest_chart;
   std::vector<Entity> entities;  ///< kept only for its memory
   int bots = 0;
@@ -23,61 +23,61 @@ struct Commons {
 
 class Player : public Behaviour {
  public:
-  Player(std::shared_ptr<Commons> commons, std::uint64_t seed, bool herder)
-      : commons_(std::move(commons)), seeds_(seed), herder_(herder) {}
+  Player(std::shared_ptr<SharedNavigation> navigation, std::uint64_t seed, bool herder)
+      : navigation_(std::move(navigation)), seeds_(seed), herder_(herder) {}
 
   Input next_input(const Client& client) override {
-    if (!chart_ || chart_->world != client.world()) enter_level(client.world());
-    const Track* own = client.play().tracks().find(client.slot());
+    if (!chart_ || chart_->world != client.collision_world()) enter_level(client.collision_world());
+    const Track* own = client.world().tracks().find(client.slot());
     if (own == nullptr) return {};
-    const Senses senses{.slot = client.slot(),
-                        .team = own->status().team,
-                        .health = own->status().health,
-                        .self = client.state(),
-                        .settings = client.settings(),
-                        .world = *client.world(),
-                        .coops = client.level().coops,
-                        .entities = look(client.play())};
-    return mind_->decide(senses, chart_->query);
+    const bot_ai::Perception perception{.slot = client.slot(),
+                                        .team = own->status().team,
+                                        .health = own->status().health,
+                                        .self = client.state(),
+                                        .settings = client.settings(),
+                                        .world = *client.collision_world(),
+                                        .coops = client.level().coops,
+                                        .entities = visible_entities(client.world())};
+    return controller_->decide(perception, chart_->query);
   }
 
  private:
   void enter_level(const std::shared_ptr<const World>& world) {
-    std::shared_ptr<Chart>& latest = commons_->latest_chart;
+    std::shared_ptr<Chart>& latest = navigation_->latest_chart;
     if (!latest || latest->world != world) latest = std::make_shared<Chart>(world);
     chart_ = latest;
-    mind_.emplace(seeds_.next(), herder_);
+    controller_.emplace(seeds_.next(), herder_);
   }
 
-  std::span<const Entity> look(const Play& play) {
-    std::vector<Entity>& seen = commons_->entities;
+  std::span<const Entity> visible_entities(const ClientWorld& world) {
+    std::vector<Entity>& seen = navigation_->entities;
     seen.clear();
-    const double time = play.view_time();
-    if (mind_->looks_round()) {
-      for (const Track& track : play.tracks().all()) seen.push_back(track.at(time));
+    const double time = world.view_time();
+    if (controller_->looks_round()) {
+      for (const Track& track : world.tracks().all()) seen.push_back(track.at(time));
       return seen;
     }
-    for (const EntityId id : mind_->watched()) {
+    for (const EntityId id : controller_->watched()) {
       if (id == no_entity) continue;
-      if (const Track* track = play.tracks().find(id)) seen.push_back(track->at(time));
+      if (const Track* track = world.tracks().find(id)) seen.push_back(track->at(time));
     }
     return seen;
   }
 
-  std::shared_ptr<Commons> commons_;
+  std::shared_ptr<SharedNavigation> navigation_;
   Random seeds_;
   bool herder_;
   std::shared_ptr<Chart> chart_;
-  std::optional<Mind> mind_;
+  std::optional<bot_ai::BotController> controller_;
 };
 
 }  // namespace
 
 BehaviourMaker players() {
-  return [commons = std::make_shared<Commons>()](std::uint64_t seed) {
-    // Newcomers go to the two teams in turn, so this is one in four of each team.
-    const bool herder = commons->bots++ / 2 % 4 == 0;
-    return std::make_unique<Player>(commons, seed, herder);
+  return [navigation = std::make_shared<SharedNavigation>()](std::uint64_t seed) {
+    // New players go to the two teams in turn, so this is one in four of each team.
+    const bool herder = navigation->bots++ / 2 % 4 == 0;
+    return std::make_unique<Player>(navigation, seed, herder);
   };
 }
 

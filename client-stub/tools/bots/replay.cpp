@@ -8,7 +8,7 @@ void Replay::update(Client& client, Seconds now) {
   finished_ =
       last_input_ && !client.ended() &&
       (!client.playing() ||
-       protocol::inputs_between(*last_input_, client.play().predictor().acknowledged()) >= 0);
+       protocol::inputs_between(*last_input_, client.world().predictor().acknowledged()) >= 0);
   while (client.wants_input()) advance(client);
   client.send();
 }
@@ -22,7 +22,7 @@ void Replay::advance(Client& client) {
       if (fired.contains(static_cast<Ability>(ability))) ++uses_[ability];
     }
   }
-  if (next_ == script_.size() && !last_input_) last_input_ = client.play().predictor().newest();
+  if (next_ == script_.size() && !last_input_) last_input_ = client.world().predictor().newest();
 }
 
 }  // namespace tallyho::client

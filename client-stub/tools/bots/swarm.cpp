@@ -21,17 +21,17 @@ Swarm::Swarm(SwarmOptions options, BehaviourMaker make_behaviour, Seconds now)
       random_(~options_.seed),
       last_frame_(now) {
   for (int place = 0; place < options_.count; ++place)
-    seats_.push_back({.join_at = now + ratio(place, options_.joins_per_second)});
+    slots_.push_back({.join_at = now + ratio(place, options_.joins_per_second)});
 }
 
 void Swarm::update(Seconds now) {
-  for (std::size_t place = 0; place < seats_.size(); ++place) {
-    Seat& seat = seats_[place];
-    if (seat.join_at && now >= *seat.join_at) fill(place, now);
-    if (seat.bot) run(seat, now);
+  for (std::size_t place = 0; place < slots_.size(); ++place) {
+    BotSlot& slot = slots_[place];
+    if (slot.join_at && now >= *slot.join_at) fill(place, now);
+    if (slot.bot) run(slot, now);
   }
   if (unmeasured_) {
-    survey();
+    sample_clients();
     churn(now);
   }
   last_frame_ = now;
@@ -42,33 +42,33 @@ void Swarm::fill(std::size_t place, Seconds now) {
   options.connection.identity = crypto::KeyPair::generate();
   protocol::Hello& hello = options.hello;
   hello.name = fmt::format("bot {}", place + 1);
-  // In pairs, since newcomers go to the two teams in turn.
+  // In pairs, since new players go to the two teams in turn.
   hello.player_class = place / 2 % 2 == 0 ? PlayerClass::soldier : PlayerClass::medic;
   if (options_.make_token)
     hello.token = options_.make_token(hello.name, options.connection.identity.public_key);
-  seats_[place].join_at.reset();
-  seats_[place].bot =
+  slots_[place].join_at.reset();
+  slots_[place].bot =
       std::make_unique<Bot>(std::move(options), levels_, make_behaviour_(seeds_.next()), now);
 }
 
-void Swarm::run(Seat& seat, Seconds now) {
-  Bot& bot = *seat.bot;
+void Swarm::run(BotSlot& slot, Seconds now) {
+  Bot& bot = *slot.bot;
   const bool had_played = bot.has_played();
-  bot.update(now, tally_, peaks_);
-  if (bot.has_played() && !had_played && !seat.vacated_at) {
+  bot.update(now, counters_, peaks_);
+  if (bot.has_played() && !had_played && !slot.vacated_at) {
     ++totals_.connected;
     tick_rate_ = bot.client().settings().tick_rate;
     server_name_ = bot.client().server_name();
   }
-  if (bot.client().ended()) retire(seat, now);
+  if (bot.client().ended()) retire(slot, now);
 }
 
-void Swarm::retire(Seat& seat, Seconds now) {
-  const std::unique_ptr<Bot> bot = std::move(seat.bot);
+void Swarm::retire(BotSlot& slot, Seconds now) {
+  const std::unique_ptr<Bot> bot = std::move(slot.bot);
   const protocol::Goodbye why = bot->client().ended().value_or(protocol::Goodbye{});
-  if (why.reason == protocol::Reason::full && seat.vacated_at &&
-      now < *seat.vacated_at + longest_silence) {
-    seat.join_at = now + rejoin_delay;
+  if (why.reason == protocol::Reason::full && slot.vacated_at &&
+      now < *slot.vacated_at + longest_silence) {
+    slot.join_at = now + rejoin_delay;
     return;
   }
   ++(bot->has_played() ? totals_.dropped : totals_.refused);
@@ -81,17 +81,17 @@ void Swarm::churn(Seconds now) {
   churn_due_ += (now - last_frame_) * options_.churn_per_second;
   while (churn_due_ >= 1) {
     churn_due_ -= 1;
-    Seat& seat = seats_[random_.below(seats_.size())];
-    if (!seat.bot || !seat.bot->has_played()) continue;
-    totals_.clients += seat.bot->client().stats();
+    BotSlot& slot = slots_[random_.below(slots_.size())];
+    if (!slot.bot || !slot.bot->has_played()) continue;
+    totals_.clients += slot.bot->client().stats();
     if (++totals_.churned % 2 == 0)
-      silent_.emplace_back(now + longest_silence, std::move(seat.bot));
-    seat = {.join_at = now, .vacated_at = now};
+      silent_.emplace_back(now + longest_silence, std::move(slot.bot));
+    slot = {.join_at = now, .vacated_at = now};
   }
 }
 
-void Swarm::survey() {
-  for (std::size_t pair = 0; pair < std::min(pairs_per_frame, seats_.size()); ++pair) {
+void Swarm::sample_clients() {
+  for (std::size_t pair = 0; pair < std::min(pairs_per_frame, slots_.size()); ++pair) {
     const Bot* observer = any_bot();
     const Bot* other = any_bot();
     if (observer == nullptr || other == nullptr || observer == other) continue;
@@ -102,29 +102,29 @@ void Swarm::survey() {
   }
   const Bot* bot = any_bot();
   if (bot == nullptr || !bot->client().playing()) return;
-  const Play& play = bot->client().play();
-  for (const Track& track : play.tracks().all()) {
+  const ClientWorld& world = bot->client().world();
+  for (const Track& track : world.tracks().all()) {
     if (track.id() == bot->client().slot()) continue;
-    totals_.entity_age_ms.add(1000 * ratio(track.age(play.tick()), tick_rate_));
+    totals_.entity_age_ms.add(1000 * ratio(track.age(world.tick()), tick_rate_));
   }
 }
 
 int Swarm::playing() const {
   return static_cast<int>(std::ranges::count_if(
-      seats_, [](const Seat& seat) { return seat.bot && seat.bot->has_played(); }));
+      slots_, [](const BotSlot& slot) { return slot.bot && slot.bot->has_played(); }));
 }
 
 ClientStats Swarm::client_stats() const {
   ClientStats stats = totals_.clients;
-  for (const Seat& seat : seats_) {
-    if (seat.bot) stats += seat.bot->client().stats();
+  for (const BotSlot& slot : slots_) {
+    if (slot.bot) stats += slot.bot->client().stats();
   }
   return stats;
 }
 
 SwarmTotals Swarm::totals() const {
   SwarmTotals totals = totals_;
-  static_cast<Tally&>(totals) = tally_ - unmeasured_.value_or(tally_);
+  static_cast<Counters&>(totals) = counters_ - unmeasured_.value_or(counters_);
   totals.clients = client_stats();
   return totals;
 }

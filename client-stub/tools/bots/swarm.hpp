@@ -24,8 +24,8 @@ struct SwarmOptions {
   TokenMaker make_token;  ///< may be empty
 };
 
-/// The tally and the histograms cover the time since `start_measuring`; the rest, the whole run.
-struct SwarmTotals : Tally {
+/// The counters and the histograms cover the time since `start_measuring`; the rest, the whole run.
+struct SwarmTotals : Counters {
   int connected = 0;  ///< not counting replacements
   int dropped = 0;
   int refused = 0;
@@ -49,7 +49,7 @@ class Swarm {
   /// Whether each bot has either played or failed.
   bool settled() const { return totals_.connected + totals_.refused >= options_.count; }
   bool all_ended() const { return totals_.dropped + totals_.refused == options_.count; }
-  void start_measuring() { unmeasured_ = tally_; }
+  void start_measuring() { unmeasured_ = counters_; }
 
   // The server's, once they are known.
   int tick_rate() const { return tick_rate_; }
@@ -57,7 +57,7 @@ class Swarm {
 
   int playing() const;
   /// Since the first frame.
-  const Tally& tally() const { return tally_; }
+  const Counters& counters() const { return counters_; }
   /// Since the last call.
   Peaks take_peaks() { return std::exchange(peaks_, {}); }
   ClientStats client_stats() const;
@@ -65,32 +65,32 @@ class Swarm {
 
  private:
   /// A place in the swarm, which churn passes from bot to bot.
-  struct Seat {
+  struct BotSlot {
     std::unique_ptr<Bot> bot;
     std::optional<Seconds> join_at;     ///< while it waits for a bot
     std::optional<Seconds> vacated_at;  ///< by the last bot that churn took
   };
 
   void fill(std::size_t place, Seconds now);
-  void run(Seat& seat, Seconds now);
-  void retire(Seat& seat, Seconds now);
+  void run(BotSlot& slot, Seconds now);
+  void retire(BotSlot& slot, Seconds now);
   void churn(Seconds now);
-  void survey();
-  const Bot* any_bot() { return seats_[random_.below(seats_.size())].bot.get(); }
+  void sample_clients();
+  const Bot* any_bot() { return slots_[random_.below(slots_.size())].bot.get(); }
 
   SwarmOptions options_;
   BehaviourMaker make_behaviour_;
   Random seeds_;
   Random random_;
   std::shared_ptr<LevelCache> levels_ = std::make_shared<LevelCache>();
-  std::vector<Seat> seats_;
+  std::vector<BotSlot> slots_;
   /// Destroying a bot says goodbye, so those that go silent are kept, each until its time.
   std::deque<std::pair<Seconds, std::unique_ptr<Bot>>> silent_;
   double churn_due_ = 0;
   Seconds last_frame_;
 
-  Tally tally_;
-  std::optional<Tally> unmeasured_;
+  Counters counters_;
+  std::optional<Counters> unmeasured_;
   Peaks peaks_;
   SwarmTotals totals_;
   int tick_rate_ = 64;

@@ -41,7 +41,7 @@ struct BotsOptions {
   std::string report;
 };
 
-/// Each bot has a socket, and a second behind the bad network.
+/// Each bot has a socket, and a second behind the network simulator.
 void allow_many_sockets() {
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
@@ -78,12 +78,12 @@ BotsResult run_watched(Swarm& swarm, const BotsOptions& options, report::LoadRep
   const auto on_settled = [&] {
     if (watch) watch->start_measuring();
   };
-  const auto on_stretch = [&](const Stretch& stretch) {
-    report.add(stretch);
+  const auto on_interval = [&](const Interval& interval) {
+    report.add(interval);
     if (!watch) return;
-    for (const report::ServerStretch& read : watch->take_stretches()) report.add(read);
+    for (const report::ServerInterval& read : watch->take_stretches()) report.add(read);
   };
-  BotsResult result{.generator = run_swarm(swarm, options.seconds, {on_settled, on_stretch})};
+  BotsResult result{.generator = run_swarm(swarm, options.seconds, {on_settled, on_interval})};
   result.totals = swarm.totals();
   if (watch) {
     result.has_metrics = true;
@@ -110,15 +110,15 @@ ExitCode run_bots(BotsOptions& options) {
   summary.subtitle = fmt::format("{} {} bots for {:.1f} s on {}", options.swarm.count,
                                  name_of(options.behaviour), result.generator.elapsed,
                                  options.link.describe(swarm.server_name(), swarm.tick_rate()));
-  const ExitCode verdict = print_result(result.json(), summary, options.link.json());
+  const ExitCode code = print_result(result.json(), summary, options.link.json());
   if (!options.report.empty()) write_file(options.report, report.html(summary));
-  return verdict;
+  return code;
 }
 
 }  // namespace
 
-void add_bots_command(Command root) {
-  Command command = root.subcommand(
+void add_bots_command(Subcommand root) {
+  Subcommand command = root.subcommand(
       "bots", "Load a server with bots, each a real client that checks its predictions.");
   const auto options = std::make_shared<BotsOptions>();
   options->link.add_to(command);

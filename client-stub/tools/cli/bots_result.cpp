@@ -32,9 +32,9 @@ Json swarm_figures(const SwarmTotals& totals) {
   return result;
 }
 
-Json server_figures(const std::optional<report::ServerStretch>& read, double mean_bots) {
+Json server_figures(const std::optional<report::ServerInterval>& read, double mean_bots) {
   const bool known = read.has_value();
-  const report::ServerStretch server = read.value_or(report::ServerStretch{});
+  const report::ServerInterval server = read.value_or(report::ServerInterval{});
   const double client_ticks = server.ticks * mean_bots;
   return {{"server_tick_mean_ms", measured(known, server.tick_mean_ms)},
           {"server_tick_p99_ms", measured(known, server.tick_p99_ms)},

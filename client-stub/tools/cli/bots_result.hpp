@@ -12,7 +12,7 @@ struct BotsResult {
   SwarmTotals totals;
   GeneratorLoad generator;
   bool has_metrics = false;
-  std::optional<report::ServerStretch> server;  ///< empty when the metrics could not be read
+  std::optional<report::ServerInterval> server;  ///< empty when the metrics could not be read
   std::string metrics_trouble;
 
   Json json() const;

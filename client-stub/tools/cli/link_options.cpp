@@ -15,7 +15,7 @@ protocol::Address find_server(std::string_view text, int usual_port) {
   return address;
 }
 
-void LinkOptions::add_to(Command& command) {
+void LinkOptions::add_to(Subcommand& command) {
   command.option("--connect HOST:PORT", server_, "The server.");
   command.option("--latency MS", conditions_.latency_ms, {0, 5000}, "Added to the round trip.");
   command.option("--jitter MS", conditions_.jitter_ms, {0, 5000},
@@ -25,7 +25,7 @@ void LinkOptions::add_to(Command& command) {
   command.option("--burst N", conditions_.burst, {1, 1000},
                  "How many are lost in a row, on average.");
   command.option("--seed N", seed_, {0, std::numeric_limits<int>::max()},
-                 "Seeds the bad network and the bots.");
+                 "Seeds the network simulator and the bots.");
   command.option("--password TEXT", client_.hello.password, "The server's join password.");
   command.option(
       "--password-file FILE",
@@ -47,7 +47,7 @@ ClientOptions LinkOptions::open() {
   protocol::Address& address = options.connection.server;
   address = find_server(server_);
   if (!conditions_.clean()) {
-    bad_network_ = std::make_unique<BadNetwork>(address, conditions_, seed_);
+    bad_network_ = std::make_unique<NetworkSimulator>(address, conditions_, seed_);
     address = bad_network_->address();
   }
   return options;

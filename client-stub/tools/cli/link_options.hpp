@@ -15,9 +15,9 @@ protocol::Address find_server(std::string_view text, int usual_port = protocol::
 class LinkOptions {
  public:
   /// This object must outlive the command's run.
-  void add_to(Command& command);
+  void add_to(Subcommand& command);
 
-  /// Finds the server, and starts the bad network if there is to be one. Call it once.
+  /// Finds the server, and starts the network simulator if there is to be one. Call it once.
   ClientOptions open();
 
   /// "Tallyho (127.0.0.1:27960) at 64 Hz, with 150 ± 30 ms of latency and 5% loss added".
@@ -29,11 +29,11 @@ class LinkOptions {
 
  private:
   std::string server_ = "127.0.0.1:27960";
-  Conditions conditions_;
+  LinkConditions conditions_;
   int seed_ = 1;
   bool json_ = false;
   ClientOptions client_;
-  std::unique_ptr<BadNetwork> bad_network_;
+  std::unique_ptr<NetworkSimulator> bad_network_;
 };
 
 }  // namespace tallyho::client

@@ -10,7 +10,7 @@
 namespace tallyho::client {
 namespace {
 
-constexpr Seconds stretch_length = 0.5;
+constexpr Seconds interval_length = 0.5;
 
 Seconds thread_cpu_seconds() {
   timespec time{};
@@ -19,22 +19,22 @@ Seconds thread_cpu_seconds() {
 }
 
 /// From the first frame to `now`.
-Stretch whole_run(Swarm& swarm, const GeneratorLoad& now) {
+Interval whole_run(Swarm& swarm, const GeneratorLoad& now) {
   const PredictionStats stats = swarm.client_stats().prediction;
-  return {now.elapsed,        now.elapsed,         swarm.playing(),      swarm.tally(),
+  return {now.elapsed,        now.elapsed,         swarm.playing(),      swarm.counters(),
           swarm.take_peaks(), stats.corrections(), stats.mispredictions, now.late};
 }
 
-Stretch since(const Stretch& earlier, Stretch run) {
+Interval since(const Interval& earlier, Interval run) {
   run.length -= earlier.length;
-  run.tally = run.tally - earlier.tally;
+  run.counters = run.counters - earlier.counters;
   run.corrections -= earlier.corrections;
   run.mispredictions -= earlier.mispredictions;
   run.late -= earlier.late;
   return run;
 }
 
-std::string progress_of(const Stretch& run, const Tally& lately) {
+std::string progress_of(const Interval& run, const Counters& lately) {
   return fmt::format("{} playing, {} mispredictions, {:.0f} ms round trip, {:.1f} kB/s each",
                      run.playing, run.mispredictions, lately.mean_round_trip_ms(),
                      lately.per_client_second(lately.bytes_down) / 1000);
@@ -47,7 +47,7 @@ GeneratorLoad run_swarm(Swarm& swarm, Seconds duration, const RunHooks& hooks) {
   ProgressLine progress;
   GeneratorLoad load;
   std::optional<GeneratorLoad> settled;
-  Stretch reported;
+  Interval reported;
   for (Seconds frame = start; sleep_until(to_nanoseconds(frame)) && !swarm.all_ended();) {
     load.elapsed = clock_seconds() - start;
     load.cpu = thread_cpu_seconds();
@@ -57,11 +57,11 @@ GeneratorLoad run_swarm(Swarm& swarm, Seconds duration, const RunHooks& hooks) {
       swarm.start_measuring();
       hooks.on_settled();
     }
-    if (load.elapsed >= reported.end + stretch_length) {
-      const Stretch run = whole_run(swarm, load);
-      const Stretch stretch = since(std::exchange(reported, run), run);
-      progress.show(run.end, progress_of(run, stretch.tally));
-      hooks.on_stretch(stretch);
+    if (load.elapsed >= reported.end + interval_length) {
+      const Interval run = whole_run(swarm, load);
+      const Interval interval = since(std::exchange(reported, run), run);
+      progress.show(run.end, progress_of(run, interval.counters));
+      hooks.on_interval(interval);
     }
     if (settled && load.elapsed >= settled->elapsed + duration) break;
 

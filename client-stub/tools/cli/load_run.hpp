@@ -16,7 +16,7 @@ struct GeneratorLoad {
 
 struct RunHooks {
   std::function<void()> on_settled;
-  std::function<void(const Stretch&)> on_stretch;
+  std::function<void(const Interval&)> on_interval;
 };
 
 /// Runs the swarm in real time, with a progress line, until `duration` after the last bot has

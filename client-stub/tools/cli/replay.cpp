@@ -105,15 +105,15 @@ ExitCode run_replay(ReplayOptions& options) {
                                  options.link.describe(server, client.settings().tick_rate));
   if (const std::string failure = replay_failure(replay, client.stats()); !failure.empty())
     summary.failures.push_back(failure);
-  const ExitCode verdict = print_result(result, summary, options.link.json());
+  const ExitCode code = print_result(result, summary, options.link.json());
   if (!options.report.empty()) write_file(options.report, report.html(summary));
-  return verdict;
+  return code;
 }
 
 }  // namespace
 
-void add_replay_command(Command root) {
-  Command command = root.subcommand(
+void add_replay_command(Subcommand root) {
+  Subcommand command = root.subcommand(
       "replay", "Play an input file, and check each prediction against the server to the bit.");
   const auto options = std::make_shared<ReplayOptions>();
   command.argument("INPUT.csv", options->script,

@@ -53,8 +53,8 @@ ServerReading parse_reading(std::string_view metrics, Seconds time) {
   return reading;
 }
 
-std::optional<report::ServerStretch> stretch_between(const ServerReading& from,
-                                                     const ServerReading& to) {
+std::optional<report::ServerInterval> interval_between(const ServerReading& from,
+                                                       const ServerReading& to) {
   const double ticks = to.ticks - from.ticks;
   const Seconds cpu = to.cpu - from.cpu;
   if (ticks <= 0 || cpu < 0) return std::nullopt;

@@ -22,7 +22,7 @@ struct ServerReading {
 ServerReading parse_reading(std::string_view metrics, Seconds time);
 
 /// Nothing when no tick ran between the two, or the server was restarted.
-std::optional<report::ServerStretch> stretch_between(const ServerReading& from,
-                                                     const ServerReading& to);
+std::optional<report::ServerInterval> interval_between(const ServerReading& from,
+                                                       const ServerReading& to);
 
 }  // namespace tallyho::client

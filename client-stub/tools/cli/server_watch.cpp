@@ -12,7 +12,7 @@ namespace tallyho::client {
 namespace {
 
 constexpr std::chrono::seconds reading_period{1};
-constexpr Seconds reading_patience = 5;
+constexpr Seconds reading_timeout = 5;
 
 }  // namespace
 
@@ -23,7 +23,7 @@ ServerWatch::ServerWatch(protocol::Address http)
       thread_([this](const std::stop_token& stop) { watch(stop); }) {}
 
 ServerReading ServerWatch::read() const {
-  const http::Response response = http::call(http_, {"GET", "/metrics"}, reading_patience);
+  const http::Response response = http::call(http_, {"GET", "/metrics"}, reading_timeout);
   try {
     if (response.status != 200) throw EnvironmentError(fmt::format("status {}", response.status));
     return parse_reading(response.body, clock_seconds() - started_);
@@ -54,9 +54,9 @@ void ServerWatch::advance_to(const ServerReading& reading) {
     trouble_ = "the server was restarted";
     first_measured_.reset();
   }
-  const auto stretch = stretch_between(std::exchange(latest_, reading), reading);
+  const auto interval = interval_between(std::exchange(latest_, reading), reading);
   const std::scoped_lock lock(mutex_);
-  if (stretch) stretches_.push_back(*stretch);
+  if (interval) stretches_.push_back(*interval);
 }
 
 void ServerWatch::start_measuring() {
@@ -65,15 +65,15 @@ void ServerWatch::start_measuring() {
   wake_.notify_one();
 }
 
-std::vector<report::ServerStretch> ServerWatch::take_stretches() {
+std::vector<report::ServerInterval> ServerWatch::take_stretches() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(stretches_, {});
 }
 
-std::optional<report::ServerStretch> ServerWatch::finish() {
+std::optional<report::ServerInterval> ServerWatch::finish() {
   thread_.request_stop();
   thread_.join();
-  return first_measured_ ? stretch_between(*first_measured_, latest_) : std::nullopt;
+  return first_measured_ ? interval_between(*first_measured_, latest_) : std::nullopt;
 }
 
 }  // namespace tallyho::client

@@ -17,11 +17,11 @@ class ServerWatch {
 
   void start_measuring();
   /// Those since the last call.
-  std::vector<report::ServerStretch> take_stretches();
+  std::vector<report::ServerInterval> take_stretches();
 
   /// Reads once more, and stops. Returns the whole time since `start_measuring`, if it could be
   /// read.
-  std::optional<report::ServerStretch> finish();
+  std::optional<report::ServerInterval> finish();
   /// After `finish`: why the last read that failed did so, or empty.
   const std::string& trouble() const { return trouble_; }
 
@@ -41,7 +41,7 @@ class ServerWatch {
   std::mutex mutex_;
   std::condition_variable_any wake_;
   bool measuring_ = false;
-  std::vector<report::ServerStretch> stretches_;
+  std::vector<report::ServerInterval> stretches_;
 
   std::jthread thread_;
 };

@@ -4,7 +4,7 @@
 
 namespace tallyho::client {
 
-void add_replay_command(Command root);
-void add_bots_command(Command root);
+void add_replay_command(Subcommand root);
+void add_bots_command(Subcommand root);
 
 }  // namespace tallyho::client

@@ -8,7 +8,7 @@
 
 namespace tallyho::client {
 
-struct Conditions {
+struct LinkConditions {
   float latency_ms = 0;    ///< added to the round trip
   float jitter_ms = 0;     ///< the round trip varies by up to this, either way
   float loss_percent = 0;  ///< in each direction
@@ -18,12 +18,12 @@ struct Conditions {
 };
 
 /// The fate of each datagram in one direction of one link.
-class Weather {
+class LinkModel {
  public:
-  explicit Weather(std::uint64_t seed) : random_(seed) {}
+  explicit LinkModel(std::uint64_t seed) : random_(seed) {}
 
   /// Empty when the datagram is lost.
-  std::optional<Seconds> delay(const Conditions& conditions) {
+  std::optional<Seconds> delay(const LinkConditions& conditions) {
     losing_ = random_.chance(chance_of_loss(conditions));
     if (losing_) return std::nullopt;
     const float round_trip =
@@ -33,7 +33,7 @@ class Weather {
 
  private:
   /// Gilbert's two states, weighted so that bursts leave the overall loss as it was asked for.
-  float chance_of_loss(const Conditions& conditions) const {
+  float chance_of_loss(const LinkConditions& conditions) const {
     const float loss = conditions.loss_percent / 100;
     if (conditions.burst <= 1 || loss >= 1) return loss;
     // Bursts are at least one datagram apart, so heavy loss needs long ones.

@@ -10,7 +10,7 @@ namespace {
 
 constexpr Seconds longest_wait = 0.05;
 
-void run_relay(const std::stop_token& stop, Relay& relay, const Conditions& conditions) {
+void run_relay(const std::stop_token& stop, Relay& relay, const LinkConditions& conditions) {
   const auto pump = [&] {
     relay.wait(clock_seconds(), longest_wait);
     relay.pump(clock_seconds());
@@ -24,12 +24,13 @@ void run_relay(const std::stop_token& stop, Relay& relay, const Conditions& cond
 
 }  // namespace
 
-BadNetwork::BadNetwork(protocol::Address server, Conditions conditions, std::uint64_t seed)
+NetworkSimulator::NetworkSimulator(protocol::Address server, LinkConditions conditions,
+                                   std::uint64_t seed)
     : relay_(server, conditions, seed), thread_([this, conditions](const std::stop_token& stop) {
         try {
           run_relay(stop, relay_, conditions);
         } catch (const EnvironmentError& error) {
-          std::fprintf(stderr, "the bad network has stopped: %s\n", error.what());
+          std::fprintf(stderr, "the network simulator has stopped: %s\n", error.what());
         }
       }) {}
 

@@ -7,10 +7,10 @@
 namespace tallyho::client {
 
 /// A Relay that runs in real time, on a thread of its own.
-class BadNetwork {
+class NetworkSimulator {
  public:
   /// Throws EnvironmentError.
-  BadNetwork(protocol::Address server, Conditions conditions, std::uint64_t seed);
+  NetworkSimulator(protocol::Address server, LinkConditions conditions, std::uint64_t seed);
 
   protocol::Address address() const { return relay_.address(); }
 

@@ -9,12 +9,12 @@
 
 namespace tallyho::client {
 
-/// A bad network: clients connect to this in place of the server, and it delays, reorders and
+/// A simulated link: clients connect to this in place of the server, and it delays, reorders and
 /// loses their datagrams. It lies beneath ENet, so ENet's own resends suffer as well.
 class Relay {
  public:
   /// Throws EnvironmentError.
-  Relay(protocol::Address server, Conditions conditions, std::uint64_t seed);
+  Relay(protocol::Address server, LinkConditions conditions, std::uint64_t seed);
   Relay(const Relay&) = delete;
   Relay& operator=(const Relay&) = delete;
   ~Relay();
@@ -28,7 +28,7 @@ class Relay {
   /// Returns when a datagram arrives or is due, or after `at_most`.
   void wait(Seconds now, Seconds at_most) const;
 
-  void set_conditions(Conditions conditions) { conditions_ = conditions; }
+  void set_conditions(LinkConditions conditions) { conditions_ = conditions; }
 
   /// Sees each datagram as it comes in, and may alter it.
   using Tap = std::function<void(Bytes& datagram, bool to_server)>;
@@ -36,35 +36,35 @@ class Relay {
 
  private:
   /// Each client has a socket of its own toward the server, which tells clients apart by address.
-  struct Route {
-    Route(protocol::Address from, std::uint32_t bind_ip, Random& seeds)
+  struct Flow {
+    Flow(protocol::Address from, std::uint32_t bind_ip, Random& seeds)
         : client(from), back({bind_ip, 0}), up(seeds.next()), down(seeds.next()) {}
 
     protocol::Address client;
     UdpSocket back;
-    Weather up;
-    Weather down;
+    LinkModel up;
+    LinkModel down;
     Seconds last_used = 0;
   };
 
-  struct Parcel {
-    std::shared_ptr<Route> route;
+  struct DelayedDatagram {
+    std::shared_ptr<Flow> flow;
     bool to_server = false;
     Bytes bytes;
   };
 
-  const std::shared_ptr<Route>& route_of(protocol::Address client);
-  void drain(const UdpSocket& socket, const Route* route, Seconds now);
-  void watch(const UdpSocket& socket, Route* route) const;
+  const std::shared_ptr<Flow>& flow_of(protocol::Address client);
+  void drain(const UdpSocket& socket, const Flow* flow, Seconds now);
+  void watch(const UdpSocket& socket, Flow* flow) const;
 
   protocol::Address server_;
-  Conditions conditions_;
+  LinkConditions conditions_;
   Random seeds_;
   Tap tap_;
   UdpSocket front_;
   int epoll_;
-  std::map<protocol::Address, std::shared_ptr<Route>> routes_;
-  std::multimap<Seconds, Parcel> in_flight_;
+  std::map<protocol::Address, std::shared_ptr<Flow>> flows_;
+  std::multimap<Seconds, DelayedDatagram> in_flight_;
   Seconds next_sweep_ = 0;
 };
 

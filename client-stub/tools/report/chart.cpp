@@ -114,10 +114,10 @@ std::string draw_caption(const Chart& chart) {
     Line sample{"", line.colour, {{3, 5}, {19, 5}}, line.stroke};
     if (line.stroke == Stroke::dots) sample.points = {{16, 5}};
     key += fmt::format(R"(<span><svg width="22" height="10">{}</svg> {}</span>)", draw_line(sample),
-                       plan::escaped(line.name));
+                       map_svg::escaped(line.name));
   }
   return fmt::format("<figcaption><h2>{} <small>{}</small></h2>{}</figcaption>\n",
-                     plan::escaped(chart.title), plan::escaped(chart.unit), key);
+                     map_svg::escaped(chart.title), map_svg::escaped(chart.unit), key);
 }
 
 std::string draw_chart(const Chart& chart, double seconds, double width) {
@@ -132,7 +132,7 @@ std::string draw_chart(const Chart& chart, double seconds, double width) {
   }
   return fmt::format("{}<svg viewBox=\"0 0 {:g} {:g}\">{}</svg>\n{}", draw_caption(chart), width,
                      chart_height, svg,
-                     chart.note.empty() ? "" : "<p>" + plan::escaped(chart.note) + "</p>\n");
+                     chart.note.empty() ? "" : "<p>" + map_svg::escaped(chart.note) + "</p>\n");
 }
 
 }  // namespace tallyho::report

@@ -4,29 +4,30 @@
 
 namespace tallyho::report {
 
-void LoadReport::add(const client::Stretch& stretch) {
+void LoadReport::add(const client::Interval& interval) {
   using client::ratio;
-  const client::Tally& tally = stretch.tally;
-  end_ = stretch.end;
-  playing_.add(end_, stretch.playing);
-  corrections_.add(end_, ratio(stretch.corrections, stretch.length));
-  mispredictions_.add(end_, ratio(stretch.mispredictions, stretch.length));
-  late_.add(end_, 100 * ratio(stretch.late, stretch.length));
-  if (tally.client_seconds == 0) return;
-  down_.add(end_, tally.per_client_second(tally.bytes_down) / 1000);
-  up_.add(end_, tally.per_client_second(tally.bytes_up) / 1000);
-  round_trip_.add(end_, tally.mean_round_trip_ms());
-  worst_round_trip_.add(end_, stretch.peaks.round_trip_ms);
-  worst_gap_.add(end_, 1000 * stretch.peaks.snapshot_gap);
-  if (tally.snapshots > 0) gap_.add(end_, 1000 * ratio(tally.client_seconds, tally.snapshots));
+  const client::Counters& counters = interval.counters;
+  end_ = interval.end;
+  playing_.add(end_, interval.playing);
+  corrections_.add(end_, ratio(interval.corrections, interval.length));
+  mispredictions_.add(end_, ratio(interval.mispredictions, interval.length));
+  late_.add(end_, 100 * ratio(interval.late, interval.length));
+  if (counters.client_seconds == 0) return;
+  down_.add(end_, counters.per_client_second(counters.bytes_down) / 1000);
+  up_.add(end_, counters.per_client_second(counters.bytes_up) / 1000);
+  round_trip_.add(end_, counters.mean_round_trip_ms());
+  worst_round_trip_.add(end_, interval.peaks.round_trip_ms);
+  worst_gap_.add(end_, 1000 * interval.peaks.snapshot_gap);
+  if (counters.snapshots > 0)
+    gap_.add(end_, 1000 * ratio(counters.client_seconds, counters.snapshots));
 }
 
-void LoadReport::add(const ServerStretch& stretch) {
-  end_ = std::max(end_, stretch.end);
-  tick_.add(stretch.end, stretch.tick_mean_ms);
-  tick_p99_.add(stretch.end, stretch.tick_p99_ms);
-  cpu_.add(stretch.end, stretch.cpu_percent);
-  memory_.add(stretch.end, stretch.memory_mib);
+void LoadReport::add(const ServerInterval& interval) {
+  end_ = std::max(end_, interval.end);
+  tick_.add(interval.end, interval.tick_mean_ms);
+  tick_p99_.add(interval.end, interval.tick_p99_ms);
+  cpu_.add(interval.end, interval.cpu_percent);
+  memory_.add(interval.end, interval.memory_mib);
 }
 
 void LoadReport::add_tick_time(Page& page) const {

@@ -5,8 +5,8 @@
 
 namespace tallyho::report {
 
-/// What a server's metrics say of a stretch of time.
-struct ServerStretch {
+/// What a server's metrics say of an interval.
+struct ServerInterval {
   Seconds end = 0;  ///< since the run began
   double ticks = 0;
   double overruns = 0;
@@ -21,8 +21,8 @@ struct ServerStretch {
 /// Gathers a run of bots as it goes, in bounded memory, and draws it.
 class LoadReport {
  public:
-  void add(const client::Stretch& stretch);
-  void add(const ServerStretch& stretch);
+  void add(const client::Interval& interval);
+  void add(const ServerInterval& interval);
 
   std::string html(const Summary& summary) const;
 

@@ -7,7 +7,7 @@
 namespace tallyho::report {
 namespace {
 
-using plan::escaped;
+using map_svg::escaped;
 
 constexpr std::string_view style_sheet = R"(
 body { max-width: 1120px; margin: 32px auto; padding: 0 20px; background: #f7f4ec; color: #2b2f2a;

@@ -33,20 +33,20 @@ Point from_above(Vec3 position) { return {position.x, -position.y}; }
 void ReplayReport::observe(const client::Client& client) {
   if (!client.playing()) return;
   if (!world_) {
-    world_ = client.world();
+    world_ = client.collision_world();
     epoch_ = client.level().epoch;
-    first_tick_ = client.play().tick();
+    first_tick_ = client.world().tick();
   }
   if (client.level().epoch != epoch_) return;
   const SimSettings& settings = client.settings();
   for (const auto& [tick, comparison] : client.comparisons()) {
-    const auto& [verdict, input, predicted, actual] = comparison;
+    const auto& [result, input, predicted, actual] = comparison;
     if (moments_.empty()) first_yaw_ = actual.yaw;
-    moments_.push_back({static_cast<Seconds>(tick - first_tick_) / settings.tick_rate, verdict,
+    moments_.push_back({static_cast<Seconds>(tick - first_tick_) / settings.tick_rate, result,
                         actual.on_ground, predicted.position, actual.position,
                         length(horizontal(actual.velocity)), length(horizontal(predicted.velocity)),
                         speed_cap(actual, settings)});
-    if (verdict != Verdict::agreed) list(comparison, client.stats().prediction);
+    if (result != Result::agreed) list(comparison, client.stats().prediction);
   }
 }
 
@@ -55,7 +55,7 @@ void ReplayReport::list(const client::Comparison& comparison,
   const auto difference = first_difference(comparison.predicted, comparison.actual);
   if (!difference || differences_.size() > max_listed_differences) return;
   std::string what = "misprediction";
-  if (comparison.verdict == Verdict::corrected) {
+  if (comparison.result == Result::corrected) {
     // Its cause is the one that has been counted more often than it has been listed.
     auto& listed = listed_.corrections_by_cause;
     const auto cause = std::ranges::mismatch(listed, stats.corrections_by_cause).in1;
@@ -74,7 +74,7 @@ std::vector<Point> ReplayReport::trace(const Reading& reading) const {
   const std::size_t stride = moments_.size() / max_drawn_moments + 1;
   std::vector<Point> points;
   for (std::size_t i = 0; i < moments_.size(); ++i) {
-    const Moment& moment = moments_[i];
+    const Sample& moment = moments_[i];
     const bool warped = i > 0 && std::max(distance(moments_[i - 1].actual, moment.actual),
                                           distance(moments_[i - 1].predicted, moment.predicted)) >
                                      longest_drawn_step;
@@ -85,30 +85,30 @@ std::vector<Point> ReplayReport::trace(const Reading& reading) const {
 }
 
 std::vector<Line> ReplayReport::with_marks(std::vector<Line> lines, const Reading& reading) const {
-  const auto marks = [&](Verdict verdict) {
+  const auto marks = [&](Result result) {
     std::vector<Point> points;
-    for (const Moment& moment : moments_) {
-      if (moment.verdict == verdict) points.push_back(reading(moment));
+    for (const Sample& moment : moments_) {
+      if (moment.result == result) points.push_back(reading(moment));
     }
     return at_most(max_drawn_moments, points);
   };
-  lines.push_back({"correction", black, marks(Verdict::corrected), Stroke::dots});
-  lines.push_back({"misprediction", red, marks(Verdict::mispredicted), Stroke::dots});
+  lines.push_back({"correction", black, marks(Result::corrected), Stroke::dots});
+  lines.push_back({"misprediction", red, marks(Result::mispredicted), Stroke::dots});
   return lines;
 }
 
 std::string ReplayReport::draw_path() const {
   std::vector<Vec3> footholds;
-  for (const Moment& moment : moments_) {
+  for (const Sample& moment : moments_) {
     if (moment.on_ground) footholds.push_back(moment.actual);
   }
-  const plan::Plan plan =
-      plan::draw_plan(*world_, {.footholds = at_most(max_footholds, footholds)});
+  const map_svg::MapSvg plan =
+      map_svg::draw_plan(*world_, {.footholds = at_most(max_footholds, footholds)});
   Box frame = plan.frame;
-  for (const Moment& moment : moments_) frame = frame.merged({moment.actual, moment.actual});
+  for (const Sample& moment : moments_) frame = frame.merged({moment.actual, moment.actual});
 
-  const Reading actual = [](const Moment& m) { return from_above(m.actual); };
-  const Reading predicted = [](const Moment& m) { return from_above(m.predicted); };
+  const Reading actual = [](const Sample& m) { return from_above(m.actual); };
+  const Reading predicted = [](const Sample& m) { return from_above(m.predicted); };
   const Chart chart{"Path", "from above; the arrow is the start",
                     with_marks({{"actual", blue, trace(actual)},
                                 {"predicted", amber, trace(predicted), Stroke::dashed}},
@@ -119,7 +119,7 @@ std::string ReplayReport::draw_path() const {
   const Point start = actual(moments_.front());
   svg += fmt::format(
       R"svg(<g transform="translate({:.0f} {:.0f}) rotate({:.0f}) scale({:.3g})">{}</g>)svg",
-      start.x, start.y, -to_degrees(first_yaw_), pixel, symbol_of(plan::Mark::spawn));
+      start.x, start.y, -to_degrees(first_yaw_), pixel, symbol_of(map_svg::Mark::spawn));
   return fmt::format("{}<svg viewBox=\"{:g} {:g} {:g} {:g}\">\n{}</svg>", draw_caption(chart),
                      frame.min.x, -frame.max.y, frame.size().x, frame.size().y, svg);
 }
@@ -128,9 +128,9 @@ std::string ReplayReport::html(const Summary& summary) const {
   Page page("Tallyho replay", moments_.empty() ? 0 : moments_.back().time);
   if (!moments_.empty()) page.add_markup(draw_path());
 
-  const Reading speed = [](const Moment& m) { return Point{m.time, m.speed}; };
-  const Reading predicted = [](const Moment& m) { return Point{m.time, m.predicted_speed}; };
-  const Reading cap = [](const Moment& m) { return Point{m.time, m.cap ? *m.cap : no_value}; };
+  const Reading speed = [](const Sample& m) { return Point{m.time, m.speed}; };
+  const Reading predicted = [](const Sample& m) { return Point{m.time, m.predicted_speed}; };
+  const Reading cap = [](const Sample& m) { return Point{m.time, m.cap ? *m.cap : no_value}; };
   page.add({"Horizontal speed", "units a second",
             with_marks({{"cap", grey, trace(cap)},
                         {"actual", blue, trace(speed)},
@@ -139,9 +139,9 @@ std::string ReplayReport::html(const Summary& summary) const {
             "Where the cap's line breaks, no cap applies."},
            Page::Width::full);
 
-  const Reading height = [](const Moment& m) { return Point{m.time, m.actual.z}; };
-  const Reading error = [](const Moment& m) {
-    return Point{m.time, m.verdict == Verdict::mispredicted ? distance(m.predicted, m.actual) : 0};
+  const Reading height = [](const Sample& m) { return Point{m.time, m.actual.z}; };
+  const Reading error = [](const Sample& m) {
+    return Point{m.time, m.result == Result::mispredicted ? distance(m.predicted, m.actual) : 0};
   };
   page.add({"Height", "units", with_marks({{"", blue, trace(height)}}, height)});
   page.add({"Mispredicted by", "units", with_marks({{"", blue, trace(error)}}, error)});

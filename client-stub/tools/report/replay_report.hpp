@@ -16,11 +16,11 @@ class ReplayReport {
   std::string html(const Summary& summary) const;
 
  private:
-  using Verdict = client::Comparison::Verdict;
+  using Result = client::Comparison::Result;
 
-  struct Moment {
+  struct Sample {
     Seconds time = 0;
-    Verdict verdict = Verdict::agreed;
+    Result result = Result::agreed;
     bool on_ground = false;
     Vec3 predicted;
     Vec3 actual;
@@ -29,7 +29,7 @@ class ReplayReport {
     std::optional<float> cap;
   };
 
-  using Reading = std::function<Point(const Moment&)>;
+  using Reading = std::function<Point(const Sample&)>;
 
   void list(const client::Comparison& comparison, const client::PredictionStats& stats);
   std::vector<Point> trace(const Reading& reading) const;
@@ -40,7 +40,7 @@ class ReplayReport {
   protocol::Epoch epoch_ = 0;
   Tick first_tick_ = 0;
   Angle first_yaw_ = 0;
-  std::vector<Moment> moments_;
+  std::vector<Sample> moments_;
   std::vector<std::vector<std::string>> differences_{
       {"Time", "Tick", "What happened", "Field", "Predicted", "Actual"}};
   client::PredictionStats listed_;

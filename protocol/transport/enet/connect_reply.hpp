@@ -9,7 +9,7 @@ namespace tallyho::protocol {
 
 /// The server's answer to an ENet connect for which it keeps no state. It is shorter than the
 /// connect, so forging the sender's address gains nothing.
-struct Notice {
+struct ConnectReply {
   enum class Kind : std::uint8_t {
     cookie = 'c',   ///< connect again, with `value` as the connect's data
     refusal = 'r',  ///< `value` is a Reason
@@ -21,10 +21,10 @@ struct Notice {
 };
 
 /// Four bytes of 0xFF, the kind, the connect's id as it came, and the value in big-endian order.
-using NoticeBytes = std::array<std::uint8_t, 13>;
+using ConnectReplyBytes = std::array<std::uint8_t, 13>;
 
-NoticeBytes encode_notice(const Notice& notice);
-std::optional<Notice> decode_notice(ByteView datagram);
+ConnectReplyBytes encode_connect_reply(const ConnectReply& reply);
+std::optional<ConnectReply> decode_connect_reply(ByteView datagram);
 
 /// Whether a datagram starts with four bytes of 0xFF, as none of ENet's does.
 bool is_connectionless(ByteView datagram);

@@ -40,7 +40,7 @@ Address address_of(const ENetAddress& address) {
 
 ENetAddress to_enet(Address address) { return {ENET_HOST_TO_NET_32(address.ip), address.port}; }
 
-Host::Host(const HostOptions& options, Screen screen) : screen_(std::move(screen)) {
+Host::Host(const HostOptions& options, PacketFilter filter) : filter_(std::move(filter)) {
   const ENetAddress address = to_enet(options.bind);
   host_ = enet_host_create(&address, options.peers, channel_count, 0, 0);
   if (host_ == nullptr) {
@@ -65,7 +65,7 @@ Host::~Host() { enet_host_destroy(host_); }
 int Host::intercept(ENetHost* host, ENetEvent* /*event*/) {
   const Host& self = *static_cast<Host*>(host->compressor.context);
   const ByteView datagram(host->receivedData, host->receivedDataLength);
-  return self.screen_(address_of(host->receivedAddress), datagram) ? 0 : 1;
+  return self.filter_(address_of(host->receivedAddress), datagram) ? 0 : 1;
 }
 
 void Host::receive(int max_datagrams) {
@@ -91,14 +91,14 @@ void Host::service() {
   if (result > 0) event_ = owned(event);
   if (result < 0) ++oversized_;
   budget_ -= service_cost + static_cast<int>(host_->totalReceivedPackets);
-  tally();
+  count_traffic();
 }
 
 int Host::take_oversized() { return std::exchange(oversized_, 0); }
 
 void Host::flush() {
   enet_host_flush(host_);
-  tally();
+  count_traffic();
 }
 
 ENetPeer& Host::connect(Address to, std::uint32_t cookie) {
@@ -140,7 +140,7 @@ bool Host::readable() const {
 }
 
 /// ENet's own totals are 32 bits wide.
-void Host::tally() {
+void Host::count_traffic() {
   traffic_.bytes_received += std::exchange(host_->totalReceivedData, 0);
   traffic_.bytes_sent += std::exchange(host_->totalSentData, 0);
   traffic_.datagrams_received += std::exchange(host_->totalReceivedPackets, 0);

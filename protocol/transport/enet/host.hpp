@@ -60,10 +60,10 @@ struct Traffic {
 class Host {
  public:
   /// Sees each datagram before ENet does, and returns whether ENet may.
-  using Screen = std::function<bool(Address from, ByteView datagram)>;
+  using PacketFilter = std::function<bool(Address from, ByteView datagram)>;
 
   /// Throws EnvironmentError, naming the address, when it cannot be bound.
-  Host(const HostOptions& options, Screen screen);
+  Host(const HostOptions& options, PacketFilter filter);
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
   ~Host();
@@ -94,10 +94,10 @@ class Host {
   static int intercept(ENetHost* host, ENetEvent* event);
   void service();
   bool readable() const;
-  void tally();
+  void count_traffic();
 
   ENetHost* host_;
-  Screen screen_;
+  PacketFilter filter_;
   Traffic traffic_;
   std::optional<HostEvent> event_;  ///< which the last service gave
   int budget_ = 0;

@@ -27,7 +27,7 @@ Framing next_framing(ENetPeer& peer, std::size_t bytes) {
 
 }  // namespace
 
-std::span<std::uint8_t> Outbox::add(ENetPeer& peer, std::size_t bytes) {
+std::span<std::uint8_t> SendBatch::add(ENetPeer& peer, std::size_t bytes) {
   if (count_ == batch_size) flush();
   const Framing framing = next_framing(peer, bytes);
   const auto datagram = std::span(bytes_).subspan(used_bytes_, sizeof framing + bytes);
@@ -41,7 +41,7 @@ std::span<std::uint8_t> Outbox::add(ENetPeer& peer, std::size_t bytes) {
   return datagram.subspan(sizeof framing);
 }
 
-void Outbox::flush() {
+void SendBatch::flush() {
   host_.send_batch(std::span(messages_).first(count_));
   count_ = 0;
   used_bytes_ = 0;

@@ -12,11 +12,11 @@ namespace tallyho::protocol {
 
 /// Sends state packets many to a system call, in the very datagrams that ENet would make of them.
 /// ENet itself takes a system call and three allocations for each.
-class Outbox {
+class SendBatch {
  public:
-  explicit Outbox(Host& host) : host_(host) {}
-  Outbox(const Outbox&) = delete;
-  Outbox& operator=(const Outbox&) = delete;
+  explicit SendBatch(Host& host) : host_(host) {}
+  SendBatch(const SendBatch&) = delete;
+  SendBatch& operator=(const SendBatch&) = delete;
 
   /// Room for a packet to a connected peer, which must be filled before the next call. With its
   /// framing it must fit `max_datagram_bytes`.

@@ -25,8 +25,8 @@ struct Animal {
   Support support = Support::ground;
   Angle yaw = 0;
   Vec3 position;
-  nav::Place place;  ///< where it stands, or will land
-  nav::Place home;   ///< where it first appeared
+  nav::NavPoint place;  ///< where it stands, or will land
+  nav::NavPoint home;   ///< where it first appeared
   float fall_speed = 0;
   Vec3 heading;            ///< of unit length; zero at rest
   Vec3 swerve;             ///< away from its neighbours, as a share of its speed
@@ -54,13 +54,13 @@ struct Fox : Animal {
   Tick think_at = 0;
   Tick stuck_check_at = 0;
   Vec3 checked_position;
-  nav::Place goal;  ///< the prey as of the last thought, or the den
+  nav::NavPoint goal;  ///< the prey as of the last thought, or the den
   nav::Path path;
   bool awaits_search = false;
   std::vector<PassedOver> passed_over;
 };
 
-struct Herd {
+struct AnimalState {
   AnimalSettings settings;
   SimSettings sim;
   const World& world;
@@ -71,9 +71,9 @@ struct Herd {
   std::array<Tick, 3> stage_ends{};  ///< a chicken's age as each stage ends
   std::vector<Fox> foxes;
   std::vector<Chicken> chickens;
-  std::vector<nav::Place> dens;
-  std::vector<nav::Place> nests;  ///< where chickens are replaced; empty when they are not
-  std::size_t next_searcher = 0;  ///< the fox that is first in line for a path
+  std::vector<nav::NavPoint> dens;
+  std::vector<nav::NavPoint> nests;  ///< where chickens are replaced; empty when they are not
+  std::size_t next_searcher = 0;     ///< the fox that is first in line for a path
   std::vector<EntityId> held = std::vector<EntityId>(max_slots, no_entity);  ///< by slot
 
   Tick after(int milliseconds) const { return now + sim.ticks(milliseconds); }

@@ -19,14 +19,14 @@ namespace tallyho::game {
 constexpr Box fox_hull{{-16, -16, 0}, {16, 16, 28}};
 
 /// Where animals live. All three must outlive them.
-struct Habitat {
+struct AnimalWorld {
   const level::Level& level;
   const World& world;
   const nav::NavMesh& nav_mesh;
 };
 
 /// The only animals of a scenario. None is ever replaced, and one above the ground falls first.
-struct Cast {
+struct AnimalSpawns {
   std::string file;  ///< for messages
   std::vector<level::Marker> foxes;
   std::vector<level::Marker> chickens;
@@ -40,16 +40,16 @@ struct FoxView {
   std::span<const Vec3> path;  ///< the corners ahead; good until the animals next change
 };
 
-struct Herd;
+struct AnimalState;
 
 /// The foxes and chickens of one match. The same calls with the same seed give the same animals.
-/// Ids count from first_fox_id and first_chicken_id, in a Cast's order.
+/// Ids count from first_fox_id and first_chicken_id, in the order of AnimalSpawns.
 class Animals {
  public:
-  /// As many as the settings ask for, at the level's markers; or else only the `cast`. Throws
-  /// InputError, with the file and line, when one of the cast is off the navmesh.
-  Animals(const AnimalSettings& settings, const SimSettings& sim, const Habitat& habitat,
-          std::uint64_t seed, const std::optional<Cast>& cast = std::nullopt);
+  /// As many as the settings ask for, at the level's markers; or else only the `spawns`. Throws
+  /// InputError, with the file and line, when one of those is off the navmesh.
+  Animals(const AnimalSettings& settings, const SimSettings& sim, const AnimalWorld& world,
+          std::uint64_t seed, const std::optional<AnimalSpawns>& spawns = std::nullopt);
   Animals(Animals&&) noexcept;
   Animals& operator=(Animals&&) noexcept;
   ~Animals();
@@ -90,7 +90,7 @@ class Animals {
   void shoot(EntityId fox);
 
  private:
-  std::unique_ptr<Herd> herd_;
+  std::unique_ptr<AnimalState> state_;
 };
 
 }  // namespace tallyho::game

@@ -6,22 +6,22 @@ namespace tallyho::game {
 
 // ---- population.cpp ----
 
-/// The herd at the start of a match. See the constructor of Animals.
-std::unique_ptr<Herd> populate(const AnimalSettings& settings, const SimSettings& sim,
-                               const Habitat& habitat, std::uint64_t seed,
-                               const std::optional<Cast>& cast);
+/// The animals at the start of a match. See the constructor of Animals.
+std::unique_ptr<AnimalState> populate(const AnimalSettings& settings, const SimSettings& sim,
+                                      const AnimalWorld& world, std::uint64_t seed,
+                                      const std::optional<AnimalSpawns>& spawns);
 
 // ---- chicken.cpp ----
 
 constexpr int last_chicken_stage = 2;
 
 /// From 0; past the last when its time is up.
-int stage_of(const Herd& herd, const Chicken& chicken);
+int stage_of(const AnimalState& animals, const Chicken& chicken);
 
-void step_chicken(Herd& herd, Chicken& chicken, Events& events);
+void step_chicken(AnimalState& animals, Chicken& chicken, Events& events);
 
 /// The chicken leaves the game, and a new one takes its id where chickens are replaced.
-void retire(Herd& herd, Chicken& chicken);
+void retire(AnimalState& animals, Chicken& chicken);
 
 // ---- fox.cpp ----
 // The fox's state machine:
@@ -30,18 +30,18 @@ void retire(Herd& herd, Chicken& chicken);
 //              `----> wander
 
 /// Leaves the present state, which releases a claim and drops a chicken.
-void return_to_wander(Herd& herd, Fox& fox);
-void become_held(Herd& herd, Fox& fox);
+void return_to_wander(AnimalState& animals, Fox& fox);
+void become_held(AnimalState& animals, Fox& fox);
 
-void step_fox(Herd& herd, Fox& fox, Events& events);
+void step_fox(AnimalState& animals, Fox& fox, Events& events);
 
 /// Finds paths for the foxes that wait for one, in turn, as far as the tick's budget goes.
-void search_paths(Herd& herd);
+void search_paths(AnimalState& animals);
 
 /// The nearest chicken that the fox may hunt, or no_entity.
-EntityId choose_prey(Herd& herd, const Fox& fox);
+EntityId choose_prey(AnimalState& animals, const Fox& fox);
 
 /// Keeps the fox from choosing its present prey again for a while.
-void pass_over_prey(Herd& herd, Fox& fox);
+void pass_over_prey(AnimalState& animals, Fox& fox);
 
 }  // namespace tallyho::game

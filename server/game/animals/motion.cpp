@@ -40,14 +40,14 @@ Vec3 at_most(Vec3 vector, float limit) {
 /// Calls `visit(other, push)` for each animal that is too near. The push leads away from it, and
 /// grows from nothing to twice the animal's speed.
 template <typename Visit>
-void for_each_jostler(Herd& herd, const Animal& animal, Visit visit) {
+void for_each_neighbour(AnimalState& animals, const Animal& animal, Visit visit) {
   int seen = 0;
-  herd.grid.visit_near(animal.position, personal_space, [&](EntityId id) {
-    const Animal& other = herd.animal(id);
+  animals.grid.visit_near(animal.position, personal_space, [&](EntityId id) {
+    const Animal& other = animals.animal(id);
     const Vec3 away = animal.position - other.position;
     if (id != animal.id && length_squared(away) < personal_space * personal_space) {
       const float gap = length(horizontal(away));
-      const Vec3 direction = gap > 0 ? horizontal(away) / gap : random_heading(herd.random);
+      const Vec3 direction = gap > 0 ? horizontal(away) / gap : random_heading(animals.random);
       visit(other, direction * (2 - 2 * gap / personal_space));
     }
     return ++seen < max_neighbours;
@@ -56,12 +56,12 @@ void for_each_jostler(Herd& herd, const Animal& animal, Visit visit) {
 
 /// An animal slows only to queue behind one that is going its way, and of two only one can be
 /// behind. Everyone else it passes, so no doorway can jam.
-void glance_round(Herd& herd, Animal& animal) {
+void glance_round(AnimalState& animals, Animal& animal) {
   animal.until_glance = glance_distance;
   const Vec3 right = cross(animal.heading, up);
   float sideways = 0;
   float braking = 0;
-  for_each_jostler(herd, animal, [&](const Animal& other, Vec3 push) {
+  for_each_neighbour(animals, animal, [&](const Animal& other, Vec3 push) {
     const float aside = dot(push, right);
     const float against = std::max(0.0F, -dot(push, animal.heading));
     sideways += aside + (aside < 0 ? -against : against) / 2;
@@ -78,56 +78,56 @@ void face(Animal& animal, Vec3 way) {
   animal.yaw = yaw_of(way);
 }
 
-void move_to(Herd& herd, Animal& animal, const nav::Place& place) {
+void move_to(AnimalState& animals, Animal& animal, const nav::NavPoint& place) {
   animal.place = place;
-  animal.position = ground_at(herd.world, place);
-  herd.grid.put(animal.id, animal.position);
+  animal.position = ground_at(animals.world, place);
+  animals.grid.put(animal.id, animal.position);
 }
 
 /// True on arrival.
-bool step_towards(Herd& herd, Animal& animal, Vec3 goal, float speed) {
-  const float stride = speed * herd.sim.tick_seconds();
+bool step_towards(AnimalState& animals, Animal& animal, Vec3 goal, float speed) {
+  const float stride = speed * animals.sim.tick_seconds();
   animal.until_glance -= stride;
-  if (animal.until_glance < 0) glance_round(herd, animal);
+  if (animal.until_glance < 0) glance_round(animals, animal);
   const Vec3 way = horizontal(goal - animal.position);
   const float remaining = length(way);
   const Vec3 step = at_most(normalized(way) + animal.swerve, 1) * std::min(stride, remaining);
-  move_to(herd, animal, herd.query.slide(animal.place, animal.position + step));
+  move_to(animals, animal, animals.query.slide(animal.place, animal.position + step));
   return remaining <= stride;
 }
 
-void begin_stroll(Herd& herd, Animal& animal, Vec3 way, float speed) {
+void begin_stroll(AnimalState& animals, Animal& animal, Vec3 way, float speed) {
   // Stopping short keeps animals from gathering along the walls.
   constexpr float share_walked = 0.85F;
-  const Vec3 furthest = herd.query.cast(animal.place, animal.position + way).position;
+  const Vec3 furthest = animals.query.cast(animal.place, animal.position + way).position;
   const Vec3 goal = lerp(animal.position, furthest, share_walked);
   const float seconds = std::min(distance(animal.position, goal) / speed, 30.0F);
   face(animal, way);
   animal.until_glance = 0;
   animal.stroll.walking = true;
   animal.stroll.goal = goal;
-  animal.stroll.until = herd.after(static_cast<int>(2000 * seconds));
+  animal.stroll.until = animals.after(static_cast<int>(2000 * seconds));
 }
 
-void end_stroll(Herd& herd, Animal& animal, float speed) {
+void end_stroll(AnimalState& animals, Animal& animal, float speed) {
   Vec3 pressure;
-  for_each_jostler(herd, animal, [&](const Animal&, Vec3 push) { pressure += push; });
+  for_each_neighbour(animals, animal, [&](const Animal&, Vec3 push) { pressure += push; });
   if (pressure != Vec3{} && animal.stroll.sidesteps < max_sidesteps) {
     ++animal.stroll.sidesteps;
-    const Vec3 heading = normalized(normalized(pressure) + random_heading(herd.random) * 0.5F);
-    begin_stroll(herd, animal, heading * shortest_stroll, speed);
+    const Vec3 heading = normalized(normalized(pressure) + random_heading(animals.random) * 0.5F);
+    begin_stroll(animals, animal, heading * shortest_stroll, speed);
   } else {
     animal.heading = {};
     // Sidesteps earn a longer rest, so that a crowd moves no more than a scattered flock does.
-    const int longest_ms = herd.settings.rest_ms * 2 * (1 + animal.stroll.sidesteps);
-    animal.stroll = {.until = herd.after(herd.random.below(longest_ms + 1))};
+    const int longest_ms = animals.settings.rest_ms * 2 * (1 + animal.stroll.sidesteps);
+    animal.stroll = {.until = animals.after(animals.random.below(longest_ms + 1))};
   }
 }
 
 }  // namespace
 
-std::optional<nav::Place> find_footing(const World& world, const nav::NavQuery& query,
-                                       Vec3 position) {
+std::optional<nav::NavPoint> find_footing(const World& world, const nav::NavQuery& query,
+                                          Vec3 position) {
   if (!Box{}.grown(world_extent).contains(position)) return std::nullopt;
   // Starting at the knee forgives a marker that is sunk into the floor.
   const Trace fall = world.sweep(paw, position + knee, {position.x, position.y, -world_extent});
@@ -137,7 +137,7 @@ std::optional<nav::Place> find_footing(const World& world, const nav::NavQuery& 
   return place;
 }
 
-Vec3 ground_at(const World& world, const nav::Place& place) {
+Vec3 ground_at(const World& world, const nav::NavPoint& place) {
   const Trace trace = world.sweep(paw, place.position + knee, place.position - knee);
   if (trace.started_solid || !trace.hit()) return place.position;
   return {place.position.x, place.position.y, trace.end.z};
@@ -147,10 +147,10 @@ bool nothing_between(const World& world, Vec3 soles, Vec3 other_soles) {
   return world.in_sight(soles + knee, other_soles + knee);
 }
 
-void stand_at(Herd& herd, Animal& animal, const nav::Place& place) {
+void stand_at(AnimalState& animals, Animal& animal, const nav::NavPoint& place) {
   animal.support = Support::ground;
   animal.holder = no_entity;
-  move_to(herd, animal, place);
+  move_to(animals, animal, place);
   halt(animal);
 }
 
@@ -160,23 +160,23 @@ void halt(Animal& animal) {
   animal.stroll = {.walking = true};
 }
 
-bool let_fall(Herd& herd, Animal& animal, Vec3 position) {
-  const auto footing = find_footing(herd.world, herd.query, position);
+bool let_fall(AnimalState& animals, Animal& animal, Vec3 position) {
+  const auto footing = find_footing(animals.world, animals.query, position);
   if (!footing) return false;
-  stand_at(herd, animal, *footing);
+  stand_at(animals, animal, *footing);
   if (position.z > animal.position.z + 1) {
     animal.support = Support::air;
     animal.position = position;
     animal.fall_speed = 0;
-    herd.grid.put(animal.id, position);
+    animals.grid.put(animal.id, position);
   }
   return true;
 }
 
-void take_hold(Herd& herd, Animal& animal, EntityId holder) {
+void take_hold(AnimalState& animals, Animal& animal, EntityId holder) {
   animal.support = Support::held;
   animal.holder = holder;
-  herd.grid.remove(animal.id);
+  animals.grid.remove(animal.id);
 }
 
 void carry_along(Animal& animal, Vec3 holder_soles, Angle yaw) {
@@ -184,41 +184,42 @@ void carry_along(Animal& animal, Vec3 holder_soles, Angle yaw) {
   animal.yaw = yaw;
 }
 
-nav::Place scatter(Herd& herd, const nav::Place& marker, std::size_t share) {
+nav::NavPoint scatter(AnimalState& animals, const nav::NavPoint& marker, std::size_t share) {
   // Several hops lead through doors and round corners, where one would end at the nearest wall.
   constexpr int hops = 4;
   const float reach = personal_space * std::sqrt(static_cast<float>(share - 1));
-  nav::Place place = marker;
+  nav::NavPoint place = marker;
   for (int hop = 0; hop < hops && reach > 0; ++hop) {
-    const Vec3 way = random_heading(herd.random) * reach;
-    const Vec3 furthest = herd.query.cast(place, place.position + way).position;
-    place = herd.query.cast(place, lerp(place.position, furthest, herd.random.between(0.3F, 1)));
+    const Vec3 way = random_heading(animals.random) * reach;
+    const Vec3 furthest = animals.query.cast(place, place.position + way).position;
+    place =
+        animals.query.cast(place, lerp(place.position, furthest, animals.random.between(0.3F, 1)));
   }
   return place;
 }
 
-void fall(Herd& herd, Animal& animal) {
-  const float gained = herd.sim.movement.gravity * herd.sim.tick_seconds();
+void fall(AnimalState& animals, Animal& animal) {
+  const float gained = animals.sim.movement.gravity * animals.sim.tick_seconds();
   animal.fall_speed = std::min(animal.fall_speed + gained, max_fall_speed);
-  animal.position.z -= animal.fall_speed * herd.sim.tick_seconds();
-  if (animal.position.z <= animal.place.position.z) stand_at(herd, animal, animal.place);
+  animal.position.z -= animal.fall_speed * animals.sim.tick_seconds();
+  if (animal.position.z <= animal.place.position.z) stand_at(animals, animal, animal.place);
 }
 
-void wander(Herd& herd, Animal& animal, float speed) {
+void wander(AnimalState& animals, Animal& animal, float speed) {
   const Stroll& stroll = animal.stroll;
   if (speed == 0) return;
   if (!stroll.walking) {
-    if (herd.now < stroll.until) return;
-    const float reach = herd.random.between(shortest_stroll, longest_stroll);
-    begin_stroll(herd, animal, random_heading(herd.random) * reach, speed);
-  } else if (herd.now > stroll.until) {
-    end_stroll(herd, animal, speed);
+    if (animals.now < stroll.until) return;
+    const float reach = animals.random.between(shortest_stroll, longest_stroll);
+    begin_stroll(animals, animal, random_heading(animals.random) * reach, speed);
+  } else if (animals.now > stroll.until) {
+    end_stroll(animals, animal, speed);
   } else {
-    if (step_towards(herd, animal, stroll.goal, speed)) end_stroll(herd, animal, speed);
+    if (step_towards(animals, animal, stroll.goal, speed)) end_stroll(animals, animal, speed);
   }
 }
 
-void run_along(Herd& herd, Animal& animal, std::vector<Vec3>& corners, float speed) {
+void run_along(AnimalState& animals, Animal& animal, std::vector<Vec3>& corners, float speed) {
   if (corners.empty()) return;
   // One that was jostled past a corner does not go back to touch it.
   if (corners.size() > 1 && distance(animal.position, corners[0]) < personal_space &&
@@ -227,7 +228,7 @@ void run_along(Herd& herd, Animal& animal, std::vector<Vec3>& corners, float spe
   }
   const Vec3 corner = corners.front();
   face(animal, corner - animal.position);
-  if (step_towards(herd, animal, corner, speed)) corners.erase(corners.begin());
+  if (step_towards(animals, animal, corner, speed)) corners.erase(corners.begin());
 }
 
 }  // namespace tallyho::game

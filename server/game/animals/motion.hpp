@@ -10,36 +10,36 @@ namespace tallyho::game {
 
 /// Where an animal ends up that is let go at `position`: it falls, then steps clear of any wall or
 /// edge beside it. Nothing when that is off the navmesh.
-std::optional<nav::Place> find_footing(const World& world, const nav::NavQuery& query,
-                                       Vec3 position);
+std::optional<nav::NavPoint> find_footing(const World& world, const nav::NavQuery& query,
+                                          Vec3 position);
 
 /// The point of the true ground at a place. The navmesh only comes near it on stairs and slopes.
-Vec3 ground_at(const World& world, const nav::Place& place);
+Vec3 ground_at(const World& world, const nav::NavPoint& place);
 
 /// Whether no wall stands between two things on the ground. A step is no wall.
 bool nothing_between(const World& world, Vec3 soles, Vec3 other_soles);
 
 /// Puts the animal on the ground, free and about to rest.
-void stand_at(Herd& herd, Animal& animal, const nav::Place& place);
+void stand_at(AnimalState& animals, Animal& animal, const nav::NavPoint& place);
 
 /// Ends a run or a stroll.
 void halt(Animal& animal);
 
 /// Lets the animal fall from `position`. False, changing nothing, when there is no navmesh below.
-bool let_fall(Herd& herd, Animal& animal, Vec3 position);
+bool let_fall(AnimalState& animals, Animal& animal, Vec3 position);
 
-void take_hold(Herd& herd, Animal& animal, EntityId holder);
+void take_hold(AnimalState& animals, Animal& animal, EntityId holder);
 void carry_along(Animal& animal, Vec3 holder_soles, Angle yaw);
 
 /// A place near `marker`, the further off the more animals `share` it.
-nav::Place scatter(Herd& herd, const nav::Place& marker, std::size_t share);
+nav::NavPoint scatter(AnimalState& animals, const nav::NavPoint& marker, std::size_t share);
 
 // Each of these is one tick's worth.
 
-void fall(Herd& herd, Animal& animal);
-void wander(Herd& herd, Animal& animal, float speed);
+void fall(AnimalState& animals, Animal& animal);
+void wander(AnimalState& animals, Animal& animal, float speed);
 
 /// Runs for the first of `corners`, and removes it on arrival.
-void run_along(Herd& herd, Animal& animal, std::vector<Vec3>& corners, float speed);
+void run_along(AnimalState& animals, Animal& animal, std::vector<Vec3>& corners, float speed);
 
 }  // namespace tallyho::game

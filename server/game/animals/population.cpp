@@ -17,10 +17,11 @@ struct Species {
 constexpr Species fox_species{"fox", first_fox_id, first_chicken_id};
 constexpr Species chicken_species{"chicken", first_chicken_id, entity_id_limit};
 
-std::vector<nav::Place> places_of(const Herd& herd, std::span<const level::Marker> markers) {
-  std::vector<nav::Place> places;
+std::vector<nav::NavPoint> places_of(const AnimalState& animals,
+                                     std::span<const level::Marker> markers) {
+  std::vector<nav::NavPoint> places;
   for (const level::Marker& marker : markers) {
-    if (const auto place = find_footing(herd.world, herd.query, marker.position)) {
+    if (const auto place = find_footing(animals.world, animals.query, marker.position)) {
       places.push_back(*place);
     }
   }
@@ -28,35 +29,34 @@ std::vector<nav::Place> places_of(const Herd& herd, std::span<const level::Marke
 }
 
 template <typename Kind>
-Kind& add_animal(std::vector<Kind>& animals, const Species& species) {
-  const auto id = static_cast<EntityId>(species.first_id + animals.size());
-  Kind& animal = animals.emplace_back();
+Kind& add_animal(std::vector<Kind>& list, const Species& species) {
+  const auto id = static_cast<EntityId>(species.first_id + list.size());
+  Kind& animal = list.emplace_back();
   animal.id = id;
   return animal;
 }
 
 template <typename Kind>
-void add_at_markers(Herd& herd, std::vector<Kind>& animals, const Species& species, int count,
-                    std::span<const nav::Place> markers) {
+void add_at_markers(AnimalState& animals, std::vector<Kind>& list, const Species& species,
+                    int count, std::span<const nav::NavPoint> markers) {
   for (int i = 0; i < count && !markers.empty(); ++i) {
-    Kind& animal = add_animal(animals, species);
-    animal.home = scatter(herd, markers[i % markers.size()], (count - 1) / markers.size() + 1);
-    animal.yaw = wrap_angle(herd.random.below(65536));
-    stand_at(herd, animal, animal.home);
+    Kind& animal = add_animal(list, species);
+    animal.home = scatter(animals, markers[i % markers.size()], (count - 1) / markers.size() + 1);
+    animal.yaw = wrap_angle(animals.random.below(65536));
+    stand_at(animals, animal, animal.home);
   }
 }
 
 template <typename Kind>
-void add_listed(Herd& herd, std::vector<Kind>& animals, const Species& species,
+void add_listed(AnimalState& animals, std::vector<Kind>& list, const Species& species,
                 std::span<const level::Marker> listed, std::string_view file) {
   for (const auto& [position, yaw, line] : listed) {
-    if (species.first_id + animals.size() == species.id_limit) {
-      throw InputError(
-          file, line,
-          fmt::format("one {} too many: the limit is {}", species.name, animals.size()));
+    if (species.first_id + list.size() == species.id_limit) {
+      throw InputError(file, line,
+                       fmt::format("one {} too many: the limit is {}", species.name, list.size()));
     }
-    Kind& animal = add_animal(animals, species);
-    if (!let_fall(herd, animal, position)) {
+    Kind& animal = add_animal(list, species);
+    if (!let_fall(animals, animal, position)) {
       throw InputError(file, line,
                        fmt::format("the {} at ({}, {}, {}) is off the navmesh", species.name,
                                    position.x, position.y, position.z));
@@ -74,30 +74,31 @@ std::array<Tick, 3> stage_ends_of(const ChickenSettings& chicken, const SimSetti
 
 }  // namespace
 
-std::unique_ptr<Herd> populate(const AnimalSettings& settings, const SimSettings& sim,
-                               const Habitat& habitat, std::uint64_t seed,
-                               const std::optional<Cast>& cast) {
+std::unique_ptr<AnimalState> populate(const AnimalSettings& settings, const SimSettings& sim,
+                                      const AnimalWorld& world, std::uint64_t seed,
+                                      const std::optional<AnimalSpawns>& spawns) {
   const std::size_t count =
-      cast ? cast->foxes.size() + cast->chickens.size() : settings.foxes + settings.chickens;
-  std::unique_ptr<Herd> herd(new Herd{.settings = settings,
-                                      .sim = sim,
-                                      .world = habitat.world,
-                                      .query = nav::NavQuery(habitat.nav_mesh),
-                                      .random = Random(seed),
-                                      .grid = CrowdGrid(count),
-                                      .stage_ends = stage_ends_of(settings.chicken, sim)});
-  herd->dens = places_of(*herd, habitat.level.dens);
-  if (cast) {
-    add_listed(*herd, herd->foxes, fox_species, cast->foxes, cast->file);
-    add_listed(*herd, herd->chickens, chicken_species, cast->chickens, cast->file);
+      spawns ? spawns->foxes.size() + spawns->chickens.size() : settings.foxes + settings.chickens;
+  std::unique_ptr<AnimalState> animals(
+      new AnimalState{.settings = settings,
+                      .sim = sim,
+                      .world = world.world,
+                      .query = nav::NavQuery(world.nav_mesh),
+                      .random = Random(seed),
+                      .grid = CrowdGrid(count),
+                      .stage_ends = stage_ends_of(settings.chicken, sim)});
+  animals->dens = places_of(*animals, world.level.dens);
+  if (spawns) {
+    add_listed(*animals, animals->foxes, fox_species, spawns->foxes, spawns->file);
+    add_listed(*animals, animals->chickens, chicken_species, spawns->chickens, spawns->file);
   } else {
-    herd->nests = places_of(*herd, habitat.level.chickens);
-    add_at_markers(*herd, herd->foxes, fox_species, settings.foxes,
-                   places_of(*herd, habitat.level.foxes));
-    add_at_markers(*herd, herd->chickens, chicken_species, settings.chickens, herd->nests);
+    animals->nests = places_of(*animals, world.level.chickens);
+    add_at_markers(*animals, animals->foxes, fox_species, settings.foxes,
+                   places_of(*animals, world.level.foxes));
+    add_at_markers(*animals, animals->chickens, chicken_species, settings.chickens, animals->nests);
   }
-  for (Fox& fox : herd->foxes) fox.hunt_at = herd->after(settings.fox.harmless_ms);
-  return herd;
+  for (Fox& fox : animals->foxes) fox.hunt_at = animals->after(settings.fox.harmless_ms);
+  return animals;
 }
 
 }  // namespace tallyho::game

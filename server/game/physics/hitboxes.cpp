@@ -51,7 +51,7 @@ struct Hitboxes::Tree {
   btNodeStack stack;
 };
 
-const Box& Hitboxes::Trail::ago(int ticks) const {
+const Box& Hitboxes::History::ago(int ticks) const {
   return ring[(latest + ring.size() - std::min(ticks, length - 1)) % ring.size()];
 }
 
@@ -59,42 +59,42 @@ Hitboxes::Hitboxes(int past_ticks) : past_ticks_(past_ticks), tree_(std::make_un
 Hitboxes::~Hitboxes() = default;
 
 void Hitboxes::record(int target, const Box& box) {
-  if (target >= std::ssize(trails_)) trails_.resize(target + 1);
-  Trail& trail = trails_[target];
-  trail.latest = (trail.latest + 1) % static_cast<int>(trail.ring.size());
-  trail.ring[trail.latest] = box;
-  trail.length = std::min(trail.length + 1, past_ticks_ + 1);
-  if (trail.length > 1 && trail.bounds.merged(box) == trail.bounds) return;
+  if (target >= std::ssize(histories_)) histories_.resize(target + 1);
+  History& history = histories_[target];
+  history.latest = (history.latest + 1) % static_cast<int>(history.ring.size());
+  history.ring[history.latest] = box;
+  history.length = std::min(history.length + 1, past_ticks_ + 1);
+  if (history.length > 1 && history.bounds.merged(box) == history.bounds) return;
 
-  trail.bounds = box.grown(room_to_move);
-  for (int i = 1; i < trail.length; ++i) trail.bounds = trail.bounds.merged(trail.ago(i));
-  btDbvtVolume volume = volume_of(trail.bounds);
-  if (trail.leaf != nullptr) {
-    tree_->boxes.update(trail.leaf, volume);
+  history.bounds = box.grown(room_to_move);
+  for (int i = 1; i < history.length; ++i) history.bounds = history.bounds.merged(history.ago(i));
+  btDbvtVolume volume = volume_of(history.bounds);
+  if (history.leaf != nullptr) {
+    tree_->boxes.update(history.leaf, volume);
   } else {
-    trail.leaf = tree_->boxes.insert(volume, nullptr);
-    trail.leaf->dataAsInt = target;
+    history.leaf = tree_->boxes.insert(volume, nullptr);
+    history.leaf->dataAsInt = target;
   }
 }
 
 // The leaf stays in the tree, so that coming back allocates nothing.
 void Hitboxes::forget(int target) {
-  if (target < std::ssize(trails_)) trails_[target].length = 0;
+  if (target < std::ssize(histories_)) histories_[target].length = 0;
 }
 
 Box Hitboxes::at(int target, float ticks_ago) const {
   const int whole = static_cast<int>(ticks_ago);
   const float part = ticks_ago - static_cast<float>(whole);
-  const Box& later = trails_[target].ago(whole);
-  const Box& earlier = trails_[target].ago(whole + 1);
+  const Box& later = histories_[target].ago(whole);
+  const Box& earlier = histories_[target].ago(whole + 1);
   return {lerp(later.min, earlier.min, part), lerp(later.max, earlier.max, part)};
 }
 
 std::span<const int> Hitboxes::touching(const Box& box) {
   touching_.clear();
   LeafVisitor visitor([&](int target) {
-    const Trail& trail = trails_[target];
-    if (trail.length > 0 && trail.ago(0).overlaps(box)) touching_.push_back(target);
+    const History& history = histories_[target];
+    if (history.length > 0 && history.ago(0).overlaps(box)) touching_.push_back(target);
   });
   tree_->boxes.collideTVNoStackAlloc(tree_->boxes.m_root, volume_of(box), tree_->stack, visitor);
   std::ranges::sort(touching_);
@@ -105,7 +105,7 @@ std::span<const Hitboxes::Hit> Hitboxes::along(Vec3 from, Vec3 to, float ticks_a
   hits_.clear();
   if (from == to) return hits_;
   LeafVisitor visitor([&](int target) {
-    if (trails_[target].length == 0) return;
+    if (histories_[target].length == 0) return;
     if (const auto entry = ray_entry(from, to, at(target, ticks_ago))) {
       hits_.push_back({target, *entry});
     }

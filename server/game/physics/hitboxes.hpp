@@ -43,7 +43,7 @@ class Hitboxes {
   std::span<const Hit> along(Vec3 from, Vec3 to, float ticks_ago);
 
  private:
-  struct Trail {
+  struct History {
     std::array<Box, to_ticks(rewind_limit_ms, max_tick_rate) + 1> ring;
     int latest = 0;
     int length = 0;
@@ -55,7 +55,7 @@ class Hitboxes {
   struct Tree;
 
   int past_ticks_;
-  std::vector<Trail> trails_;
+  std::vector<History> histories_;
   std::unique_ptr<Tree> tree_;
   std::vector<int> touching_;
   std::vector<Hit> hits_;

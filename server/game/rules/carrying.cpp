@@ -14,17 +14,17 @@ bool is_in_own_coop(const MatchState& match, const Player& player) {
 
 }  // namespace
 
-void use_hands(MatchState& match, const Action& action) {
-  const Player& player = match.players[action.slot];
+void use_hands(MatchState& match, const AbilityUse& use) {
+  const Player& player = match.players[use.slot];
   if (!player.is_alive()) return;
-  if (match.animals.held_by(action.slot) != no_entity) {
-    match.animals.put_down(action.slot, match.events);
+  if (match.animals.held_by(use.slot) != no_entity) {
+    match.animals.put_down(use.slot, match.events);
     return;
   }
-  const EntityId animal = match.animals.within_reach(action.state.position);
+  const EntityId animal = match.animals.within_reach(use.state.position);
   if (animal == no_entity) return;
-  match.animals.pick_up(action.slot, animal, match.events);
-  match.animals.move_with(action.slot, player.state.position, player.state.yaw);
+  match.animals.pick_up(use.slot, animal, match.events);
+  match.animals.move_with(use.slot, player.state.position, player.state.yaw);
 }
 
 void carry_animals(MatchState& match) {

@@ -99,9 +99,9 @@ Player* find_patient(MatchState& match, const PlayerState& medic, Team team) {
 
 }  // namespace
 
-void toss_pack(MatchState& match, const Action& action) {
+void toss_pack(MatchState& match, const AbilityUse& use) {
   const TossSettings& toss = match.settings.medic.toss;
-  const PlayerState& thrower = action.state;
+  const PlayerState& thrower = use.state;
   const Angle max_pitch = from_degrees(toss.max_pitch);
   const Vec3 aim =
       direction_of(thrower.yaw, std::clamp(thrower.pitch, wrap_angle(-max_pitch), max_pitch));
@@ -110,9 +110,9 @@ void toss_pack(MatchState& match, const Action& action) {
   const Vec3 start = room_towards(match, thrower, spot).value_or(match.box_of(thrower).centre());
 
   const Body& pack =
-      match.bodies.add(EntityKind::pack, match.players[action.slot], {start, velocity}, match.tick);
+      match.bodies.add(EntityKind::pack, match.players[use.slot], {start, velocity}, match.tick);
   match.emit({.type = EventType::pack_thrown,
-              .actor = action.slot,
+              .actor = use.slot,
               .target = pack.id,
               .position = start,
               .velocity = velocity});
@@ -143,10 +143,10 @@ void pick_up_packs(MatchState& match) {
   }
 }
 
-void revive_teammate(MatchState& match, const Action& action) {
+void revive_teammate(MatchState& match, const AbilityUse& use) {
   const MedicSettings& settings = match.settings.medic;
-  Player& medic = match.players[action.slot];
-  Player* patient = medic.is_alive() ? find_patient(match, action.state, medic.team()) : nullptr;
+  Player& medic = match.players[use.slot];
+  Player* patient = medic.is_alive() ? find_patient(match, use.state, medic.team()) : nullptr;
   if (patient == nullptr) return;
 
   const bool earns_credit = is_worth_credit(match, *patient);

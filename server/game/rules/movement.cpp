@@ -18,28 +18,28 @@ bool uses_equipment(AbilitySet fired) {
          fired.contains(Ability::pack) || fired.contains(Ability::revive);
 }
 
-Vicinity& vicinity_of(MatchState& match, const Player& player) {
-  while (match.vicinities.size() <= player.slot())
-    match.vicinities.emplace_back(match.world(), spare_reach);
-  return match.vicinities[player.slot()];
+BrushCache& brush_cache_of(MatchState& match, const Player& player) {
+  while (match.brush_caches.size() <= player.slot())
+    match.brush_caches.emplace_back(match.world(), spare_reach);
+  return match.brush_caches[player.slot()];
 }
 
-void move_player(MatchState& match, Player& player, const Command& command) {
+void move_player(MatchState& match, Player& player, const UserCommand& command) {
   const bool pressed_use =
       command.input.holds(Button::use) && (player.state.held & bit_of(Button::use)) == 0;
   const StepResult result =
-      step(player.state, command.input, match.settings.sim, vicinity_of(match, player));
+      step(player.state, command.input, match.settings.sim, brush_cache_of(match, player));
   player.state = result.state;
   if (command.filler) player.count(Intervention::missing_input);
 
   if (!result.fired.empty() || pressed_use) {
     announce_abilities(match, player, result.fired);
-    match.actions.push_back(
+    match.ability_uses.push_back(
         {player.slot(), player.state, result.fired, pressed_use, command.rewind});
   }
   if (uses_equipment(result.fired)) player.free_change_until = 0;
   if (result.teleported) {
-    break_trail(match, player);
+    reset_history(match, player);
     match.emit(
         {.type = EventType::teleported, .actor = player.slot(), .position = player.state.position});
   }
@@ -49,10 +49,10 @@ void move_player(MatchState& match, Player& player, const Command& command) {
 
 }  // namespace
 
-void move_players(MatchState& match, std::span<const Command> commands) {
-  match.actions.clear();
-  for (const Vicinity& vicinity : match.vicinities) vicinity.prefetch();
-  for (const Command& command : commands) {
+void move_players(MatchState& match, std::span<const UserCommand> commands) {
+  match.ability_uses.clear();
+  for (const BrushCache& brush_cache : match.brush_caches) brush_cache.prefetch();
+  for (const UserCommand& command : commands) {
     if (Player* player = match.players.find(command.slot)) move_player(match, *player, command);
   }
 }
@@ -71,7 +71,7 @@ void record_hitboxes(MatchState& match) {
   }
 }
 
-void break_trail(MatchState& match, Player& player) {
+void reset_history(MatchState& match, Player& player) {
   ++player.warps;
   match.player_boxes.forget(player.slot());
 }

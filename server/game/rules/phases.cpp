@@ -35,10 +35,10 @@ void advance_phase(MatchState& match) {
 
 void restart(MatchState& match, std::shared_ptr<const Arena> arena) {
   for (int i = 0; i < match.animals.fox_count(); ++i) match.fox_boxes.forget(i);
-  match.animals =
-      Animals(match.settings.animals, match.settings.sim, arena->habitat(), match.random.next());
+  match.animals = Animals(match.settings.animals, match.settings.sim, arena->animal_world(),
+                          match.random.next());
   match.bodies.reset(*arena);
-  match.vicinities.clear();
+  match.brush_caches.clear();
   match.arena = std::move(arena);
   match.team_scores = {};
   enter_phase(match, Phase::warm_up, 0);

@@ -21,10 +21,10 @@ std::string clean_name(std::string_view name) {
 }
 
 /// Gives a player what comes from their account, and not from this match.
-void introduce(MatchState& match, Player& player, const Newcomer& newcomer) {
-  player.standing.name = clean_name(newcomer.name);
+void introduce(MatchState& match, Player& player, const JoinInfo& join_info) {
+  player.standing.name = clean_name(join_info.name);
   player.standing.first_aid_xp = 0;
-  add_xp(match, player, newcomer.first_aid_xp);
+  add_xp(match, player, join_info.first_aid_xp);
   match.emit({.type = EventType::joined,
               .actor = player.slot(),
               .team = player.team(),
@@ -49,24 +49,24 @@ void emit_chat(MatchState& match, Event event, std::string_view text) {
 
 }  // namespace
 
-void admit(MatchState& match, Slot slot, const Newcomer& newcomer) {
-  const Team team = newcomer.team.value_or(smaller_team(match));
+void admit(MatchState& match, Slot slot, const JoinInfo& join_info) {
+  const Team team = join_info.team.value_or(smaller_team(match));
   Player& player = match.players.add(slot);
   player.standing.team = team;
-  player.standing.player_class = newcomer.player_class;
-  introduce(match, player, newcomer);
+  player.standing.player_class = join_info.player_class;
+  introduce(match, player, join_info);
   spawn(match, player, Intervention::respawn);
   // This is the first state that the client sees, so there is nothing to correct.
   player.interventions = {};
 }
 
-void readmit(MatchState& match, Slot slot, const Newcomer& newcomer, Player former) {
+void readmit(MatchState& match, Slot slot, const JoinInfo& join_info, Player former) {
   Player& player = match.players.add(slot);
   former.standing.slot = slot;
   former.serial = player.serial;
   former.generation = player.generation;
   player = std::move(former);
-  introduce(match, player, newcomer);
+  introduce(match, player, join_info);
   player.interventions = {};
 }
 

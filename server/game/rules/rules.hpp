@@ -6,10 +6,10 @@ namespace tallyho::game {
 
 // ---- players.cpp ----
 
-void admit(MatchState& match, Slot slot, const Newcomer& newcomer);
+void admit(MatchState& match, Slot slot, const JoinInfo& join_info);
 
 /// Takes back one who left, as they were: coming back is no heal, recharge or early respawn.
-void readmit(MatchState& match, Slot slot, const Newcomer& newcomer, Player former);
+void readmit(MatchState& match, Slot slot, const JoinInfo& join_info, Player former);
 
 void dismiss(MatchState& match, Player& player);
 
@@ -35,21 +35,21 @@ void place_player(MatchState& match, Player& player, Vec3 position, Vec3 velocit
 
 // ---- movement.cpp ----
 
-/// Takes one step for each command, and notes in `actions` what those steps set off.
-void move_players(MatchState& match, std::span<const Command> commands);
+/// Takes one step for each command, and notes in `ability_uses` what those steps set off.
+void move_players(MatchState& match, std::span<const UserCommand> commands);
 
 /// Notes where players and foxes are, for the rules that look for them now or in the past.
 void record_hitboxes(MatchState& match);
 
 /// Marks a break in a player's path, which neither a rewind nor a client's interpolation crosses.
-void break_trail(MatchState& match, Player& player);
+void reset_history(MatchState& match, Player& player);
 
 // ---- weapons.cpp ----
 
 /// Judges a shot against where its targets stood on the shooter's screen.
-void fire_rifle(MatchState& match, const Action& action);
+void fire_rifle(MatchState& match, const AbilityUse& use);
 
-void throw_grenade(MatchState& match, const Action& action);
+void throw_grenade(MatchState& match, const AbilityUse& use);
 
 /// Sets off the grenades whose fuse has burnt down.
 void explode_grenades(MatchState& match);
@@ -86,7 +86,7 @@ void lose_fallen_bodies(MatchState& match);
 // ---- medic.cpp ----
 
 /// Throws a health pack, which always starts on the thrower's side of any wall.
-void toss_pack(MatchState& match, const Action& action);
+void toss_pack(MatchState& match, const AbilityUse& use);
 
 /// Sinks old packs into the ground, and then is done with them.
 void age_packs(MatchState& match);
@@ -95,12 +95,12 @@ void age_packs(MatchState& match);
 void pick_up_packs(MatchState& match);
 
 /// Raises the nearest downed teammate within the medic's reach.
-void revive_teammate(MatchState& match, const Action& action);
+void revive_teammate(MatchState& match, const AbilityUse& use);
 
 // ---- carrying.cpp ----
 
 /// Puts down what the player holds, or else picks up the animal within reach.
-void use_hands(MatchState& match, const Action& action);
+void use_hands(MatchState& match, const AbilityUse& use);
 
 /// Moves held animals along with their holders.
 void carry_animals(MatchState& match);

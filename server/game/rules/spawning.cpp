@@ -49,7 +49,7 @@ void spawn(MatchState& match, Player& player, Intervention cause) {
                   .first_aid_level = player.state.first_aid_level,
                   .charge_spent_ticks = player.state.charge_spent_ticks};
   player.count(cause);
-  break_trail(match, player);
+  reset_history(match, player);
   player.health = plays ? match.settings.combat.max_health : 0;
   player.wounds = 0;
   player.last_enemy = {};
@@ -71,7 +71,7 @@ void place_player(MatchState& match, Player& player, Vec3 position, Vec3 velocit
   player.state.velocity = velocity;
   player.state.yaw = 0;
   player.count(Intervention::respawn);
-  break_trail(match, player);
+  reset_history(match, player);
   player.free_change_until = 0;
   player.health = health;
   player.wounds = std::max(0, match.settings.combat.max_health - health);

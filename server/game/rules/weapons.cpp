@@ -44,17 +44,17 @@ void explode(MatchState& match, const Body& grenade, Player& thrower) {
 
 }  // namespace
 
-void fire_rifle(MatchState& match, const Action& action) {
+void fire_rifle(MatchState& match, const AbilityUse& use) {
   const MatchSettings& settings = match.settings;
-  Player& shooter = match.players[action.slot];
-  const float ticks_ago = bounded_rewind_ticks(action.rewind, settings);
-  const Vec3 eye = eye_of(action.state, settings.sim);
-  const Vec3 aim = direction_of(action.state.yaw, action.state.pitch);
+  Player& shooter = match.players[use.slot];
+  const float ticks_ago = bounded_rewind_ticks(use.rewind, settings);
+  const Vec3 eye = eye_of(use.state, settings.sim);
+  const Vec3 aim = direction_of(use.state.yaw, use.state.pitch);
   const Vec3 end = match.world().ray(eye, eye + aim * settings.combat.rifle_range).end;
 
   const auto players = match.player_boxes.along(eye, end, ticks_ago);
   const auto victim = std::ranges::find_if(players, [&](const Hitboxes::Hit& hit) {
-    return hit.target != action.slot && can_hurt(match, shooter, match.players[hit.target]);
+    return hit.target != use.slot && can_hurt(match, shooter, match.players[hit.target]);
   });
   const auto foxes = match.fox_boxes.along(eye, end, ticks_ago);
   if (victim != players.end() && (foxes.empty() || victim->fraction <= foxes.front().fraction)) {
@@ -64,19 +64,19 @@ void fire_rifle(MatchState& match, const Action& action) {
   }
 }
 
-void throw_grenade(MatchState& match, const Action& action) {
+void throw_grenade(MatchState& match, const AbilityUse& use) {
   const CombatSettings& combat = match.settings.combat;
   // From the eye, or as near it as there is room.
   const Vec3 start = match.world()
-                         .sweep(cube(combat.grenade.size), match.box_of(action.state).centre(),
-                                eye_of(action.state, match.settings.sim))
+                         .sweep(cube(combat.grenade.size), match.box_of(use.state).centre(),
+                                eye_of(use.state, match.settings.sim))
                          .end;
-  const Vec3 aim = direction_of(action.state.yaw, action.state.pitch);
+  const Vec3 aim = direction_of(use.state.yaw, use.state.pitch);
   const Vec3 velocity = aim * combat.grenade_speed + up * combat.grenade_lift;
-  const Body& grenade = match.bodies.add(EntityKind::grenade, match.players[action.slot],
-                                         {start, velocity}, match.tick);
+  const Body& grenade =
+      match.bodies.add(EntityKind::grenade, match.players[use.slot], {start, velocity}, match.tick);
   match.emit({.type = EventType::grenade_thrown,
-              .actor = action.slot,
+              .actor = use.slot,
               .target = grenade.id,
               .position = start,
               .velocity = velocity});

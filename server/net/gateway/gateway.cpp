@@ -11,7 +11,7 @@ namespace tallyho::net {
 namespace {
 
 using protocol::Channel;
-using protocol::Notice;
+using protocol::ConnectReply;
 using protocol::Reason;
 
 /// ENet's 256 KiB loses inputs once a few hundred clients send in the same tick.
@@ -27,18 +27,18 @@ protocol::HostOptions host_options(const NetSettings& settings) {
 
 }  // namespace
 
-Listener::Listener(const NetSettings& settings, crypto::KeyPair key, Handler& handler,
-                   NetStats& stats)
+Gateway::Gateway(const NetSettings& settings, crypto::KeyPair key, Handler& handler,
+                 NetStats& stats)
     : settings_(settings),
       key_(std::move(key)),
       handler_(handler),
       stats_(stats),
       host_(host_options(settings),
-            [this](protocol::Address from, ByteView datagram) { return screen(from, datagram); }),
+            [this](protocol::Address from, ByteView datagram) { return filter(from, datagram); }),
       connections_(host_.peers().size()),
       connect_rates_(connect_rate_buckets) {}
 
-void Listener::receive(Seconds now) {
+void Gateway::receive(Seconds now) {
   now_ = now;
   connects_left_ = limits::connects_per_tick;
   host_.receive(limits::datagrams_per_tick + 4 * static_cast<int>(capacity()));
@@ -47,26 +47,26 @@ void Listener::receive(Seconds now) {
   for (ConnectionId id = 0; id < capacity(); ++id) enforce_limits(id);
 }
 
-void Listener::flush() {
-  outbox_.flush();
+void Gateway::flush() {
+  batch_.flush();
   host_.flush();
 }
 
-bool Listener::screen(protocol::Address from, ByteView datagram) {
+bool Gateway::filter(protocol::Address from, ByteView datagram) {
   if (protocol::is_connectionless(datagram)) {
     if (!handler_.on_connectionless(from, datagram)) stats_.reject(Rejection::junk);
     return false;
   }
   return std::visit(
       Overloaded{[&](Rejection why) { return reject(why); },
-                 [&](const ConnectDatagram& connect) { return screen_connect(from, connect); },
-                 [&](const PeerDatagram& known) { return screen_known(known); }},
+                 [&](const ConnectDatagram& connect) { return filter_connect(from, connect); },
+                 [&](const PeerDatagram& known) { return filter_known(known); }},
       inspect_datagram(from, datagram, host_.peers()));
 }
 
-bool Listener::screen_known(const PeerDatagram& datagram) {
+bool Gateway::filter_known(const PeerDatagram& datagram) {
   Connection& connection = connections_[datagram.peer];
-  const bool accepted = connection.stage == Stage::accepted;
+  const bool accepted = connection.state == State::accepted;
   if (accepted) connection.deadline = now_ + settings_.timeout_ms / 1000.0;
   if (!connection.datagrams.allow(now_, limits::datagrams_per_connection))
     return reject(Rejection::over_rate);
@@ -75,13 +75,13 @@ bool Listener::screen_known(const PeerDatagram& datagram) {
   return false;
 }
 
-bool Listener::screen_connect(protocol::Address from, const ConnectDatagram& connect) {
-  const auto turn_back = [&](Notice::Kind kind, std::uint32_t value) {
-    host_.send_raw(from, protocol::encode_notice({kind, connect.connect_id, value}));
+bool Gateway::filter_connect(protocol::Address from, const ConnectDatagram& connect) {
+  const auto turn_back = [&](ConnectReply::Kind kind, std::uint32_t value) {
+    host_.send_raw(from, protocol::encode_connect_reply({kind, connect.connect_id, value}));
     return false;
   };
   if (!cookies_.accepts(connect.cookie, from, now_)) {
-    return turn_back(Notice::Kind::cookie, cookies_.issue(from, now_));
+    return turn_back(ConnectReply::Kind::cookie, cookies_.issue(from, now_));
   }
   // ENet sends a connect again when it has no answer, so one that is dropped here only waits.
   const bool exempt = is_exempt(settings_, from.ip);
@@ -100,7 +100,7 @@ bool Listener::screen_connect(protocol::Address from, const ConnectDatagram& con
   }
   if (!exempt && from_same_ip >= settings_.max_per_address) {
     ++stats_.goodbyes[index_of(Reason::too_many_connections)];
-    return turn_back(Notice::Kind::refusal,
+    return turn_back(ConnectReply::Kind::refusal,
                      static_cast<std::uint32_t>(Reason::too_many_connections));
   }
   connections_[make_room()] = {.opened = now_, .deadline = now_ + limits::handshake_time};
@@ -108,13 +108,13 @@ bool Listener::screen_connect(protocol::Address from, const ConnectDatagram& con
 }
 
 /// The peer that ENet will give the next connect: the first free one, freed by force if need be.
-ConnectionId Listener::make_room() {
+ConnectionId Gateway::make_room() {
   const std::span<ENetPeer> peers = host_.peers();
   std::optional<ConnectionId> oldest;
   for (ConnectionId id = 0; id < capacity(); ++id) {
     if (peers[id].state == ENET_PEER_STATE_DISCONNECTED) return id;
     const Connection& connection = connections_[id];
-    if (connection.stage == Stage::accepted) continue;
+    if (connection.state == State::accepted) continue;
     if (!oldest || connection.opened < connections_[*oldest].opened) oldest = id;
   }
   // There are more peers than players, so one of them is not accepted.
@@ -123,12 +123,12 @@ ConnectionId Listener::make_room() {
   return *oldest;
 }
 
-bool Listener::reject(Rejection why) {
+bool Gateway::reject(Rejection why) {
   stats_.reject(why);
   return false;
 }
 
-void Listener::handle(const protocol::HostEvent& event) {
+void Gateway::handle(const protocol::HostEvent& event) {
   const ConnectionId id = event.peer->incomingPeerID;
   if (event.type == ENET_EVENT_TYPE_CONNECT) {
     connections_[id].link =
@@ -136,19 +136,19 @@ void Listener::handle(const protocol::HostEvent& event) {
   } else if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
     // A client has no other reason to give, so none that it claims is believed.
     end(id, event.code == 0 ? Reason::timed_out : Reason::left);
-  } else if (connections_[id].link && connections_[id].stage != Stage::closing) {
+  } else if (connections_[id].link && connections_[id].state != State::closing) {
     handle_packet(id, event.channel, event.bytes());
   }
 }
 
-void Listener::handle_packet(ConnectionId id, Channel channel, ByteView packet) {
-  using Kind = protocol::Receipt::Kind;
+void Gateway::handle_packet(ConnectionId id, Channel channel, ByteView packet) {
+  using Kind = protocol::ReceiveResult::Kind;
   Connection& connection = connections_[id];
   if (channel == Channel::state && !connection.inputs.allow(now_, limits::inputs_per_connection)) {
     return stats_.reject(Rejection::over_rate);
   }
-  const protocol::Receipt receipt = connection.link->receive(channel, packet, plain_);
-  switch (receipt.kind) {
+  const protocol::ReceiveResult received = connection.link->receive(channel, packet, plain_);
+  switch (received.kind) {
     case Kind::handshake:
     case Kind::established: return;
     case Kind::forged: return stats_.reject(Rejection::forged);
@@ -162,57 +162,57 @@ void Listener::handle_packet(ConnectionId id, Channel channel, ByteView packet) 
       !connection.messages.allow(now_, limits::messages_per_connection)) {
     return close(id, {Reason::flooding, "too many messages"});
   }
-  handler_.on_message(id, channel, receipt.message);
+  handler_.on_message(id, channel, received.message);
 }
 
-void Listener::enforce_limits(ConnectionId id) {
+void Gateway::enforce_limits(ConnectionId id) {
   Connection& connection = connections_[id];
   if (!connection.link) {
     // Left to itself, ENet would hold a half-open peer for 30 s.
-    if (connection.stage == Stage::closing || now_ <= connection.deadline) return;
-    connection.stage = Stage::closing;
+    if (connection.state == State::closing || now_ <= connection.deadline) return;
+    connection.state = State::closing;
     return enet_peer_reset(&host_.peers()[id]);
   }
   const bool too_slow = connection.link->backlog_bytes() > limits::backlog_bytes_per_connection;
   if (!too_slow && now_ <= connection.deadline) return;
   const Reason reason = too_slow ? Reason::too_slow : Reason::timed_out;
   // Nothing reliable is getting through, so there is no use in waiting for a goodbye to.
-  if (connection.stage != Stage::closing) connection.link->close_now(reason);
+  if (connection.state != State::closing) connection.link->close_now(reason);
   end(id, reason);
 }
 
-void Listener::accept(ConnectionId id) {
-  connections_[id].stage = Stage::accepted;
+void Gateway::accept(ConnectionId id) {
+  connections_[id].state = State::accepted;
   connections_[id].deadline = now_ + settings_.timeout_ms / 1000.0;
 }
 
-void Listener::close(ConnectionId id, const protocol::Goodbye& goodbye) {
+void Gateway::close(ConnectionId id, const protocol::Goodbye& goodbye) {
   Connection& connection = connections_[id];
-  const Stage before = std::exchange(connection.stage, Stage::closing);
-  if (before == Stage::closing) return;
+  const State before = std::exchange(connection.state, State::closing);
+  if (before == State::closing) return;
   if (connection.link->established()) {
     connection.link->send(Channel::control, protocol::encode_server_message(goodbye));
   }
   connection.link->close(goodbye.reason);
   connection.deadline = now_ + limits::goodbye_time;
   ++stats_.goodbyes[index_of(goodbye.reason)];
-  if (before == Stage::accepted) handler_.on_closed(id, goodbye.reason);
+  if (before == State::accepted) handler_.on_closed(id, goodbye.reason);
 }
 
-void Listener::close_all(const protocol::Goodbye& goodbye) {
+void Gateway::close_all(const protocol::Goodbye& goodbye) {
   for (ConnectionId id = 0; id < capacity(); ++id) {
     if (connections_[id].link) close(id, goodbye);
   }
 }
 
-void Listener::end(ConnectionId id, Reason reason) {
-  const Stage before = std::exchange(connections_[id].stage, Stage::closing);
-  if (before != Stage::closing) ++stats_.goodbyes[index_of(reason)];
-  if (before == Stage::accepted) handler_.on_closed(id, reason);
+void Gateway::end(ConnectionId id, Reason reason) {
+  const State before = std::exchange(connections_[id].state, State::closing);
+  if (before != State::closing) ++stats_.goodbyes[index_of(reason)];
+  if (before == State::accepted) handler_.on_closed(id, reason);
   connections_[id].link.reset();
 }
 
-bool Listener::idle() const {
+bool Gateway::idle() const {
   return std::none_of(connections_.begin(), connections_.end(),
                       [](const Connection& connection) { return connection.link != nullptr; });
 }

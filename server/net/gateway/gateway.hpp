@@ -15,7 +15,7 @@ using ConnectionId = std::size_t;
 
 /// The game port. It turns strangers' datagrams into encrypted connections, and enforces every
 /// limit that needs no knowledge of the game.
-class Listener {
+class Gateway {
  public:
   class Handler {
    public:
@@ -29,7 +29,7 @@ class Listener {
   };
 
   /// Throws EnvironmentError when the port cannot be had.
-  Listener(const NetSettings& settings, crypto::KeyPair key, Handler& handler, NetStats& stats);
+  Gateway(const NetSettings& settings, crypto::KeyPair key, Handler& handler, NetStats& stats);
 
   /// Hands over what has arrived, and ends the connections whose time is up.
   void receive(Seconds now);
@@ -48,17 +48,17 @@ class Listener {
   protocol::Link& link(ConnectionId id) { return *connections_[id].link; }
   const protocol::Link& link(ConnectionId id) const { return *connections_[id].link; }
   std::size_t capacity() const { return connections_.size(); }
-  protocol::Outbox& outbox() { return outbox_; }
+  protocol::SendBatch& batch() { return batch_; }
   protocol::Host& host() { return host_; }
   const protocol::Host& host() const { return host_; }
   const Cookies& cookies() const { return cookies_; }
 
  private:
-  enum class Stage : std::uint8_t { pending, accepted, closing };
+  enum class State : std::uint8_t { pending, accepted, closing };
 
   struct Connection {
     std::unique_ptr<protocol::Link> link;  ///< null until ENet's own handshake is done
-    Stage stage = Stage::pending;
+    State state = State::pending;
     Seconds opened = 0;
     Seconds deadline = 0;
     RateLimit datagrams;
@@ -66,9 +66,9 @@ class Listener {
     RateLimit messages;
   };
 
-  bool screen(protocol::Address from, ByteView datagram);
-  bool screen_known(const PeerDatagram& datagram);
-  bool screen_connect(protocol::Address from, const ConnectDatagram& connect);
+  bool filter(protocol::Address from, ByteView datagram);
+  bool filter_known(const PeerDatagram& datagram);
+  bool filter_connect(protocol::Address from, const ConnectDatagram& connect);
   ConnectionId make_room();
   bool reject(Rejection why);
 
@@ -83,7 +83,7 @@ class Listener {
   NetStats& stats_;
   Cookies cookies_;
   protocol::Host host_;
-  protocol::Outbox outbox_{host_};
+  protocol::SendBatch batch_{host_};
   std::vector<Connection> connections_;   ///< by ENet's peer number
   std::vector<RateLimit> connect_rates_;  ///< by the hash of an address
   Bytes plain_;

@@ -62,32 +62,32 @@ std::vector<std::pair<std::string, std::string>> rules_of(game::MatchSettings se
 
 }  // namespace
 
-Queries::Queries(const NetSettings& settings, const game::Match& match, Listener& listener,
-                 NetStats& stats)
+ServerQueries::ServerQueries(const NetSettings& settings, const game::Match& match,
+                             Gateway& gateway, NetStats& stats)
     : settings_(settings),
       match_(match),
-      listener_(listener),
+      gateway_(gateway),
       stats_(stats),
       rules_(rules_of(match.settings())),
       joined_at_(max_slots),
       address_rates_(query_rate_buckets) {}
 
-bool Queries::answer(protocol::Address from, ByteView datagram, Seconds now) {
+bool ServerQueries::answer(protocol::Address from, ByteView datagram, Seconds now) {
   const std::optional<Query> query = parse(datagram);
   if (!query) return false;
-  const bool verified = listener_.cookies().accepts(query->challenge, from, now);
+  const bool verified = gateway_.cookies().accepts(query->challenge, from, now);
   if (verified && allow_reply(from, now)) {
     send(from, reply_on(query->topic, now));
   } else if (!verified && challenge_rate_.allow(now, challenges)) {
-    QueryWriter(datagram_, whole_marker).u8('A').u32(listener_.cookies().issue(from, now));
-    listener_.host().send_raw(from, datagram_);
+    QueryWriter(datagram_, whole_marker).u8('A').u32(gateway_.cookies().issue(from, now));
+    gateway_.host().send_raw(from, datagram_);
   } else {
     stats_.reject(Rejection::over_rate);
   }
   return true;
 }
 
-std::optional<Queries::Query> Queries::parse(ByteView datagram) {
+std::optional<ServerQueries::Query> ServerQueries::parse(ByteView datagram) {
   if (as_text(datagram) == info_request) return Query{Topic::info};
   constexpr std::array requests{info_request, players_request, rules_request};
   for (std::size_t topic = 0; topic < requests.size(); ++topic) {
@@ -101,13 +101,13 @@ std::optional<Queries::Query> Queries::parse(ByteView datagram) {
   return std::nullopt;
 }
 
-bool Queries::allow_reply(protocol::Address to, Seconds now) {
-  RateLimit& own = address_rates_[listener_.cookies().hash(to.ip) % address_rates_.size()];
+bool ServerQueries::allow_reply(protocol::Address to, Seconds now) {
+  RateLimit& own = address_rates_[gateway_.cookies().hash(to.ip) % address_rates_.size()];
   return (is_exempt(settings_, to.ip) || own.allow(now, replies_per_address)) &&
          reply_rate_.allow(now, replies);
 }
 
-void Queries::note_events(Seconds now) {
+void ServerQueries::note_events(Seconds now) {
   for (const Event& event : match_.events()) {
     if (event.type == EventType::joined) joined_at_[event.actor] = now;
     if (event.type == EventType::joined || event.type == EventType::left) {
@@ -116,7 +116,7 @@ void Queries::note_events(Seconds now) {
   }
 }
 
-ByteView Queries::reply_on(Topic topic, Seconds now) {
+ByteView ServerQueries::reply_on(Topic topic, Seconds now) {
   auto& [reply, until] = cache_[index_of(topic)];
   if (now < until) return reply;
   until = now + query_cache_time;
@@ -128,7 +128,7 @@ ByteView Queries::reply_on(Topic topic, Seconds now) {
   return reply;
 }
 
-void Queries::write_info(Bytes& reply) const {
+void ServerQueries::write_info(Bytes& reply) const {
   constexpr int query_version = 17;
   constexpr int no_steam_app = 0;
   constexpr int no_bots = 0;  // bots are ordinary clients
@@ -142,10 +142,10 @@ void Queries::write_info(Bytes& reply) const {
   out.u8(std::min(match_.players().size(), max_listed_players));
   out.u8(std::min<std::size_t>(settings_.max_players, max_listed_players)).u8(no_bots);
   out.u8(dedicated).u8(on_linux).u8(needs_password_ ? 1 : 0).u8(no_anti_cheat);
-  out.text(program_version()).u8(port_follows).u16(listener_.host().address().port);
+  out.text(program_version()).u8(port_follows).u16(gateway_.host().address().port);
 }
 
-void Queries::write_players(Bytes& reply, Seconds now) const {
+void ServerQueries::write_players(Bytes& reply, Seconds now) const {
   const std::size_t count = std::min(match_.players().size(), max_listed_players);
   QueryWriter out(reply, whole_marker);
   out.u8('D').u8(count);
@@ -156,7 +156,7 @@ void Queries::write_players(Bytes& reply, Seconds now) const {
   }
 }
 
-void Queries::write_rules(Bytes& reply) const {
+void ServerQueries::write_rules(Bytes& reply) const {
   const auto progress = std::to_array<std::pair<std::string_view, std::string>>(
       {{"phase", std::string(name_of(match_.phase()))},
        {"players", std::to_string(match_.players().size())},
@@ -169,8 +169,8 @@ void Queries::write_rules(Bytes& reply) const {
   for (const auto& [name, value] : rules_) out.text(name).text(value);
 }
 
-void Queries::send(protocol::Address to, ByteView reply) {
-  if (reply.size() <= protocol::max_datagram_bytes) return listener_.host().send_raw(to, reply);
+void ServerQueries::send(protocol::Address to, ByteView reply) {
+  if (reply.size() <= protocol::max_datagram_bytes) return gateway_.host().send_raw(to, reply);
   // The top bit of the id would mean that the reply is compressed.
   split_id_ = (split_id_ + 1) & 0x7FFFFFFF;
   const std::size_t parts = (reply.size() + split_payload_bytes - 1) / split_payload_bytes;
@@ -179,7 +179,7 @@ void Queries::send(protocol::Address to, ByteView reply) {
     QueryWriter out(datagram_, split_marker);
     out.u32(split_id_).u8(parts).u8(part).u16(split_payload_bytes);
     out.raw(rest.first(std::min(rest.size(), split_payload_bytes)));
-    listener_.host().send_raw(to, datagram_);
+    gateway_.host().send_raw(to, datagram_);
   }
 }
 

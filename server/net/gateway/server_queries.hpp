@@ -11,7 +11,7 @@ namespace tallyho::net {
 ///
 /// Until a sender has returned a challenge it gets only the challenge, which is no longer than its
 /// request, so forging a victim's address gains nothing.
-class Queries {
+class ServerQueries {
  public:
   static constexpr Rate replies_per_address{5, 20};
   static constexpr Rate replies{200, 100};
@@ -26,8 +26,8 @@ class Queries {
 
   static std::optional<Query> parse(ByteView datagram);
 
-  Queries(const NetSettings& settings, const game::Match& match, Listener& listener,
-          NetStats& stats);
+  ServerQueries(const NetSettings& settings, const game::Match& match, Gateway& gateway,
+                NetStats& stats);
 
   /// False when the datagram is not a query.
   bool answer(protocol::Address from, ByteView datagram, Seconds now);
@@ -52,7 +52,7 @@ class Queries {
 
   const NetSettings& settings_;
   const game::Match& match_;
-  Listener& listener_;
+  Gateway& gateway_;
   NetStats& stats_;
   bool needs_password_ = false;
   std::vector<std::pair<std::string, std::string>> rules_;

@@ -43,7 +43,7 @@ class SnapshotLog {
 /// A version is sent again and again until a snapshot that carried it is acknowledged. Only the
 /// first such snapshot is remembered, or the first since one was lost, so nothing is kept per
 /// snapshot and an acknowledgement costs nothing per entity.
-class Delivery {
+class AckedVersion {
  public:
   bool has_arrived(Version version, const SnapshotLog& log) {
     if (version != version_ || state_ == State::unsent) return false;

@@ -60,12 +60,12 @@ void Bulletins::publish(const game::Match& match, const Sessions& sessions) {
     if (session && match.player(session->slot) != nullptr) readers_.push_back(session.get());
   }
   note_changes(match);
-  greet_newcomers();
-  send_news();
+  send_initial_state();
+  send_changes();
   send_private_events();
 }
 
-void Bulletins::greet_newcomers() {
+void Bulletins::send_initial_state() {
   if (std::ranges::all_of(readers_, &Session::knows_scoreboard)) return;
   const Bulletin scoreboard = whole_scoreboard();
   in_pages(writer_, view_of(scoreboard), [&](ByteView page) {
@@ -76,14 +76,14 @@ void Bulletins::greet_newcomers() {
   for (Session* reader : readers_) reader->knows_scoreboard = true;
 }
 
-void Bulletins::send_news() {
-  in_pages(writer_, view_of(news_), [&](ByteView page) {
+void Bulletins::send_changes() {
+  in_pages(writer_, view_of(changes_), [&](ByteView page) {
     for (const Session* reader : readers_) reader->link.send(Channel::bulletins, page);
   });
-  news_.events.clear();
-  news_.standings.clear();
-  news_.departed.clear();
-  news_.status.reset();
+  changes_.events.clear();
+  changes_.standings.clear();
+  changes_.departed.clear();
+  changes_.status.reset();
 }
 
 void Bulletins::send_private_events() {
@@ -100,7 +100,7 @@ void Bulletins::route(const Event& event, const game::Match& match, const Sessio
   };
   switch (audience_of(event.type)) {
     case Audience::nobody: break;
-    case Audience::everyone: news_.events.push_back(event); break;
+    case Audience::everyone: changes_.events.push_back(event); break;
     case Audience::those_involved:
       tell(event.actor);
       if (event.target != event.actor) tell(event.target);
@@ -118,16 +118,16 @@ void Bulletins::note_changes(const game::Match& match) {
     if (player.slot() >= standings_.size()) standings_.resize(player.slot() + 1);
     if (standings_[player.slot()] == player.standing) continue;
     standings_[player.slot()] = player.standing;
-    news_.standings.push_back(player.standing);
+    changes_.standings.push_back(player.standing);
   }
   for (std::optional<Standing>& row : standings_) {
     if (!row || match.player(row->slot) != nullptr) continue;
-    news_.departed.push_back(row->slot);
+    changes_.departed.push_back(row->slot);
     row.reset();
   }
   const protocol::MatchStatus status{match.phase(), match.phase_end(), match.team_score(Team::red),
                                      match.team_score(Team::blue)};
-  if (std::exchange(status_, status) != status) news_.status = status;
+  if (std::exchange(status_, status) != status) changes_.status = status;
 }
 
 Bulletin Bulletins::whole_scoreboard() const {

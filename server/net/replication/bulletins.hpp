@@ -14,12 +14,12 @@ class Bulletins {
  private:
   void route(const Event& event, const game::Match& match, const Sessions& sessions);
   void note_changes(const game::Match& match);
-  void greet_newcomers();
-  void send_news();
+  void send_initial_state();
+  void send_changes();
   void send_private_events();
   protocol::Bulletin whole_scoreboard() const;
 
-  protocol::Bulletin news_;
+  protocol::Bulletin changes_;
   /// As everyone was last told, by slot.
   std::vector<std::optional<Standing>> standings_;
   protocol::MatchStatus status_;

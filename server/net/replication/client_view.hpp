@@ -26,24 +26,25 @@ class ClientView {
   using Pass = std::uint16_t;
 
   struct Known {
-    Delivery status;
-    Delivery pose;
-    std::uint16_t passes_until_look = 0;  ///< while it is taken to be in sight
+    AckedVersion status;
+    AckedVersion pose;
+    std::uint16_t passes_until_test = 0;  ///< while it is taken to be in sight
   };
 
-  void send_news(const Replica& replica, Known& known, bool own, protocol::SnapshotWriter& out);
+  void send_update(const Replica& replica, Known& known, bool own, protocol::SnapshotWriter& out);
   unsigned next_interval(const Replica& replica, Known& known, const Viewer& viewer,
                          const Interest& interest);
 
   SnapshotLog log_;
-  // By place in Replicas::all. `due_` is apart so that the search for what is due stays in cache.
+  // By index in Replicas::all. `due_` is apart so that the search for what is due stays in cache.
   std::vector<Pass> due_;
   std::vector<Known> known_;
   Pass pass_ = 0;
   std::size_t cursor_ = 0;  ///< how far the pass has got
   unsigned snapshots_in_pass_ = 0;
-  unsigned stretch_ = 1;  ///< how many snapshots the last pass took, rounded up to a power of two
-  int looks_left_ = 0;
+  unsigned snapshots_per_pass_ =
+      1;  ///< how many snapshots the last pass took, rounded up to a power of two
+  int occlusion_tests_left_ = 0;
   std::uint8_t viewer_warps_ = 0;
 };
 

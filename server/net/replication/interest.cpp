@@ -11,7 +11,7 @@ constexpr int near_period_ms = 34;
 constexpr int hidden_period_ms = 256;
 constexpr float lossy_link = 0.02F;
 
-/// How far a player at the speed cap gets between two looks, and a little more.
+/// How far a player at the speed cap gets between two occlusion tests, and a little more.
 constexpr float sight_margin = 120;
 /// So close, a step can bring any corner round.
 constexpr float min_hiding_distance = 256;

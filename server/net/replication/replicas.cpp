@@ -5,28 +5,28 @@ namespace tallyho::net {
 void Replicas::update(std::span<const Entity> entities) {
   urgent_.clear();
   seen_.assign(replicas_.size(), false);
-  for (const Entity& entity : entities) update(place_of(entity.id), entity);
-  for (std::size_t place = 0; place < replicas_.size(); ++place) {
-    Replica& replica = replicas_[place];
-    if (seen_[place] || !replica.exists) continue;
+  for (const Entity& entity : entities) update(index_for(entity.id), entity);
+  for (std::size_t index = 0; index < replicas_.size(); ++index) {
+    Replica& replica = replicas_[index];
+    if (seen_[index] || !replica.exists) continue;
     replica.exists = false;
     ++replica.status_version;
-    urgent_.push_back(static_cast<std::uint16_t>(place));
+    urgent_.push_back(static_cast<std::uint16_t>(index));
   }
 }
 
-std::uint16_t Replicas::place_of(EntityId id) {
-  if (places_[id] == no_place) {
-    places_[id] = static_cast<std::uint16_t>(replicas_.size());
+std::uint16_t Replicas::index_for(EntityId id) {
+  if (indices_[id] == no_index) {
+    indices_[id] = static_cast<std::uint16_t>(replicas_.size());
     replicas_.push_back({.id = id});
     seen_.push_back(false);
   }
-  return places_[id];
+  return indices_[id];
 }
 
-void Replicas::update(std::uint16_t place, const Entity& entity) {
-  Replica& replica = replicas_[place];
-  seen_[place] = true;
+void Replicas::update(std::uint16_t index, const Entity& entity) {
+  Replica& replica = replicas_[index];
+  seen_[index] = true;
 
   protocol::PackedPose pose = protocol::pack(entity.pose);
   protocol::PackedPose before = replica.pose;
@@ -39,7 +39,7 @@ void Replicas::update(std::uint16_t place, const Entity& entity) {
   if (replica.exists && entity.status == replica.status) return;
   if (!replica.exists || entity.status.generation != replica.status.generation ||
       entity.status.warps != replica.status.warps) {
-    urgent_.push_back(place);
+    urgent_.push_back(index);
   }
   replica.exists = true;
   replica.status = entity.status;

@@ -22,24 +22,24 @@ struct Replica {
 };
 
 /// The work of replication that is the same for every client: it packs each entity once a snapshot
-/// and notes what has changed. An id keeps its place in `all` for good.
+/// and notes what has changed. An id keeps its index in `all` for good.
 class Replicas {
  public:
   void update(std::span<const Entity> entities);
 
   std::span<const Replica> all() const { return replicas_; }
 
-  /// The places of those that appeared, went or warped in the last update.
+  /// The indices of those that appeared, went or warped in the last update.
   std::span<const std::uint16_t> urgent() const { return urgent_; }
 
  private:
-  static constexpr std::uint16_t no_place = 0xFFFF;
+  static constexpr std::uint16_t no_index = 0xFFFF;
 
-  std::uint16_t place_of(EntityId id);
-  void update(std::uint16_t place, const Entity& entity);
+  std::uint16_t index_for(EntityId id);
+  void update(std::uint16_t index, const Entity& entity);
 
   std::vector<Replica> replicas_;
-  std::vector<std::uint16_t> places_ = std::vector<std::uint16_t>(entity_id_limit, no_place);
+  std::vector<std::uint16_t> indices_ = std::vector<std::uint16_t>(entity_id_limit, no_index);
   std::vector<std::uint16_t> urgent_;
   std::vector<bool> seen_;
 };

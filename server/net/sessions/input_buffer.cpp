@@ -43,16 +43,16 @@ void InputBuffer::begin_tick() {
   }
 }
 
-std::optional<InputBuffer::Step> InputBuffer::take() {
+std::optional<InputBuffer::DueInput> InputBuffer::take() {
   const std::size_t index = next_ % capacity;
   const bool present = present_[index];
   if (owed_ <= (present ? 0 : max_owed_)) return std::nullopt;
   --owed_;
   ++next_;
-  if (!present) return Step{{last_.released()}, true};
+  if (!present) return DueInput{{last_.released()}, true};
   present_[index] = false;
   last_ = inputs_[index].input;
-  return Step{inputs_[index]};
+  return DueInput{inputs_[index]};
 }
 
 void InputBuffer::prefetch() const {

@@ -15,7 +15,7 @@ namespace tallyho::net {
 /// to a filler that presses nothing, so that nobody can hang in the air by going silent.
 class InputBuffer {
  public:
-  struct Step {
+  struct DueInput {
     protocol::TimedInput timed;
     bool filler = false;
   };
@@ -26,7 +26,7 @@ class InputBuffer {
 
   /// Once a tick, after `receive`. Then `take` steps until it gives none.
   void begin_tick();
-  std::optional<Step> take();
+  std::optional<DueInput> take();
 
   /// The number of the last step that was taken.
   protocol::InputNumber acknowledged() const { return next_ - 1; }

@@ -10,7 +10,7 @@
 namespace tallyho::net {
 
 /// A client's time on one level. A new level starts a new one.
-struct Stream {
+struct ClientStream {
   InputBuffer inputs;
   ClientView view;
 };
@@ -22,7 +22,7 @@ struct Session {
   protocol::Address address;
   Slot slot = 0;
   std::string account;
-  game::Newcomer newcomer;
+  game::JoinInfo join_info;
   bool muted = false;
 
   /// How much of the level has been sent; empty unless the client is downloading it.
@@ -31,7 +31,7 @@ struct Session {
   bool has_level = false;
 
   /// Null until the client has the level and its player is in the match.
-  std::unique_ptr<Stream> stream;
+  std::unique_ptr<ClientStream> stream;
   bool knows_scoreboard = false;
   Events private_events;
   std::uint64_t missing_inputs = 0;

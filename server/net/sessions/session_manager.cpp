@@ -34,46 +34,49 @@ std::optional<Goodbye> check_versions(const protocol::Hello& hello) {
                   hello.simulation_version)};
 }
 
-Visit visit_of(Visit::Kind kind, const Session& session, Reason reason = Reason::left) {
-  return {kind, session.address, session.newcomer.name, session.account, session.slot, reason};
+ConnectionEvent connection_event_of(ConnectionEvent::Kind kind, const Session& session,
+                                    Reason reason = Reason::left) {
+  return {kind, session.address, session.join_info.name, session.account, session.slot, reason};
 }
 
 }  // namespace
 
-Lobby::Lobby(const NetSettings& settings, Listener& listener, game::Match& match,
-             Accounts& accounts, int interpolation_ms)
+SessionManager::SessionManager(const NetSettings& settings, Gateway& gateway, game::Match& match,
+                               Accounts& accounts, int interpolation_ms)
     : settings_(settings),
-      listener_(listener),
+      gateway_(gateway),
       match_(match),
       accounts_(accounts),
       welcome_(make_welcome(settings.name, match.settings().sim, interpolation_ms)),
       sessions_(settings.max_players),
-      by_connection_(listener.capacity()) {}
+      by_connection_(gateway.capacity()) {}
 
-void Lobby::on_message(ConnectionId id, const protocol::ClientMessage& message, Seconds now) {
+void SessionManager::on_message(ConnectionId id, const protocol::ClientMessage& message,
+                                Seconds now) {
   if (Session* session = session_of(id)) return handle(*session, message);
   const auto* hello = std::get_if<protocol::Hello>(&message);
-  if (hello == nullptr) return listener_.close(id, {Reason::bad_message, "expected a hello"});
+  if (hello == nullptr) return gateway_.close(id, {Reason::bad_message, "expected a hello"});
   if (const auto refusal = admit(id, *hello, now)) {
-    visits_.push_back({.kind = Visit::Kind::refused,
-                       .address = listener_.link(id).address(),
-                       .name = hello->name,
-                       .reason = refusal->reason});
-    listener_.close(id, *refusal);
+    connection_events_.push_back({.kind = ConnectionEvent::Kind::refused,
+                                  .address = gateway_.link(id).address(),
+                                  .name = hello->name,
+                                  .reason = refusal->reason});
+    gateway_.close(id, *refusal);
   }
 }
 
-std::optional<Goodbye> Lobby::admit(ConnectionId id, const protocol::Hello& hello, Seconds now) {
+std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::Hello& hello,
+                                             Seconds now) {
   if (auto refusal = check_versions(hello)) return refusal;
   if (closed_) return closed_;
-  protocol::Link& link = listener_.link(id);
-  const auto verdict = accounts_.identify(hello, link.remote_key(), link.address());
-  if (const auto* refusal = std::get_if<Goodbye>(&verdict)) return *refusal;
-  const auto& account = std::get<std::string>(verdict);
+  protocol::Link& link = gateway_.link(id);
+  const auto identified = accounts_.identify(hello, link.remote_key(), link.address());
+  if (const auto* refusal = std::get_if<Goodbye>(&identified)) return *refusal;
+  const auto& account = std::get<std::string>(identified);
 
   for (const auto& other : sessions_) {
     if (!other || other->account != account) continue;
-    listener_.close(other->connection, {Reason::replaced, "this account has logged in again"});
+    gateway_.close(other->connection, {Reason::replaced, "this account has logged in again"});
   }
   const auto free = std::find(sessions_.begin(), sessions_.end(), nullptr);
   if (free == sessions_.end()) {
@@ -86,9 +89,9 @@ std::optional<Goodbye> Lobby::admit(ConnectionId id, const protocol::Hello& hell
       Session{id, link, link.address(), slot, account, {name, hello.team, hello.player_class}});
   Session& session = **free;
   by_connection_[id] = &session;
-  listener_.accept(id);
+  gateway_.accept(id);
   accounts_.open(slot, account, name);
-  visits_.push_back(visit_of(Visit::Kind::admitted, session));
+  connection_events_.push_back(connection_event_of(ConnectionEvent::Kind::admitted, session));
 
   welcome_.slot = slot;
   session.send(welcome_);
@@ -96,7 +99,7 @@ std::optional<Goodbye> Lobby::admit(ConnectionId id, const protocol::Hello& hell
   return std::nullopt;
 }
 
-void Lobby::handle(Session& session, const protocol::ClientMessage& message) {
+void SessionManager::handle(Session& session, const protocol::ClientMessage& message) {
   const bool joined = match_.player(session.slot) != nullptr;
   std::visit(Overloaded{[&](protocol::LevelRequest request) {
                           if (request.epoch != epoch() || session.has_level) return;
@@ -117,7 +120,7 @@ void Lobby::handle(Session& session, const protocol::ClientMessage& message) {
              message);
 }
 
-void Lobby::chat(Session& session, const protocol::Chat& chat) {
+void SessionManager::chat(Session& session, const protocol::Chat& chat) {
   if (!session.muted && match_.say(session.slot, chat.text, chat.team_only)) return;
   session.private_events.push_back({.type = EventType::chat,
                                     .text = session.muted
@@ -125,55 +128,55 @@ void Lobby::chat(Session& session, const protocol::Chat& chat) {
                                                 : "Not sent: you are chatting too fast."});
 }
 
-void Lobby::on_closed(ConnectionId id, Reason reason, Seconds now) {
+void SessionManager::on_closed(ConnectionId id, Reason reason, Seconds now) {
   const std::unique_ptr<Session> session = std::move(sessions_[session_of(id)->slot]);
   by_connection_[id] = nullptr;
-  visits_.push_back(visit_of(Visit::Kind::ended, *session, reason));
+  connection_events_.push_back(connection_event_of(ConnectionEvent::Kind::ended, *session, reason));
   accounts_.close(session->slot);
   const game::Player* player = match_.player(session->slot);
   if (player == nullptr) return;
-  if (absentees_.size() == limits::absentees) absentees_.pop_front();
-  absentees_.push_back(
+  if (resumable_.size() == limits::resumable_players) resumable_.pop_front();
+  resumable_.push_back(
       {session->account, *player, session->muted, now + settings_.resume_ms / 1000.0});
   match_.leave(session->slot);
 }
 
-void Lobby::update(Seconds now) {
-  while (!absentees_.empty() && absentees_.front().until < now) absentees_.pop_front();
+void SessionManager::update(Seconds now) {
+  while (!resumable_.empty() && resumable_.front().until < now) resumable_.pop_front();
   for (const auto& session : sessions_) {
     if (!session || session->stream) continue;
     if (session->has_level) {
       start(*session);
     } else if (now > session->level_deadline) {
-      listener_.close(session->connection, {Reason::too_slow, "the level took too long to load"});
+      gateway_.close(session->connection, {Reason::too_slow, "the level took too long to load"});
     }
   }
   levels_.send_chunks(sessions_);
 }
 
-void Lobby::start(Session& session) {
+void SessionManager::start(Session& session) {
   if (match_.player(session.slot) == nullptr) {
     const std::optional<int> xp = accounts_.first_aid_xp(session.slot);
     if (!xp) return;
-    session.newcomer.first_aid_xp = *xp;
-    const auto absentee =
-        std::find_if(absentees_.begin(), absentees_.end(),
-                     [&](const Absentee& gone) { return gone.account == session.account; });
-    if (absentee == absentees_.end()) {
-      match_.join(session.slot, session.newcomer);
+    session.join_info.first_aid_xp = *xp;
+    const auto resumable =
+        std::find_if(resumable_.begin(), resumable_.end(),
+                     [&](const ResumablePlayer& gone) { return gone.account == session.account; });
+    if (resumable == resumable_.end()) {
+      match_.join(session.slot, session.join_info);
     } else {
-      match_.resume(session.slot, session.newcomer, absentee->player);
-      session.muted = session.muted || absentee->muted;
-      absentees_.erase(absentee);
+      match_.resume(session.slot, session.join_info, resumable->player);
+      session.muted = session.muted || resumable->muted;
+      resumable_.erase(resumable);
     }
   }
   const PlayerState& state = match_.player(session.slot)->state;
-  session.stream = std::make_unique<Stream>(Stream{
+  session.stream = std::make_unique<ClientStream>(ClientStream{
       InputBuffer(match_.settings().sim.tick_rate, {.yaw = state.yaw, .pitch = state.pitch})});
 }
 
-void Lobby::change_level(SharedPackage package, Seconds now) {
-  absentees_.clear();
+void SessionManager::change_level(SharedPackage package, Seconds now) {
+  resumable_.clear();
   levels_.change(*match_.arena(), std::move(package));
   for (const auto& session : sessions_) {
     if (session) levels_.offer(*session, now);

@@ -8,7 +8,7 @@
 namespace tallyho::net {
 
 /// A client was let in, turned away, or is gone.
-struct Visit {
+struct ConnectionEvent {
   enum class Kind : std::uint8_t { admitted, refused, ended };
 
   Kind kind = Kind::admitted;
@@ -19,12 +19,12 @@ struct Visit {
   protocol::Reason reason = protocol::Reason::left;
 };
 
-/// A client's way from hello to goodbye: admission, the level, a place in the match, and its
+/// A client's way from hello to goodbye: admission, the level, a player in the match, and its
 /// reliable messages from there on.
-class Lobby {
+class SessionManager {
  public:
-  Lobby(const NetSettings& settings, Listener& listener, game::Match& match, Accounts& accounts,
-        int interpolation_ms);
+  SessionManager(const NetSettings& settings, Gateway& gateway, game::Match& match,
+                 Accounts& accounts, int interpolation_ms);
 
   void on_message(ConnectionId id, const protocol::ClientMessage& message, Seconds now);
   void on_closed(ConnectionId id, protocol::Reason reason, Seconds now);
@@ -35,19 +35,19 @@ class Lobby {
   /// Offers the match's present arena to everybody.
   void change_level(SharedPackage package, Seconds now);
 
-  /// From now on, newcomers get this answer.
-  void close_doors(protocol::Goodbye goodbye) { closed_ = std::move(goodbye); }
+  /// From now on, every hello gets this answer.
+  void refuse_joins(protocol::Goodbye goodbye) { closed_ = std::move(goodbye); }
 
   Session* session_of(ConnectionId id) const { return by_connection_[id]; }
   const Sessions& sessions() const { return sessions_; }
   protocol::Epoch epoch() const { return levels_.epoch(); }
 
   /// For the caller to read and clear.
-  std::vector<Visit>& visits() { return visits_; }
+  std::vector<ConnectionEvent>& connection_events() { return connection_events_; }
 
  private:
   /// A player whose client has gone, and may be back.
-  struct Absentee {
+  struct ResumablePlayer {
     std::string account;
     game::Player player;
     bool muted = false;
@@ -61,7 +61,7 @@ class Lobby {
   void start(Session& session);
 
   const NetSettings& settings_;
-  Listener& listener_;
+  Gateway& gateway_;
   game::Match& match_;
   Accounts& accounts_;
   protocol::Welcome welcome_;
@@ -69,8 +69,8 @@ class Lobby {
   LevelSender levels_;
   Sessions sessions_;
   std::vector<Session*> by_connection_;
-  std::deque<Absentee> absentees_;  ///< the longest gone first
-  std::vector<Visit> visits_;
+  std::deque<ResumablePlayer> resumable_;  ///< the longest gone first
+  std::vector<ConnectionEvent> connection_events_;
 };
 
 }  // namespace tallyho::net

@@ -7,18 +7,18 @@
 
 namespace tallyho {
 
-void Vicinity::cover(const Box& region) {
+void BrushCache::cover(const Box& region) {
   if (brushes_for(region)) return;
   region_ = region.grown(spare_);
   count_ = world_.gather(region_, brushes_);
 }
 
-void Vicinity::prefetch() const {
+void BrushCache::prefetch() const {
   for (const Brush* brush : std::span(brushes_).first(count_.value_or(0)))
     tallyho::prefetch(*brush);
 }
 
-Trace Vicinity::sweep(const Box& hull, Vec3 from, Vec3 to) const {
+Trace BrushCache::sweep(const Box& hull, Vec3 from, Vec3 to) const {
   Sweep sweep(hull, from, to);
   const auto brushes = brushes_for(sweep.bounds());
   if (!brushes) return world_.sweep(hull, from, to);
@@ -28,7 +28,7 @@ Trace Vicinity::sweep(const Box& hull, Vec3 from, Vec3 to) const {
   return sweep.trace();
 }
 
-bool Vicinity::is_solid(const Box& hull, Vec3 position) const {
+bool BrushCache::is_solid(const Box& hull, Vec3 position) const {
   const Box box = hull.moved(position);
   const auto brushes = brushes_for(box);
   if (!brushes) return world_.is_solid(hull, position);
@@ -37,7 +37,7 @@ bool Vicinity::is_solid(const Box& hull, Vec3 position) const {
   });
 }
 
-std::optional<std::span<const Brush* const>> Vicinity::brushes_for(const Box& box) const {
+std::optional<std::span<const Brush* const>> BrushCache::brushes_for(const Box& box) const {
   if (!count_ || !region_.contains(box.min) || !region_.contains(box.max)) return std::nullopt;
   return std::span(brushes_).first(*count_);
 }

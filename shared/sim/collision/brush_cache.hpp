@@ -8,10 +8,10 @@ namespace tallyho {
 
 /// The solids about one place, gathered once for the many short queries of a few steps. Every
 /// answer is the World's own, to the bit: a query that leaves the region just takes longer.
-class Vicinity {
+class BrushCache {
  public:
   /// The world must outlive it. It gathers `spare` units more on each side than it is asked to.
-  explicit Vicinity(const World& world, float spare = 0) : world_(world), spare_(spare) {}
+  explicit BrushCache(const World& world, float spare = 0) : world_(world), spare_(spare) {}
 
   /// Moves to take in `region`, unless it does already.
   void cover(const Box& region);

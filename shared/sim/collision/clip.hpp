@@ -3,7 +3,7 @@
 #include "shared/sim/collision/world.hpp"
 
 // The exact part of every query: one box against the planes of one brush, in double precision.
-// World and Vicinity only choose which brushes to offer.
+// World and BrushCache only choose which brushes to offer.
 namespace tallyho {
 
 /// Whether `hull`, placed at `position`, reaches into the brush.

@@ -11,7 +11,7 @@
 // the end.
 namespace tallyho {
 
-/// A player's place on the server, and also the id of the player's entity.
+/// A player's index on the server, and also the id of the player's entity.
 using Slot = std::uint16_t;
 
 constexpr int max_slots = 1024;

@@ -42,15 +42,15 @@ bool is_ready(const PlayerState& state, Ability ability, const SimSettings& sett
          (uses == unlimited_uses || timers.uses_spent < uses);
 }
 
-AbilitySet fire_abilities(Mover& mover, Buttons freshly_pressed) {
+AbilitySet fire_abilities(MoveContext& move, Buttons freshly_pressed) {
   AbilitySet fired;
-  Buttons unanswered = mover.input.buttons;
+  Buttons unanswered = move.input.buttons;
   for (const Ability ability : all_abilities) {
-    const AbilitySettings& row = mover.settings.row(ability);
+    const AbilitySettings& row = move.settings.row(ability);
     const int asking = row.repeat ? unanswered : unanswered & freshly_pressed;
     if ((asking & bit_of(row.button)) == 0) continue;
-    if (!is_ready(mover.state, ability, mover.settings) || !try_ability(mover, ability)) continue;
-    start_run(mover.state, ability, mover.settings);
+    if (!is_ready(move.state, ability, move.settings) || !try_ability(move, ability)) continue;
+    start_run(move.state, ability, move.settings);
     fired.insert(ability);
     unanswered ^= bit_of(row.button);
   }

@@ -3,27 +3,26 @@
 namespace tallyho {
 namespace {
 
-bool may_stand(const Mover& mover) {
-  return !mover.input.holds(Button::crouch) &&
-         !mover.world.is_solid(hull_for(Duck::standing, mover.movement), mover.state.position);
+bool may_stand(const MoveContext& move) {
+  return !move.input.holds(Button::crouch) &&
+         !move.world.is_solid(hull_for(Duck::standing, move.movement), move.state.position);
 }
 
-Duck next_duck(const Mover& mover) {
+Duck next_duck(const MoveContext& move) {
   using enum Duck;
-  const PlayerState& state = mover.state;
+  const PlayerState& state = move.state;
   const bool touched_ground = state.air_ticks == 0;
   switch (state.duck) {
-    case standing: return mover.input.holds(Button::crouch) ? ducking : standing;
+    case standing: return move.input.holds(Button::crouch) ? ducking : standing;
     case ducking:
       if (state.duck_ticks > 0) return ducking;
       return state.on_ground ? ducked : duck_jump;
     case ducked:
-      if (may_stand(mover)) return standing;
+      if (may_stand(move)) return standing;
       if (touched_ground) return ducked;
-      return state.air_ticks < mover.settings.ticks(mover.movement.duck_air_ms) ? ducked
-                                                                                : duck_jump;
+      return state.air_ticks < move.settings.ticks(move.movement.duck_air_ms) ? ducked : duck_jump;
     case duck_jump:
-      if (may_stand(mover)) return duck_jump_finish;
+      if (may_stand(move)) return duck_jump_finish;
       return touched_ground ? duck_jump_land : duck_jump;
     case duck_jump_land: return ducked;
     case duck_jump_finish: return standing;
@@ -39,12 +38,12 @@ Box hull_for(Duck duck, const MovementSettings& movement) {
   return {{-half, -half, 0}, {half, half, is_crouched(duck) ? crouched : movement.hull_height}};
 }
 
-void update_duck(Mover& mover) {
-  const Duck next = next_duck(mover);
-  if (mover.state.duck == Duck::standing && next == Duck::ducking) {
-    mover.state.duck_ticks = timer_for(mover.movement.duck_ms, mover.settings);
+void update_duck(MoveContext& move) {
+  const Duck next = next_duck(move);
+  if (move.state.duck == Duck::standing && next == Duck::ducking) {
+    move.state.duck_ticks = timer_for(move.movement.duck_ms, move.settings);
   }
-  mover.state.duck = next;
+  move.state.duck = next;
 }
 
 }  // namespace tallyho

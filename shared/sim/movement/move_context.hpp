@@ -9,12 +9,12 @@
 namespace tallyho {
 
 /// One player in the middle of a step: all that the step's parts may read or change.
-struct Mover {
+struct MoveContext {
   PlayerState& state;
   const Input input;  ///< with nothing pressed while the player is down
   const SimSettings& settings;
   const MovementSettings& movement;
-  const Vicinity& world;
+  const BrushCache& world;
 
   Box hull() const { return hull_of(state, settings); }
   Trace sweep(Vec3 from, Vec3 to) const { return world.sweep(hull(), from, to); }
@@ -44,7 +44,7 @@ constexpr bool is_crouched(Duck duck) {
 Box hull_for(Duck duck, const MovementSettings& movement);
 
 /// Makes at most one transition.
-void update_duck(Mover& mover);
+void update_duck(MoveContext& move);
 
 /// Where the move axes point, at most 1 long: level, or along a view with `pitch`.
 Vec3 wish_of(const Input& input, Angle pitch = 0);
@@ -53,8 +53,8 @@ Vec3 wish_of(const Input& input, Angle pitch = 0);
 /// velocity that is already past it, so that a key cannot cancel a blast.
 float steer(float velocity, float top, float change, float brake_factor);
 
-void apply_friction(Mover& mover);
-void accelerate(Mover& mover);
+void apply_friction(MoveContext& move);
+void accelerate(MoveContext& move);
 
 /// Cuts horizontal speed back to `speed_cap`, keeping its direction and the vertical speed.
 void limit_speed(PlayerState& state, const SimSettings& settings);
@@ -63,9 +63,9 @@ void limit_speed(PlayerState& state, const SimSettings& settings);
 void limit_axes(PlayerState& state, const SimSettings& settings);
 
 /// The first pad that the player is in sets the velocity, on every tick spent in it.
-void touch_pads(Mover& mover);
+void touch_pads(MoveContext& move);
 
 /// Returns whether one took the player.
-bool touch_teleporters(Mover& mover);
+bool touch_teleporters(MoveContext& move);
 
 }  // namespace tallyho

@@ -18,11 +18,11 @@ inline Vec3 clipped(Vec3 velocity, Vec3 normal) {
 }
 
 /// Free travel for one tick: each surface takes away the speed that goes into it.
-Slide slide_in_air(const Mover& mover, Vec3 from, Vec3 velocity);
+Slide slide_in_air(const MoveContext& move, Vec3 from, Vec3 velocity);
 
 /// Travel at a level `velocity` for one tick, starting on a plane with the normal `ground`. The
 /// path rises and falls with walkable slopes at no cost in speed, and never climbs a steeper one.
-Slide slide_on_ground(const Mover& mover, Vec3 from, Vec3 velocity, Vec3 ground);
+Slide slide_on_ground(const MoveContext& move, Vec3 from, Vec3 velocity, Vec3 ground);
 
 /// A player who stands is no further than this above the ground.
 constexpr float ground_reach = 0.25F;
@@ -33,15 +33,15 @@ struct Footing {
 };
 
 /// Where the player would stand after sinking at most `depth` from `from`, if that is walkable.
-std::optional<Footing> find_footing(const Mover& mover, Vec3 from, float depth);
+std::optional<Footing> find_footing(const MoveContext& move, Vec3 from, float depth);
 
 /// One tick on ground with the normal `ground`, up and down steps.
-void travel_on_ground(Mover& mover, Vec3 ground);
+void travel_on_ground(MoveContext& move, Vec3 ground);
 
 /// One tick off the ground. Returns whether it touched any, even if only in passing.
-bool travel_in_air(Mover& mover);
+bool travel_in_air(MoveContext& move);
 
 /// Moves a player who is in a solid to a free spot close by, or back to `last_position`.
-void leave_solids(Mover& mover, Vec3 last_position);
+void leave_solids(MoveContext& move, Vec3 last_position);
 
 }  // namespace tallyho

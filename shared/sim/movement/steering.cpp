@@ -8,28 +8,28 @@ float axis_amount(std::int8_t axis) {
   return std::max(-1.0F, static_cast<float>(axis) / full_axis);
 }
 
-void steer_flight(Mover& mover) {
-  const MovementSettings& movement = mover.movement;
-  const Vec3 change = wish_of(mover.input, mover.state.pitch) *
-                      (movement.fly_acceleration * mover.settings.tick_seconds());
+void steer_flight(MoveContext& move) {
+  const MovementSettings& movement = move.movement;
+  const Vec3 change = wish_of(move.input, move.state.pitch) *
+                      (movement.fly_acceleration * move.settings.tick_seconds());
   for (const int axis : {0, 1, 2}) {
-    float& velocity = mover.state.velocity[axis];
+    float& velocity = move.state.velocity[axis];
     velocity = steer(velocity, movement.fly_speed, change[axis], movement.fly_brake_factor);
   }
 }
 
 /// Only speed along the wish is limited, which is why turning in the air gains speed.
-void run_or_strafe(Mover& mover) {
-  PlayerState& state = mover.state;
-  const MovementSettings& movement = mover.movement;
-  const Vec3 wish = wish_of(mover.input);
+void run_or_strafe(MoveContext& move) {
+  PlayerState& state = move.state;
+  const MovementSettings& movement = move.movement;
+  const Vec3 wish = wish_of(move.input);
   const Vec3 direction = normalized(wish);
   float wished_speed = length(wish) * movement.speed;
   if (state.on_ground && is_crouched(state.duck)) wished_speed *= movement.crouch_speed_factor;
 
   const float goal = state.on_ground ? wished_speed : std::min(wished_speed, movement.air_speed);
   const float lacking = goal - dot(state.velocity, direction);
-  const float most = movement.acceleration * wished_speed * mover.settings.tick_seconds();
+  const float most = movement.acceleration * wished_speed * move.settings.tick_seconds();
   if (lacking > 0) state.velocity += direction * std::min(lacking, most);
 }
 
@@ -50,20 +50,20 @@ float steer(float velocity, float top, float change, float brake_factor) {
   return against ? velocity + change * brake_factor : velocity;
 }
 
-void apply_friction(Mover& mover) {
-  const float speed = length(mover.state.velocity);
-  const float lost = std::max(speed, mover.movement.stop_speed) * mover.movement.friction *
-                     mover.settings.tick_seconds();
-  mover.state.velocity = lost < speed ? mover.state.velocity * ((speed - lost) / speed) : Vec3{};
+void apply_friction(MoveContext& move) {
+  const float speed = length(move.state.velocity);
+  const float lost = std::max(speed, move.movement.stop_speed) * move.movement.friction *
+                     move.settings.tick_seconds();
+  move.state.velocity = lost < speed ? move.state.velocity * ((speed - lost) / speed) : Vec3{};
 }
 
-void accelerate(Mover& mover) {
-  if (mover.input.forward == 0 && mover.input.right == 0) return;
-  if (!is_ready(mover.state, Ability::walk, mover.settings)) return;
-  if (is_running(mover.state, Ability::fly)) {
-    steer_flight(mover);
+void accelerate(MoveContext& move) {
+  if (move.input.forward == 0 && move.input.right == 0) return;
+  if (!is_ready(move.state, Ability::walk, move.settings)) return;
+  if (is_running(move.state, Ability::fly)) {
+    steer_flight(move);
   } else {
-    run_or_strafe(mover);
+    run_or_strafe(move);
   }
 }
 

@@ -40,24 +40,24 @@ Box likely_reach(const PlayerState& state, const SimSettings& settings) {
 
 /// The normal of the ground that the player starts the tick on. A player on the ground has no
 /// vertical speed, even on a slope, so this also notices one who was just placed there.
-std::optional<Vec3> ground_at_start(const Mover& mover) {
-  if (mover.state.velocity.z != 0 || is_running(mover.state, Ability::vault)) return std::nullopt;
-  const auto footing = find_footing(mover, mover.state.position, ground_reach);
+std::optional<Vec3> ground_at_start(const MoveContext& move) {
+  if (move.state.velocity.z != 0 || is_running(move.state, Ability::vault)) return std::nullopt;
+  const auto footing = find_footing(move, move.state.position, ground_reach);
   return footing ? std::optional(footing->normal) : std::nullopt;
 }
 
 /// Friction, acceleration and the move. Returns whether the player touched the ground.
-bool travel(Mover& mover, Vec3 ground) {
-  PlayerState& state = mover.state;
+bool travel(MoveContext& move, Vec3 ground) {
+  PlayerState& state = move.state;
   if (is_running(state, Ability::vault)) {
-    follow_vault(mover);
+    follow_vault(move);
     return state.on_ground;
   }
-  if (state.on_ground) apply_friction(mover);
-  accelerate(mover);
-  limit_axes(state, mover.settings);
-  if (!state.on_ground) return travel_in_air(mover);
-  travel_on_ground(mover, ground);
+  if (state.on_ground) apply_friction(move);
+  accelerate(move);
+  limit_axes(state, move.settings);
+  if (!state.on_ground) return travel_in_air(move);
+  travel_on_ground(move, ground);
   return state.on_ground;
 }
 
@@ -76,12 +76,12 @@ void stay_aloft(PlayerState& state) {
 
 StepResult step(const PlayerState& state, const Input& input, const SimSettings& settings,
                 const World& world) {
-  Vicinity vicinity(world);
-  return step(state, input, settings, vicinity);
+  BrushCache brush_cache(world);
+  return step(state, input, settings, brush_cache);
 }
 
 StepResult step(const PlayerState& state, const Input& input, const SimSettings& settings,
-                Vicinity& vicinity) {
+                BrushCache& brush_cache) {
   StepResult result{state};
   PlayerState& next = result.state;
   next.yaw = input.yaw;
@@ -94,21 +94,22 @@ StepResult step(const PlayerState& state, const Input& input, const SimSettings&
   }
 
   const bool alive = next.life == Life::alive;
-  vicinity.cover(likely_reach(next, settings));
-  Mover mover{next, alive ? input : input.released(), settings, settings.movement, vicinity};
-  const std::optional<Vec3> ground = ground_at_start(mover);
+  brush_cache.cover(likely_reach(next, settings));
+  MoveContext move{next, alive ? input : input.released(), settings, settings.movement,
+                   brush_cache};
+  const std::optional<Vec3> ground = ground_at_start(move);
   next.on_ground = ground.has_value();
 
   // A vault keeps the hull that its arc was swept with.
-  if (!is_running(next, Ability::vault)) update_duck(mover);
-  result.fired = fire_abilities(mover, static_cast<Buttons>(input.buttons & ~state.held));
-  const bool touched_ground = travel(mover, ground.value_or(up));
+  if (!is_running(next, Ability::vault)) update_duck(move);
+  result.fired = fire_abilities(move, static_cast<Buttons>(input.buttons & ~state.held));
+  const bool touched_ground = travel(move, ground.value_or(up));
   next.position = whole_world.closest_point(next.position);
-  leave_solids(mover, state.position);
+  leave_solids(move, state.position);
   touched_ground ? land(next, settings) : stay_aloft(next);
   if (alive) {
-    touch_pads(mover);
-    result.teleported = touch_teleporters(mover);
+    touch_pads(move);
+    result.teleported = touch_teleporters(move);
   }
   limit_axes(next, settings);
   limit_speed(next, settings);

@@ -21,7 +21,7 @@ StepResult step(const PlayerState& state, const Input& input, const SimSettings&
 
 /// The same bits, sooner, for a caller that keeps a vicinity for each player.
 StepResult step(const PlayerState& state, const Input& input, const SimSettings& settings,
-                Vicinity& vicinity);
+                BrushCache& brush_cache);
 
 /// The player's box, relative to the soles.
 Box hull_of(const PlayerState& state, const SimSettings& settings);

@@ -7,8 +7,8 @@ namespace tallyho {
 namespace {
 
 template <typename Trigger>
-const Trigger* first_touched(const std::vector<Trigger>& triggers, const Mover& mover) {
-  const Box body = mover.hull().moved(mover.state.position);
+const Trigger* first_touched(const std::vector<Trigger>& triggers, const MoveContext& move) {
+  const Box body = move.hull().moved(move.state.position);
   for (const Trigger& trigger : triggers) {
     if (overlaps(trigger.volume, body)) return &trigger;
   }
@@ -17,25 +17,25 @@ const Trigger* first_touched(const std::vector<Trigger>& triggers, const Mover& 
 
 }  // namespace
 
-void touch_pads(Mover& mover) {
-  const Pad* pad = first_touched(mover.world.geometry().pads, mover);
+void touch_pads(MoveContext& move) {
+  const Pad* pad = first_touched(move.world.geometry().pads, move);
   if (pad == nullptr) return;
-  PlayerState& state = mover.state;
-  abort_vault(state, mover.settings);
+  PlayerState& state = move.state;
+  abort_vault(state, move.settings);
   state.velocity = pad->velocity;
   state.on_ground = false;
   state.launched = true;
-  state.push_ticks = timer_for(std::max(mover.movement.push_ms, pad->flight_ms), mover.settings);
+  state.push_ticks = timer_for(std::max(move.movement.push_ms, pad->flight_ms), move.settings);
 }
 
-bool touch_teleporters(Mover& mover) {
-  const Teleporter* teleporter = first_touched(mover.world.geometry().teleporters, mover);
+bool touch_teleporters(MoveContext& move) {
+  const Teleporter* teleporter = first_touched(move.world.geometry().teleporters, move);
   if (teleporter == nullptr) return false;
-  PlayerState& state = mover.state;
-  abort_vault(state, mover.settings);
+  PlayerState& state = move.state;
+  abort_vault(state, move.settings);
   state.position = teleporter->destination;
   state.yaw = teleporter->yaw;
-  state.velocity = direction_of(teleporter->yaw) * mover.movement.teleport_speed;
+  state.velocity = direction_of(teleporter->yaw) * move.movement.teleport_speed;
   state.on_ground = false;
   return true;
 }

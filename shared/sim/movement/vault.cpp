@@ -41,31 +41,32 @@ Vec3 point_on_arc(const VaultArc& arc, int tick, int ticks) {
 }
 
 /// Sweeps the very segments that the vault will travel, so it needs no checks on the way.
-bool is_arc_clear(const Mover& mover, const VaultArc& arc) {
-  const int ticks = vault_ticks(mover.settings);
+bool is_arc_clear(const MoveContext& move, const VaultArc& arc) {
+  const int ticks = vault_ticks(move.settings);
   for (int tick = 0; tick < ticks; ++tick) {
     const Vec3 from = point_on_arc(arc, tick, ticks);
-    if (mover.sweep(from, point_on_arc(arc, tick + 1, ticks)).hit()) return false;
+    if (move.sweep(from, point_on_arc(arc, tick + 1, ticks)).hit()) return false;
   }
   return true;
 }
 
 /// Standable ground under the landing, or else above it in the zone.
-std::optional<Footing> settle_landing(const Mover& mover, Vec3 landing, const Box& zone) {
-  const float lowest = std::min(landing.z, zone.min.z) - mover.movement.vault_max_drop;
-  for (const float top : {landing.z + mover.movement.step_height, zone.max.z}) {
-    if (auto footing = find_footing(mover, {landing.x, landing.y, top}, top - lowest)) {
+std::optional<Footing> settle_landing(const MoveContext& move, Vec3 landing, const Box& zone) {
+  const float lowest = std::min(landing.z, zone.min.z) - move.movement.vault_max_drop;
+  for (const float top : {landing.z + move.movement.step_height, zone.max.z}) {
+    if (auto footing = find_footing(move, {landing.x, landing.y, top}, top - lowest)) {
       return footing;
     }
   }
   return std::nullopt;
 }
 
-std::optional<VaultArc> plan_arc(const Mover& mover, const Box& trigger, const LandingZone& zone) {
-  const PlayerState& state = mover.state;
+std::optional<VaultArc> plan_arc(const MoveContext& move, const Box& trigger,
+                                 const LandingZone& zone) {
+  const PlayerState& state = move.state;
   const auto landing = vault_landing(trigger, zone, state.position, direction_of(state.yaw));
   if (!landing) return std::nullopt;
-  const auto footing = settle_landing(mover, *landing, zone.bounds);
+  const auto footing = settle_landing(move, *landing, zone.bounds);
   if (!footing) return std::nullopt;
 
   VaultArc arc{.from = state.position,
@@ -74,8 +75,8 @@ std::optional<VaultArc> plan_arc(const Mover& mover, const Box& trigger, const L
                .from_yaw = state.yaw,
                .to_yaw = yaw_of(footing->position - state.position)};
   for (int i = 1; i <= arc_heights; ++i) {
-    arc.height = mover.movement.vault_max_height * static_cast<float>(i) / arc_heights;
-    if (is_arc_clear(mover, arc)) return arc;
+    arc.height = move.movement.vault_max_height * static_cast<float>(i) / arc_heights;
+    if (is_arc_clear(move, arc)) return arc;
   }
   return std::nullopt;
 }
@@ -100,16 +101,16 @@ std::optional<Vec3> vault_landing(const Box& trigger, const LandingZone& zone, V
   return to_float(start + direction * (*near_edge + (far_edge - *near_edge) * zone.weight));
 }
 
-bool try_vault(Mover& mover) {
-  PlayerState& state = mover.state;
+bool try_vault(MoveContext& move) {
+  PlayerState& state = move.state;
   if (!state.on_ground || state.duck == Duck::ducking || is_running(state, Ability::fly)) {
     return false;
   }
-  const Box body = mover.hull().moved(state.position);
-  for (const Vault& vault : mover.world.geometry().vaults) {
+  const Box body = move.hull().moved(state.position);
+  for (const Vault& vault : move.world.geometry().vaults) {
     if (!vault.trigger.overlaps(body)) continue;
     for (const LandingZone& zone : vault.zones) {
-      if (const auto arc = plan_arc(mover, vault.trigger, zone)) {
+      if (const auto arc = plan_arc(move, vault.trigger, zone)) {
         state.vault = *arc;
         return true;
       }
@@ -118,10 +119,10 @@ bool try_vault(Mover& mover) {
   return false;
 }
 
-void follow_vault(Mover& mover) {
-  PlayerState& state = mover.state;
+void follow_vault(MoveContext& move) {
+  PlayerState& state = move.state;
   const VaultArc arc = state.vault;
-  const int ticks = vault_ticks(mover.settings);
+  const int ticks = vault_ticks(move.settings);
   const int tick = std::max(1, ticks + 1 - state.timers(Ability::vault).running_ticks);
   state.position = point_on_arc(arc, tick, ticks);
   state.yaw = wrap_angle(arc.from_yaw + wrap_angle(arc.to_yaw - arc.from_yaw) * tick / ticks);

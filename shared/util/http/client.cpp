@@ -8,12 +8,12 @@
 
 namespace tallyho::http {
 
-Response call(protocol::Address server, const Request& request, Seconds patience) {
-  const std::chrono::duration<Seconds> timeout(patience);
+Response call(protocol::Address server, const Request& request, Seconds timeout) {
+  const std::chrono::duration<Seconds> duration(timeout);
   httplib::Client client(ip_text(server.ip), server.port);
-  client.set_connection_timeout(timeout);
-  client.set_write_timeout(timeout);
-  client.set_read_timeout(timeout);
+  client.set_connection_timeout(duration);
+  client.set_write_timeout(duration);
+  client.set_read_timeout(duration);
 
   httplib::Request outgoing;
   outgoing.method = request.method;

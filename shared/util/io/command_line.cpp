@@ -13,7 +13,7 @@ std::string placeholder_of(std::string_view usage) { return std::string(split(us
 
 /// Numbers in flags are read, and refused, exactly as numbers in settings are.
 template <typename Number>
-void add_number(Command& command, std::string_view usage, Number& value, Range<Number> range,
+void add_number(Subcommand& command, std::string_view usage, Number& value, Range<Number> range,
                 const std::string& help) {
   SettingTable table;
   table.add(flag_of(usage), value, range, help);
@@ -42,45 +42,45 @@ void require_known_commands(const CLI::App* app, const std::vector<std::string>&
 
 std::string_view program_version() { return TALLYHO_VERSION; }
 
-Command Command::subcommand(const std::string& name, const std::string& help) {
+Subcommand Subcommand::subcommand(const std::string& name, const std::string& help) {
   app_->require_subcommand(1);
   CLI::App* command = app_->add_subcommand(name, help);
   command->require_subcommand(0, 1);
   return {*command, *result_};
 }
 
-void Command::argument(const std::string& name, std::string& value, const std::string& help) {
+void Subcommand::argument(const std::string& name, std::string& value, const std::string& help) {
   app_->add_option(name, value, help)->required()->type_name("");
 }
 
-void Command::flag(const std::string& name, bool& value, const std::string& help) {
+void Subcommand::flag(const std::string& name, bool& value, const std::string& help) {
   app_->add_flag(name, value, help);
 }
 
-void Command::option(std::string_view usage, std::string& value, const std::string& help) {
+void Subcommand::option(std::string_view usage, std::string& value, const std::string& help) {
   const auto parse = [&value](std::string_view text) { value = text; };
   option(usage, parse, value.empty() ? help : fmt::format("{} [{}]", help, value));
 }
 
-void Command::option(std::string_view usage, int& value, Range<int> range,
-                     const std::string& help) {
+void Subcommand::option(std::string_view usage, int& value, Range<int> range,
+                        const std::string& help) {
   add_number(*this, usage, value, range, help);
 }
 
-void Command::option(std::string_view usage, float& value, Range<float> range,
-                     const std::string& help) {
+void Subcommand::option(std::string_view usage, float& value, Range<float> range,
+                        const std::string& help) {
   add_number(*this, usage, value, range, help);
 }
 
-void Command::option(std::string_view usage, std::vector<std::string>& values,
-                     const std::string& help) {
+void Subcommand::option(std::string_view usage, std::vector<std::string>& values,
+                        const std::string& help) {
   app_->add_option(flag_of(usage), values, help)
       ->type_name(placeholder_of(usage))
       ->allow_extra_args(false);
 }
 
-void Command::option(std::string_view usage, const std::function<void(std::string_view)>& parse,
-                     const std::string& help) {
+void Subcommand::option(std::string_view usage, const std::function<void(std::string_view)>& parse,
+                        const std::string& help) {
   const auto parse_naming_flag = [parse, flag = flag_of(usage)](const std::string& text) {
     try {
       parse(text);
@@ -93,7 +93,7 @@ void Command::option(std::string_view usage, const std::function<void(std::strin
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
-void Command::on_run(Action action) {
+void Subcommand::on_run(Action action) {
   app_->callback([result = result_, action = std::move(action)] { *result = action(); });
 }
 

@@ -20,11 +20,11 @@ std::string_view program_version();
 
 /// One command of a program. A thin face on CLI11, whose header is too slow to compile into every
 /// file that adds a command. Variables must live as long as the action: let it own them.
-class Command {
+class Subcommand {
  public:
   using Action = std::function<ExitCode()>;
 
-  Command subcommand(const std::string& name, const std::string& help);
+  Subcommand subcommand(const std::string& name, const std::string& help);
 
   /// A required positional argument.
   void argument(const std::string& name, std::string& value, const std::string& help);
@@ -43,7 +43,7 @@ class Command {
 
  private:
   friend class Program;
-  Command(CLI::App& app, ExitCode& result) : app_(&app), result_(&result) {}
+  Subcommand(CLI::App& app, ExitCode& result) : app_(&app), result_(&result) {}
 
   CLI::App* app_;
   ExitCode* result_;
@@ -54,7 +54,7 @@ class Program {
   Program(const std::string& name, const std::string& help);
   ~Program();
 
-  Command root() { return {*app_, result_}; }
+  Subcommand root() { return {*app_, result_}; }
 
   /// Runs the command named, or `default_command` when none is. An error becomes one line on
   /// stderr and its exit code.

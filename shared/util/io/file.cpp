@@ -29,17 +29,17 @@ std::string last_error() { return std::generic_category().message(errno); }
       located(path, 0, "cannot be written: " + std::generic_category().message(error)));
 }
 
-struct Draft {
+struct TemporaryFile {
   std::string path;
   int descriptor;
 
-  explicit Draft(const std::string& final_path)
+  explicit TemporaryFile(const std::string& final_path)
       : path(final_path + ".XXXXXX"), descriptor(mkostemp(path.data(), O_CLOEXEC)) {
     if (descriptor < 0) throw_unwritable(final_path, errno);
   }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() {
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile() {
     close(descriptor);
     unlink(path.c_str());
   }
@@ -102,7 +102,7 @@ bool create_whole_file(const std::string& path,
   create_directories(folder, error);
   if (error) throw_unwritable(path, error.value());
 
-  const Draft draft(path);
+  const TemporaryFile draft(path);
   fill(draft.path);
   if (fsync(draft.descriptor) != 0) throw_unwritable(path, errno);
   if (!rename_without_replacing(draft.path.c_str(), path.c_str())) {

@@ -18,7 +18,7 @@ function toast(text, className) {
 const complain = (error) => toast(error.message, "red");
 
 /** @param {string} action @param {object} fields */
-function order(action, fields = {}) {
+function command(action, fields = {}) {
   return sendOrder(action, fields).then(({ message }) => toast(message, "good"), complain);
 }
 
@@ -26,7 +26,7 @@ function order(action, fields = {}) {
 function makeBanLine({ target, reason, expires_at: end }) {
   const span = end === null ? "for good" : `until ${new Date(end * 1000).toLocaleString()}`;
   const lift = make("button", "", "Unban");
-  lift.onclick = () => order("unban", { target }).then(showBans);
+  lift.onclick = () => command("unban", { target }).then(showBans);
   return make("li", "", make("span", "", [target, span, reason].filter(Boolean).join(" · ")), lift);
 }
 
@@ -48,12 +48,12 @@ function wirePlayerActions(selected) {
       reasonInput.value = "";
     };
   };
-  onClick("mute", ({ account, muted }) => order(muted ? "unmute" : "mute", { player: account }));
-  onClick("kick", ({ account }, reason) => order("kick", { player: account, reason }));
+  onClick("mute", ({ account, muted }) => command(muted ? "unmute" : "mute", { player: account }));
+  onClick("kick", ({ account }, reason) => command("kick", { player: account, reason }));
   onClick("ban", ({ account, name }, reason) => {
     const given = prompt(`Ban ${name} for how many minutes? Leave it empty for good.`, "60");
     if (given === null) return;
-    order("ban", { target: account, reason, minutes: given.trim() ? Number(given) : undefined });
+    command("ban", { target: account, reason, minutes: given.trim() ? Number(given) : undefined });
   });
 }
 
@@ -63,15 +63,15 @@ export function wireAdmin(selected) {
   byId("say").onsubmit = (event) => {
     event.preventDefault();
     const input = find("say-text", HTMLInputElement);
-    order("say", { text: input.value });
+    command("say", { text: input.value });
     input.value = "";
   };
   byId("change-map").onclick = () => {
     const map = find("maps", HTMLSelectElement).value;
-    if (confirm(`End this match, and start one on ${map}?`)) order("map", { map });
+    if (confirm(`End this match, and start one on ${map}?`)) command("map", { map });
   };
   byId("drain").onclick = () => {
-    if (confirm("Refuse new players, and shut down after this match?")) order("drain");
+    if (confirm("Refuse new players, and shut down after this match?")) command("drain");
   };
   byId("show-bans").onclick = showBans;
   byId("close-bans").onclick = () => find("bans-dialog", HTMLDialogElement).close();

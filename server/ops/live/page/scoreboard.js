@@ -38,7 +38,7 @@ function makeRow(onClick) {
 
 export class Scoreboard {
   #body = byId("players");
-  /** By account, since a slot may pass to a newcomer. @type {Map<string, ReturnType<makeRow>>} */
+  /** By account, since a slot may pass to another player. @type {Map<string, ReturnType<makeRow>>} */
   #rows = new Map();
   /** @type {Player[]} */
   #players = [];
