@@ -7,6 +7,8 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_program(FLATC flatc REQUIRED)
+find_program(PYTHON python3 REQUIRED)
+find_package(utf8cpp REQUIRED)
 find_library(RECAST Recast REQUIRED)
 find_library(DETOUR Detour REQUIRED)
 

@@ -2,12 +2,18 @@ add_subdirectory(crypto)
 add_subdirectory(token)
 
 file(GLOB schemas CONFIGURE_DEPENDS schema/*.fbs)
+
+# The enums are written while configuring, as shared/ needs them before anything is compiled.
+set(generator ${CMAKE_CURRENT_SOURCE_DIR}/schema/generate_enums.py)
+execute_process(COMMAND ${PYTHON} ${generator} COMMAND_ERROR_IS_FATAL ANY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${schemas} ${generator})
+
 set(generated_folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
 list(TRANSFORM schemas REPLACE "^.*/(.*)\\.fbs$" "${generated_folder}/\\1_generated.h"
      OUTPUT_VARIABLE headers)
 add_custom_command(
   OUTPUT ${headers}
-  COMMAND ${FLATC} --cpp --scoped-enums -o ${generated_folder} ${schemas}
+  COMMAND ${FLATC} --cpp --scoped-enums --gen-mutable -o ${generated_folder} ${schemas}
   DEPENDS ${schemas})
 add_custom_target(tallyho_schemas DEPENDS ${headers})
 add_dependencies(generated tallyho_schemas)

@@ -132,7 +132,8 @@ tallyho_event to_c(const FrameClient::ShownEvent& shown, const Space& space) {
                        .team = may_be_spectator ? team_to_c(event.team) : side_to_c(event.team),
                        .value = event.value,
                        .position = space.vector_out(event.position),
-                       .yaw = shown.facing ? space.yaw_out(*shown.facing) : 0};
+                       .yaw = shown.facing ? space.yaw_out(*shown.facing) : 0,
+                       .tick = static_cast<std::uint32_t>(event.tick)};
   copy_text(result.text, event.text);
   return result;
 }

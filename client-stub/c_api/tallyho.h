@@ -53,14 +53,21 @@ enum {
   TALLYHO_SPACE_Y_UP_LEFT_HANDED = 2
 };
 
+/* From the schema: Team */
 enum {
   TALLYHO_TEAM_NONE = 0, /* when you ask for a team: the server picks one */
   TALLYHO_TEAM_RED = 1,
   TALLYHO_TEAM_BLUE = 2,
   TALLYHO_TEAM_SPECTATOR = 3
 };
+/* End */
 
-enum { TALLYHO_CLASS_SOLDIER = 0, TALLYHO_CLASS_MEDIC = 1 };
+/* From the schema: PlayerClass */
+enum {
+  TALLYHO_CLASS_SOLDIER = 0,
+  TALLYHO_CLASS_MEDIC = 1
+};
+/* End */
 
 /* An entity id that names nothing: the level, the server, or empty hands. */
 enum { TALLYHO_NO_ENTITY = 0xFFFF };
@@ -105,6 +112,7 @@ TALLYHO_API const char* tallyho_version(void);
 
 /* ---- Each frame ---- */
 
+/* From the schema: Button */
 enum {
   TALLYHO_BUTTON_JUMP = 1,
   TALLYHO_BUTTON_CROUCH = 2,
@@ -114,6 +122,7 @@ enum {
   TALLYHO_BUTTON_REVIVE = 32,
   TALLYHO_BUTTON_USE = 64
 };
+/* End */
 
 /* What the player is doing now. Every number must be finite. */
 typedef struct tallyho_input {
@@ -134,15 +143,17 @@ TALLYHO_API tallyho_result tallyho_update(tallyho_client client, double now,
 
 /* ---- What to draw. These answer for the moment of the last update. ---- */
 
+/* From the schema: PoseFlags */
 enum {
   TALLYHO_FLAG_ON_GROUND = 1,
   TALLYHO_FLAG_CROUCHED = 2,
   TALLYHO_FLAG_FLYING = 4,
   TALLYHO_FLAG_VAULTING = 8,
-  TALLYHO_FLAG_FIRING = 16,    /* the rifle is cooling down from a shot */
-  TALLYHO_FLAG_DOWN = 32,      /* a player who waits to be revived or to respawn */
+  TALLYHO_FLAG_FIRING = 16, /* the rifle is cooling down from a shot */
+  TALLYHO_FLAG_DOWN = 32, /* a player who waits to be revived or to respawn */
   TALLYHO_FLAG_SPECTATING = 64 /* the local player, while out of the world */
 };
+/* End */
 
 /* The local player, predicted. It moves smoothly between ticks, and the server's corrections are
  * eased in. Spawns and teleports are not: each arrives at once, with an event. */
@@ -164,13 +175,15 @@ typedef struct tallyho_player {
 TALLYHO_API tallyho_result tallyho_get_player(tallyho_client client, tallyho_player* player);
 
 /* Each says what the entity's `state` holds. */
+/* From the schema: EntityKind */
 enum {
-  TALLYHO_KIND_PLAYER = 0,  /* TALLYHO_CLASS_* */
-  TALLYHO_KIND_PACK = 1,    /* 1 while it sinks away */
+  TALLYHO_KIND_PLAYER = 0, /* its class */
+  TALLYHO_KIND_PACK = 1, /* 1 while it sinks away */
   TALLYHO_KIND_GRENADE = 2, /* 0 */
   TALLYHO_KIND_CHICKEN = 3, /* its stage of growth, from 0 */
-  TALLYHO_KIND_FOX = 4      /* 0 wandering, 1 hunting, 2 carrying, 3 held */
+  TALLYHO_KIND_FOX = 4 /* 0 wandering, 1 hunting, 2 carrying, 3 held */
 };
+/* End */
 
 /* Anything but the local player, interpolated. It is shown slightly in the past, and the server
  * judges shots by what was shown. */
@@ -193,6 +206,7 @@ typedef struct tallyho_entity {
 TALLYHO_API tallyho_result tallyho_get_entity(tallyho_client client, uint32_t index,
                                               tallyho_entity* entity);
 
+/* From the schema: Ability */
 enum {
   TALLYHO_ABILITY_VAULT = 1,
   TALLYHO_ABILITY_WALL_JUMP = 2,
@@ -203,36 +217,39 @@ enum {
   TALLYHO_ABILITY_PACK = 7,
   TALLYHO_ABILITY_REVIVE = 8
 };
+/* End */
 
-/* Each names the fields that it fills. */
+/* Each names the fields that it fills.
+ *
+ * SPAWNED, TELEPORTED and ABILITY are about the local player alone, and the last two are predicted,
+ * so they come at once. SPAWNED is also the first event on each level. After SPAWNED and TELEPORTED,
+ * set your view's yaw to the event's to face the way that the level intends.
+ *
+ * DAMAGED, PACK_TAKEN, PACK_CREDITED and XP_GAINED come only to their actor and their target. */
+/* From the schema: EventType */
 enum {
-  /* About the local player alone, who is the `actor`. After SPAWNED and TELEPORTED, set your view's
-   * yaw to the event's to face the way that the level intends. */
-  TALLYHO_EVENT_SPAWNED = 4,    /* position, yaw; also the first event on each level */
-  TALLYHO_EVENT_ABILITY = 8,    /* position, value: TALLYHO_ABILITY_*; predicted, so at once */
-  TALLYHO_EVENT_TELEPORTED = 9, /* position, yaw; predicted */
-
-  /* Only when the local player is the actor or the target. */
-  TALLYHO_EVENT_DAMAGED = 10,       /* actor, target, value: health lost */
-  TALLYHO_EVENT_PACK_TAKEN = 15,    /* actor, target: the pack, value: health gained */
+  TALLYHO_EVENT_JOINED = 0, /* actor, team, text: the name */
+  TALLYHO_EVENT_LEFT = 1, /* actor, team, text: the name */
+  TALLYHO_EVENT_TEAM_CHANGED = 2, /* actor, team */
+  TALLYHO_EVENT_SPAWNED = 4, /* actor, position */
+  TALLYHO_EVENT_CHAT = 5, /* actor (none for the server), text */
+  TALLYHO_EVENT_TEAM_CHAT = 6, /* actor, team, text */
+  TALLYHO_EVENT_PHASE_CHANGED = 7, /* value: the phase, team: the winner, if any */
+  TALLYHO_EVENT_ABILITY = 8, /* actor, value: the ability */
+  TALLYHO_EVENT_TELEPORTED = 9, /* actor, position */
+  TALLYHO_EVENT_DAMAGED = 10, /* actor (none for the world), target, value: health lost */
+  TALLYHO_EVENT_KILLED = 11, /* actor (none for the world), target, position */
+  TALLYHO_EVENT_GRENADE_EXPLODED = 13, /* actor, target: the grenade, position */
+  TALLYHO_EVENT_PACK_TAKEN = 15, /* actor, target: the pack, value: health gained */
   TALLYHO_EVENT_PACK_CREDITED = 16, /* actor: the thrower, target: the receiver, value: score */
-  TALLYHO_EVENT_XP_GAINED = 19,     /* actor, value: First Aid XP */
-
-  /* About anyone. */
-  TALLYHO_EVENT_JOINED = 0,             /* actor, team, text: the name */
-  TALLYHO_EVENT_LEFT = 1,               /* actor, team, text: the name */
-  TALLYHO_EVENT_TEAM_CHANGED = 2,       /* actor, team */
-  TALLYHO_EVENT_CHAT = 5,               /* actor (TALLYHO_NO_ENTITY for the server), text */
-  TALLYHO_EVENT_TEAM_CHAT = 6,          /* actor, team, text */
-  TALLYHO_EVENT_PHASE_CHANGED = 7,      /* value: TALLYHO_PHASE_*, team: the winner, if any */
-  TALLYHO_EVENT_KILLED = 11,            /* actor, target, position */
-  TALLYHO_EVENT_GRENADE_EXPLODED = 13,  /* actor, target: the grenade, position */
-  TALLYHO_EVENT_REVIVED = 17,           /* actor, target */
-  TALLYHO_EVENT_LEVEL_UP = 20,          /* actor, value: the new First Aid level */
+  TALLYHO_EVENT_REVIVED = 17, /* actor, target */
+  TALLYHO_EVENT_XP_GAINED = 19, /* actor, value: First Aid XP gained */
+  TALLYHO_EVENT_LEVEL_UP = 20, /* actor, value: the new First Aid level */
   TALLYHO_EVENT_CHICKEN_DELIVERED = 23, /* actor, target: the chicken, team */
-  TALLYHO_EVENT_CHICKEN_CAUGHT = 24,    /* actor: the fox, target: the chicken */
-  TALLYHO_EVENT_CHICKEN_LOST = 25       /* actor: the fox, target: the chicken */
+  TALLYHO_EVENT_CHICKEN_CAUGHT = 24, /* actor: the fox, target: the chicken */
+  TALLYHO_EVENT_CHICKEN_LOST = 25 /* actor: the fox, target: the chicken */
 };
+/* End */
 
 typedef struct tallyho_event {
   uint32_t size;
@@ -243,26 +260,29 @@ typedef struct tallyho_event {
   tallyho_vec3 position;
   float yaw;
   char text[260];
+  uint32_t tick; /* the server's; 0 for an event about the local player alone */
 } tallyho_event;
 
-/* What happened in the last update: count `index` up from 0 until TALLYHO_NONE. An event belongs to
- * one update alone, however often a correction makes the library run its tick again. */
+/* What happened in the last update: count `index` up from 0 until TALLYHO_NONE. The server's events
+ * come in the order in which they happened. An event belongs to one update alone, however often a
+ * correction makes the library run its tick again. */
 TALLYHO_API tallyho_result tallyho_get_event(tallyho_client client, uint32_t index,
                                              tallyho_event* event);
 
 /* ---- The match ---- */
 
 /* Why a connection ended. */
+/* From the schema: Reason */
 enum {
-  TALLYHO_END_NONE = 0,     /* it has not */
-  TALLYHO_END_LEFT = 1,     /* the server closed it without a complaint */
-  TALLYHO_END_OUTDATED = 2, /* the server and this library cannot play together */
+  TALLYHO_END_NONE = 0, /* it has not ended */
+  TALLYHO_END_LEFT = 1, /* it was closed without a complaint */
+  TALLYHO_END_OUTDATED = 2, /* the server and the client cannot play together */
   TALLYHO_END_FULL = 3,
   TALLYHO_END_PASSWORD = 4,
   TALLYHO_END_BANNED = 5,
   TALLYHO_END_RESTARTING = 6,
   TALLYHO_END_KICKED = 7,
-  TALLYHO_END_TIMED_OUT = 8,   /* after 10 s with no answer */
+  TALLYHO_END_TIMED_OUT = 8, /* the other side has gone silent */
   TALLYHO_END_BAD_MESSAGE = 9, /* one side sent what the other cannot accept */
   TALLYHO_END_FLOODING = 10,
   TALLYHO_END_TOO_SLOW = 11, /* one side has stopped taking the other's messages */
@@ -270,11 +290,18 @@ enum {
   TALLYHO_END_TOKEN_REQUIRED = 13,
   TALLYHO_END_TOKEN_INVALID = 14,
   TALLYHO_END_TOKEN_EXPIRED = 15,
-  TALLYHO_END_TOO_MANY_CONNECTIONS = 16, /* from this address */
+  TALLYHO_END_TOO_MANY_CONNECTIONS = 16, /* from one address */
   TALLYHO_END_WRONG_SERVER_KEY = 17
 };
+/* End */
 
-enum { TALLYHO_PHASE_WARM_UP = 0, TALLYHO_PHASE_PLAY = 1, TALLYHO_PHASE_SCOREBOARD = 2 };
+/* From the schema: Phase */
+enum {
+  TALLYHO_PHASE_WARM_UP = 0,
+  TALLYHO_PHASE_PLAY = 1,
+  TALLYHO_PHASE_SCOREBOARD = 2
+};
+/* End */
 
 typedef struct tallyho_status {
   uint32_t size;

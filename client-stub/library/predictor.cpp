@@ -84,7 +84,7 @@ std::optional<Comparison> Predictor::reconcile(const protocol::SnapshotHeader& s
 
 void Predictor::count_correction(Intervention cause) {
   // A cause that only a newer server knows counts as a respawn.
-  ++stats_.corrections_by_cause[index_of(cause) < count_of<Intervention> ? index_of(cause) : 0];
+  ++stats_.corrections_by_cause[is_known(cause) ? index_of(cause) : 0];
 }
 
 void Predictor::count_misprediction(const Comparison& comparison,

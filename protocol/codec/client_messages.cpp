@@ -15,7 +15,8 @@ flatbuffers::Offset<wire::Hello> write(Builder& out, const Hello& hello) {
   if (hello.team) team = to_wire(*hello.team);
   return wire::CreateHello(out, static_cast<std::uint16_t>(hello.protocol_version),
                            static_cast<std::uint16_t>(hello.simulation_version), name, team,
-                           to_wire(hello.player_class), password, token);
+                           to_wire(hello.player_class), password, token,
+                           static_cast<wire::Capability>(hello.capabilities.bits));
 }
 
 flatbuffers::Offset<wire::LevelRequest> write(Builder& out, LevelRequest request) {
@@ -42,13 +43,14 @@ Bytes finish_client_message(Builder& out, flatbuffers::Offset<Body> body) {
 
 Hello read(Checker& check, const wire::Hello& from) {
   Hello hello{from.protocol_version(), from.simulation_version()};
-  // Another version's values may be out of our range, and it should hear that it is outdated.
+  // Another version's limits may be above ours, and it should hear that it is outdated.
   if (hello.protocol_version != protocol_version) return hello;
   hello.name = Checker::line(from.name(), max_name_bytes);
-  if (from.team()) hello.team = check.choice<Team>(*from.team());
-  hello.player_class = check.choice<PlayerClass>(from.player_class());
+  if (from.team()) hello.team = static_cast<Team>(*from.team());
+  hello.player_class = static_cast<PlayerClass>(from.player_class());
   hello.password = check.exact(from.password(), max_password_bytes);
   hello.token = check.exact(from.token(), max_token_bytes);
+  hello.capabilities = {static_cast<std::uint32_t>(from.capabilities())};
   return hello;
 }
 
@@ -58,8 +60,8 @@ ClientMessage read(Checker& check, const wire::ClientMessage& from) {
   if (const auto* request = from.body_as_LevelRequest()) return LevelRequest{request->epoch()};
   if (const auto* ready = from.body_as_LevelReady()) return LevelReady{ready->epoch()};
   if (const auto* choice = from.body_as_Choice()) {
-    return Choice{check.choice<Team>(choice->team()),
-                  check.choice<PlayerClass>(choice->player_class())};
+    return Choice{static_cast<Team>(choice->team()),
+                  static_cast<PlayerClass>(choice->player_class())};
   }
   if (const auto* chat = from.body_as_Chat()) {
     return Chat{Checker::line(chat->text(), max_chat_bytes), chat->team_only()};

@@ -30,6 +30,17 @@ using LevelHash = std::array<std::uint8_t, 32>;
 /// What a GameMessage, or a kind of message that this build does not know, decodes as.
 struct Ignored {};
 
+/// A bit for each Capability. A client of the first release has none.
+struct Capabilities {
+  std::uint32_t bits = 0;
+
+  /// Those of this build.
+  static constexpr Capabilities all() { return {(1U << count_of<Capability>)-1}; }
+  constexpr bool has(Capability capability) const {
+    return (bits >> index_of(capability) & 1) != 0;
+  }
+};
+
 struct Hello {
   int protocol_version = 0;
   int simulation_version = 0;
@@ -38,6 +49,7 @@ struct Hello {
   PlayerClass player_class = PlayerClass::soldier;
   std::string password;
   std::string token;
+  Capabilities capabilities;
 };
 
 struct LevelRequest {
@@ -89,7 +101,7 @@ struct MatchStatus {
   friend bool operator==(const MatchStatus&, const MatchStatus&) = default;
 };
 
-/// Events arrive without their velocity.
+/// Events arrive without their velocity, and with only the low 32 bits of their tick.
 struct Bulletin {
   Events events;
   std::vector<Standing> standings;
@@ -116,7 +128,7 @@ class BulletinWriter {
   ~BulletinWriter();
 
   /// A whole ServerMessage, valid until the next call.
-  ByteView encode(const BulletinView& bulletin);
+  ByteView encode(const BulletinView& bulletin, Capabilities reader);
 
  private:
   struct Parts;

@@ -3,7 +3,7 @@
 namespace tallyho::protocol {
 namespace {
 
-/// In the order of their bits.
+/// The first of PoseFlags, in order.
 constexpr std::array pose_flags{&Pose::on_ground, &Pose::crouched, &Pose::flying, &Pose::vaulting,
                                 &Pose::firing};
 

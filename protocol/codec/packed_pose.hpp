@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "protocol/codec/enums.hpp"
 #include "shared/sim/match/entity.hpp"
 
 namespace tallyho::protocol {
@@ -26,7 +27,7 @@ struct PackedPose {
   friend bool operator==(const PackedPose&, const PackedPose&) = default;
 
   static constexpr float steps_per_unit = 8;
-  static constexpr std::uint8_t resting_flag = 0x80;
+  static constexpr std::uint8_t resting_flag = 1U << index_of(PoseFlags::resting);
 };
 
 inline Vec3 position_of(const PackedPose& packed) {

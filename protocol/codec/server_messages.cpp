@@ -38,12 +38,13 @@ flatbuffers::Offset<wire::LevelChunk> write(Builder& out, const LevelChunk& chun
   return wire::CreateLevelChunk(out, chunk.epoch, write_vector(out, chunk.data));
 }
 
-flatbuffers::Offset<wire::Event> write(Builder& out, const Event& event) {
+flatbuffers::Offset<wire::Event> write(Builder& out, const Event& event, Capabilities reader) {
   const wire::Vec3 position = to_wire(event.position);
-  return wire::CreateEvent(out, static_cast<wire::EventType>(event.type), event.actor, event.target,
-                           to_wire(event.team), event.value,
-                           event.position == Vec3{} ? nullptr : &position,
-                           event.text.empty() ? 0 : out.CreateString(event.text));
+  return wire::CreateEvent(
+      out, static_cast<wire::EventType>(event.type), event.actor, event.target, to_wire(event.team),
+      event.value, event.position == Vec3{} ? nullptr : &position,
+      event.text.empty() ? 0 : out.CreateString(event.text),
+      reader.has(Capability::event_ticks) ? static_cast<std::uint32_t>(event.tick) : 0);
 }
 
 flatbuffers::Offset<wire::Standing> write(Builder& out, const Standing& row) {
@@ -57,17 +58,19 @@ flatbuffers::Offset<wire::MatchStatus> write(Builder& out, const MatchStatus& st
                                  status.red_score, status.blue_score);
 }
 
-flatbuffers::Offset<wire::Bulletin> write(Builder& out, const BulletinView& bulletin) {
-  const auto write_item = [&](const auto& item) { return write(out, item); };
-  const auto events = write_tables(out, bulletin.events, write_item);
-  const auto standings = write_tables(out, bulletin.standings, write_item);
+flatbuffers::Offset<wire::Bulletin> write(Builder& out, const BulletinView& bulletin,
+                                          Capabilities reader) {
+  const auto events = write_tables(out, bulletin.events,
+                                   [&](const Event& event) { return write(out, event, reader); });
+  const auto standings =
+      write_tables(out, bulletin.standings, [&](const Standing& row) { return write(out, row); });
   const auto departed = write_vector(out, bulletin.departed);
   return wire::CreateBulletin(out, events, standings, departed,
                               bulletin.status ? write(out, *bulletin.status) : 0);
 }
 
 flatbuffers::Offset<wire::Bulletin> write(Builder& out, const Bulletin& bulletin) {
-  return write(out, view_of(bulletin));
+  return write(out, view_of(bulletin), Capabilities::all());
 }
 
 flatbuffers::Offset<wire::GameMessage> write(Builder& out, Ignored /*message*/) {
@@ -101,7 +104,7 @@ LevelOffer read(Checker& check, const wire::LevelOffer& from) {
     std::copy_n(from.hash()->data(), offer.hash.size(), offer.hash.begin());
   }
   check.each(from.coops(), max_coops, [&](const wire::Coop* coop) {
-    offer.coops.push_back({check.choice<Team>(coop->team()), check.box(coop->bounds())});
+    offer.coops.push_back({static_cast<Team>(coop->team()), check.box(coop->bounds())});
   });
   return offer;
 }
@@ -113,22 +116,22 @@ LevelChunk read(Checker& check, const wire::LevelChunk& from) {
   return {from.epoch(), Bytes(data->data(), data->data() + data->size())};
 }
 
-/// A newer server's event types pass through, for the game to ignore.
 Event read(Checker& check, const wire::Event& from) {
   return {.type = static_cast<EventType>(from.type()),
           .actor = from.actor(),
           .target = from.target(),
-          .team = check.choice<Team>(from.team()),
+          .team = static_cast<Team>(from.team()),
           .value = from.value(),
           .position = from.position() != nullptr ? check.vector(*from.position()) : Vec3{},
-          .text = Checker::line(from.text(), max_text_bytes)};
+          .text = Checker::line(from.text(), max_text_bytes),
+          .tick = from.tick()};
 }
 
 Standing read(Checker& check, const wire::Standing& from) {
   return {.slot = read_slot(check, from.slot()),
           .name = Checker::line(from.name(), max_name_bytes),
-          .team = check.choice<Team>(from.team()),
-          .player_class = check.choice<PlayerClass>(from.player_class()),
+          .team = static_cast<Team>(from.team()),
+          .player_class = static_cast<PlayerClass>(from.player_class()),
           .score = from.score(),
           .kills = from.kills(),
           .deaths = from.deaths(),
@@ -145,8 +148,8 @@ Bulletin read(Checker& check, const wire::Bulletin& from) {
   check.each(from.departed(), max_bulletin_items,
              [&](Slot slot) { bulletin.departed.push_back(read_slot(check, slot)); });
   if (const auto* status = from.status()) {
-    bulletin.status = {check.choice<Phase>(status->phase()), status->end_tick(),
-                       status->red_score(), status->blue_score()};
+    bulletin.status = {static_cast<Phase>(status->phase()), status->end_tick(), status->red_score(),
+                       status->blue_score()};
   }
   return bulletin;
 }
@@ -180,10 +183,10 @@ BulletinWriter::BulletinWriter() : parts_(std::make_unique<Parts>()) {}
 
 BulletinWriter::~BulletinWriter() = default;
 
-ByteView BulletinWriter::encode(const BulletinView& bulletin) {
+ByteView BulletinWriter::encode(const BulletinView& bulletin, Capabilities reader) {
   Builder& out = parts_->out;
   out.Clear();
-  return finish_in_place(out, envelope(out, write(out, bulletin)));
+  return finish_in_place(out, envelope(out, write(out, bulletin, reader)));
 }
 
 std::optional<ServerMessage> decode_server_message(ByteView bytes) {

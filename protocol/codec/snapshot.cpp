@@ -19,7 +19,6 @@ EntityId read_id(Checker& check, EntityId id) {
   return check.require(id < entity_id_limit) ? id : 0;
 }
 
-/// A newer server's entity kinds pass through, for the game to ignore.
 EntityUpdate read(Checker& check, const wire::Entity& from) {
   const PackedPose pose{{from.x(), from.y(), from.z()},
                         from.yaw(),
@@ -28,7 +27,7 @@ EntityUpdate read(Checker& check, const wire::Entity& from) {
   const Status status{.kind = static_cast<EntityKind>(from.kind()),
                       .generation = from.generation(),
                       .warps = from.warps(),
-                      .team = check.choice<Team>(from.team()),
+                      .team = static_cast<Team>(from.team()),
                       .health = from.health(),
                       .state = from.state(),
                       .link = from.link()};
@@ -49,7 +48,7 @@ struct SnapshotWriter::Parts {
   Builder out{2048};
   SnapshotHeader header;
   PackedPosition origin{};
-  std::optional<wire::VaultArc> vault;
+
   std::vector<wire::AbilityTimers> abilities;
   std::vector<wire::Entity> entities;
   std::vector<wire::Move> moves;
@@ -66,12 +65,12 @@ void SnapshotWriter::begin(const SnapshotHeader& header, std::size_t max_bytes) 
   Parts& parts = *parts_;
   parts.header = header;
   parts.origin = origin_of(header.own);
-  parts.vault = to_wire(header.own.vault);
+
   list_busy_abilities(header.own, parts.abilities);
   parts.entities.clear();
   parts.moves.clear();
   parts.removed.clear();
-  const std::size_t used = snapshot_overhead_bytes + (parts.vault ? sizeof(wire::VaultArc) : 0) +
+  const std::size_t used = snapshot_overhead_bytes + own_fields_bytes(header.own) +
                            parts.abilities.size() * sizeof(wire::AbilityTimers);
   room_ = static_cast<std::ptrdiff_t>(max_bytes) - static_cast<std::ptrdiff_t>(used);
 }
@@ -103,18 +102,28 @@ void SnapshotWriter::add_removal(EntityId id) {
 }
 
 ByteView SnapshotWriter::finish() {
-  auto& [out, header, origin, vault, abilities, entities, moves, removed] = *parts_;
+  auto& [out, header, origin, abilities, entities, moves, removed] = *parts_;
   out.Clear();
   const auto move_list = write_structs(out, moves);
   const auto ability_list = write_structs(out, abilities);
   const auto entity_list = write_structs(out, entities);
   const auto removed_list = write_vector(out, removed);
   const wire::OwnState own = to_wire(header.own, header.interventions.count);
-  return finish_in_place(
-      out, wire::CreateSnapshot(
-               out, &own, header.tick, header.input, header.sequence, header.input_lead,
-               header.epoch, static_cast<wire::Intervention>(header.interventions.latest),
-               move_list, ability_list, entity_list, removed_list, vault ? &*vault : nullptr));
+  // The widest first, so that nothing needs padding.
+  wire::SnapshotBuilder table(out);
+  add_own_fields(table, header.own);
+  table.add_removed(removed_list);
+  table.add_entities(entity_list);
+  table.add_abilities(ability_list);
+  table.add_moves(move_list);
+  table.add_input(header.input);
+  table.add_tick(header.tick);
+  table.add_own(&own);
+  if (header.input_lead) table.add_input_lead(*header.input_lead);
+  table.add_sequence(header.sequence);
+  table.add_latest_intervention(static_cast<wire::Intervention>(header.interventions.latest));
+  table.add_epoch(header.epoch);
+  return finish_in_place(out, table.Finish());
 }
 
 bool decode_snapshot(ByteView bytes, Snapshot& snapshot) {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include <common_generated.h>
+#include <state_generated.h>
 
 #include "shared/sim/collision/geometry.hpp"
 #include "shared/sim/match/match_info.hpp"
@@ -66,10 +66,14 @@ auto write_tables(Builder& out, const Items& items, Write write) {
 
 inline wire::Vec3 to_wire(Vec3 v) { return {v.x, v.y, v.z}; }
 inline wire::Box to_wire(const Box& box) { return {to_wire(box.min), to_wire(box.max)}; }
+inline wire::VaultArc to_wire(const VaultArc& arc) {
+  return {to_wire(arc.from), to_wire(arc.to), arc.height, arc.exit_speed, arc.from_yaw, arc.to_yaw};
+}
 inline wire::Team to_wire(Team team) { return static_cast<wire::Team>(team); }
 inline wire::PlayerClass to_wire(PlayerClass kind) { return static_cast<wire::PlayerClass>(kind); }
 
 /// Converts values from the wire. A bad one becomes a harmless default and fails the whole message.
+/// Enums are not checked: a newer peer may know more values, so their users allow for any.
 class Checker {
  public:
   /// Nothing that is sent is larger, and products of such numbers stay finite.
@@ -98,11 +102,6 @@ class Checker {
     const Box box{vector(from.min()), vector(from.max())};
     require(box.contains(box.min));
     return box;
-  }
-
-  template <typename Enum, typename WireEnum>
-  Enum choice(WireEnum value) {
-    return require(index_of(value) < count_of<Enum>) ? static_cast<Enum>(value) : Enum{};
   }
 
   /// A struct that the message cannot do without.

@@ -126,8 +126,10 @@ Match::Match(const MatchSettings& settings, std::shared_ptr<const Arena> arena, 
 Match::~Match() = default;
 
 bool Match::apply(const MatchCommand& command) {
+  const std::size_t earlier_events = state_->events.size();
   const bool accepted =
       std::visit([this](const auto& kind) { return apply_to(*state_, kind); }, command);
+  for (Event& event : std::span(state_->events).subspan(earlier_events)) event.tick = tick();
   if (observer_) observer_(command);
   return accepted;
 }

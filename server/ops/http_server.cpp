@@ -36,17 +36,17 @@ int listen_on(protocol::Address& address) {
   auto* const generic = reinterpret_cast<sockaddr*>(&name);
   socklen_t size = sizeof name;
   const int yes = 1;
-  const int gateway = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-  if (setsockopt(gateway, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
-      bind(gateway, generic, size) != 0 || listen(gateway, SOMAXCONN) != 0 ||
-      getsockname(gateway, generic, &size) != 0) {
+  const int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  if (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
+      bind(listener, generic, size) != 0 || listen(listener, SOMAXCONN) != 0 ||
+      getsockname(listener, generic, &size) != 0) {
     const std::string cause = std::generic_category().message(errno);
-    close(gateway);
+    close(listener);
     throw EnvironmentError(
         fmt::format("cannot use HTTP address {}: {}", to_string(address), cause));
   }
   address.port = ntohs(name.sin_port);
-  return gateway;
+  return listener;
 }
 
 /// The library returns a pointer to a lone int as one to a union, for which it is misaligned.
@@ -107,7 +107,7 @@ class Server::Loop {
     MHD_run(daemon_);
     poll_replies(std::numeric_limits<Seconds>::max());
     MHD_stop_daemon(daemon_);
-    close(gateway_);
+    close(listener_);
   }
 
   protocol::Address address() const { return address_; }
@@ -143,7 +143,7 @@ class Server::Loop {
     };
     MHD_Daemon* daemon = MHD_start_daemon(
         MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, nullptr, nullptr, on_request, this,   //
-        MHD_OPTION_LISTEN_SOCKET, gateway_,                                                //
+        MHD_OPTION_LISTEN_SOCKET, listener_,                                                //
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, this,                                 //
         MHD_OPTION_CONNECTION_LIMIT, unsigned{limits::connections + closing_connections},  //
         MHD_OPTION_CONNECTION_TIMEOUT, limits::idle_seconds,                               //
@@ -244,7 +244,7 @@ class Server::Loop {
 
   protocol::Address address_;
   Handler handler_;
-  int gateway_ = listen_on(address_);
+  int listener_ = listen_on(address_);
   std::list<Client> clients_;
   std::list<Client*> waiting_;
   MHD_Daemon* daemon_;

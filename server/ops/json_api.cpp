@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "server/game/event_table.hpp"
 #include "server/level/picture.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/io/command_line.hpp"
@@ -103,6 +104,7 @@ Json feed_json(const Feed& feed) {
     if (number == 0) continue;
     items.push_back({{"number", number},
                      {"type", name_of(event.type)},
+                     {"line", game::row_of(event.type).feed.pattern_for(event)},
                      {"actor", event.actor},
                      {"target", event.target},
                      {"team", name_of(event.team)},

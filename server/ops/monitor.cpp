@@ -2,19 +2,13 @@
 
 #include <numeric>
 
+#include "server/game/event_table.hpp"
+
 namespace tallyho::ops {
 namespace {
 
 /// The feed is kept for this long after the live view last asked for it.
 constexpr int watch_ms = 5000;
-
-bool is_in_feed(EventType type) {
-  using enum EventType;
-  constexpr std::array news{joined,         left,        chat,     team_chat,     phase_changed,
-                            killed,         revived,     level_up, pack_credited, chicken_delivered,
-                            chicken_caught, chicken_lost};
-  return std::ranges::find(news, type) != news.end();
-}
 
 }  // namespace
 
@@ -29,7 +23,8 @@ Monitor::Monitor(const game::Match& match, const net::NetServer& net,
 void Monitor::note_events() {
   for (const Event& event : match_.events()) {
     ++metrics_.events[index_of(event.type)];
-    if (match_.tick() >= watched_until_ || !is_in_feed(event.type)) continue;
+    if (match_.tick() >= watched_until_ || game::row_of(event.type).feed.pattern_for(event).empty())
+      continue;
     FeedItem& item = feed_[++feed_count_ % feed_.size()];
     item.number = feed_count_;
     item.event = event;

@@ -94,14 +94,7 @@ auto fields(Is<VaultArc> auto& value) {
   return std::tie(from, to, height, exit_speed, from_yaw, to_yaw);
 }
 
-auto fields(Is<PlayerState> auto& value) {
-  auto& [position, velocity, yaw, pitch, held, life, player_class, first_aid_level, duck, on_ground,
-         launched, duck_ticks, air_ticks, knockback_ticks, push_ticks, charge_spent_ticks, vault,
-         abilities] = value;
-  return std::tie(position, velocity, yaw, pitch, held, life, player_class, first_aid_level, duck,
-                  on_ground, launched, duck_ticks, air_ticks, knockback_ticks, push_ticks,
-                  charge_spent_ticks, vault, abilities);
-}
+auto fields(Is<PlayerState> auto& value) { return player_state_fields(value); }
 
 auto fields(Is<Standing> auto& value) {
   auto& [slot, name, team, player_class, score, kills, deaths, first_aid_xp, first_aid_level] =

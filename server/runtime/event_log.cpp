@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "server/game/event_table.hpp"
+
 namespace tallyho::runtime {
 namespace {
 
@@ -20,44 +22,18 @@ std::string who(EntityId id, const game::Match& match) {
                            : std::to_string(id);
 }
 
-std::string describe_phase(const Event& event, const game::Match& match) {
-  const auto phase = static_cast<Phase>(event.value);
-  if (phase != Phase::scoreboard) return fmt::format("Phase: {}", name_of(phase));
-  return fmt::format(
-      "Match_End: red {} blue {}, {}", match.team_score(Team::red), match.team_score(Team::blue),
-      event.team == Team::spectator ? "a draw" : fmt::format("{} wins", name_of(event.team)));
-}
-
 }  // namespace
 
 std::string describe_event(const Event& event, const game::Match& match) {
-  const auto actor = [&] { return who(event.actor, match); };
-  const auto target = [&] { return who(event.target, match); };
-  switch (event.type) {
-    case EventType::joined:
-      return fmt::format("Join: {} {} on {}", event.actor, in_quotes(event.text),
-                         name_of(event.team));
-    case EventType::team_changed:
-      return fmt::format("Team: {} to {}", actor(), name_of(event.team));
-    case EventType::chat:
-      return fmt::format("Say: {}: {}", event.actor == no_entity ? "the server" : actor(),
-                         in_quotes(event.text));
-    case EventType::team_chat:
-      return fmt::format("Say_Team: {}: {}", actor(), in_quotes(event.text));
-    case EventType::phase_changed: return describe_phase(event, match);
-    case EventType::killed: return fmt::format("Kill: {} killed {}", actor(), target());
-    case EventType::pack_credited:
-      return event.value > 0 ? fmt::format("Health_Pack: {} {}", event.actor, event.target) : "";
-    case EventType::revived: return fmt::format("Revive: {} revived {}", actor(), target());
-    case EventType::level_up:
-      return fmt::format("Level_Up: {} reached First Aid level {}", actor(), event.value);
-    case EventType::chicken_delivered:
-      return fmt::format("Delivery: {} delivered {} for {}", actor(), target(),
-                         name_of(event.team));
-    case EventType::chicken_lost:
-      return fmt::format("Chicken_Lost: {} lost to {}", target(), actor());
-    default: return "";
-  }
+  const std::string_view pattern = game::row_of(event.type).log.pattern_for(event);
+  if (pattern.empty()) return "";
+  return fmt::format(fmt::runtime(pattern), fmt::arg("actor", who(event.actor, match)),
+                     fmt::arg("target", who(event.target, match)),
+                     fmt::arg("actor_id", event.actor), fmt::arg("target_id", event.target),
+                     fmt::arg("team", name_of(event.team)), fmt::arg("value", event.value),
+                     fmt::arg("text", in_quotes(event.text)),
+                     fmt::arg("red_score", match.team_score(Team::red)),
+                     fmt::arg("blue_score", match.team_score(Team::blue)));
 }
 
 void EventLog::record(const game::Match& match, net::NetServer& net, Seconds now) {

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "server/game/event_table.hpp"
 #include "shared/sim/movement/step.hpp"
 
 namespace tallyho::scenario {
@@ -72,29 +73,16 @@ void add_party(TickJson& json, const char* role, EntityId id, const Event& event
 }
 
 void add_details(TickJson& json, const Event& event) {
-  using enum EventType;
-  switch (event.type) {
-    case ability: json["ability"] = name_of(static_cast<Ability>(event.value)); break;
-    case damaged:
-    case pack_taken: json["health"] = event.value; break;
-    case pack_credited:
-    case scored: json["score"] = event.value; break;
-    case xp_gained: json["xp"] = event.value; break;
-    case level_up: json["level"] = event.value; break;
-    case phase_changed:
-      json["phase"] = name_of(static_cast<Phase>(event.value));
-      json["winner"] = event.team == Team::spectator ? TickJson() : TickJson(name_of(event.team));
-      break;
-    case spawned:
-    case teleported:
-    case killed:
-    case grenade_exploded: json["position"] = vector_json(event.position); break;
-    case grenade_thrown:
-    case pack_thrown:
-      json["position"] = vector_json(event.position);
-      json["velocity"] = vector_json(event.velocity);
-      break;
-    default: break;
+  const game::EventRow& row = game::row_of(event.type);
+  if (!row.value_name.empty()) json[std::string(row.value_name)] = event.value;
+  if (row.has_position) json["position"] = vector_json(event.position);
+  if (row.has_velocity) json["velocity"] = vector_json(event.velocity);
+  // The values of these two are enums.
+  if (event.type == EventType::ability)
+    json["ability"] = name_of(static_cast<Ability>(event.value));
+  if (event.type == EventType::phase_changed) {
+    json["phase"] = name_of(static_cast<Phase>(event.value));
+    json["winner"] = event.team == Team::spectator ? TickJson() : TickJson(name_of(event.team));
   }
 }
 

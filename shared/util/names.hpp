@@ -20,9 +20,15 @@ constexpr std::size_t index_of(Enum value) {
   return static_cast<std::size_t>(value);
 }
 
+/// False for a value from a peer that is newer than this build.
+template <typename Enum>
+constexpr bool is_known(Enum value) {
+  return index_of(value) < count_of<Enum>;
+}
+
 template <typename Enum>
 constexpr std::string_view name_of(Enum value) {
-  return index_of(value) < count_of<Enum> ? names_of(value)[index_of(value)] : "unknown";
+  return is_known(value) ? names_of(value)[index_of(value)] : "unknown";
 }
 
 /// Ignores letter case.

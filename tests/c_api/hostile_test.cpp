@@ -40,7 +40,8 @@ class HostileValues {
 
   template <typename Enum>
   Enum choice() {
-    return static_cast<Enum>(random.below(count_of<Enum>));
+    return static_cast<Enum>(random.chance(0.9F) ? random.below(count_of<Enum>)
+                                                 : any<std::uint8_t>());
   }
 
   float number() {
@@ -108,7 +109,8 @@ class HostileValues {
                       timer(),
                       timer()};
     state.vault = {vector(), vector(), number(), number(), any<Angle>(), any<Angle>()};
-    state.timers(choice<Ability>()) = {any<std::uint8_t>(), timer(), timer(), timer()};
+    state.timers(all_abilities[random.below(all_abilities.size())]) = {any<std::uint8_t>(), timer(),
+                                                                       timer(), timer()};
     return state;
   }
 

@@ -25,18 +25,6 @@ TEST(FirstDifference, NamesTheFirstFieldInWhichAnyBitDiffers) {
   EXPECT_EQ(difference.second, 1);
 }
 
-TEST(FirstDifference, OverlooksNoByteButPadding) {
-  // One byte follows `uses_spent` in each ability's timers, and two come before `vault`.
-  constexpr std::size_t padding = count_of<Ability> + 2;
-  std::size_t overlooked = 0;
-  for (std::size_t i = 0; i < sizeof(PlayerState); ++i) {
-    PlayerState changed;
-    reinterpret_cast<unsigned char*>(&changed)[i] ^= 1U;
-    overlooked += !first_difference({}, changed);
-  }
-  EXPECT_EQ(overlooked, padding);
-}
-
 TEST(SimSettings, EachOneReadsBackWhatItPrints) {
   SimSettings source;
   source.row(Ability::rifle).blocks = {Ability::walk, Ability::pack};

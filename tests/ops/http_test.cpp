@@ -160,7 +160,7 @@ TEST(Http, TicksThatAreSkippedCountAsOverruns) {
   EXPECT_GE(server.metric("tallyho_late_ticks_total"), 1);
 }
 
-TEST(Handover, NothingIsMadeUntilItIsAskedForAndThenOnlyOnce) {
+TEST(Mailbox, NothingIsMadeUntilItIsAskedForAndThenOnlyOnce) {
   ops::OnRequest<int> source;
   int made = 0;
   const auto tick = [&] { source.serve([&](int& value) { value = ++made; }); };
@@ -177,7 +177,7 @@ TEST(Handover, NothingIsMadeUntilItIsAskedForAndThenOnlyOnce) {
   EXPECT_EQ(source.since(asked)->value, 1);
 }
 
-TEST(Handover, TheTickAllocatesNothingForAViewer) {
+TEST(Mailbox, TheTickAllocatesNothingForAViewer) {
   ManualServer manual;
   ops::Monitor& monitor = manual.server.monitor();
   const auto watch_a_tick = [&] {
@@ -193,7 +193,7 @@ TEST(Handover, TheTickAllocatesNothingForAViewer) {
   EXPECT_EQ(game::allocations_in(watch_a_tick), 0);
 }
 
-TEST(Handover, TheQueueOfOrdersIsBounded) {
+TEST(Mailbox, TheQueueOfCommandsIsBounded) {
   ops::AdminQueue queue;
   std::vector<std::shared_ptr<const ops::AdminQueue::Ticket>> tickets;
   while (auto ticket = queue.post({})) tickets.push_back(ticket);

@@ -57,8 +57,7 @@ TEST(Codec, ValuesThatTheVerifierLetsThroughAreRefused) {
   const std::vector<void (*)(Snapshot&)> faults{
       [](Snapshot& s) { s.own.velocity.z = not_a_number; },
       [](Snapshot& s) { s.own.vault.height = std::numeric_limits<float>::infinity(); },
-      [](Snapshot& s) { s.own.duck = static_cast<Duck>(6); },
-      [](Snapshot& s) { s.own.player_class = static_cast<PlayerClass>(2); },
+
       [](Snapshot& s) { s.updates[0].id = entity_id_limit; },
       [](Snapshot& s) { s.removed[0] = no_entity; }};
   ASSERT_TRUE(accepts(sample_snapshot()));
@@ -67,10 +66,53 @@ TEST(Codec, ValuesThatTheVerifierLetsThroughAreRefused) {
     fault(snapshot);
     EXPECT_FALSE(accepts(snapshot)) << &fault - faults.data();
   }
-  EXPECT_FALSE(decode_client_message(encode_client_message(Choice{static_cast<Team>(3)})));
+
   EXPECT_FALSE(decode_server_message(encode_server_message(Welcome{max_slots})));
   EXPECT_FALSE(
       decode_server_message(encode_server_message(LevelOffer{.size = max_package_bytes + 1})));
+}
+
+TEST(Codec, EnumValuesFromANewerPeerPassThrough) {
+  const auto team = static_cast<Team>(7);
+  const auto player_class = static_cast<PlayerClass>(8);
+  const auto phase = static_cast<Phase>(9);
+  for (const ServerMessage& message :
+       std::vector<ServerMessage>{LevelOffer{.size = 1, .coops = {{team}}},
+                                  Bulletin{{{.team = team}},
+                                           {{.team = team, .player_class = player_class}},
+                                           {},
+                                           MatchStatus{phase}}}) {
+    const Bytes bytes = encode_server_message(message);
+    EXPECT_EQ(encode_server_message(decode_server_message(bytes).value()), bytes);
+  }
+  for (const ClientMessage& message : std::vector<ClientMessage>{
+           Hello{1, 1, "ada", team, player_class}, Choice{team, player_class}}) {
+    const Bytes bytes = encode_client_message(message);
+    EXPECT_EQ(encode_client_message(decode_client_message(bytes).value()), bytes);
+  }
+
+  Snapshot sent = sample_snapshot();
+  sent.own.player_class = player_class;
+  sent.own.duck = static_cast<Duck>(10);
+  sent.own.life = static_cast<Life>(11);
+  sent.updates[0].status->team = team;
+  Snapshot received;
+  ASSERT_TRUE(decode_snapshot(encode(sent), received));
+  EXPECT_FALSE(first_difference(received.own, sent.own));
+  EXPECT_EQ(received.updates[0].status->team, team);
+}
+
+TEST(Codec, OnlyAClientThatReadsAnEventsTickIsSentIt) {
+  const Events events{{.type = EventType::killed, .tick = 1234}};
+  BulletinWriter writer;
+  const auto tick_for = [&](Capabilities reader) {
+    const ByteView bytes = writer.encode({events}, reader);
+    return std::get<Bulletin>(decode_server_message(Bytes(bytes.begin(), bytes.end())).value())
+        .events.at(0)
+        .tick;
+  };
+  EXPECT_EQ(tick_for(Capabilities::all()), 1234);
+  EXPECT_EQ(tick_for({}), 0);
 }
 
 TEST(Codec, AChunkWithNoBytesIsRefused) {

@@ -1,8 +1,6 @@
 #include <filesystem>
 
 #include <gtest/gtest.h>
-#include <messages_generated.h>
-#include <state_generated.h>
 
 #include "protocol/codec/level_package.hpp"
 #include "protocol/transport/enet/connect_reply.hpp"
@@ -70,27 +68,6 @@ TEST(Golden, ConnectReply) {
   const ConnectReplyBytes bytes{0xFF, 0xFF, 0xFF, 0xFF, 'c', 7, 7, 7, 7, 1, 2, 3, 4};
   EXPECT_EQ(encode_connect_reply({ConnectReply::Kind::cookie, 0x07070707, 0x01020304}), bytes);
   EXPECT_EQ(decode_connect_reply(bytes)->value, 0x01020304);
-}
-
-template <typename Enum>
-void expect_same_names(const char* const* schema) {
-  for (const std::string_view name : names_of(Enum{})) {
-    ASSERT_NE(*schema, nullptr) << name << " is not in the schema";
-    EXPECT_EQ(*schema++, name);
-  }
-  EXPECT_EQ(*schema, nullptr);
-}
-
-TEST(Golden, TheSchemaNumbersEveryEnumAsTheCodeDoes) {
-  expect_same_names<Team>(wire::EnumNamesTeam());
-  expect_same_names<PlayerClass>(wire::EnumNamesPlayerClass());
-  expect_same_names<Life>(wire::EnumNamesLife());
-  expect_same_names<Duck>(wire::EnumNamesDuck());
-  expect_same_names<Intervention>(wire::EnumNamesIntervention());
-  expect_same_names<EntityKind>(wire::EnumNamesEntityKind());
-  expect_same_names<Reason>(wire::EnumNamesReason());
-  expect_same_names<EventType>(wire::EnumNamesEventType());
-  expect_same_names<Phase>(wire::EnumNamesPhase());
 }
 
 }  // namespace

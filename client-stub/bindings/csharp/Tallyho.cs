@@ -9,39 +9,138 @@ namespace Tallyho
 {
     public enum State { Playing, Waiting, Ended }
     public enum WorldSpace : uint { Native, YUpRightHanded, YUpLeftHanded }
-    public enum Team : uint { None, Red, Blue, Spectator }
-    public enum PlayerClass : uint { Soldier, Medic }
-    public enum Kind : uint { Player, Pack, Grenade, Chicken, Fox }
-    public enum Phase : uint { WarmUp, Play, Scoreboard }
-    public enum Ability { Vault = 1, WallJump, Jump, Fly, Rifle, Grenade, Pack, Revive }
 
+    /* From the schema: Team */
+    public enum Team : uint
+    {
+        None = 0,
+        Red = 1,
+        Blue = 2,
+        Spectator = 3,
+    }
+    /* End */
+
+    /* From the schema: PlayerClass */
+    public enum PlayerClass : uint
+    {
+        Soldier = 0,
+        Medic = 1,
+    }
+    /* End */
+
+    /* From the schema: EntityKind */
+    public enum Kind : uint
+    {
+        Player = 0,
+        Pack = 1,
+        Grenade = 2,
+        Chicken = 3,
+        Fox = 4,
+    }
+    /* End */
+
+    /* From the schema: Phase */
+    public enum Phase : uint
+    {
+        WarmUp = 0,
+        Play = 1,
+        Scoreboard = 2,
+    }
+    /* End */
+
+    /* From the schema: Ability */
+    public enum Ability
+    {
+        Vault = 1,
+        WallJump = 2,
+        Jump = 3,
+        Fly = 4,
+        Rifle = 5,
+        Grenade = 6,
+        Pack = 7,
+        Revive = 8,
+    }
+    /* End */
+
+    /* From the schema: Button */
     [Flags]
     public enum Buttons : uint
     {
-        None = 0, Jump = 1, Crouch = 2, Fly = 4, Fire = 8, Special = 16, Revive = 32, Use = 64
+        None = 0,
+        Jump = 1,
+        Crouch = 2,
+        Fly = 4,
+        Fire = 8,
+        Special = 16,
+        Revive = 32,
+        Use = 64,
     }
+    /* End */
 
+    /* From the schema: PoseFlags */
     [Flags]
     public enum PoseFlags : uint
     {
-        None = 0, OnGround = 1, Crouched = 2, Flying = 4, Vaulting = 8, Firing = 16, Down = 32,
-        Spectating = 64
+        None = 0,
+        OnGround = 1,
+        Crouched = 2,
+        Flying = 4,
+        Vaulting = 8,
+        Firing = 16,
+        Down = 32,
+        Spectating = 64,
     }
+    /* End */
 
+    /* From the schema: EventType */
     public enum MatchEventType : uint
     {
-        Joined = 0, Left = 1, TeamChanged = 2, Spawned = 4, Chat = 5, TeamChat = 6,
-        PhaseChanged = 7, Ability = 8, Teleported = 9, Damaged = 10, Killed = 11,
-        GrenadeExploded = 13, PackTaken = 15, PackCredited = 16, Revived = 17, XpGained = 19,
-        LevelUp = 20, ChickenDelivered = 23, ChickenCaught = 24, ChickenLost = 25
+        Joined = 0,
+        Left = 1,
+        TeamChanged = 2,
+        Spawned = 4,
+        Chat = 5,
+        TeamChat = 6,
+        PhaseChanged = 7,
+        Ability = 8,
+        Teleported = 9,
+        Damaged = 10,
+        Killed = 11,
+        GrenadeExploded = 13,
+        PackTaken = 15,
+        PackCredited = 16,
+        Revived = 17,
+        XpGained = 19,
+        LevelUp = 20,
+        ChickenDelivered = 23,
+        ChickenCaught = 24,
+        ChickenLost = 25,
     }
+    /* End */
 
+    /* From the schema: Reason */
     public enum EndReason : uint
     {
-        None, Left, Outdated, Full, Password, Banned, Restarting, Kicked, TimedOut, BadMessage,
-        Flooding, TooSlow, Replaced, TokenRequired, TokenInvalid, TokenExpired, TooManyConnections,
-        WrongServerKey
+        None = 0,
+        Left = 1,
+        Outdated = 2,
+        Full = 3,
+        Password = 4,
+        Banned = 5,
+        Restarting = 6,
+        Kicked = 7,
+        TimedOut = 8,
+        BadMessage = 9,
+        Flooding = 10,
+        TooSlow = 11,
+        Replaced = 12,
+        TokenRequired = 13,
+        TokenInvalid = 14,
+        TokenExpired = 15,
+        TooManyConnections = 16,
+        WrongServerKey = 17,
     }
+    /* End */
 
     public sealed class Options
     {
@@ -105,6 +204,7 @@ namespace Tallyho
         public Vec3 Position;
         public float Yaw;
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 260)] internal byte[] RawText;
+        public uint Tick;
 
         public string Text => Utf8.Decode(RawText);
     }

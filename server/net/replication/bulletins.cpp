@@ -3,36 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/game/event_table.hpp"
+
 namespace tallyho::net {
 namespace {
 
+using game::Audience;
 using protocol::Bulletin;
 using protocol::Channel;
 
 constexpr int bulletin_period_ms = 60;
-
-enum class Audience : std::uint8_t { nobody, those_involved, team, everyone };
-
-Audience audience_of(EventType type) {
-  switch (type) {
-    // Snapshots and the scoreboard show these.
-    case EventType::ability:
-    case EventType::teleported:
-    case EventType::spawned:
-    case EventType::scored:
-    case EventType::class_changed:
-    case EventType::grenade_thrown:
-    case EventType::pack_thrown:
-    case EventType::picked_up:
-    case EventType::put_down: return Audience::nobody;
-    case EventType::damaged:
-    case EventType::pack_taken:
-    case EventType::pack_credited:
-    case EventType::xp_gained: return Audience::those_involved;
-    case EventType::team_chat: return Audience::team;
-    default: return Audience::everyone;
-  }
-}
 
 template <typename Item>
 std::span<const Item> take_page(std::span<const Item>& items) {
@@ -45,7 +25,8 @@ template <typename Send>
 void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest, const Send& send) {
   while (!rest.events.empty() || !rest.standings.empty() || !rest.departed.empty() || rest.status) {
     send(writer.encode({take_page(rest.events), take_page(rest.standings), take_page(rest.departed),
-                        std::exchange(rest.status, std::nullopt)}));
+                        std::exchange(rest.status, std::nullopt)},
+                       {}));
   }
 }
 
@@ -98,7 +79,7 @@ void Bulletins::route(const Event& event, const game::Match& match, const Sessio
   const auto tell = [&](EntityId id) {
     if (id < sessions.size() && sessions[id]) sessions[id]->private_events.push_back(event);
   };
-  switch (audience_of(event.type)) {
+  switch (game::row_of(event.type).audience) {
     case Audience::nobody: break;
     case Audience::everyone: changes_.events.push_back(event); break;
     case Audience::those_involved:

@@ -34,6 +34,12 @@ std::optional<Goodbye> check_versions(const protocol::Hello& hello) {
                   hello.simulation_version)};
 }
 
+/// A newer client may ask for a team or a class that this server does not have.
+game::JoinInfo join_info_of(const std::string& name, const protocol::Hello& hello) {
+  return {name, hello.team && is_known(*hello.team) ? hello.team : std::nullopt,
+          is_known(hello.player_class) ? hello.player_class : PlayerClass::soldier};
+}
+
 ConnectionEvent connection_event_of(ConnectionEvent::Kind kind, const Session& session,
                                     Reason reason = Reason::left) {
   return {kind, session.address, session.join_info.name, session.account, session.slot, reason};
@@ -86,7 +92,7 @@ std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::He
   const std::string name =
       trim(hello.name).empty() ? fmt::format("player {}", slot) : std::string(trim(hello.name));
   *free = std::make_unique<Session>(
-      Session{id, link, link.address(), slot, account, {name, hello.team, hello.player_class}});
+      Session{id, link, link.address(), slot, account, join_info_of(name, hello)});
   Session& session = **free;
   by_connection_[id] = &session;
   gateway_.accept(id);
@@ -111,7 +117,8 @@ void SessionManager::handle(Session& session, const protocol::ClientMessage& mes
                           session.level_sent.reset();
                         },
                         [&](protocol::Choice choice) {
-                          if (joined) match_.choose(session.slot, choice.team, choice.player_class);
+                          if (joined && is_known(choice.team) && is_known(choice.player_class))
+                            match_.choose(session.slot, choice.team, choice.player_class);
                         },
                         [&](const protocol::Chat& said) {
                           if (joined) chat(session, said);

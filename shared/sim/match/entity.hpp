@@ -13,18 +13,6 @@ constexpr EntityId first_chicken_id = 4096;
 constexpr EntityId entity_id_limit = 16384;
 constexpr EntityId no_entity = 0xFFFF;
 
-enum class EntityKind : std::uint8_t { player, pack, grenade, chicken, fox };
-
-constexpr auto names_of(EntityKind) {
-  return std::to_array<std::string_view>({"player", "pack", "grenade", "chicken", "fox"});
-}
-
-enum class FoxState : std::uint8_t { wander, hunt, carry, held };
-
-constexpr auto names_of(FoxState) {
-  return std::to_array<std::string_view>({"wander", "hunt", "carry", "held"});
-}
-
 /// What changes from tick to tick.
 struct Pose {
   Vec3 position;  ///< the soles of a player or animal; the centre of a pack or grenade

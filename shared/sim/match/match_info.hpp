@@ -7,8 +7,7 @@
 #include "shared/sim/math/box.hpp"
 #include "shared/sim/movement/player_state.hpp"
 
-// What both sides know about a match and those in it. Enum values go on the wire: add new ones at
-// the end.
+// What both sides know about a match and those in it.
 namespace tallyho {
 
 /// A player's index on the server, and also the id of the player's entity.
@@ -17,37 +16,6 @@ using Slot = std::uint16_t;
 constexpr int max_slots = 1024;
 constexpr std::size_t max_name_bytes = 32;
 constexpr std::size_t max_chat_bytes = 200;
-
-enum class Team : std::uint8_t { red, blue, spectator };
-
-constexpr auto names_of(Team) {
-  return std::to_array<std::string_view>({"red", "blue", "spectator"});
-}
-
-enum class Phase : std::uint8_t { warm_up, play, scoreboard };
-
-constexpr auto names_of(Phase) {
-  return std::to_array<std::string_view>({"warm_up", "play", "scoreboard"});
-}
-
-/// Why the server changed a player's predicted state other than by stepping the player's input.
-enum class Intervention : std::uint8_t {
-  respawn,
-  knockback,
-  death,
-  revive,
-  level_up,
-  class_change,
-  team_change,
-  map_change,
-  missing_input
-};
-
-constexpr auto names_of(Intervention) {
-  return std::to_array<std::string_view>({"respawn", "knockback", "death", "revive", "level_up",
-                                          "class_change", "team_change", "map_change",
-                                          "missing_input"});
-}
 
 struct Interventions {
   std::uint16_t count = 0;  ///< wraps

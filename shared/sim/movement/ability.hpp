@@ -4,27 +4,9 @@
 #include <cstdint>
 #include <initializer_list>
 
-#include "shared/util/names.hpp"
+#include "shared/sim/enums.hpp"
 
 namespace tallyho {
-
-/// The value is the ability's number on the wire: add new ones at the end.
-enum class Ability : std::uint8_t {
-  walk,
-  vault,
-  wall_jump,
-  jump,
-  fly,
-  rifle,
-  grenade,
-  pack,
-  revive
-};
-
-constexpr auto names_of(Ability) {
-  return std::to_array<std::string_view>(
-      {"walk", "vault", "wall_jump", "jump", "fly", "rifle", "grenade", "pack", "revive"});
-}
 
 /// In the order in which those that share a button are tried.
 constexpr auto all_abilities = [] {
@@ -35,6 +17,8 @@ constexpr auto all_abilities = [] {
 
 class AbilitySet {
  public:
+  static constexpr std::size_t capacity = 32;
+
   constexpr AbilitySet() = default;
   constexpr AbilitySet(std::initializer_list<Ability> abilities) {
     for (const Ability ability : abilities) insert(ability);
@@ -53,7 +37,7 @@ class AbilitySet {
   friend bool operator==(AbilitySet, AbilitySet) = default;
 
  private:
-  static_assert(count_of<Ability> <= 32);
+  static_assert(count_of<Ability> <= capacity);
   std::uint32_t bits_ = 0;
 };
 
@@ -66,5 +50,7 @@ struct AbilityTimers {
 
   friend bool operator==(const AbilityTimers&, const AbilityTimers&) = default;
 };
+
+using AllAbilityTimers = std::array<AbilityTimers, count_of<Ability>>;
 
 }  // namespace tallyho

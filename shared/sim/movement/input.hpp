@@ -3,19 +3,12 @@
 #include <array>
 #include <cstdint>
 
+#include "shared/sim/enums.hpp"
 #include "shared/sim/math/angle.hpp"
-#include "shared/util/names.hpp"
 
 namespace tallyho {
 
-/// The value is the button's bit on the wire. Bits 7 to 15 are spare.
-enum class Button : std::uint8_t { jump, crouch, fly, fire, special, revive, use };
-
-constexpr auto names_of(Button) {
-  return std::to_array<std::string_view>(
-      {"jump", "crouch", "fly", "fire", "special", "revive", "use"});
-}
-
+/// A bit for each Button.
 using Buttons = std::uint16_t;
 
 constexpr Buttons bit_of(Button button) { return static_cast<Buttons>(1U << index_of(button)); }

@@ -29,6 +29,20 @@ class FieldComparison {
     field(name, a.wait_ticks, b.wait_ticks, ".wait_ticks");
   }
 
+  void field(std::string_view /*name*/, const VaultArc& a, const VaultArc& b) {
+    field("vault.from", a.from, b.from);
+    field("vault.to", a.to, b.to);
+    field("vault.height", a.height, b.height);
+    field("vault.exit_speed", a.exit_speed, b.exit_speed);
+    field("vault.from_yaw", a.from_yaw, b.from_yaw);
+    field("vault.to_yaw", a.to_yaw, b.to_yaw);
+  }
+
+  void field(std::string_view /*name*/, const AllAbilityTimers& a, const AllAbilityTimers& b) {
+    for (const Ability ability : all_abilities)
+      field(name_of(ability), a[index_of(ability)], b[index_of(ability)]);
+  }
+
   std::optional<StateDifference> difference;
 
  private:
@@ -50,31 +64,9 @@ class FieldComparison {
 
 std::optional<StateDifference> first_difference(const PlayerState& a, const PlayerState& b) {
   FieldComparison compare;
-  compare.field("position", a.position, b.position);
-  compare.field("velocity", a.velocity, b.velocity);
-  compare.field("yaw", a.yaw, b.yaw);
-  compare.field("pitch", a.pitch, b.pitch);
-  compare.field("held", a.held, b.held);
-  compare.field("life", a.life, b.life);
-  compare.field("player_class", a.player_class, b.player_class);
-  compare.field("first_aid_level", a.first_aid_level, b.first_aid_level);
-  compare.field("duck", a.duck, b.duck);
-  compare.field("on_ground", a.on_ground, b.on_ground);
-  compare.field("launched", a.launched, b.launched);
-  compare.field("duck_ticks", a.duck_ticks, b.duck_ticks);
-  compare.field("air_ticks", a.air_ticks, b.air_ticks);
-  compare.field("knockback_ticks", a.knockback_ticks, b.knockback_ticks);
-  compare.field("push_ticks", a.push_ticks, b.push_ticks);
-  compare.field("charge_spent_ticks", a.charge_spent_ticks, b.charge_spent_ticks);
-  compare.field("vault.from", a.vault.from, b.vault.from);
-  compare.field("vault.to", a.vault.to, b.vault.to);
-  compare.field("vault.height", a.vault.height, b.vault.height);
-  compare.field("vault.exit_speed", a.vault.exit_speed, b.vault.exit_speed);
-  compare.field("vault.from_yaw", a.vault.from_yaw, b.vault.from_yaw);
-  compare.field("vault.to_yaw", a.vault.to_yaw, b.vault.to_yaw);
-  for (const Ability ability : all_abilities) {
-    compare.field(name_of(ability), a.timers(ability), b.timers(ability));
-  }
+#define TALLYHO_COMPARE(name) compare.field(#name, a.name, b.name)
+  TALLYHO_PLAYER_STATE_FIELDS(TALLYHO_COMPARE);
+#undef TALLYHO_COMPARE
   return compare.difference;
 }
 

@@ -4,39 +4,13 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tuple>
 
 #include "shared/sim/math/box.hpp"
 #include "shared/sim/movement/ability.hpp"
 #include "shared/sim/movement/input.hpp"
 
 namespace tallyho {
-
-enum class Duck : std::uint8_t {
-  ducked,
-  ducking,
-  duck_jump,
-  standing,
-  duck_jump_land,
-  duck_jump_finish
-};
-
-constexpr auto names_of(Duck) {
-  return std::to_array<std::string_view>(
-      {"ducked", "ducking", "duck_jump", "standing", "duck_jump_land", "duck_jump_finish"});
-}
-
-/// A player who is down falls and slides but does nothing. A spectator flies through walls.
-enum class Life : std::uint8_t { alive, down, spectating };
-
-constexpr auto names_of(Life) {
-  return std::to_array<std::string_view>({"alive", "down", "spectating"});
-}
-
-enum class PlayerClass : std::uint8_t { soldier, medic };
-
-constexpr auto names_of(PlayerClass) {
-  return std::to_array<std::string_view>({"soldier", "medic"});
-}
 
 /// The vault under way; all zero when there is none.
 struct VaultArc {
@@ -69,11 +43,43 @@ struct PlayerState {
   std::uint16_t push_ticks = 0;
   std::uint16_t charge_spent_ticks = 0;  ///< until the charge bar is full
   VaultArc vault;
-  std::array<AbilityTimers, count_of<Ability>> abilities{};
+  AllAbilityTimers abilities{};
 
   AbilityTimers& timers(Ability ability) { return abilities[index_of(ability)]; }
   const AbilityTimers& timers(Ability ability) const { return abilities[index_of(ability)]; }
 };
+
+/// The table of PlayerState's fields, in their order. Comparing, hashing, recording and sending all
+/// go through it, and nothing compiles while it lacks one. The schema has each under the same name.
+// clang-format off
+#define TALLYHO_PLAYER_STATE_FIELDS(FIELD) \
+  FIELD(position), \
+  FIELD(velocity), \
+  FIELD(yaw), \
+  FIELD(pitch), \
+  FIELD(held), \
+  FIELD(life), \
+  FIELD(player_class), \
+  FIELD(first_aid_level), \
+  FIELD(duck), \
+  FIELD(on_ground), \
+  FIELD(launched), \
+  FIELD(duck_ticks), \
+  FIELD(air_ticks), \
+  FIELD(knockback_ticks), \
+  FIELD(push_ticks), \
+  FIELD(charge_spent_ticks), \
+  FIELD(vault), \
+  FIELD(abilities)
+// clang-format on
+
+/// References to every field of a PlayerState, as a tuple.
+auto player_state_fields(auto& state) {
+#define TALLYHO_NAME(name) name
+  auto& [TALLYHO_PLAYER_STATE_FIELDS(TALLYHO_NAME)] = state;
+  return std::tie(TALLYHO_PLAYER_STATE_FIELDS(TALLYHO_NAME));
+#undef TALLYHO_NAME
+}
 
 struct StateDifference {
   std::string field;  ///< such as "velocity.x" or "jump.wait_ticks"

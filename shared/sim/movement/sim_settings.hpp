@@ -90,7 +90,8 @@ struct SimSettings {
   AbilitySettings& row(Ability ability) { return abilities[index_of(ability)]; }
   const AbilitySettings& row(Ability ability) const { return abilities[index_of(ability)]; }
   AbilitySet abilities_of(PlayerClass player_class) const {
-    return classes[index_of(player_class)];
+    // A class that only a newer server knows is predicted as a soldier.
+    return classes[is_known(player_class) ? index_of(player_class) : 0];
   }
 };
 

@@ -1,14 +1,13 @@
 // The server's routes, and the shapes of what they return.
 
 /**
- * @typedef {"red" | "blue" | "spectator"} Team
- * @typedef {"player" | "pack" | "grenade" | "chicken" | "fox"} Kind
+ * @import {EntityKind, PlayerClass, Team} from "./enums.js"
  *
  * @typedef {object} Player
  * @property {number} slot
  * @property {string} name
  * @property {Team} team
- * @property {"soldier" | "medic"} class
+ * @property {PlayerClass} class
  * @property {number} score
  * @property {number} first_aid_xp
  * @property {number} ping_ms
@@ -19,12 +18,12 @@
  * @property {string} account
  * @property {boolean} muted
  *
- * @typedef {[id: number, kind: Kind, life: number, team: Team, state: number, health: number,
- *            yaw: number, firing: boolean, x: number, y: number]} EntityRow
+ * @typedef {[id: number, kind: EntityKind, life: number, team: Team, state: number,
+ *            health: number, yaw: number, firing: boolean, x: number, y: number]} EntityRow
  *
  * @typedef {object} GameEvent
  * @property {number} number
- * @property {string} type
+ * @property {string} line What to show, with placeholders such as {actor}.
  * @property {number} actor
  * @property {number} target
  * @property {Team} team
@@ -61,7 +60,7 @@
  * @typedef {{target: string, reason: string, expires_at: number | null}} Ban
  */
 
-const PATIENCE_MS = 8000;
+const TIMEOUT_MS = 8000;
 
 export class Unauthorized extends Error {}
 
@@ -88,7 +87,7 @@ async function call(path, body) {
     method: body ? "POST" : "GET",
     headers: { Authorization: `Bearer ${sessionStorage.getItem("token")}` },
     body: JSON.stringify(body),
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   const answer = await response.json();
   if (!response.ok) throw new (response.status === 401 ? Unauthorized : Error)(answer.error);

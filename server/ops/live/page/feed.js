@@ -5,41 +5,28 @@ import { byId, make } from "./dom.js";
 /** @import {GameEvent, Player} from "./api.js" */
 
 const MAX_LINES = 100;
-const NO_ENTITY = 0xffff;
-const PHASES = ["Warm-up", "The match has begun", "The match is over"];
-const SCOREBOARD = 2;
 
 /**
+ * Fills in the line that the server's table of events gives. Only that line is searched for
+ * placeholders, so a player's text cannot hold one.
  * @param {GameEvent} event
  * @param {Map<number, Player>} players
- * @returns {(Node | string)[]} Empty for an event that is not worth a line.
  */
 function phrase(event, players) {
   /** @param {number} slot */
   const who = (slot) => make("b", players.get(slot)?.team, players.get(slot)?.name ?? "somebody");
-  const [actor, target] = [who(event.actor), who(event.target)];
-  const fox = make("b", "fox", "A fox");
-  switch (event.type) {
-    case "joined": return [make("b", event.team, event.text), " joined"];
-    case "left": return [make("b", event.team, event.text), " left"];
-    case "chat":
-      return [event.actor === NO_ENTITY ? make("b", "good", "Server") : actor, `: ${event.text}`];
-    case "team_chat": return [actor, ` (to the team): ${event.text}`];
-    case "killed":
-      if (event.actor === NO_ENTITY || event.actor === event.target) return [target, " went down"];
-      return [actor, " took down ", target];
-    case "revived": return [actor, " revived ", target];
-    case "pack_credited": return event.value > 0 ? [actor, " healed ", target] : [];
-    case "level_up": return [actor, ` reached First Aid level ${event.value}`];
-    case "chicken_delivered": return [actor, " brought a chicken home"];
-    case "chicken_caught": return [fox, " caught a chicken"];
-    case "chicken_lost": return [fox, " carried a chicken off to its den"];
-    case "phase_changed":
-      if (event.value !== SCOREBOARD) return [PHASES[event.value]];
-      if (event.team === "spectator") return [`${PHASES[SCOREBOARD]}: a draw`];
-      return [`${PHASES[SCOREBOARD]}: `, make("b", event.team, `${event.team} wins`)];
-    default: return [];
-  }
+  /** @type {Record<string, () => Node | string>} */
+  const placeholders = {
+    "{actor}": () => who(event.actor),
+    "{target}": () => who(event.target),
+    "{team}": () => make("b", event.team, event.team),
+    "{value}": () => String(event.value),
+    "{text}": () => event.text,
+    "{name}": () => make("b", event.team, event.text),
+    "{fox}": () => make("b", "fox", "A fox"),
+    "{server}": () => make("b", "good", "Server"),
+  };
+  return event.line.split(/(\{\w+\})/).map((part) => placeholders[part]?.() ?? part);
 }
 
 export class Feed {
@@ -56,7 +43,6 @@ export class Feed {
     const fresh = events.filter((event) => event.number > seen).sort((a, b) => a.number - b.number);
     for (const event of fresh) {
       const words = phrase(event, players);
-      if (words.length === 0) continue;
       const time = make("time", "", new Date().toLocaleTimeString("en-GB"));
       this.#list.prepend(make("li", "", time, make("span", "", ...words)));
     }

@@ -2,7 +2,8 @@
 
 import { Camera } from "./camera.js";
 import { byId, find, freshContext } from "./dom.js";
-import { FOX_STATES, Labels, SPRITES } from "./sprites.js";
+import { FOX_STATE_NAMES } from "./enums.js";
+import { FOX_COLOURS, Labels, SPRITES } from "./sprites.js";
 
 /** @import {Level, Player} from "./api.js" */
 /** @import {Actor} from "./motion.js" */
@@ -74,7 +75,10 @@ export class MapView {
     };
     const chosen = actors.find(({ id }) => id === selected?.slot);
     if (chosen) label(chosen, `▸ ${selected?.name}`, "#000");
-    for (const fox of foxes) label(fox, FOX_STATES[fox.state].name, FOX_STATES[fox.state].colour);
+    for (const fox of foxes) {
+      const state = FOX_STATE_NAMES[fox.state];
+      label(fox, state, FOX_COLOURS[state]);
+    }
     if (this.#showNames.checked && players.size <= MAX_NAMES) {
       const standing = actors.filter(({ kind, health }) => kind === "player" && health > 0);
       for (const { x, y } of standing) labels.keepClear(...this.#camera.toScreen(x, y), 20 * size);
@@ -120,7 +124,7 @@ export class MapView {
   /** @param {CanvasRenderingContext2D} context @param {Actor} fox */
   #drawPath(context, fox) {
     this.#trace(context, [fox.x, fox.y, ...fox.path]);
-    context.strokeStyle = FOX_STATES[fox.state].colour;
+    context.strokeStyle = FOX_COLOURS[FOX_STATE_NAMES[fox.state]];
     context.lineWidth = 2;
     context.setLineDash([4, 6]);
     context.stroke();

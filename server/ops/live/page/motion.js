@@ -1,11 +1,12 @@
 // Smooth movement from scenes that come a few times a second, by showing a moment just past.
 
-/** @import {EntityRow, Kind, Scene, Team} from "./api.js" */
+/** @import {EntityRow, Scene} from "./api.js" */
+/** @import {EntityKind, Team} from "./enums.js" */
 
 /**
  * @typedef {object} Actor
  * @property {number} id
- * @property {Kind} kind
+ * @property {EntityKind} kind
  * @property {number} life Changes when it teleports, or the id passes to another.
  * @property {Team} team
  * @property {number} state A player's class, a fox's state, or a chicken's stage.

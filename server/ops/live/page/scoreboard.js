@@ -1,14 +1,13 @@
 // The table of players, and which of them is selected.
 
 import { byId, make, setText } from "./dom.js";
+import { TEAM_NAMES } from "./enums.js";
 
 /** @import {Player} from "./api.js" */
 
-const TEAM_ORDER = ["red", "blue", "spectator"];
-
 /** @param {Player} a @param {Player} b */
 function byRank(a, b) {
-  return TEAM_ORDER.indexOf(a.team) - TEAM_ORDER.indexOf(b.team) || b.score - a.score;
+  return TEAM_NAMES.indexOf(a.team) - TEAM_NAMES.indexOf(b.team) || b.score - a.score;
 }
 
 /** @param {() => void} onClick */
@@ -38,7 +37,7 @@ function makeRow(onClick) {
 
 export class Scoreboard {
   #body = byId("players");
-  /** By account, since a slot may pass to another player. @type {Map<string, ReturnType<makeRow>>} */
+  /** By account, since a slot may pass to another. @type {Map<string, ReturnType<makeRow>>} */
   #rows = new Map();
   /** @type {Player[]} */
   #players = [];

@@ -9,13 +9,10 @@ const MEDIC = 1;
 const LABEL_HEIGHT = 15;
 const TEAM_COLOURS = { red: "#d63b30", blue: "#2470d6", spectator: "#3d4450" };
 
-/** In the server's order. */
-export const FOX_STATES = [
-  { name: "wander", colour: "#6b4a2b" },
-  { name: "hunt", colour: "#c2480a" },
-  { name: "carry", colour: "#8a2aa8" },
-  { name: "held", colour: "#3d4450" },
-];
+/** @type {Record<import("./enums.js").FoxState, string>} */
+export const FOX_COLOURS = {
+  wander: "#6b4a2b", hunt: "#c2480a", carry: "#8a2aa8", held: "#3d4450",
+};
 
 /** @param {number} x @param {number} r */
 const disc = (x, r) => `M${x - r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`;

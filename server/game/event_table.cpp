@@ -1,0 +1,94 @@
+#include "server/game/event_table.hpp"
+
+#include <array>
+#include <cassert>
+
+namespace tallyho::game {
+namespace {
+
+const char* chat_log(const Event& event) {
+  return event.actor == no_entity ? "Say: the server: {text}" : "Say: {actor}: {text}";
+}
+
+const char* chat_feed(const Event& event) {
+  return event.actor == no_entity ? "{server}: {text}" : "{actor}: {text}";
+}
+
+const char* phase_log(const Event& event) {
+  const auto phase = static_cast<Phase>(event.value);
+  if (phase != Phase::scoreboard) return phase == Phase::play ? "Phase: play" : "Phase: warm_up";
+  return event.team == Team::spectator
+             ? "Match_End: red {red_score} blue {blue_score}, a draw"
+             : "Match_End: red {red_score} blue {blue_score}, {team} wins";
+}
+
+const char* phase_feed(const Event& event) {
+  const auto phase = static_cast<Phase>(event.value);
+  if (phase != Phase::scoreboard) return phase == Phase::play ? "The match has begun" : "Warm-up";
+  return event.team == Team::spectator ? "The match is over: a draw"
+                                       : "The match is over: {team} wins";
+}
+
+const char* kill_feed(const Event& event) {
+  const bool by_another = event.actor != no_entity && event.actor != event.target;
+  return by_another ? "{actor} took down {target}" : "{target} went down";
+}
+
+// Only the packs that score are worth a line.
+const char* pack_log(const Event& event) {
+  return event.value > 0 ? "Health_Pack: {actor_id} {target_id}" : "";
+}
+const char* pack_feed(const Event& event) {
+  return event.value > 0 ? "{actor} healed {target}" : "";
+}
+
+constexpr auto event_rows = [] {
+  std::array<EventRow, count_of<EventType>> rows{};
+  using enum Audience;
+  using enum EventType;
+  // clang-format off
+  for (const EventRow& row : std::initializer_list<EventRow>{
+      {joined, everyone, "Join: {actor_id} {text} on {team}", "{name} joined"},
+      {left, everyone, "", "{name} left"},
+      {team_changed, everyone, "Team: {actor} to {team}"},
+      {chat, everyone, chat_log, chat_feed},
+      {team_chat, team, "Say_Team: {actor}: {text}", "{actor} (to the team): {text}"},
+      {phase_changed, everyone, phase_log, phase_feed},
+      {.type = killed, .audience = everyone, .log = "Kill: {actor} killed {target}",
+       .feed = kill_feed, .has_position = true},
+      {.type = grenade_exploded, .audience = everyone, .has_position = true},
+      {revived, everyone, "Revive: {actor} revived {target}", "{actor} revived {target}"},
+      {level_up, everyone, "Level_Up: {actor} reached First Aid level {value}",
+       "{actor} reached First Aid level {value}", "level"},
+      {chicken_delivered, everyone, "Delivery: {actor} delivered {target} for {team}",
+       "{actor} brought a chicken home"},
+      {chicken_caught, everyone, "", "{fox} caught a chicken"},
+      {chicken_lost, everyone, "Chicken_Lost: {target} lost to {actor}",
+       "{fox} carried a chicken off to its den"},
+
+      {.type = damaged, .audience = those_involved, .value_name = "health"},
+      {.type = pack_taken, .audience = those_involved, .value_name = "health"},
+      {pack_credited, those_involved, pack_log, pack_feed, "score"},
+      {.type = xp_gained, .audience = those_involved, .value_name = "xp"},
+
+      // Clients learn of these from snapshots and the scoreboard.
+      {.type = spawned, .has_position = true},
+      {.type = teleported, .has_position = true},
+      {.type = grenade_thrown, .has_position = true, .has_velocity = true},
+      {.type = pack_thrown, .has_position = true, .has_velocity = true},
+      {.type = scored, .value_name = "score"},
+  }) {
+    rows[index_of(row.type)] = row;
+  }
+  // clang-format on
+  return rows;
+}();
+
+}  // namespace
+
+const EventRow& row_of(EventType type) {
+  assert(index_of(type) < event_rows.size());
+  return event_rows[index_of(type)];
+}
+
+}  // namespace tallyho::game

@@ -1,0 +1,230 @@
+// The enums that the simulation shares with the wire.
+// Written by protocol/schema/generate_enums.py: edit the schema instead.
+#pragma once
+
+#include <cstdint>
+
+#include "shared/util/names.hpp"
+
+// clang-format off
+namespace tallyho {
+
+enum class Team : std::uint8_t {
+  red,
+  blue,
+  spectator,
+};
+
+constexpr auto names_of(Team) {
+  return std::to_array<std::string_view>({
+      "red", "blue", "spectator"
+  });
+}
+
+enum class PlayerClass : std::uint8_t {
+  soldier,
+  medic,
+};
+
+constexpr auto names_of(PlayerClass) {
+  return std::to_array<std::string_view>({
+      "soldier", "medic"
+  });
+}
+
+/// Each names the fields of an event that it fills.
+enum class EventType : std::uint8_t {
+  /// actor, team, text: the name
+  joined,
+  /// actor, team, text: the name
+  left,
+  /// actor, team
+  team_changed,
+  /// actor, value: the class.
+  class_changed,
+  /// actor, position
+  spawned,
+  /// actor (none for the server), text
+  chat,
+  /// actor, team, text
+  team_chat,
+  /// value: the phase, team: the winner, if any
+  phase_changed,
+  /// actor, value: the ability
+  ability,
+  /// actor, position
+  teleported,
+  /// actor (none for the world), target, value: health lost
+  damaged,
+  /// actor (none for the world), target, position
+  killed,
+  /// actor, target: the grenade, position, velocity.
+  grenade_thrown,
+  /// actor, target: the grenade, position
+  grenade_exploded,
+  /// actor, target: the pack, position, velocity.
+  pack_thrown,
+  /// actor, target: the pack, value: health gained
+  pack_taken,
+  /// actor: the thrower, target: the receiver, value: score
+  pack_credited,
+  /// actor, target
+  revived,
+  /// actor, team, value: score gained.
+  scored,
+  /// actor, value: First Aid XP gained
+  xp_gained,
+  /// actor, value: the new First Aid level
+  level_up,
+  /// actor, target: the animal.
+  picked_up,
+  /// actor, target: the animal.
+  put_down,
+  /// actor, target: the chicken, team
+  chicken_delivered,
+  /// actor: the fox, target: the chicken
+  chicken_caught,
+  /// actor: the fox, target: the chicken
+  chicken_lost,
+};
+
+constexpr auto names_of(EventType) {
+  return std::to_array<std::string_view>({
+      "joined", "left", "team_changed", "class_changed", "spawned", "chat", "team_chat",
+      "phase_changed", "ability", "teleported", "damaged", "killed", "grenade_thrown",
+      "grenade_exploded", "pack_thrown", "pack_taken", "pack_credited", "revived", "scored",
+      "xp_gained", "level_up", "picked_up", "put_down", "chicken_delivered", "chicken_caught",
+      "chicken_lost"
+  });
+}
+
+enum class Phase : std::uint8_t {
+  warm_up,
+  play,
+  scoreboard,
+};
+
+constexpr auto names_of(Phase) {
+  return std::to_array<std::string_view>({
+      "warm_up", "play", "scoreboard"
+  });
+}
+
+enum class Button : std::uint8_t {
+  jump,
+  crouch,
+  fly,
+  fire,
+  /// a soldier's grenade or a medic's pack
+  special,
+  revive,
+  use,
+};
+
+constexpr auto names_of(Button) {
+  return std::to_array<std::string_view>({
+      "jump", "crouch", "fly", "fire", "special", "revive", "use"
+  });
+}
+
+/// A player who is down falls and slides but does nothing. A spectator flies through walls.
+enum class Life : std::uint8_t {
+  alive,
+  down,
+  spectating,
+};
+
+constexpr auto names_of(Life) {
+  return std::to_array<std::string_view>({
+      "alive", "down", "spectating"
+  });
+}
+
+enum class Duck : std::uint8_t {
+  ducked,
+  ducking,
+  duck_jump,
+  standing,
+  duck_jump_land,
+  duck_jump_finish,
+};
+
+constexpr auto names_of(Duck) {
+  return std::to_array<std::string_view>({
+      "ducked", "ducking", "duck_jump", "standing", "duck_jump_land", "duck_jump_finish"
+  });
+}
+
+/// Why the server changed a player's predicted state other than by stepping the player's input.
+enum class Intervention : std::uint8_t {
+  respawn,
+  knockback,
+  death,
+  revive,
+  level_up,
+  class_change,
+  team_change,
+  map_change,
+  missing_input,
+};
+
+constexpr auto names_of(Intervention) {
+  return std::to_array<std::string_view>({
+      "respawn", "knockback", "death", "revive", "level_up", "class_change", "team_change",
+      "map_change", "missing_input"
+  });
+}
+
+/// Those that share a button are tried in this order.
+enum class Ability : std::uint8_t {
+  walk,
+  vault,
+  wall_jump,
+  jump,
+  fly,
+  rifle,
+  grenade,
+  pack,
+  revive,
+};
+
+constexpr auto names_of(Ability) {
+  return std::to_array<std::string_view>({
+      "walk", "vault", "wall_jump", "jump", "fly", "rifle", "grenade", "pack", "revive"
+  });
+}
+
+/// Each says what an entity's `state` holds.
+enum class EntityKind : std::uint8_t {
+  /// its class
+  player,
+  /// 1 while it sinks away
+  pack,
+  /// 0
+  grenade,
+  /// its stage of growth, from 0
+  chicken,
+  /// 0 wandering, 1 hunting, 2 carrying, 3 held
+  fox,
+};
+
+constexpr auto names_of(EntityKind) {
+  return std::to_array<std::string_view>({
+      "player", "pack", "grenade", "chicken", "fox"
+  });
+}
+
+enum class FoxState : std::uint8_t {
+  wander,
+  hunt,
+  carry,
+  held,
+};
+
+constexpr auto names_of(FoxState) {
+  return std::to_array<std::string_view>({
+      "wander", "hunt", "carry", "held"
+  });
+}
+
+}  // namespace tallyho
