@@ -44,11 +44,16 @@ std::string as_one_unit(const std::filesystem::path& shared) {
 TEST(Tutorial, ItsPatchAddsADashThatWorks) {
   if (from_name<Ability>("dash")) GTEST_SKIP() << "the tutorial has been followed in this tree";
   const TempFolder copy;
-  std::filesystem::copy(project_file("shared"), copy.file("shared"),
-                        std::filesystem::copy_options::recursive);
+  for (const char* folder : {"shared", "protocol", "client-stub", "server/ops/live/page"}) {
+    std::filesystem::create_directories(copy.file(folder));
+    std::filesystem::copy(project_file(folder), copy.file(folder),
+                          std::filesystem::copy_options::recursive);
+  }
   const Outcome patched =
       Process({"git", "-C", copy.path(), "apply", project_file("docs/add-an-ability.md")}).finish();
   ASSERT_EQ(patched.exit_code, 0) << patched.err;
+  const Outcome generated = Process({copy.file("protocol/schema/generate_enums.py")}).finish();
+  ASSERT_EQ(generated.exit_code, 0) << generated.err;
 
   const std::string source = as_one_unit(copy.file("shared")).append(dash_program);
   std::vector<std::string> compile{
