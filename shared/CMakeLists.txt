@@ -1,10 +1,10 @@
-tallyho_library(tallyho_util FOLDERS util PUBLIC fmt::fmt)
+tallyho_library(tallyho_util FOLDERS util PUBLIC fmt::fmt PRIVATE utf8cpp)
 
 tallyho_library(tallyho_io FOLDERS util/io PUBLIC tallyho_util PRIVATE CLI11::CLI11)
 target_compile_definitions(tallyho_io PRIVATE TALLYHO_VERSION="${PROJECT_VERSION}")
 
 tallyho_library(tallyho_http FOLDERS util/http
-  PUBLIC tallyho_io tallyho_protocol
+  PUBLIC tallyho_io
   PRIVATE PkgConfig::httplib Threads::Threads)
 
 tallyho_library(tallyho_sim

@@ -86,7 +86,7 @@ client::ClientOptions from_c(const tallyho_options& options) {
 
   client::ConnectionOptions& connection = result.connection;
   if (options.address == nullptr) throw InputError("address is null");
-  connection.server = protocol::resolve_address(options.address);
+  connection.server = resolve_address(options.address);
   // An empty key is refused, where taking it for none would silently trust any server.
   if (options.server_key != nullptr) {
     connection.server_key = crypto::parse_public_key(options.server_key);

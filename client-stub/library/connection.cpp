@@ -15,7 +15,7 @@ constexpr std::size_t max_backlog_bytes = std::size_t{1} << 20;
 
 /// The address that a server prints, 0.0.0.0, means this machine. Its answers come from loopback.
 ConnectionOptions aimed(ConnectionOptions options) {
-  if (options.server.ip == 0) options.server.ip = protocol::loopback_ip;
+  options.server = reachable(options.server);
   return options;
 }
 
@@ -24,14 +24,14 @@ ConnectionOptions aimed(ConnectionOptions options) {
 Connection::Connection(ConnectionOptions options, Seconds now)
     : options_(aimed(std::move(options))),
       host_({.max_waiting_bytes = max_waiting_bytes},
-            [this](protocol::Address from, ByteView datagram) { return filter(from, datagram); }),
+            [this](Address from, ByteView datagram) { return filter(from, datagram); }),
       peer_(&host_.connect(options_.server, 0)),
       started_(now),
       last_heard_(now) {
   host_.flush();
 }
 
-bool Connection::filter(protocol::Address from, ByteView datagram) {
+bool Connection::filter(Address from, ByteView datagram) {
   if (from != options_.server) return false;
   heard_ = true;
   if (!protocol::is_connectionless(datagram)) return is_safe_for_enet(datagram);

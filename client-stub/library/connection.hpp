@@ -11,7 +11,7 @@
 namespace tallyho::client {
 
 struct ConnectionOptions {
-  protocol::Address server;
+  Address server;
   crypto::KeyPair identity = crypto::KeyPair::generate();
   /// When set, a server that cannot prove this key is told nothing.
   std::optional<crypto::PublicKey> server_key;
@@ -48,7 +48,7 @@ class Connection {
   const protocol::Traffic& traffic() const { return host_.traffic(); }
 
  private:
-  bool filter(protocol::Address from, ByteView datagram);
+  bool filter(Address from, ByteView datagram);
   void follow(const protocol::ConnectReply& reply);
   std::optional<Message> open(const protocol::HostEvent& event);
 

@@ -1,4 +1,4 @@
-tallyho_library(tallyho_netsim FOLDERS netsim PUBLIC tallyho_protocol tallyho_io Threads::Threads)
+tallyho_library(tallyho_netsim FOLDERS netsim PUBLIC tallyho_sim tallyho_io Threads::Threads)
 tallyho_library(tallyho_bots FOLDERS bots PUBLIC tallyho_client tallyho_io PRIVATE tallyho_bot_ai)
 tallyho_library(tallyho_report FOLDERS report PUBLIC tallyho_bots PRIVATE tallyho_map_svg)
 tallyho_library(tallyho_client_cli FOLDERS cli

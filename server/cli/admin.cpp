@@ -76,10 +76,10 @@ constexpr auto admin_verbs = std::to_array<AdminVerb>({
     {"drain", "Refuse new players, and exit when the match ends or the server is empty"},
 });
 
-protocol::Address admin_address(const ops::HttpSettings& settings) {
+Address admin_address(const ops::HttpSettings& settings) {
   const auto address = ops::address_of(settings);
   if (!address) throw InputError("http.listen is off, so there is no server to call");
-  return ops::reachable(*address);
+  return reachable(*address);
 }
 
 bool is_ban_target(std::string_view text) {
@@ -103,7 +103,7 @@ ExitCode run_admin_verb(const AdminVerb& verb, AdminOptions& options) {
   if (settings.admin_token.empty()) {
     throw InputError("no admin token: set TALLYHO_HTTP_ADMIN_TOKEN, or use --config or --token");
   }
-  const protocol::Address server = admin_address(settings);
+  const Address server = admin_address(settings);
   const bool reads = verb.print != nullptr;
   const http::Response response =
       http::call(server,
@@ -127,7 +127,7 @@ ExitCode run_admin_verb(const AdminVerb& verb, AdminOptions& options) {
 
 /// Never 3, as a container's health check has only 0 and 1.
 ExitCode run_admin_health(AdminOptions& options) {
-  const protocol::Address server = admin_address(options.sources.load().http);
+  const Address server = admin_address(options.sources.load().http);
   http::Response response;
   try {
     response = http::call(server, {"GET", "/healthz"}, health_timeout);

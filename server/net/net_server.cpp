@@ -60,7 +60,7 @@ void NetServer::on_closed(ConnectionId id, protocol::Reason reason) {
   sessions_.on_closed(id, reason, now_);
 }
 
-bool NetServer::on_connectionless(protocol::Address from, ByteView datagram) {
+bool NetServer::on_connectionless(Address from, ByteView datagram) {
   return queries_.answer(from, datagram, now_);
 }
 

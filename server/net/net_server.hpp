@@ -32,7 +32,7 @@ class NetServer : private Gateway::Handler {
  private:
   void on_message(ConnectionId id, protocol::Channel channel, ByteView message) override;
   void on_closed(ConnectionId id, protocol::Reason reason) override;
-  bool on_connectionless(protocol::Address from, ByteView datagram) override;
+  bool on_connectionless(Address from, ByteView datagram) override;
 
   void prefetch_clients() const;
   void receive_inputs(ConnectionId id, ByteView message);

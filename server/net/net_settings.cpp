@@ -9,8 +9,6 @@
 namespace tallyho::net {
 namespace {
 
-constexpr IpRange loopback_range = IpRange::around(protocol::loopback_ip, 8);
-
 Setting exempt_setting(std::vector<IpRange>& ranges) {
   const auto parse = [&ranges](std::string_view text) {
     ranges.clear();
@@ -65,7 +63,7 @@ int snapshot_rate_of(const NetSettings& settings, int tick_rate) {
   return settings.snapshot_rate == 0 ? tick_rate : std::min(settings.snapshot_rate, tick_rate);
 }
 
-bool is_exempt(const NetSettings& settings, std::uint32_t ip) {
+bool is_exempt(const NetSettings& settings, IpAddress ip) {
   return (settings.exempt_loopback && loopback_range.contains(ip)) ||
          std::any_of(settings.exempt_ranges.begin(), settings.exempt_ranges.end(),
                      [ip](IpRange range) { return range.contains(ip); });

@@ -3,8 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/transport/address.hpp"
-#include "shared/util/ip_range.hpp"
+#include "shared/util/address.hpp"
 #include "shared/util/setting_table.hpp"
 
 namespace tallyho::net {
@@ -12,7 +11,7 @@ namespace tallyho::net {
 struct NetSettings {
   std::string name = "Tallyho";
   std::string bind = "0.0.0.0";
-  int port = protocol::default_port;
+  int port = default_port;
   int max_players = 64;
 
   int snapshot_rate = 0;
@@ -29,6 +28,6 @@ void describe(SettingTable& table, NetSettings& settings);
 int snapshot_rate_of(const NetSettings& settings, int tick_rate);
 
 /// Whether an address is free of the limits on connections from one address.
-bool is_exempt(const NetSettings& settings, std::uint32_t ip);
+bool is_exempt(const NetSettings& settings, IpAddress ip);
 
 }  // namespace tallyho::net

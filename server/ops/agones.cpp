@@ -35,7 +35,7 @@ std::optional<std::uint16_t> agones_port() {
 }
 
 Agones::Agones(std::uint16_t port, Notify info, Notify warn)
-    : sidecar_{protocol::loopback_ip, port},
+    : sidecar_{loopback_ip, port},
       info_(std::move(info)),
       warn_(std::move(warn)),
       heartbeat_{clock_now()} {

@@ -34,7 +34,7 @@ class Agones {
   void shut_down();
   bool send(const char* method, const std::string& path, std::string body = "{}");
 
-  protocol::Address sidecar_;
+  Address sidecar_;
   Notify info_;
   Notify warn_;
   Heartbeat heartbeat_;

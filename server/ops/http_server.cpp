@@ -31,8 +31,8 @@ constexpr const char* content_policy =
     "require-trusted-types-for 'script'";
 
 /// Fills in the port if it is 0.
-int listen_on(protocol::Address& address) {
-  sockaddr_in name{AF_INET, htons(address.port), {htonl(address.ip)}};
+int listen_on(Address& address) {
+  sockaddr_in name = to_sockaddr(address);
   auto* const generic = reinterpret_cast<sockaddr*>(&name);
   socklen_t size = sizeof name;
   const int yes = 1;
@@ -94,7 +94,7 @@ std::optional<Response> attempt(const Reply& reply) {
 
 class Server::Loop {
  public:
-  Loop(protocol::Address address, Handler handler)
+  Loop(Address address, Handler handler)
       : address_(address), handler_(std::move(handler)), daemon_(start_daemon()) {}
 
   ~Loop() {
@@ -110,7 +110,7 @@ class Server::Loop {
     close(listener_);
   }
 
-  protocol::Address address() const { return address_; }
+  Address address() const { return address_; }
 
  private:
   struct Client {
@@ -143,7 +143,7 @@ class Server::Loop {
     };
     MHD_Daemon* daemon = MHD_start_daemon(
         MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, nullptr, nullptr, on_request, this,   //
-        MHD_OPTION_LISTEN_SOCKET, listener_,                                                //
+        MHD_OPTION_LISTEN_SOCKET, listener_,                                               //
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, this,                                 //
         MHD_OPTION_CONNECTION_LIMIT, unsigned{limits::connections + closing_connections},  //
         MHD_OPTION_CONNECTION_TIMEOUT, limits::idle_seconds,                               //
@@ -242,7 +242,7 @@ class Server::Loop {
     });
   }
 
-  protocol::Address address_;
+  Address address_;
   Handler handler_;
   int listener_ = listen_on(address_);
   std::list<Client> clients_;
@@ -252,11 +252,11 @@ class Server::Loop {
   std::thread thread_{[this] { run(); }};
 };
 
-Server::Server(protocol::Address address, Handler handler)
+Server::Server(Address address, Handler handler)
     : loop_(std::make_unique<Loop>(address, std::move(handler))) {}
 
 Server::~Server() = default;
 
-protocol::Address Server::address() const { return loop_->address(); }
+Address Server::address() const { return loop_->address(); }
 
 }  // namespace tallyho::http

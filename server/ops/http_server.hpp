@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "protocol/transport/address.hpp"
+#include "shared/util/address.hpp"
 #include "shared/util/http/message.hpp"
 #include "shared/util/ticks.hpp"
 
@@ -38,10 +38,10 @@ class Server {
   using Handler = std::function<Reply(const Request&)>;
 
   /// Throws EnvironmentError, naming the address, when it cannot be bound.
-  Server(protocol::Address address, Handler handler);
+  Server(Address address, Handler handler);
   ~Server();
 
-  protocol::Address address() const;
+  Address address() const;
 
  private:
   class Loop;

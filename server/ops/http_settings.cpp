@@ -37,19 +37,15 @@ void describe(SettingTable& table, HttpSettings& settings) {
   table.add(token_setting(settings.admin_token));
 }
 
-std::optional<protocol::Address> address_of(const HttpSettings& settings) {
+std::optional<Address> address_of(const HttpSettings& settings) {
   if (settings.listen == "off") return std::nullopt;
   try {
     // A bare number would be taken for an address.
     if (parse_integer(settings.listen)) throw InputError("expected ADDRESS:PORT or off");
-    return protocol::resolve_address(settings.listen, default_http_port);
+    return resolve_address(settings.listen, default_http_port);
   } catch (const InputError& error) {
     throw InputError("http.listen", 0, error.what());
   }
-}
-
-protocol::Address reachable(protocol::Address address) {
-  return {address.ip == 0 ? protocol::loopback_ip : address.ip, address.port};
 }
 
 }  // namespace tallyho::ops

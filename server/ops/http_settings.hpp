@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "protocol/transport/address.hpp"
+#include "shared/util/address.hpp"
 #include "shared/util/setting_table.hpp"
 
 namespace tallyho::ops {
@@ -16,9 +16,6 @@ struct HttpSettings {
 void describe(SettingTable& table, HttpSettings& settings);
 
 /// Empty when HTTP is off. Throws as `resolve_address` does.
-std::optional<protocol::Address> address_of(const HttpSettings& settings);
-
-/// Where this machine reaches a server that is bound to `address`.
-protocol::Address reachable(protocol::Address address);
+std::optional<Address> address_of(const HttpSettings& settings);
 
 }  // namespace tallyho::ops

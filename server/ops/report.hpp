@@ -8,7 +8,7 @@ namespace tallyho::ops {
 
 struct PlayerReport {
   Standing standing;
-  protocol::Address address;
+  Address address;
   std::string account;
   bool muted = false;
   int round_trip_ms = 0;

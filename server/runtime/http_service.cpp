@@ -20,7 +20,7 @@ ops::ServerInfo info_of(const Config& config) {
 }  // namespace
 
 HttpService::HttpService(const Config& config, const Log& log, ops::OpsChannels& channels) {
-  const std::optional<protocol::Address> wanted = ops::address_of(config.http);
+  const std::optional<Address> wanted = ops::address_of(config.http);
   if (!wanted) return;
   const bool made = config.http.admin_token.empty();
   const std::string token = made ? crypto::random_hex(made_token_bytes) : config.http.admin_token;
@@ -30,11 +30,11 @@ HttpService::HttpService(const Config& config, const Log& log, ops::OpsChannels&
 
   log.info("HTTP at " + to_string(server_->address()));
   // A browser keeps the fragment to itself, so the token reaches no proxy's log.
-  log.info(fmt::format("live view: http://{}/{}", to_string(ops::reachable(server_->address())),
+  log.info(fmt::format("live view: http://{}/{}", to_string(reachable(server_->address())),
                        made ? "#token=" + token : ""));
 }
 
-std::optional<protocol::Address> HttpService::address() const {
+std::optional<Address> HttpService::address() const {
   return server_ ? std::optional(server_->address()) : std::nullopt;
 }
 

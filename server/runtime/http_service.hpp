@@ -12,7 +12,7 @@ class HttpService {
   HttpService(const Config& config, const Log& log, ops::OpsChannels& channels);
 
   /// Empty when HTTP is off.
-  std::optional<protocol::Address> address() const;
+  std::optional<Address> address() const;
 
  private:
   std::optional<ops::HttpRoutes> routes_;

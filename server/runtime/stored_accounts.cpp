@@ -39,7 +39,7 @@ StoredAccounts::StoredAccounts(const AuthSettings& settings, store::ProfileServi
 
 std::variant<std::string, Goodbye> StoredAccounts::identify(const protocol::Hello& hello,
                                                             const crypto::PublicKey& key,
-                                                            protocol::Address from) {
+                                                            Address from) {
   if (!settings_.password.empty() && !crypto::equal_secrets(settings_.password, hello.password)) {
     return Goodbye{Reason::password,
                    hello.password.empty() ? "this server needs a password" : "wrong password"};

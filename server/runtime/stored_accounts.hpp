@@ -15,7 +15,7 @@ class StoredAccounts : public net::Accounts {
 
   std::variant<std::string, protocol::Goodbye> identify(const protocol::Hello& hello,
                                                         const crypto::PublicKey& key,
-                                                        protocol::Address from) override;
+                                                        Address from) override;
   void open(Slot slot, const std::string& account, const std::string& name) override;
   void close(Slot slot) override;
   std::optional<int> first_aid_xp(Slot slot) const override { return slots_[slot].first_aid_xp; }

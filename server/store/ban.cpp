@@ -33,8 +33,8 @@ const Ban* BanList::on_target(std::string_view target, UnixTime now) const {
   return found != by_target_.end() && found->second.in_force(now) ? &found->second : nullptr;
 }
 
-const Ban* BanList::on_address(std::uint32_t address, UnixTime now) const {
-  for (int prefix = IpRange::address_bits; prefix >= 0; --prefix) {
+const Ban* BanList::on_address(IpAddress address, UnixTime now) const {
+  for (int prefix = IpAddress::bits; prefix >= (address.is_v4() ? v4_prefix : 0); --prefix) {
     const auto range = ranges_.find(IpRange::around(address, prefix));
     if (range == ranges_.end()) continue;
     if (const Ban* ban = on_target(range->second, now)) return ban;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "server/store/profile.hpp"
-#include "shared/util/ip_range.hpp"
+#include "shared/util/address.hpp"
 
 namespace tallyho::store {
 
@@ -26,7 +26,7 @@ struct Ban {
 /// An account, an address or a range, as the store spells it. Throws InputError.
 std::string parse_ban_target(std::string_view text);
 
-/// At most one ban for each target. Addresses are in host order: 0x7F000001 is 127.0.0.1.
+/// At most one ban for each target.
 class BanList {
  public:
   void put(const Ban& ban);
@@ -35,7 +35,7 @@ class BanList {
   const Ban* on_target(std::string_view target, UnixTime now) const;
 
   /// The ban on the narrowest range that holds `address`.
-  const Ban* on_address(std::uint32_t address, UnixTime now) const;
+  const Ban* on_address(IpAddress address, UnixTime now) const;
 
   std::vector<Ban> in_force(UnixTime now) const;
   std::size_t size() const { return by_target_.size(); }

@@ -84,7 +84,7 @@ std::vector<Ban> ProfileService::bans() const {
   return state_->bans.in_force(unix_now());
 }
 
-std::optional<Ban> ProfileService::find_ban(std::string_view account, std::uint32_t address) const {
+std::optional<Ban> ProfileService::find_ban(std::string_view account, IpAddress address) const {
   const UnixTime now = unix_now();
   const std::scoped_lock lock(state_->mutex);
   const Ban* ban = state_->bans.on_target(account, now);

@@ -57,8 +57,8 @@ class ProfileService {
   /// Those in force, by target.
   std::vector<Ban> bans() const;
 
-  /// The ban that shuts out this account or this address (in host order), if any does.
-  std::optional<Ban> find_ban(std::string_view account, std::uint32_t address) const;
+  /// The ban that shuts out this account or this address, if any does.
+  std::optional<Ban> find_ban(std::string_view account, IpAddress address) const;
 
   /// Moves when the bans may have changed: the time to check those who are already playing.
   std::uint64_t bans_version() const;

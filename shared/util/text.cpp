@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <numeric>
 #include <optional>
+
+#include <utf8/unchecked.h>
 
 #include "shared/util/error.hpp"
 
@@ -27,54 +28,41 @@ std::optional<Number> parse_whole_text(std::string_view text) {
   return value;
 }
 
-constexpr char32_t replacement_character = 0xFFFD;
-
-bool is_surrogate(char32_t code) { return code >= 0xD800 && code <= 0xDFFF; }
+constexpr char16_t replacement_character = 0xFFFD;
 
 void append_utf8(std::string& out, char32_t code) {
-  if (code < 0x80) {
-    out += static_cast<char>(code);
-    return;
-  }
-  const int trailing = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  out += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
-  for (int i = trailing - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code >> 6 * i) & 0x3F));
+  utf8::unchecked::append(code, std::back_inserter(out));
 }
 
 /// Takes one character off the front of `text`; a broken sequence loses one byte.
 std::optional<char32_t> take_utf8(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  text.remove_prefix(1);
-  if (lead < 0x80) return lead;
-  const std::size_t trailing = std::countl_one(lead) - 1;
-  if (trailing < 1 || trailing > 3 || trailing > text.size()) return std::nullopt;
-  char32_t code = lead & (0x3FU >> trailing);
-  for (const char byte : text.substr(0, trailing)) {
-    if ((byte & 0xC0) != 0x80) return std::nullopt;
-    code = (code << 6) | (byte & 0x3F);
-  }
-  constexpr std::array<char32_t, 4> shortest{0, 0x80, 0x800, 0x10000};
-  if (code < shortest[trailing] || code > 0x10FFFF || is_surrogate(code)) return std::nullopt;
-  text.remove_prefix(trailing);
+  constexpr std::size_t longest_sequence = 4;
+  const std::string_view front = text.substr(0, longest_sequence);
+  const char* next = front.data();
+  const bool valid = utf8::find_invalid(front.begin(), front.end()) != front.begin();
+  const auto code = valid ? std::optional<char32_t>(utf8::unchecked::next(next)) : std::nullopt;
+  text.remove_prefix(valid ? next - front.data() : 1);
   return code;
 }
 
+/// Half of a surrogate pair, or of a unit, becomes U+FFFD.
 std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    if (at + 1 >= bytes.size()) return replacement_character;
-    return static_cast<unsigned char>(bytes[at + !big_endian]) << 8 |
-           static_cast<unsigned char>(bytes[at + big_endian]);
-  };
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xFC00) == 0xD800 && (unit(at + 2) & 0xFC00) == 0xDC00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    append_utf8(text, is_surrogate(code) ? replacement_character : code);
+  std::u16string units;
+  for (; bytes.size() >= 2; bytes.remove_prefix(2)) {
+    units += static_cast<char16_t>(static_cast<unsigned char>(bytes[!big_endian]) << 8 |
+                                   static_cast<unsigned char>(bytes[big_endian]));
   }
-  return text;
+  if (!bytes.empty()) units += replacement_character;
+  // The library takes whatever follows a high surrogate for the low one.
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    if ((units[i] & 0xFC00) == 0xD800 && (units[i + 1] & 0xFC00) != 0xDC00)
+      units[i] = replacement_character;
+  }
+  std::string text;
+  utf8::unchecked::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+  std::string valid;
+  utf8::unchecked::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
+  return valid;
 }
 
 bool breaks_a_line_of_text(char32_t code) {

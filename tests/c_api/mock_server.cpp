@@ -22,8 +22,8 @@ bool soon(const std::function<bool()>& condition) {
 Geometry flat_level() { return {.solids = {{{{-4096, -4096, -16}, {4096, 4096, 0}}}}}; }
 
 MockServer::MockServer()
-    : host_({.bind = {protocol::loopback_ip}, .max_waiting_bytes = 1 << 24},
-            [this](protocol::Address, ByteView) {
+    : host_({.bind = {loopback_ip}, .max_waiting_bytes = 1 << 24},
+            [this](Address, ByteView) {
               // ENet drops a peer's data until its connect event is taken, and resends it slowly.
               if (!link_) take_events();
               return true;

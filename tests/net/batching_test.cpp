@@ -18,8 +18,7 @@ struct Sender {
   void post(ByteView packet) { std::ranges::copy(packet, batch.add(peer, packet.size()).begin()); }
 
   client::UdpSocket catcher;
-  protocol::Host host{{.bind = {protocol::loopback_ip, 0}},
-                      [](protocol::Address, ByteView) { return false; }};
+  protocol::Host host{{.bind = {loopback_ip, 0}}, [](Address, ByteView) { return false; }};
   protocol::SendBatch batch{host};
   ENetPeer& peer = host.connect(catcher.address(), 0);
 };

@@ -12,8 +12,7 @@ using protocol::Channel;
 /// A connect as ENet writes it.
 Bytes enet_connect(std::uint32_t cookie) {
   const client::UdpSocket catcher;
-  protocol::Host host({.bind = {protocol::loopback_ip, 0}},
-                      [](protocol::Address, ByteView) { return false; });
+  protocol::Host host({.bind = {loopback_ip, 0}}, [](Address, ByteView) { return false; });
   host.connect(catcher.address(), cookie);
   host.flush();
   std::optional<client::Datagram> sent;
@@ -73,12 +72,12 @@ TEST(Limits, AnUnprovenAddressGetsFewerBytesThanItSentAndNoPlace) {
 
 TEST(Limits, ACookieIsGoodOnlyForItsAddressAndForAMinute) {
   const net::Cookies cookies;
-  const std::uint32_t cookie = cookies.issue({1, 2}, 1000);
-  EXPECT_TRUE(cookies.accepts(cookie, {1, 2}, 1029));
-  EXPECT_FALSE(cookies.accepts(cookie, {1, 2}, 1061));
-  EXPECT_FALSE(cookies.accepts(cookie, {1, 3}, 1000));
-  EXPECT_FALSE(cookies.accepts(cookie, {2, 2}, 1000));
-  EXPECT_FALSE(net::Cookies().accepts(cookie, {1, 2}, 1000));
+  const std::uint32_t cookie = cookies.issue({IpAddress::v4(1), 2}, 1000);
+  EXPECT_TRUE(cookies.accepts(cookie, {IpAddress::v4(1), 2}, 1029));
+  EXPECT_FALSE(cookies.accepts(cookie, {IpAddress::v4(1), 2}, 1061));
+  EXPECT_FALSE(cookies.accepts(cookie, {IpAddress::v4(1), 3}, 1000));
+  EXPECT_FALSE(cookies.accepts(cookie, {IpAddress::v4(2), 2}, 1000));
+  EXPECT_FALSE(net::Cookies().accepts(cookie, {IpAddress::v4(1), 2}, 1000));
 }
 
 TEST(Limits, AbandonedHandshakesDoNotKeepARealClientOut) {

@@ -14,7 +14,7 @@ class AdmitAll : public net::Accounts {
  public:
   std::variant<std::string, protocol::Goodbye> identify(const protocol::Hello& /*hello*/,
                                                         const crypto::PublicKey& key,
-                                                        protocol::Address /*from*/) override {
+                                                        Address /*from*/) override {
     return crypto::to_hex(key);
   }
   void open(Slot /*slot*/, const std::string& /*account*/, const std::string& /*name*/) override {}
@@ -65,7 +65,7 @@ class Rig {
   const game::Player& player(const TestClient& player) const {
     return *match.player(player.client->slot());
   }
-  protocol::Address address() const { return server.gateway().host().address(); }
+  Address address() const { return server.gateway().host().address(); }
   std::uint64_t rejected(net::Rejection why) const {
     return server.stats().rejected[index_of(why)];
   }

@@ -23,7 +23,7 @@ class Sidecar {
 
   explicit Sidecar(std::uint16_t port, int list_failures = 0)
       : state_{.list_failures_left = list_failures},
-        server_({protocol::loopback_ip, port},
+        server_({loopback_ip, port},
                 [this](const http::Request& request) { return http::at_once(handle(request)); }) {}
 
   std::uint16_t port() const { return server_.address().port; }

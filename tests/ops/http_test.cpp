@@ -29,7 +29,7 @@ class HttpServer : public ::testing::Test {
   }
 
   std::atomic<std::size_t> unanswered = 0;
-  http::Server server{{protocol::loopback_ip, 0}, [this](const http::Request& request) {
+  http::Server server{{loopback_ip, 0}, [this](const http::Request& request) {
                         if (request.path != "/never")
                           return http::at_once({http::ok, request.body});
                         ++unanswered;
@@ -39,7 +39,7 @@ class HttpServer : public ::testing::Test {
 
 TEST(Http, OurClientRefusesAnAnswerThatIsTooLong) {
   const http::Server server{
-      {protocol::loopback_ip, 0}, [](const http::Request&) {
+      {loopback_ip, 0}, [](const http::Request&) {
         return http::at_once({http::ok, std::string((http::max_answer_mib << 20) + 1, 'a')});
       }};
   EXPECT_THAT(
@@ -53,7 +53,7 @@ TEST(Http, AnswersANewcomerPastAnyNumberOfStuckClients) {
   constexpr std::array<std::string_view, 3> halves{
       "", "GET / HTTP/1.1\r\nHost: a", "POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\nhalf"};
   const ServerProcess server;
-  const auto address = protocol::resolve_address(server.http_address());
+  const auto address = resolve_address(server.http_address());
   std::list<RawSocket> stuck;
   for (std::size_t i = 0; i < http::limits::connections + 300; ++i) {
     stuck.emplace_back().connect(address).send(halves[i % halves.size()]);

@@ -11,7 +11,7 @@ namespace {
 
 client::ClientOptions idle_client_options(const ServerProcess& server, std::string_view name,
                                           const crypto::KeyPair& identity) {
-  client::ClientOptions options{{.server = protocol::resolve_address(server.address()),
+  client::ClientOptions options{{.server = resolve_address(server.address()),
                                  .identity = identity,
                                  .timeout = timeout.count()}};
   options.hello.name = name;
@@ -29,9 +29,7 @@ runtime::Config manual_config(const TempFolder& folder) {
   return config;
 }
 
-sockaddr_in loopback_name(std::uint16_t port) {
-  return {AF_INET, htons(port), {htonl(protocol::loopback_ip)}};
-}
+sockaddr_in loopback_name(std::uint16_t port) { return to_sockaddr({loopback_ip, port}); }
 
 }  // namespace
 
@@ -85,7 +83,7 @@ RawSocket::RawSocket() : descriptor_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC,
 
 RawSocket::~RawSocket() { close(descriptor_); }
 
-const RawSocket& RawSocket::connect(protocol::Address server) const {
+const RawSocket& RawSocket::connect(Address server) const {
   const sockaddr_in name = loopback_name(server.port);
   if (::connect(descriptor_, reinterpret_cast<const sockaddr*>(&name), sizeof name) != 0) {
     throw EnvironmentError("cannot connect to " + to_string(server));

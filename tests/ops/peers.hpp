@@ -45,7 +45,7 @@ class RawSocket {
   RawSocket& operator=(const RawSocket&) = delete;
   ~RawSocket();
 
-  const RawSocket& connect(protocol::Address server) const;
+  const RawSocket& connect(Address server) const;
   void send(std::string_view bytes) const;
   /// The first that arrives; empty once the other side has closed.
   std::string receive() const;

@@ -26,7 +26,7 @@ class ClientGroup {
 
   /// Returns once the client plays, or has been refused.
   Member& join(const ServerProcess& server, client::ClientOptions options = {}) {
-    options.connection.server = protocol::resolve_address(server.address());
+    options.connection.server = resolve_address(server.address());
     options.connection.timeout = 60;
     Member& member = members_.emplace_back();
     member.client = std::make_unique<client::Client>(

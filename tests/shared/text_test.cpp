@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "shared/util/ip_range.hpp"
 #include "shared/util/rate_limit.hpp"
 
 namespace tallyho {
@@ -19,6 +18,14 @@ TEST(Text, AFileReadsTheSameHoweverItWasSaved) {
   EXPECT_EQ(decode_text("\xFF\xFE\x3E\xD8\x8A\xDD"sv), "\xF0\x9F\xA6\x8A");
 }
 
+TEST(Text, HalfOfAPairOrOfAUnitInUtf16IsReplacedAndCostsNothingElse) {
+  const std::string mark = "\xEF\xBF\xBD";
+  EXPECT_EQ(decode_text("\xFF\xFE\x3E\xD8z\0"sv), mark + "z");
+  EXPECT_EQ(decode_text("\xFF\xFE\x8A\xDDz\0"sv), mark + "z");
+  EXPECT_EQ(decode_text("\xFF\xFEz\0\x3E\xD8"sv), "z" + mark);
+  EXPECT_EQ(decode_text("\xFF\xFEz\0\n"sv), "z" + mark);
+}
+
 TEST(Text, APlainLineHasNoBreakControlOrBrokenSequence) {
   EXPECT_EQ(plain_line("a\nb\x1B[0m\0c\x7F"sv, 99), "a b [0m c ");
   EXPECT_EQ(plain_line("\xC2\x85|\xE2\x80\xA8", 99), " | ");
@@ -32,17 +39,6 @@ TEST(Text, ANumberIsTheWholeTextAndFinite) {
   for (const char* bad : {"", "1,5", "1 ", "nan", "inf", "1e999", "+-1", "0x10"})
     EXPECT_FALSE(parse_number(bad)) << bad;
   EXPECT_FALSE(parse_integer("1.0"));
-}
-
-TEST(IpRange, TakesAnAddressOrARangeAndNothingElse) {
-  EXPECT_EQ(to_string(parse_ip_range("10.1.2.3/8").value()), "10.0.0.0/8");
-  EXPECT_EQ(to_string(parse_ip_range("10.1.2.3").value()), "10.1.2.3/32");
-  EXPECT_TRUE(parse_ip_range("0.0.0.0/0")->contains(0xFFFFFFFF));
-  EXPECT_FALSE(parse_ip_range("10.0.0.0/8")->contains(0x0B000000));
-  for (const char* bad :
-       {"", "10.1.2", "1.10.1.2.3", "10.1.2.256", "010.1.2.3", "10.1.2.3/33", "10.1.2.3/"}) {
-    EXPECT_FALSE(parse_ip_range(bad)) << bad;
-  }
 }
 
 TEST(RateLimit, AllowsABurstAndThenTheRate) {

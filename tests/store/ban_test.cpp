@@ -24,7 +24,7 @@ TEST(Ban, TheNarrowestRangeInForceApplies) {
   bans.put({"10.0.0.0/8", "wide"});
   bans.put({"10.1.2.3/32", "narrow", 100});
   const auto reason = [&](std::uint32_t address, UnixTime now) {
-    const Ban* ban = bans.on_address(address, now);
+    const Ban* ban = bans.on_address(IpAddress::v4(address), now);
     return ban != nullptr ? ban->reason : "none";
   };
   EXPECT_EQ(reason(0x0A010203, 99), "narrow");

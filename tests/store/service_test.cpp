@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 using test::eventually;
 
 constexpr const char* medic = "token:medic";
-constexpr std::uint32_t some_address = 0xCB007109;  // 203.0.113.9
+constexpr IpAddress some_address = IpAddress::v4(0xCB007109);  // 203.0.113.9
 
 /// A service and its log.
 struct Server {
@@ -123,10 +123,10 @@ void two_servers_credit_one_account(const std::string& location) {
 void bans_hold_at_once_and_reach_other_servers(const std::string& location) {
   Server here(location);
   here.service.ban({medic, "for now"});
-  EXPECT_TRUE(here.service.find_ban(medic, 0));
+  EXPECT_TRUE(here.service.find_ban(medic, any_ip));
   ASSERT_TRUE(eventually([&] { return Database(location, Access::existing).bans().size() == 1; }));
   Server there(location);
-  EXPECT_TRUE(there.service.find_ban(medic, 0));
+  EXPECT_TRUE(there.service.find_ban(medic, any_ip));
 
   const std::uint64_t version = there.service.bans_version();
   EXPECT_TRUE(here.service.unban(medic));
@@ -136,7 +136,7 @@ void bans_hold_at_once_and_reach_other_servers(const std::string& location) {
   EXPECT_EQ(range.target + " " + range.reason, "203.0.113.0/24 two lines");
   EXPECT_TRUE(eventually([&] { return there.service.bans() == std::vector{range}; }));
   EXPECT_EQ(there.service.find_ban(medic, some_address), range);
-  EXPECT_FALSE(there.service.find_ban(medic, some_address + 256));
+  EXPECT_FALSE(there.service.find_ban(medic, IpAddress::v4(some_address.to_v4() + 256)));
   EXPECT_NE(there.service.bans_version(), version);
 }
 
@@ -155,7 +155,7 @@ void play_through_an_outage(Server& server, const std::function<void()>& end_out
   EXPECT_EQ(server.await_answer(false), 21) << "the last total known, and what was earned since";
   EXPECT_TRUE(server.service.find_ban(medic, some_address));
   server.service.ban({"token:cheat", "during the outage"});
-  EXPECT_TRUE(server.service.find_ban("token:cheat", 0));
+  EXPECT_TRUE(server.service.find_ban("token:cheat", any_ip));
   ASSERT_TRUE(eventually([&] { return server.service.health().errors > errors; }));
   server.service.credit(medic, "", {2});
   EXPECT_FALSE(server.service.health().reachable);

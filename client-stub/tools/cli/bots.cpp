@@ -18,7 +18,7 @@
 namespace tallyho::client {
 namespace {
 
-constexpr int usual_http_port = protocol::default_port + 1;
+constexpr int usual_http_port = default_port + 1;
 
 /// A token is needed only to join, but the server's clock may be ahead of ours.
 constexpr std::time_t token_seconds = 3600;

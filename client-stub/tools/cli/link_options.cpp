@@ -8,10 +8,10 @@
 
 namespace tallyho::client {
 
-protocol::Address find_server(std::string_view text, int usual_port) {
-  protocol::Address address = protocol::resolve_address(text, usual_port);
+Address find_server(std::string_view text, int usual_port) {
+  Address address = resolve_address(text, usual_port);
   // It means this machine, and the answers come from loopback.
-  if (address.ip == 0) address.ip = protocol::loopback_ip;
+  address = reachable(address);
   return address;
 }
 
@@ -44,7 +44,7 @@ void LinkOptions::add_to(Subcommand& command) {
 
 ClientOptions LinkOptions::open() {
   ClientOptions options = client_;
-  protocol::Address& address = options.connection.server;
+  Address& address = options.connection.server;
   address = find_server(server_);
   if (!conditions_.clean()) {
     bad_network_ = std::make_unique<NetworkSimulator>(address, conditions_, seed_);

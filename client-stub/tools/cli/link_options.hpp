@@ -8,8 +8,8 @@
 
 namespace tallyho::client {
 
-/// As protocol::resolve_address, but it also takes the 0.0.0.0 that a server prints as its address.
-protocol::Address find_server(std::string_view text, int usual_port = protocol::default_port);
+/// As resolve_address, but it also takes the 0.0.0.0 that a server prints as its address.
+Address find_server(std::string_view text, int usual_port = default_port);
 
 /// The flags that every command has: where the server is, and what lies on the way.
 class LinkOptions {

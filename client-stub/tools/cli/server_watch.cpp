@@ -16,7 +16,7 @@ constexpr Seconds reading_timeout = 5;
 
 }  // namespace
 
-ServerWatch::ServerWatch(protocol::Address http)
+ServerWatch::ServerWatch(Address http)
     : http_(http),
       started_(clock_seconds()),
       latest_(read()),

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "client-stub/tools/cli/server_reading.hpp"
-#include "protocol/transport/address.hpp"
+#include "shared/util/address.hpp"
 
 namespace tallyho::client {
 
@@ -13,7 +13,7 @@ namespace tallyho::client {
 class ServerWatch {
  public:
   /// Reads once, and throws EnvironmentError if that fails.
-  explicit ServerWatch(protocol::Address http);
+  explicit ServerWatch(Address http);
 
   void start_measuring();
   /// Those since the last call.
@@ -30,7 +30,7 @@ class ServerWatch {
   void watch(const std::stop_token& stop);
   void advance_to(const ServerReading& reading);
 
-  protocol::Address http_;
+  Address http_;
   Seconds started_;
 
   // The thread's own, until it stops.

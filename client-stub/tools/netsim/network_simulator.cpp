@@ -24,8 +24,7 @@ void run_relay(const std::stop_token& stop, Relay& relay, const LinkConditions& 
 
 }  // namespace
 
-NetworkSimulator::NetworkSimulator(protocol::Address server, LinkConditions conditions,
-                                   std::uint64_t seed)
+NetworkSimulator::NetworkSimulator(Address server, LinkConditions conditions, std::uint64_t seed)
     : relay_(server, conditions, seed), thread_([this, conditions](const std::stop_token& stop) {
         try {
           run_relay(stop, relay_, conditions);

@@ -10,9 +10,9 @@ namespace tallyho::client {
 class NetworkSimulator {
  public:
   /// Throws EnvironmentError.
-  NetworkSimulator(protocol::Address server, LinkConditions conditions, std::uint64_t seed);
+  NetworkSimulator(Address server, LinkConditions conditions, std::uint64_t seed);
 
-  protocol::Address address() const { return relay_.address(); }
+  Address address() const { return relay_.address(); }
 
  private:
   Relay relay_;

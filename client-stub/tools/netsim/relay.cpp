@@ -18,7 +18,7 @@ constexpr Seconds flow_lifetime = 30;
 
 }  // namespace
 
-Relay::Relay(protocol::Address server, LinkConditions conditions, std::uint64_t seed)
+Relay::Relay(Address server, LinkConditions conditions, std::uint64_t seed)
     : server_(server), conditions_(conditions), seeds_(seed), epoll_(epoll_create1(EPOLL_CLOEXEC)) {
   watch(front_, nullptr);
 }
@@ -32,10 +32,10 @@ void Relay::watch(const UdpSocket& socket, Flow* flow) const {
   }
 }
 
-const std::shared_ptr<Relay::Flow>& Relay::flow_of(protocol::Address client) {
+const std::shared_ptr<Relay::Flow>& Relay::flow_of(Address client) {
   if (!flows_.contains(client)) {
-    const bool local = server_.ip >> 24 == protocol::loopback_ip >> 24;
-    const auto flow = std::make_shared<Flow>(client, local ? protocol::loopback_ip : 0, seeds_);
+    const bool local = loopback_range.contains(server_.ip);
+    const auto flow = std::make_shared<Flow>(client, local ? loopback_ip : any_ip, seeds_);
     watch(flow->back, flow.get());
     flows_[client] = flow;
   }

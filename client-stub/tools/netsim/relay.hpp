@@ -14,13 +14,13 @@ namespace tallyho::client {
 class Relay {
  public:
   /// Throws EnvironmentError.
-  Relay(protocol::Address server, LinkConditions conditions, std::uint64_t seed);
+  Relay(Address server, LinkConditions conditions, std::uint64_t seed);
   Relay(const Relay&) = delete;
   Relay& operator=(const Relay&) = delete;
   ~Relay();
 
   /// On loopback.
-  protocol::Address address() const { return front_.address(); }
+  Address address() const { return front_.address(); }
 
   /// Takes in what has arrived, and passes on what is due.
   void pump(Seconds now);
@@ -37,10 +37,10 @@ class Relay {
  private:
   /// Each client has a socket of its own toward the server, which tells clients apart by address.
   struct Flow {
-    Flow(protocol::Address from, std::uint32_t bind_ip, Random& seeds)
+    Flow(Address from, IpAddress bind_ip, Random& seeds)
         : client(from), back({bind_ip, 0}), up(seeds.next()), down(seeds.next()) {}
 
-    protocol::Address client;
+    Address client;
     UdpSocket back;
     LinkModel up;
     LinkModel down;
@@ -53,17 +53,17 @@ class Relay {
     Bytes bytes;
   };
 
-  const std::shared_ptr<Flow>& flow_of(protocol::Address client);
+  const std::shared_ptr<Flow>& flow_of(Address client);
   void drain(const UdpSocket& socket, const Flow* flow, Seconds now);
   void watch(const UdpSocket& socket, Flow* flow) const;
 
-  protocol::Address server_;
+  Address server_;
   LinkConditions conditions_;
   Random seeds_;
   Tap tap_;
   UdpSocket front_;
   int epoll_;
-  std::map<protocol::Address, std::shared_ptr<Flow>> flows_;
+  std::map<Address, std::shared_ptr<Flow>> flows_;
   std::multimap<Seconds, DelayedDatagram> in_flight_;
   Seconds next_sweep_ = 0;
 };

@@ -2,13 +2,13 @@
 
 #include <optional>
 
-#include "protocol/transport/address.hpp"
+#include "shared/util/address.hpp"
 #include "shared/util/bytes.hpp"
 
 namespace tallyho::client {
 
 struct Datagram {
-  protocol::Address from;
+  Address from;
   Bytes bytes;
 };
 
@@ -16,15 +16,15 @@ struct Datagram {
 class UdpSocket {
  public:
   /// Throws EnvironmentError.
-  explicit UdpSocket(protocol::Address bind = {protocol::loopback_ip, 0});
+  explicit UdpSocket(Address bind = {loopback_ip, 0});
   UdpSocket(const UdpSocket&) = delete;
   UdpSocket& operator=(const UdpSocket&) = delete;
   ~UdpSocket();
 
-  void send(protocol::Address to, ByteView bytes) const;
+  void send(Address to, ByteView bytes) const;
   std::optional<Datagram> receive() const;
 
-  protocol::Address address() const;
+  Address address() const;
   int descriptor() const { return socket_; }
 
  private:

@@ -35,10 +35,12 @@ HostEvent owned(const ENetEvent& event) {
 }  // namespace
 
 Address address_of(const ENetAddress& address) {
-  return {ENET_NET_TO_HOST_32(address.host), address.port};
+  return {IpAddress::v4(ENET_NET_TO_HOST_32(address.host)), address.port};
 }
 
-ENetAddress to_enet(Address address) { return {ENET_HOST_TO_NET_32(address.ip), address.port}; }
+ENetAddress to_enet(Address address) {
+  return {ENET_HOST_TO_NET_32(address.ip.to_v4()), address.port};
+}
 
 Host::Host(const HostOptions& options, PacketFilter filter) : filter_(std::move(filter)) {
   const ENetAddress address = to_enet(options.bind);

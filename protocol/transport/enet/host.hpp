@@ -8,7 +8,7 @@
 #include <enet/enet.h>
 #include <sys/socket.h>
 
-#include "protocol/transport/address.hpp"
+#include "shared/util/address.hpp"
 #include "shared/util/bytes.hpp"
 
 namespace tallyho::protocol {

@@ -1,29 +1,35 @@
 #include "server/net/gateway/cookies.hpp"
 
 #include <array>
+#include <bit>
 
 namespace tallyho::net {
 namespace {
 
 constexpr Seconds cookie_period = 30;
 
-std::uint64_t hash_words(const crypto::Secret& key, const std::array<std::uint32_t, 3>& words) {
-  return crypto::keyed_hash(key,
-                            {reinterpret_cast<const std::uint8_t*>(words.data()), sizeof words});
+std::uint64_t hash_of(const crypto::Secret& key, IpAddress ip, std::uint32_t port,
+                      std::uint32_t period) {
+  const struct {
+    IpAddress ip;
+    std::uint32_t port;
+    std::uint32_t period;
+  } parts{ip, port, period};
+  return crypto::keyed_hash(key, std::bit_cast<std::array<std::uint8_t, sizeof parts>>(parts));
 }
 
 }  // namespace
 
-std::uint32_t Cookies::issue(protocol::Address to, Seconds now) const {
+std::uint32_t Cookies::issue(Address to, Seconds now) const {
   const auto period = static_cast<std::uint32_t>(static_cast<std::int64_t>(now / cookie_period));
   // Never 0 or all ones, which is what a sender with no cookie yet puts in its place.
-  return static_cast<std::uint32_t>(hash_words(key_, {to.ip, to.port, period}) % 0xFFFFFFFE) + 1;
+  return static_cast<std::uint32_t>(hash_of(key_, to.ip, to.port, period) % 0xFFFFFFFE) + 1;
 }
 
-bool Cookies::accepts(std::uint32_t cookie, protocol::Address from, Seconds now) const {
+bool Cookies::accepts(std::uint32_t cookie, Address from, Seconds now) const {
   return cookie == issue(from, now) || cookie == issue(from, now - cookie_period);
 }
 
-std::uint64_t Cookies::hash(std::uint32_t ip) const { return hash_words(key_, {ip, ~0U, 0}); }
+std::uint64_t Cookies::hash(IpAddress ip) const { return hash_of(key_, ip, ~0U, 0); }
 
 }  // namespace tallyho::net

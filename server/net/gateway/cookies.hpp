@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol/crypto/primitives.hpp"
-#include "protocol/transport/address.hpp"
+#include "shared/util/address.hpp"
 #include "shared/util/ticks.hpp"
 
 namespace tallyho::net {
@@ -10,11 +10,11 @@ namespace tallyho::net {
 /// A cookie is good for 30 to 60 seconds.
 class Cookies {
  public:
-  std::uint32_t issue(protocol::Address to, Seconds now) const;
-  bool accepts(std::uint32_t cookie, protocol::Address from, Seconds now) const;
+  std::uint32_t issue(Address to, Seconds now) const;
+  bool accepts(std::uint32_t cookie, Address from, Seconds now) const;
 
   /// A hash of the address that a stranger cannot steer.
-  std::uint64_t hash(std::uint32_t ip) const;
+  std::uint64_t hash(IpAddress ip) const;
 
  private:
   crypto::Secret key_ = crypto::Secret::random();

@@ -85,7 +85,7 @@ std::optional<ByteView> lone_state(ByteView commands, const ENetPeer& peer) {
 }  // namespace
 
 std::variant<Rejection, ConnectDatagram, PeerDatagram> inspect_datagram(
-    protocol::Address from, ByteView datagram, std::span<const ENetPeer> peers) {
+    Address from, ByteView datagram, std::span<const ENetPeer> peers) {
   if (datagram.size() > protocol::max_datagram_bytes) return Rejection::oversized;
   if (datagram.size() <= sizeof(ENetProtocolHeader)) return Rejection::junk;
   const unsigned header = datagram[0] << 8 | datagram[1];

@@ -23,6 +23,6 @@ struct PeerDatagram {
 /// Reads a datagram's ENet framing, and rejects all that no client of ours sends. ENet would let a
 /// stranger fill its queues with fragments and far-future packets, and search them at length.
 std::variant<Rejection, ConnectDatagram, PeerDatagram> inspect_datagram(
-    protocol::Address from, ByteView datagram, std::span<const ENetPeer> peers);
+    Address from, ByteView datagram, std::span<const ENetPeer> peers);
 
 }  // namespace tallyho::net

@@ -19,7 +19,7 @@ constexpr int socket_buffer_bytes = 4 << 20;
 constexpr std::size_t connect_rate_buckets = 4096;
 
 protocol::HostOptions host_options(const NetSettings& settings) {
-  return {.bind = {protocol::resolve_ip(settings.bind), static_cast<std::uint16_t>(settings.port)},
+  return {.bind = {resolve_ip(settings.bind), static_cast<std::uint16_t>(settings.port)},
           .peers = settings.max_players + limits::spare_connections,
           .max_waiting_bytes = limits::waiting_bytes_per_connection,
           .socket_buffer_bytes = socket_buffer_bytes};
@@ -34,7 +34,7 @@ Gateway::Gateway(const NetSettings& settings, crypto::KeyPair key, Handler& hand
       handler_(handler),
       stats_(stats),
       host_(host_options(settings),
-            [this](protocol::Address from, ByteView datagram) { return filter(from, datagram); }),
+            [this](Address from, ByteView datagram) { return filter(from, datagram); }),
       connections_(host_.peers().size()),
       connect_rates_(connect_rate_buckets) {}
 
@@ -52,7 +52,7 @@ void Gateway::flush() {
   host_.flush();
 }
 
-bool Gateway::filter(protocol::Address from, ByteView datagram) {
+bool Gateway::filter(Address from, ByteView datagram) {
   if (protocol::is_connectionless(datagram)) {
     if (!handler_.on_connectionless(from, datagram)) stats_.reject(Rejection::junk);
     return false;
@@ -75,7 +75,7 @@ bool Gateway::filter_known(const PeerDatagram& datagram) {
   return false;
 }
 
-bool Gateway::filter_connect(protocol::Address from, const ConnectDatagram& connect) {
+bool Gateway::filter_connect(Address from, const ConnectDatagram& connect) {
   const auto turn_back = [&](ConnectReply::Kind kind, std::uint32_t value) {
     host_.send_raw(from, protocol::encode_connect_reply({kind, connect.connect_id, value}));
     return false;
@@ -93,7 +93,7 @@ bool Gateway::filter_connect(protocol::Address from, const ConnectDatagram& conn
 
   int from_same_ip = 0;
   for (const ENetPeer& peer : host_.peers()) {
-    const protocol::Address address = protocol::address_of(peer.address);
+    const Address address = protocol::address_of(peer.address);
     if (peer.state == ENET_PEER_STATE_DISCONNECTED || address.ip != from.ip) continue;
     if (address == from && peer.connectID == connect.connect_id) return false;  // a resend
     ++from_same_ip;

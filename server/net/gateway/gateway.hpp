@@ -25,7 +25,7 @@ class Gateway {
     /// A connection that was accepted has ended, for whatever reason, and its id is void.
     virtual void on_closed(ConnectionId id, protocol::Reason reason) = 0;
     /// A datagram that is not ENet's. False when it means nothing.
-    virtual bool on_connectionless(protocol::Address from, ByteView datagram) = 0;
+    virtual bool on_connectionless(Address from, ByteView datagram) = 0;
   };
 
   /// Throws EnvironmentError when the port cannot be had.
@@ -66,9 +66,9 @@ class Gateway {
     RateLimit messages;
   };
 
-  bool filter(protocol::Address from, ByteView datagram);
+  bool filter(Address from, ByteView datagram);
   bool filter_known(const PeerDatagram& datagram);
-  bool filter_connect(protocol::Address from, const ConnectDatagram& connect);
+  bool filter_connect(Address from, const ConnectDatagram& connect);
   ConnectionId make_room();
   bool reject(Rejection why);
 

@@ -72,7 +72,7 @@ ServerQueries::ServerQueries(const NetSettings& settings, const game::Match& mat
       joined_at_(max_slots),
       address_rates_(query_rate_buckets) {}
 
-bool ServerQueries::answer(protocol::Address from, ByteView datagram, Seconds now) {
+bool ServerQueries::answer(Address from, ByteView datagram, Seconds now) {
   const std::optional<Query> query = parse(datagram);
   if (!query) return false;
   const bool verified = gateway_.cookies().accepts(query->challenge, from, now);
@@ -101,7 +101,7 @@ std::optional<ServerQueries::Query> ServerQueries::parse(ByteView datagram) {
   return std::nullopt;
 }
 
-bool ServerQueries::allow_reply(protocol::Address to, Seconds now) {
+bool ServerQueries::allow_reply(Address to, Seconds now) {
   RateLimit& own = address_rates_[gateway_.cookies().hash(to.ip) % address_rates_.size()];
   return (is_exempt(settings_, to.ip) || own.allow(now, replies_per_address)) &&
          reply_rate_.allow(now, replies);
@@ -169,7 +169,7 @@ void ServerQueries::write_rules(Bytes& reply) const {
   for (const auto& [name, value] : rules_) out.text(name).text(value);
 }
 
-void ServerQueries::send(protocol::Address to, ByteView reply) {
+void ServerQueries::send(Address to, ByteView reply) {
   if (reply.size() <= protocol::max_datagram_bytes) return gateway_.host().send_raw(to, reply);
   // The top bit of the id would mean that the reply is compressed.
   split_id_ = (split_id_ + 1) & 0x7FFFFFFF;

@@ -30,7 +30,7 @@ class ServerQueries {
                 NetStats& stats);
 
   /// False when the datagram is not a query.
-  bool answer(protocol::Address from, ByteView datagram, Seconds now);
+  bool answer(Address from, ByteView datagram, Seconds now);
 
   /// Once a tick, after the step.
   void note_events(Seconds now);
@@ -43,12 +43,12 @@ class ServerQueries {
     Seconds until = std::numeric_limits<Seconds>::lowest();
   };
 
-  bool allow_reply(protocol::Address to, Seconds now);
+  bool allow_reply(Address to, Seconds now);
   ByteView reply_on(Topic topic, Seconds now);
   void write_info(Bytes& reply) const;
   void write_players(Bytes& reply, Seconds now) const;
   void write_rules(Bytes& reply) const;
-  void send(protocol::Address to, ByteView reply);
+  void send(Address to, ByteView reply);
 
   const NetSettings& settings_;
   const game::Match& match_;

@@ -6,7 +6,7 @@
 
 #include "protocol/codec/messages.hpp"
 #include "protocol/crypto/primitives.hpp"
-#include "protocol/transport/address.hpp"
+#include "shared/util/address.hpp"
 
 namespace tallyho::net {
 
@@ -18,7 +18,7 @@ class Accounts {
   /// The account of a client that has proved `key`, or why it is refused.
   virtual std::variant<std::string, protocol::Goodbye> identify(const protocol::Hello& hello,
                                                                 const crypto::PublicKey& key,
-                                                                protocol::Address from) = 0;
+                                                                Address from) = 0;
 
   /// The account has taken a slot, or given it up.
   virtual void open(Slot slot, const std::string& account, const std::string& name) = 0;

@@ -19,7 +19,7 @@ struct ClientStream {
 struct Session {
   ConnectionId connection = 0;
   protocol::Link& link;
-  protocol::Address address;
+  Address address;
   Slot slot = 0;
   std::string account;
   game::JoinInfo join_info;

@@ -12,7 +12,7 @@ struct ConnectionEvent {
   enum class Kind : std::uint8_t { admitted, refused, ended };
 
   Kind kind = Kind::admitted;
-  protocol::Address address;
+  Address address;
   std::string name;
   std::string account;  ///< empty when it was refused
   Slot slot = 0;

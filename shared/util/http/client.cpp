@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
+#include "shared/util/address.hpp"
 #include "shared/util/error.hpp"
-#include "shared/util/ip_range.hpp"
 
 namespace tallyho::http {
 
-Response call(protocol::Address server, const Request& request, Seconds timeout) {
+Response call(Address server, const Request& request, Seconds timeout) {
   const std::chrono::duration<Seconds> duration(timeout);
-  httplib::Client client(ip_text(server.ip), server.port);
+  httplib::Client client(to_string(server.ip), server.port);
   client.set_connection_timeout(duration);
   client.set_write_timeout(duration);
   client.set_read_timeout(duration);
