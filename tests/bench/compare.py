@@ -2,7 +2,6 @@
 """Measure the whole server under bots, beside a bare ENet host and, if given, ioquake3."""
 
 import argparse
-import contextlib
 import json
 import re
 import statistics
@@ -11,14 +10,13 @@ import sys
 import tempfile
 import time
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+
+import debian_packages
+from processes import cpu_us, resident_mib, running
 
 Figures = dict[str, float]
 
-MAP_PACKAGE = "openarena-088-data"
-MAP_ARCHIVE = "pak6-patch088.pk3"
 SETTLING_SECONDS = 3
 COLUMNS = {
     "cpu_us": "CPU per client-tick (us)",
@@ -43,45 +41,25 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def find_map(name: str, cache: Path) -> str:
-    """OpenArena's maps are GPL, so they are fetched from Debian rather than shipped."""
+def find_map(name: str, programs: Path) -> str:
     if name == "farm":
         return name
     if Path(name).is_file():
         return str(Path(name).resolve())
-    cache.mkdir(exist_ok=True)
-    if not any(cache.rglob(MAP_ARCHIVE)):
-        print(f"downloading Debian's {MAP_PACKAGE} into {cache}", file=sys.stderr)
-        subprocess.run(["apt-get", "-qq", "download", MAP_PACKAGE], cwd=cache, check=True)
-        subprocess.run(["dpkg-deb", "-x", next(cache.glob("*.deb")), cache], check=True)
-    with zipfile.ZipFile(next(cache.rglob(MAP_ARCHIVE))) as archive:
+    maps = debian_packages.openarena_maps(programs)
+    with zipfile.ZipFile(maps) as archive:
         if f"maps/{name}.bsp" not in archive.namelist():
-            sys.exit(f"{name} is neither a file nor a map in {MAP_ARCHIVE}")
-        return archive.extract(f"maps/{name}.bsp", cache)
-
-
-@contextlib.contextmanager
-def running(command: list[Any], **options: Any) -> Iterator["subprocess.Popen[str]"]:
-    with subprocess.Popen([str(word) for word in command], text=True, **options) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
+            sys.exit(f"{name} is neither a file nor a map in {maps.name}")
+        return archive.extract(f"maps/{name}.bsp", programs.parent / "bench-maps")
 
 
 def watch(pid: int, args: argparse.Namespace) -> Figures:
-    """The CPU time of all of a server's threads, user and system, over the timed window."""
-
-    def cpu_ns() -> int:
-        threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
-        return sum(int(thread.read_text().split()[0]) for thread in threads)
-
-    start, before = time.monotonic(), cpu_ns()
+    """What a server uses over the timed window."""
+    start, before = time.monotonic(), cpu_us(pid)
     time.sleep(args.seconds)
-    used_us = (cpu_ns() - before) / 1000
+    used_us = cpu_us(pid) - before
     client_ticks = (time.monotonic() - start) * args.tick_rate * args.clients
-    resident_kib = Path(f"/proc/{pid}/status").read_text().split("VmRSS:")[1].split()[0]
-    return {"cpu_us": used_us / client_ticks, "memory_mib": int(resident_kib) / 1024}
+    return {"cpu_us": used_us / client_ticks, "memory_mib": resident_mib(pid)}
 
 
 def wait_for_log(log: Path, pattern: str, count: int = 1) -> str:
@@ -147,7 +125,7 @@ def measure_peer(args: argparse.Namespace, name: str, seed: int) -> Figures:
 
 def measure_map(args: argparse.Namespace, name: str) -> dict[str, Figures]:
     """The subjects take turns, so that a change in the machine's speed falls on all alike."""
-    level = find_map(name, args.bin.parent / "bench-maps")
+    level = find_map(name, args.bin)
     runs: dict[str, list[Figures]] = {}
     for seed in range(1, args.runs + 1):
         with tempfile.TemporaryDirectory() as folder:
