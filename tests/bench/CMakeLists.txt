@@ -7,3 +7,8 @@ target_link_libraries(tallyho-bench PRIVATE
 
 add_executable(tallyho-floor floor.cpp)
 target_link_libraries(tallyho-floor PRIVATE tallyho_io PkgConfig::enet)
+
+# The clients for measure_ioquake3.py. Building them needs nothing of ioquake3's.
+file(GLOB ioquake3_sources CONFIGURE_DEPENDS ioquake3/*.cpp)
+add_executable(tallyho-ioquake3-load ${ioquake3_sources})
+target_link_libraries(tallyho-ioquake3-load PRIVATE tallyho_io)
