@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Measure the whole server under bots, beside a bare ENet host and, if given, ioquake3."""
+"""Measure the whole server under bots, beside a bare ENet host and, if asked, ioquake3."""
 
 import argparse
 import json
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import zipfile
 from pathlib import Path
 
 import debian_packages
+import measure_ioquake3
 from processes import cpu_us, resident_mib, running
 
 Figures = dict[str, float]
@@ -37,7 +39,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--tick-rate", type=int, default=125)
     parser.add_argument("--seconds", type=int, default=10, help="of each timed window")
     parser.add_argument("--runs", type=int, default=3, help="the table shows their median")
-    parser.add_argument("--peer", help="a script that measures ioquake3; see docs/performance.md")
+    parser.add_argument("--peer", metavar="ioquake3|SCRIPT",
+                        help="also measure Debian's ioquake3, or run a script of your own that "
+                             "does; see docs/performance.md")
     return parser.parse_args()
 
 
@@ -110,10 +114,24 @@ def measure_floor(args: argparse.Namespace) -> Figures:
     return {"cpu_us": figures["cpu_us"]}
 
 
+def find_peer(args: argparse.Namespace) -> list[object]:
+    """The command that measures the peer. What cannot work is refused before any run."""
+    if args.peer == "ioquake3":
+        measure_ioquake3.check_can_run(args.bin, args.maps, args.clients)
+        return [sys.executable, measure_ioquake3.__file__, "--bin", args.bin]
+    if not shutil.which(args.peer):
+        sys.exit(f"--peer: {args.peer} is neither ioquake3 nor an executable file")
+    return [args.peer]
+
+
 def measure_peer(args: argparse.Namespace, name: str, seed: int) -> Figures:
-    command = [args.peer, "--map", name, "--clients", args.clients, "--sv-fps", args.tick_rate]
-    command += ["--seconds", args.seconds, "--seed", seed]
-    seen = json.loads(subprocess.check_output([str(word) for word in command]))
+    command = [*args.peer_command, "--map", name, "--clients", args.clients]
+    command += ["--sv-fps", args.tick_rate, "--seconds", args.seconds, "--seed", seed]
+    with running(command, stdout=subprocess.PIPE) as peer:
+        output, _ = peer.communicate()
+    if peer.returncode != 0:
+        sys.exit(f"{output}measuring {args.peer} failed on {name}")
+    seen = json.loads(output)
     # It spins before each tick. That is not work, so it is not held against it.
     spin_us = seen["empty_server_cpu_us_per_tick"] / args.clients
     return {
@@ -163,6 +181,8 @@ def print_table(results: dict[str, dict[str, Figures]]) -> None:
 def main() -> None:
     args = parse_arguments()
     args.bin = args.bin.resolve()
+    if args.peer:
+        args.peer_command = find_peer(args)
     print_table({Path(name).stem: measure_map(args, name) for name in args.maps})
 
 
