@@ -24,5 +24,5 @@ add_dependencies(tallyho_wire tallyho_schemas)
 
 tallyho_library(tallyho_protocol
   FOLDERS codec transport transport/enet
-  PUBLIC tallyho_sim tallyho_crypto PkgConfig::enet
-  PRIVATE tallyho_wire PkgConfig::zstd)
+  PUBLIC tallyho_sim tallyho_crypto
+  PRIVATE tallyho_wire PkgConfig::enet PkgConfig::zstd)

@@ -197,7 +197,7 @@ tallyho_status status_of(const FrameClient& frames) {
 tallyho_stats stats_of(const FrameClient& frames) {
   const client::Client& client = frames.client();
   const client::ClientStats& stats = client.stats();
-  const protocol::Traffic& traffic = client.connection().traffic();
+  const protocol::Traffic traffic = client.connection().traffic();
   tallyho_stats result{
       .round_trip_ms = static_cast<std::uint32_t>(client.connection().round_trip_ms()),
       .bytes_received = traffic.bytes_received,

@@ -311,7 +311,7 @@ typedef struct tallyho_status {
   int32_t red_score, blue_score;
   char server_name[260]; /* empty unless playing */
   char level_name[260];  /* the level that your game should show; empty until it is known */
-  char end_text[260];    /* for people, such as "full: all 64 places are taken" */
+  char end_text[260];    /* for people, such as "full: all 64 slots are taken" */
 } tallyho_status;
 
 /* Works at any time, before playing and after the end. */

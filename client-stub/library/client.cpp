@@ -50,10 +50,9 @@ ClientStats& ClientStats::operator+=(const ClientStats& more) {
 }
 
 Client::Client(ClientOptions options, std::shared_ptr<LevelCache> levels, Seconds now)
-    : unsent_hello_(checked(std::move(options.hello))),
-      overrides_(std::move(options.overrides)),
+    : overrides_(std::move(options.overrides)),
       levels_(std::move(levels)),
-      connection_(std::move(options.connection), now) {
+      connection_(std::move(options.connection), checked(std::move(options.hello)), now) {
   apply_overrides(settings_, overrides_);
 }
 
@@ -70,8 +69,7 @@ void Client::receive(Seconds now) {
       on_message(message->bytes);
     }
   }
-  if (unsent_hello_ && connection_.established())
-    connection_.send(*std::exchange(unsent_hello_, std::nullopt));
+
   // This client's own download may have finished, or that of another which shares the cache.
   if (download_) take_level_if_cached();
   if (world_) world_->settle();

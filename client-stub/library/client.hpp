@@ -96,7 +96,6 @@ class Client {
   void send_inputs();
   void give_up(std::string text);
 
-  std::optional<protocol::Hello> unsent_hello_;
   std::vector<std::string> overrides_;
   std::shared_ptr<LevelCache> levels_;
   Connection connection_;
@@ -121,7 +120,7 @@ class Client {
   Bytes packet_bytes_;
 };
 
-/// "full: all 64 places are taken".
+/// "full: all 64 slots are taken".
 std::string explain(const protocol::Goodbye& goodbye);
 
 }  // namespace tallyho::client

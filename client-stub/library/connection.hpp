@@ -1,12 +1,9 @@
+// A client's encrypted connection to a server, from the first datagram to the last.
 #pragma once
 
-#include <memory>
-#include <optional>
-
 #include "protocol/codec/messages.hpp"
-#include "protocol/transport/enet/connect_reply.hpp"
+#include "protocol/transport/enet/enet_transport.hpp"
 #include "protocol/transport/link.hpp"
-#include "shared/util/ticks.hpp"
 
 namespace tallyho::client {
 
@@ -15,10 +12,14 @@ struct ConnectionOptions {
   crypto::KeyPair identity = crypto::KeyPair::generate();
   /// When set, a server that cannot prove this key is told nothing.
   std::optional<crypto::PublicKey> server_key;
+  /// For how long the server may be silent.
   Seconds timeout = 10;
+  std::function<std::unique_ptr<protocol::ClientTransport>(Address, Seconds)> connect =
+      protocol::connect_enet;
 };
 
-/// An encrypted connection to a server, from the first datagram to the last. No call blocks.
+/// Until the server has answered the hello, an attempt that stalls or is dropped is made again, so
+/// any link that can carry play can also join. No call blocks.
 class Connection {
  public:
   struct Message {
@@ -26,8 +27,9 @@ class Connection {
     ByteView bytes;  ///< 8-aligned, and valid until the next one
   };
 
-  /// Throws EnvironmentError when there is no socket to be had.
-  Connection(ConnectionOptions options, Seconds now);
+  /// Sends `hello` once it is established. Throws EnvironmentError when there is no socket to be
+  /// had.
+  Connection(ConnectionOptions options, std::optional<protocol::Hello> hello, Seconds now);
   ~Connection() { close({protocol::Reason::left}); }
 
   /// Reads the socket. Then take each `next_message`.
@@ -37,30 +39,34 @@ class Connection {
   /// Does nothing unless `established`.
   void send(protocol::Channel channel, ByteView message);
   void send(const protocol::ClientMessage& message);
-  void flush() { host_.flush(); }
+  void flush();
 
   /// Tells the server, once. The first reason given is the one that is kept.
   void close(protocol::Goodbye why);
 
   bool established() const { return link_ && link_->established(); }
   const std::optional<protocol::Goodbye>& ended() const { return ended_; }
-  int round_trip_ms() const { return link_ ? link_->round_trip_ms() : 0; }
-  const protocol::Traffic& traffic() const { return host_.traffic(); }
+  int round_trip_ms() const { return link_ ? link_->peer().round_trip().mean_ms : 0; }
+  protocol::Traffic traffic() const;
 
  private:
-  bool filter(Address from, ByteView datagram);
-  void follow(const protocol::ConnectReply& reply);
-  std::optional<Message> open(const protocol::HostEvent& event);
+  bool is_joining() const { return hello_ || !established(); }
+  void keep_deadlines();
+  void start_over();
+  std::optional<Message> open(protocol::Channel channel, ByteView packet);
 
   ConnectionOptions options_;
-  protocol::Host host_;
-  ENetPeer* peer_;
-  std::unique_ptr<protocol::Link> link_;
-  std::optional<protocol::ConnectReply> reply_;
+  std::optional<protocol::Hello> hello_;                  ///< until it has been answered
+  std::unique_ptr<protocol::ClientTransport> transport_;  ///< null once it has ended
+  std::optional<protocol::Link> link_;
   std::optional<protocol::Goodbye> ended_;
-  Seconds started_;
-  Seconds last_heard_;
-  bool heard_ = false;
+  protocol::Traffic earlier_traffic_;  ///< of transports that have gone
+
+  Seconds last_receive_;  ///< by the caller's clock
+  /// Follows the caller's clock from 0, but for its steps. The two below are by this one.
+  Seconds clock_ = 0;
+  Seconds last_heard_ = 0;
+  Seconds attempt_started_ = 0;
   Bytes plain_;
 };
 

@@ -38,7 +38,7 @@ void run_ticks(runtime::Server& server, ops::Agones* agones, int tick_rate,
   RateLimit warnings;
   while (!server.finished() && sleep_until(schedule.deadline())) {
     server.tick(clock_seconds());
-    if (agones != nullptr) agones->beat(server.net().sessions().sessions());
+    if (agones != nullptr) agones->beat(server.net());
     const Nanoseconds end = clock_now();
     const std::int64_t missed = schedule.advance(end);
     if (missed > 0 || end > schedule.deadline()) server.monitor().note_late_tick(missed);

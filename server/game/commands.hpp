@@ -90,11 +90,19 @@ struct ChangeArena {
   std::vector<Player> players;
 };
 
+/// A player whom ChangeArena left waiting has the level now.
+struct Ready {
+  Slot slot = 0;
+};
+
 }  // namespace command
 
-/// Everything that can change a match. Recordings store these, and play them back.
-using MatchCommand =
-    std::variant<command::Step, command::Join, command::Resume, command::Leave, command::Choose,
-                 command::Place, command::Say, command::RestoreXp, command::ChangeArena>;
+/// Everything that can change a match. Recordings store these by index, so add new ones last.
+using MatchCommand = std::variant<command::Step, command::Join, command::Resume, command::Leave,
+                                  command::Choose, command::Place, command::Say, command::RestoreXp,
+                                  command::ChangeArena, command::Ready>;
+
+/// What is to be applied before the next step, in order.
+using CommandQueue = std::vector<MatchCommand>;
 
 }  // namespace tallyho::game

@@ -1,5 +1,7 @@
 #include "server/game/match.hpp"
 
+#include <algorithm>
+
 #include "server/game/rules/rules.hpp"
 
 namespace tallyho::game {
@@ -104,6 +106,14 @@ bool apply_to(MatchState& match, const command::ChangeArena& command) {
   return true;
 }
 
+bool apply_to(MatchState& match, const command::Ready& command) {
+  Player* player = match.players.find(command.slot);
+  if (player == nullptr || !player->is_loading()) return false;
+  finish_loading(match, *player);
+  advance_phase(match);
+  return true;
+}
+
 }  // namespace
 
 MatchState::MatchState(const MatchSettings& rules, std::shared_ptr<const Arena> first_arena,
@@ -134,12 +144,17 @@ bool Match::apply(const MatchCommand& command) {
   return accepted;
 }
 
-void Match::change_arena(std::shared_ptr<const Arena> arena) {
+void Match::change_arena(std::shared_ptr<const Arena> arena, std::span<const Slot> loading) {
+  std::vector<Player> staying(players().begin(), players().end());
+  for (Player& player : staying) {
+    if (player.is_loading()) player.respawn_at = 0;
+    if (std::ranges::count(loading, player.slot()) > 0) player.respawn_at = when_ready;
+  }
   apply(command::ChangeArena{.arena = std::move(arena),
                              .tick = tick(),
                              .seed = Random(state_->random).next(),
                              .joins = state_->players.joins(),
-                             .players = {players().begin(), players().end()}});
+                             .players = std::move(staying)});
 }
 
 bool Match::wants_next_arena() const {
@@ -161,6 +176,11 @@ std::span<const Entity> Match::entities() const { return state_->entities; }
 std::span<const Body> Match::bodies() const { return state_->bodies.all(); }
 const Animals& Match::animals() const { return state_->animals; }
 const Events& Match::events() const { return state_->events; }
-void Match::clear_events() { state_->events.clear(); }
+std::span<const Credit> Match::credits() const { return state_->credits; }
+
+void Match::clear_events() {
+  state_->events.clear();
+  state_->credits.clear();
+}
 
 }  // namespace tallyho::game

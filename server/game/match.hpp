@@ -12,10 +12,17 @@
 #include "server/game/commands.hpp"
 #include "server/game/match_settings.hpp"
 #include "shared/sim/match/event.hpp"
+#include "shared/sim/match/totals.hpp"
 
 namespace tallyho::game {
 
 struct MatchState;
+
+/// What a player has earned for their account.
+struct Credit {
+  Slot slot = 0;
+  Totals amounts;
+};
 
 /// The whole game. It knows no socket, clock or database: the same commands with the same seed give
 /// the same match.
@@ -71,8 +78,10 @@ class Match {
   /// Whether the scoreboard's time is up. The match stays on it until `change_arena`.
   bool wants_next_arena() const;
 
-  /// Starts a new match on another level, with the same players.
-  void change_arena(std::shared_ptr<const Arena> arena);
+  /// Starts a new match on another level, with the same players. Those in `loading` stay out of the
+  /// world until they are `ready`.
+  void change_arena(std::shared_ptr<const Arena> arena, std::span<const Slot> loading = {});
+  void ready(Slot slot) { apply(command::Ready{slot}); }
 
   /// The seed that it was made with.
   std::uint64_t seed() const { return seed_; }
@@ -97,8 +106,9 @@ class Match {
   std::span<const Body> bodies() const;
   const Animals& animals() const;
 
-  /// All that has happened since `clear_events`.
+  /// All that has happened, and all that has been earned, since `clear_events`.
   const Events& events() const;
+  std::span<const Credit> credits() const;
   void clear_events();
 
  private:

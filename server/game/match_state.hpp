@@ -46,6 +46,7 @@ struct MatchState {
   std::vector<AbilityUse> ability_uses;  ///< of this tick
   std::vector<Entity> entities;
   Events events;
+  std::vector<Credit> credits;
 
   const World& world() const { return arena->world; }
 
@@ -58,6 +59,9 @@ struct MatchState {
   }
 
   void emit(Event event) { events.push_back(std::move(event)); }
+  void credit(const Player& player, const Totals& amounts) {
+    credits.push_back({player.slot(), amounts});
+  }
 };
 
 }  // namespace tallyho::game

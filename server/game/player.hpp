@@ -12,6 +12,9 @@ struct PlayerRef {
   std::uint64_t serial = 0;  ///< from 1
 };
 
+/// The `respawn_at` of a player whose client is loading the level. No match runs so long.
+constexpr Tick when_ready = Tick{1} << 48;
+
 struct Player {
   Standing standing;
   /// Only a step may change this without counting an intervention, or the client mispredicts.
@@ -37,6 +40,7 @@ struct Player {
   PlayerRef ref() const { return {slot(), serial}; }
   bool is_alive() const { return state.life == Life::alive; }
   bool is_in_world() const { return state.life != Life::spectating; }
+  bool is_loading() const { return respawn_at == when_ready; }
   bool is_medic() const { return state.player_class == PlayerClass::medic; }
 
   /// Goes with every change to `state` that is not a step.

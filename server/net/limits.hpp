@@ -15,20 +15,18 @@ constexpr Rate connects_per_address{4, 32};
 /// Players who have gone and may still resume.
 constexpr std::size_t resumable_players = 1024;
 
-constexpr Seconds handshake_time = 5;
-constexpr Seconds level_time = 120;
+/// Until its hello, a connection may be silent for the first of these, and may last for the second.
+constexpr Seconds handshake_silence = 5;
+constexpr Seconds handshake_time = 20;
+/// For how long a client may neither take more of the level nor say that it is ready.
+constexpr Seconds level_stall_time = 120;
 constexpr Seconds goodbye_time = 2;
 
-/// Read in one tick, on top of four for each connection.
-constexpr int datagrams_per_tick = 4096;
 /// The bursts let through what piles up while the server itself stalls for a few seconds.
 constexpr Rate datagrams_per_connection{1000, 1000};
 constexpr Rate inputs_per_connection{500, 1000};
 constexpr Rate messages_per_connection{10, 40};
 
-/// How far past the next expected one a reliable packet may be, as ENet holds it until then.
-constexpr int reliable_window = 64;
-constexpr std::size_t waiting_bytes_per_connection = std::size_t{256} << 10;
 constexpr std::size_t backlog_bytes_per_connection = std::size_t{512} << 10;
 
 }  // namespace tallyho::net::limits

@@ -13,14 +13,15 @@ constexpr int rewind_slack_ticks = 3;
 
 }  // namespace
 
-NetServer::NetServer(NetSettings settings, crypto::KeyPair key, game::Match& match,
-                     SharedPackage package, Accounts& accounts)
+NetServer::NetServer(NetSettings settings, crypto::KeyPair key, const game::Match& match,
+                     game::CommandQueue& commands, SharedPackage package, Accounts& accounts)
     : settings_(std::move(settings)),
       match_(match),
       snapshot_rate_(snapshot_rate_of(settings_, match.settings().sim.tick_rate)),
       interest_(snapshot_rate_, settings_.near_distance),
       gateway_(settings_, std::move(key), *this, stats_),
-      sessions_(settings_, gateway_, match, accounts, interest_.interpolation_ms()) {
+      sessions_(settings_, gateway_, match, commands, accounts, interest_.interpolation_ms()),
+      queries_(settings_, match, gateway_, stats_, accounts.needs_password()) {
   change_level(std::move(package));
 }
 
@@ -60,8 +61,12 @@ void NetServer::on_closed(ConnectionId id, protocol::Reason reason) {
   sessions_.on_closed(id, reason, now_);
 }
 
-bool NetServer::on_connectionless(Address from, ByteView datagram) {
-  return queries_.answer(from, datagram, now_);
+void NetServer::on_join_failed(Address from, protocol::Reason reason) {
+  sessions_.on_join_failed(from, reason);
+}
+
+bool NetServer::on_query(Address from, ByteView datagram, const protocol::Reply& reply) {
+  return queries_.answer(from, datagram, reply, now_);
 }
 
 void NetServer::receive_inputs(ConnectionId id, ByteView message) {
@@ -72,29 +77,30 @@ void NetServer::receive_inputs(ConnectionId id, ByteView message) {
   session->stream->view.log().acknowledge(input_packet_.acks);
 }
 
-std::span<const game::UserCommand> NetServer::pick_commands() {
-  commands_.clear();
+std::span<const game::UserCommand> NetServer::pick_inputs() {
+  sessions_.start_streams();
+  inputs_.clear();
   for (const auto& session : sessions_.sessions()) {
     if (!session || !session->stream) continue;
     InputBuffer& inputs = session->stream->inputs;
     inputs.begin_tick();
     while (const auto step = inputs.take()) {
-      commands_.push_back(
+      inputs_.push_back(
           {session->slot, step->timed.input, rewind_of(*session, step->timed), step->filler});
       ++(step->filler ? stats_.missing_inputs : stats_.inputs);
       if (step->filler) ++session->missing_inputs;
     }
   }
-  return commands_;
+  return inputs_;
 }
 
 /// The client says what moment it was showing, and is believed as far as its link explains.
 int NetServer::rewind_of(const Session& session, const protocol::TimedInput& input) const {
-  if (!input.input.holds(Button::fire)) return 0;
+  if (!input.input.holds(match_.settings().sim.row(Ability::rifle).button)) return 0;
   const auto ticks = static_cast<std::int16_t>(match_.tick() + 1 - input.view_tick);
   const int claimed = ticks * game::rewind_steps_per_tick - input.view_fraction;
-  const int delay_ms = session.link.round_trip_ms() + 2 * session.link.round_trip_variance_ms() +
-                       interest_.interpolation_ms();
+  const protocol::RoundTrip trip = session.link.peer().round_trip();
+  const int delay_ms = trip.mean_ms + 2 * trip.variance_ms + interest_.interpolation_ms();
   const int explained = match_.settings().sim.ticks(delay_ms) + rewind_slack_ticks;
   return std::clamp(claimed, 0, explained * game::rewind_steps_per_tick);
 }
@@ -142,8 +148,45 @@ void NetServer::send_snapshot(const Session& session) {
                       player.state.velocity, player.warps,
                       view.log().loss()};
   view.write(replicas_, viewer, interest_, writer_);
-  session.link.send_state(writer_.finish(), gateway_.batch());
+  session.link.send(protocol::Channel::state, writer_.finish());
   ++stats_.snapshots;
+}
+
+std::vector<Slot> NetServer::joined_slots() const {
+  std::vector<Slot> slots;
+  for (const auto& session : sessions_.sessions()) {
+    if (session && session->joined) slots.push_back(session->slot);
+  }
+  return slots;
+}
+
+void NetServer::disconnect(Slot slot, const protocol::Goodbye& goodbye) {
+  assert(session(slot));
+  gateway_.close(sessions_.sessions()[slot]->connection, goodbye);
+}
+
+void NetServer::set_muted(Slot slot, bool muted) {
+  assert(session(slot));
+  sessions_.sessions()[slot]->muted = muted;
+}
+
+std::optional<SessionInfo> NetServer::session(Slot slot) const {
+  const Session* session = slot < max_sessions() ? sessions_.sessions()[slot].get() : nullptr;
+  if (session == nullptr) return std::nullopt;
+  return SessionInfo{.slot = slot,
+                     .address = session->address,
+                     .account = session->account,
+                     .name = session->join_info.name,
+                     .muted = session->muted,
+                     .playing = session->stream != nullptr,
+                     .round_trip = session->link.peer().round_trip(),
+                     .loss = session->stream ? session->stream->view.log().loss() : 0,
+                     .backlog_bytes = session->link.peer().backlog_bytes()};
+}
+
+int NetServer::session_count() const {
+  return max_sessions() -
+         static_cast<int>(std::ranges::count_if(sessions_.sessions(), std::logical_not()));
 }
 
 }  // namespace tallyho::net

@@ -1,3 +1,4 @@
+// A match's network face: all that the rest of the server sees of connections and replication.
 #pragma once
 
 #include "server/net/gateway/server_queries.hpp"
@@ -6,33 +7,69 @@
 
 namespace tallyho::net {
 
-/// A match's network face. Each tick the caller runs `receive`, `pick_commands`, the match's step,
-/// `replicate` and `flush`.
-class NetServer : private Gateway::Handler {
+/// It only reads the match. What clients ask of it goes into a queue of commands. Each tick the
+/// caller runs `receive`, applies the queue, steps the match with `pick_inputs`, and then runs
+/// `replicate`, `flush` and `clear_events`.
+class NetServer : private Gateway::Callbacks {
  public:
   /// `package` is of the match's arena. Throws EnvironmentError when the port cannot be had.
-  NetServer(NetSettings settings, crypto::KeyPair key, game::Match& match, SharedPackage package,
-            Accounts& accounts);
+  NetServer(NetSettings settings, crypto::KeyPair key, const game::Match& match,
+            game::CommandQueue& commands, SharedPackage package, Accounts& accounts);
+
+  // ---- The tick ----
 
   void receive(Seconds now);
-  std::span<const game::UserCommand> pick_commands();
+  /// The match has turned down one of the queued commands.
+  void on_refused(const game::MatchCommand& command) { sessions_.on_refused(command); }
+  std::span<const game::UserCommand> pick_inputs();
   void replicate();
   void flush() { gateway_.flush(); }
+  void clear_events() { sessions_.clear_connection_events(); }
 
+  // ---- Control. Call these before a tick's `receive`. ----
+
+  /// The slots whose players must wait for the level when the match changes its arena.
+  std::vector<Slot> joined_slots() const;
   /// After the match has changed its arena.
   void change_level(SharedPackage package) { sessions_.change_level(std::move(package), now_); }
+  /// `slot` must have a session, for both of these.
+  void disconnect(Slot slot, const protocol::Goodbye& goodbye);
+  void set_muted(Slot slot, bool muted);
+  /// From now on, every hello gets this answer.
+  void refuse_joins(protocol::Goodbye goodbye) { sessions_.refuse_joins(std::move(goodbye)); }
+  void disconnect_all(const protocol::Goodbye& goodbye) { gateway_.close_all(goodbye); }
 
-  SessionManager& sessions() { return sessions_; }
-  const SessionManager& sessions() const { return sessions_; }
-  Gateway& gateway() { return gateway_; }
-  const Gateway& gateway() const { return gateway_; }
-  ServerQueries& queries() { return queries_; }
+  // ---- Reading ----
+
+  /// Empty for a free slot.
+  std::optional<SessionInfo> session(Slot slot) const;
+
+  /// By slot. `visit` may disconnect the session that it is given.
+  void for_each_session(const auto& visit) const {
+    for (Slot slot = 0; slot < max_sessions(); ++slot) {
+      if (const auto info = session(slot)) visit(*info);
+    }
+  }
+
+  int session_count() const;
+  int max_sessions() const { return settings_.max_players; }
+  /// Since `clear_events`.
+  std::span<const ConnectionEvent> connection_events() const {
+    return sessions_.connection_events();
+  }
+  protocol::Epoch epoch() const { return sessions_.epoch(); }
+  /// Whether no connection is left, not even one that waits for its goodbye to arrive.
+  bool idle() const { return gateway_.idle(); }
+  Address address() const { return gateway_.transport().address(); }
+  int receive_buffer_bytes() const { return gateway_.transport().receive_buffer_bytes(); }
+  protocol::Traffic traffic() const { return gateway_.transport().traffic(); }
   const NetStats& stats() const { return stats_; }
 
  private:
   void on_message(ConnectionId id, protocol::Channel channel, ByteView message) override;
   void on_closed(ConnectionId id, protocol::Reason reason) override;
-  bool on_connectionless(Address from, ByteView datagram) override;
+  void on_join_failed(Address from, protocol::Reason reason) override;
+  bool on_query(Address from, ByteView datagram, const protocol::Reply& reply) override;
 
   void prefetch_clients() const;
   void receive_inputs(ConnectionId id, ByteView message);
@@ -42,20 +79,20 @@ class NetServer : private Gateway::Handler {
   void send_snapshot(const Session& session);
 
   NetSettings settings_;
-  game::Match& match_;
+  const game::Match& match_;
   int snapshot_rate_;
   NetStats stats_;
   Interest interest_;
   Gateway gateway_;
   SessionManager sessions_;
-  ServerQueries queries_{settings_, match_, gateway_, stats_};
+  ServerQueries queries_;
   Replicas replicas_;
   Bulletins bulletins_;
   Seconds now_ = 0;
 
   // Kept only for their memory.
   protocol::InputPacket input_packet_;
-  std::vector<game::UserCommand> commands_;
+  std::vector<game::UserCommand> inputs_;
   protocol::SnapshotWriter writer_;
 };
 

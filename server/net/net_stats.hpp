@@ -3,24 +3,11 @@
 #include <array>
 #include <cstdint>
 
-#include "protocol/codec/reason.hpp"
+#include "protocol/transport/transport.hpp"
 
 namespace tallyho::net {
 
-/// Why a datagram or a packet was dropped.
-enum class Rejection : std::uint8_t {
-  junk,       ///< not well-formed ENet, or not from a connection
-  oversized,  ///< too long, or a fragment
-  over_rate,
-  forged,  ///< it failed authentication, as a truncated one does
-  replayed,
-  malformed,  ///< authentic, but not a valid message
-};
-
-constexpr auto names_of(Rejection) {
-  return std::to_array<std::string_view>(
-      {"junk", "oversized", "over_rate", "forged", "replayed", "malformed"});
-}
+using protocol::Rejection;
 
 /// Totals since the server started.
 struct NetStats {

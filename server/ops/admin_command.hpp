@@ -63,16 +63,7 @@ class AdminQueue {
     return ticket;
   }
 
-  /// On the tick thread. One at a time, so that a burst is spread over ticks.
-  template <typename Execute>
-  void serve_one(Execute execute) {
-    const std::shared_ptr<Ticket> ticket = take();
-    if (!ticket) return;
-    ticket->result = execute(ticket->command);
-    ticket->done = true;
-  }
-
- private:
+  /// On the tick thread, which fills in the result and then sets `done`. Null when none is waiting.
   std::shared_ptr<Ticket> take() {
     const std::unique_lock lock(mutex_, std::try_to_lock);
     if (!lock || tickets_.empty()) return nullptr;
@@ -81,6 +72,7 @@ class AdminQueue {
     return ticket;
   }
 
+ private:
   std::mutex mutex_;
   std::deque<std::weak_ptr<Ticket>> tickets_;
 };

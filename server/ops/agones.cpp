@@ -43,16 +43,13 @@ Agones::Agones(std::uint16_t port, Notify info, Notify warn)
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
 
-void Agones::beat(const net::Sessions& sessions) {
+void Agones::beat(const net::NetServer& net) {
   const Nanoseconds now = clock_now();
   if (to_seconds(now - heartbeat_.at) < heartbeat_period) return;
   heartbeat_.at = now;
-  heartbeat_.accounts.resize(sessions.size() -
-                             std::count(sessions.begin(), sessions.end(), nullptr));
+  heartbeat_.accounts.resize(net.session_count());
   auto account = heartbeat_.accounts.begin();
-  for (const auto& session : sessions) {
-    if (session) *account++ = session->account;
-  }
+  net.for_each_session([&](const net::SessionInfo& session) { *account++ = session.account; });
   shared_heartbeat_.offer(heartbeat_);
 }
 
@@ -70,7 +67,9 @@ void Agones::run(const std::stop_token& stop) {
 /// What fails is tried again next time, since the sidecar may start after the server.
 void Agones::report() {
   const Heartbeat heartbeat = shared_heartbeat_.get();
-  if (has_stalled(heartbeat.at)) return;
+  const bool was_stalled = std::exchange(stalled_, has_stalled(heartbeat.at));
+  if (stalled_ && !was_stalled) warn_("Agones: the tick has stalled, so no health is reported");
+  if (stalled_) return;
   if (!ready_ && send("POST", "/ready")) {
     ready_ = true;
     info_("Agones: ready");

@@ -4,7 +4,7 @@
 #include <map>
 #include <thread>
 
-#include "server/net/sessions/session.hpp"
+#include "server/net/net_server.hpp"
 #include "server/ops/mailbox.hpp"
 
 namespace tallyho::ops {
@@ -21,7 +21,7 @@ class Agones {
   Agones(std::uint16_t port, Notify info, Notify warn);
 
   /// After each tick.
-  void beat(const net::Sessions& sessions);
+  void beat(const net::NetServer& net);
 
  private:
   struct Heartbeat {
@@ -42,6 +42,7 @@ class Agones {
 
   // The thread's own.
   bool ready_ = false;
+  bool stalled_ = false;
   std::vector<std::string> listed_;
   std::map<std::string, std::string> faults_;  ///< by path, so that each is logged once
 

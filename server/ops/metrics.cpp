@@ -73,7 +73,7 @@ void add_server(Exposition& out, const Metrics& metrics) {
 void add_tick(Exposition& out, const Metrics& metrics) {
   out.gauge("tallyho_tick_rate_hertz", metrics.tick_rate, "Ticks that are due each second.");
   out.histogram("tallyho_tick_duration_seconds", metrics.tick_time,
-                "Time from a tick's first receive to the end of its flush.");
+                "Time from a tick's start to the end of its flush.");
   out.counters<TickPhase>("tallyho_tick_phase_seconds_total", "phase", metrics.phase_time,
                           "Time spent in each phase of the tick.");
   out.counter("tallyho_tick_overruns_total", metrics.overruns,

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "protocol/transport/enet/host.hpp"
+#include "protocol/transport/transport.hpp"
 #include "server/net/net_stats.hpp"
 #include "server/store/profile_service.hpp"
 #include "shared/sim/match/event.hpp"

@@ -16,7 +16,7 @@ Monitor::Monitor(const game::Match& match, const net::NetServer& net,
                  const store::ProfileService& profiles)
     : match_(match), net_(net), profiles_(profiles) {
   metrics_.tick_rate = match.settings().sim.tick_rate;
-  metrics_.max_players = static_cast<int>(net.sessions().sessions().size());
+  metrics_.max_players = net.max_sessions();
   channels_.metrics.offer(metrics_);
 }
 
@@ -40,7 +40,7 @@ void Monitor::end_tick(const TickTimer& timer, ServiceState service) {
   count_time(timer);
   metrics_.service = service;
   metrics_.players = static_cast<int>(match_.players().size());
-  metrics_.traffic = net_.gateway().host().traffic();
+  metrics_.traffic = net_.traffic();
   metrics_.net = net_.stats();
   if (match_.tick() % metrics_.tick_rate == 0) sample();
 
@@ -68,16 +68,16 @@ void Monitor::count_time(const TickTimer& timer) {
 void Monitor::sample() {
   metrics_.slowest_tick = std::exchange(slowest_tick_, 0);
   metrics_.store = profiles_.health();
-  for (const auto& session : net_.sessions().sessions()) {
-    if (!session || !session->stream) continue;
-    metrics_.round_trip.add(session->link.round_trip_ms() / 1000.0);
-    metrics_.loss.add(session->stream->view.log().loss());
-  }
+  net_.for_each_session([this](const net::SessionInfo& session) {
+    if (!session.playing) return;
+    metrics_.round_trip.add(session.round_trip.mean_ms / 1000.0);
+    metrics_.loss.add(session.loss);
+  });
 }
 
 void Monitor::fill(Report& report) const {
   report.metrics = metrics_;
-  fill_report(report, match_, net_.sessions());
+  fill_report(report, match_, net_);
 }
 
 }  // namespace tallyho::ops

@@ -7,24 +7,24 @@
 namespace tallyho::ops {
 namespace {
 
-void fill_player(PlayerReport& report, const game::Player& player, const net::Session& session,
+void fill_player(PlayerReport& report, const game::Player& player, const net::SessionInfo& session,
                  const SimSettings& sim) {
   report.standing = player.standing;
   report.address = session.address;
   report.account = session.account;
   report.muted = session.muted;
-  report.round_trip_ms = session.link.round_trip_ms();
-  report.loss = session.stream ? session.stream->view.log().loss() : 0;
+  report.round_trip_ms = session.round_trip.mean_ms;
+  report.loss = session.loss;
   report.speed = std::hypot(player.state.velocity.x, player.state.velocity.y);
   report.speed_cap = speed_cap(player.state, sim);
 }
 
 }  // namespace
 
-void fill_report(Report& report, const game::Match& match, const net::SessionManager& sessions) {
+void fill_report(Report& report, const game::Match& match, const net::NetServer& net) {
   report.map = match.arena()->level.name;
   report.arena = match.arena();
-  report.epoch = sessions.epoch();
+  report.epoch = net.epoch();
   report.tick = match.tick();
   report.phase = match.phase();
   report.phase_end = match.phase_end();
@@ -33,7 +33,8 @@ void fill_report(Report& report, const game::Match& match, const net::SessionMan
   report.players.resize(match.players().size());
   auto line = report.players.begin();
   for (const game::Player& player : match.players()) {
-    fill_player(*line++, player, *sessions.sessions()[player.slot()], match.settings().sim);
+    fill_player(*line++, player, net.session(player.slot()).value_or(net::SessionInfo{}),
+                match.settings().sim);
   }
 }
 

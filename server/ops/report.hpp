@@ -52,7 +52,7 @@ struct Scene {
   Feed feed;
 };
 
-void fill_report(Report& report, const game::Match& match, const net::SessionManager& sessions);
+void fill_report(Report& report, const game::Match& match, const net::NetServer& net);
 void fill_scene(Scene& scene, const game::Match& match);
 
 }  // namespace tallyho::ops

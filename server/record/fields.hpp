@@ -164,6 +164,11 @@ auto fields(Is<game::command::RestoreXp> auto& value) {
   return std::tie(slot, first_aid_xp);
 }
 
+auto fields(Is<game::command::Ready> auto& value) {
+  auto& [slot] = value;
+  return std::tie(slot);
+}
+
 /// Its arena is the file's own.
 auto fields(Is<game::command::ChangeArena> auto& value) {
   auto& [arena, tick, seed, joins, players] = value;

@@ -13,8 +13,8 @@ struct CommandRefused : std::runtime_error {
   http::Status status;
 };
 
-std::string label_of(const net::Session& session) {
-  return fmt::format("{} {}", session.slot, in_quotes(session.join_info.name));
+std::string label_of(const net::SessionInfo& session) {
+  return fmt::format("{} {}", session.slot, in_quotes(session.name));
 }
 
 std::string because(const std::string& reason) {
@@ -23,9 +23,9 @@ std::string because(const std::string& reason) {
 
 }  // namespace
 
-Admin::Admin(game::Match& match, net::NetServer& net, Rotation& rotation,
+Admin::Admin(game::CommandQueue& commands, net::NetServer& net, Rotation& rotation,
              store::ProfileService& profiles, AuditCallback audit)
-    : match_(match),
+    : commands_(commands),
       net_(net),
       rotation_(rotation),
       profiles_(profiles),
@@ -49,7 +49,7 @@ ops::AdminResult Admin::execute(const ops::AdminCommand& command) {
 std::string Admin::act(const ops::AdminCommand& command) {
   switch (command.action) {
     case ops::AdminAction::say:
-      match_.say(no_entity, command.text, false);
+      commands_.emplace_back(game::command::Say{no_entity, command.text});
       return "said " + in_quotes(command.text);
     case ops::AdminAction::kick: return kick(command);
     case ops::AdminAction::mute: return mute(command.player, true);
@@ -64,22 +64,23 @@ std::string Admin::act(const ops::AdminCommand& command) {
 }
 
 std::string Admin::kick(const ops::AdminCommand& command) {
-  const net::Session& session = find(command.player);
+  const net::SessionInfo session = find(command.player);
   std::string description = "kicked " + label_of(session) + because(command.reason);
-  net_.gateway().close(session.connection, {protocol::Reason::kicked, command.reason});
+  net_.disconnect(session.slot, {protocol::Reason::kicked, command.reason});
   return description;
 }
 
 std::string Admin::mute(const std::string& player, bool muted) {
-  net::Session& session = find(player);
-  session.muted = muted;
+  const net::SessionInfo session = find(player);
+  net_.set_muted(session.slot, muted);
   return (muted ? "muted " : "unmuted ") + label_of(session);
 }
 
-/// Those whom it covers are expelled in the next tick, as they are by another server's ban.
+/// Those whom it covers are expelled next, as they are by another server's ban.
 std::string Admin::ban(const ops::AdminCommand& command) {
-  store::Ban ban{command.player.empty() ? command.target : find(command.player).account,
-                 command.reason};
+  store::Ban ban{
+      command.player.empty() ? command.target : std::string(find(command.player).account),
+      command.reason};
   if (command.minutes > 0)
     ban.expires_at = store::unix_now() + store::UnixTime{command.minutes} * 60;
   return fmt::format("banned {} for {}{}", in_quotes(profiles_.ban(ban).target),
@@ -101,26 +102,26 @@ std::string Admin::change_map(const std::string& map) {
 
 std::string Admin::drain() {
   draining_ = true;
-  net_.sessions().refuse_joins(
-      {protocol::Reason::restarting, "the server is closing after this match"});
+  net_.refuse_joins({protocol::Reason::restarting, "the server is closing after this match"});
   return "draining";
 }
 
 /// A number is a slot, and an account goes before a name, so no name can stand in for either.
-net::Session& Admin::find(const std::string& player) const {
+net::SessionInfo Admin::find(const std::string& player) const {
   const std::optional<std::int64_t> slot = parse_integer(player);
-  std::vector<net::Session*> named;
-  for (const auto& session : net_.sessions().sessions()) {
-    if (!session) continue;
-    if (slot == session->slot || session->account == player) return *session;
-    if (!slot && session->join_info.name == player) named.push_back(session.get());
-  }
+  std::optional<net::SessionInfo> exact;
+  std::vector<net::SessionInfo> named;
+  net_.for_each_session([&](const net::SessionInfo& session) {
+    if (slot == session.slot || session.account == player) exact = session;
+    if (!slot && session.name == player) named.push_back(session);
+  });
+  if (exact) return *exact;
   if (named.empty()) throw CommandRefused(http::not_found, "no player " + in_quotes(player));
   if (named.size() > 1) {
     throw CommandRefused(http::conflict, fmt::format("{} players are called {}: give a slot",
                                                      named.size(), in_quotes(player)));
   }
-  return *named.front();
+  return named.front();
 }
 
 }  // namespace tallyho::runtime

@@ -7,13 +7,13 @@
 
 namespace tallyho::runtime {
 
-/// Carries out an admin's commands, between ticks.
+/// Carries out an admin's commands, before a tick's step. What changes the match is queued.
 class Admin {
  public:
   /// Hears one line for each command that changed something.
   using AuditCallback = std::function<void(std::string_view)>;
 
-  Admin(game::Match& match, net::NetServer& net, Rotation& rotation,
+  Admin(game::CommandQueue& commands, net::NetServer& net, Rotation& rotation,
         store::ProfileService& profiles, AuditCallback audit);
 
   ops::AdminResult execute(const ops::AdminCommand& command);
@@ -30,9 +30,9 @@ class Admin {
   std::string change_map(const std::string& map);
   std::string drain();
 
-  net::Session& find(const std::string& player) const;
+  net::SessionInfo find(const std::string& player) const;
 
-  game::Match& match_;
+  game::CommandQueue& commands_;
   net::NetServer& net_;
   Rotation& rotation_;
   store::ProfileService& profiles_;

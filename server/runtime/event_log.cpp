@@ -36,9 +36,8 @@ std::string describe_event(const Event& event, const game::Match& match) {
                      fmt::arg("blue_score", match.team_score(Team::blue)));
 }
 
-void EventLog::record(const game::Match& match, net::NetServer& net, Seconds now) {
-  for (const net::ConnectionEvent& event : net.sessions().connection_events()) record(event, now);
-  net.sessions().connection_events().clear();
+void EventLog::record(const game::Match& match, const net::NetServer& net, Seconds now) {
+  for (const net::ConnectionEvent& event : net.connection_events()) record(event, now);
   for (const Event& event : match.events()) {
     if (const std::string line = describe_event(event, match); !line.empty()) log_.info(line);
   }
@@ -58,12 +57,17 @@ void EventLog::record(const net::ConnectionEvent& event, Seconds now) {
       return log_.info(
           fmt::format("Disconnect: {} {} ({})", event.slot, name, name_of(event.reason)));
     case net::ConnectionEvent::Kind::refused:
-      if (refusals_.allow(now, refusal_lines)) {
-        return log_.info(
-            fmt::format("Refused: {} from {} ({})", name, address, name_of(event.reason)));
-      }
-      ++unlogged_refusals_;
+      return log_refusal(
+          fmt::format("Refused: {} from {} ({})", name, address, name_of(event.reason)), now);
+    case net::ConnectionEvent::Kind::failed:
+      return log_refusal(fmt::format("Join_Failed: from {} ({})", address, name_of(event.reason)),
+                         now);
   }
+}
+
+void EventLog::log_refusal(std::string_view line, Seconds now) {
+  if (refusals_.allow(now, refusal_lines)) return log_.info(line);
+  ++unlogged_refusals_;
 }
 
 void EventLog::summarise(const net::NetStats& stats) {

@@ -14,10 +14,11 @@ class EventLog {
   explicit EventLog(const Log& log) : log_(log) {}
 
   /// After each step.
-  void record(const game::Match& match, net::NetServer& net, Seconds now);
+  void record(const game::Match& match, const net::NetServer& net, Seconds now);
 
  private:
   void record(const net::ConnectionEvent& event, Seconds now);
+  void log_refusal(std::string_view line, Seconds now);
   void summarise(const net::NetStats& stats);
 
   const Log& log_;

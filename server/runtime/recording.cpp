@@ -13,15 +13,14 @@ record::UtcMs utc_now() {
 }  // namespace
 
 std::unique_ptr<record::Recorder> make_recorder(const Config& config, game::Match& match,
-                                                const net::SessionManager& sessions,
-                                                const Log& log) {
+                                                const net::NetServer& net, const Log& log) {
   if (config.record.path.empty()) return nullptr;
   Config described = config;
   SettingTable table;
   describe(table, described);
-  const auto client_of = [&sessions](Slot slot) {
-    const auto& session = sessions.sessions()[slot];
-    return session ? record::Client{session->account, session->link.round_trip_ms()}
+  const auto client_of = [&net](Slot slot) {
+    const auto session = net.session(slot);
+    return session ? record::Client{session->account, session->round_trip.mean_ms}
                    : record::Client{};
   };
   return std::make_unique<record::Recorder>(

@@ -19,15 +19,39 @@ std::uint64_t seed_of(const Config& config) {
 }  // namespace
 
 void Server::tick(Seconds now) {
-  using enum ops::TickPhase;
+  using ops::TickPhase;
   ops::TickTimer timer;
-  timer.run(receive, [&] { net_.receive(now); });
-  timer.run(simulate, [&] { match_.step(net_.pick_commands()); });
-  timer.run(replicate, [&] { net_.replicate(); });
-  timer.run(flush, [&] { net_.flush(); });
-  timer.run(publish, [&] { publish_events(now); });
+  timer.run(TickPhase::receive, [&] { gather_commands(now); });
+  timer.run(TickPhase::simulate, [&] { simulate(); });
+  // From here on the match is only read.
+  timer.run(TickPhase::replicate, [&] { net_.replicate(); });
+  timer.run(TickPhase::flush, [&] { net_.flush(); });
+  timer.run(TickPhase::publish, [&] { publish(now); });
+  end_tick(timer);
+}
+
+void Server::gather_commands(Seconds now) {
   rotate();
-  run_admin_commands(timer);
+  accounts_.collect_totals(match_, commands_);
+  run_admin_command();
+  accounts_.enforce_bans(net_);
+  net_.receive(now);
+}
+
+void Server::simulate() {
+  for (const game::MatchCommand& command : commands_) {
+    if (!match_.apply(command)) net_.on_refused(command);
+  }
+  commands_.clear();
+  match_.step(net_.pick_inputs());
+}
+
+void Server::publish(Seconds now) {
+  accounts_.store_credits(match_);
+  event_log_.record(match_, net_, now);
+  monitor_.note_events();
+  match_.clear_events();
+  net_.clear_events();
 }
 
 Server::Server(const Config& config, const Log& log, Tick first_tick)
@@ -38,53 +62,49 @@ Server::Server(const Config& config, const Log& log, Tick first_tick)
       profiles_(config.database, log.logger()),
       accounts_(config.auth, profiles_),
       match_(config.match, rotation_.current().arena, seed_of(config), first_tick),
-      net_(config.net, key_, match_, rotation_.current().package, accounts_),
+      net_(config.net, key_, match_, commands_, rotation_.current().package, accounts_),
       event_log_(log),
       monitor_(match_, net_, profiles_),
-      admin_(match_, net_, rotation_, profiles_, [this](std::string_view description) {
+      admin_(commands_, net_, rotation_, profiles_, [this](std::string_view description) {
         log_.info(description);
         if (recorder_) recorder_->note(description);
       }) {
-  net_.queries().set_needs_password(!config.auth.password.empty());
   announce_map();
-}
-
-void Server::publish_events(Seconds now) {
-  accounts_.update(match_, net_);
-  event_log_.record(match_, net_, now);
-  monitor_.note_events();
-  match_.clear_events();
 }
 
 void Server::rotate() {
   const bool goes_on = !is_last_match();
   if (goes_on && match_.phase() == Phase::scoreboard) rotation_.prepare_next();
   if (!rotation_.change(goes_on && match_.wants_next_arena())) return;
-  match_.change_arena(rotation_.current().arena);
+  match_.change_arena(rotation_.current().arena, net_.joined_slots());
   net_.change_level(rotation_.current().package);
   rotation_.dispose_of_last();
   announce_map();
 }
 
-void Server::run_admin_commands(const ops::TickTimer& timer) {
+/// One in each tick, so that a burst is spread out.
+void Server::run_admin_command() {
+  admin_ticket_ = monitor_.channels().commands.take();
+  if (admin_ticket_) admin_ticket_->result = admin_.execute(admin_ticket_->command);
+}
+
+void Server::end_tick(const ops::TickTimer& timer) {
   using enum ops::ServiceState;
-  monitor_.channels().commands.serve_one(
-      [&](const ops::AdminCommand& command) { return admin_.execute(command); });
   monitor_.end_tick(timer, stopping_ ? stopping : admin_.draining() ? draining : open);
+  // Only now, so that whatever the admin asks next shows the command's effect.
+  if (const auto ticket = std::exchange(admin_ticket_, nullptr)) ticket->done = true;
 }
 
 bool Server::finished() const {
   if (is_last_match() && match_.wants_next_arena()) return true;
-  return admin_.draining() &&
-         std::ranges::none_of(net_.sessions().sessions(),
-                              [](const auto& session) { return session != nullptr; });
+  return admin_.draining() && net_.session_count() == 0;
 }
 
 void Server::begin_stop() {
   stopping_ = true;
   const protocol::Goodbye goodbye{protocol::Reason::restarting, "the server is shutting down"};
-  net_.sessions().refuse_joins(goodbye);
-  net_.gateway().close_all(goodbye);
+  net_.refuse_joins(goodbye);
+  net_.disconnect_all(goodbye);
 }
 
 void Server::announce_map() const {
@@ -94,14 +114,13 @@ void Server::announce_map() const {
 }
 
 void Server::announce_start() const {
-  const protocol::Host& host = net_.gateway().host();
   const int wanted_bytes = config_.net.max_players * receive_bytes_per_player;
-  if (host.receive_buffer_bytes() < wanted_bytes / 2) {
+  if (net_.receive_buffer_bytes() < wanted_bytes / 2) {
     log_.warn(fmt::format(
         "a full server will lose inputs: raise the sysctl net.core.rmem_max to {}", wanted_bytes));
   }
   log_.info(fmt::format("server key {}", crypto::to_hex(key_.public_key)));
-  log_.info(fmt::format("listening on {} at {} Hz for {} players", to_string(host.address()),
+  log_.info(fmt::format("listening on {} at {} Hz for {} players", to_string(net_.address()),
                         config_.match.sim.tick_rate, config_.net.max_players));
 }
 

@@ -16,7 +16,7 @@ class Server {
   Server(const Config& config, const Log& log, Tick first_tick = 0);
 
   /// If the config asks for it. Call it before the first tick.
-  void start_recording() { recorder_ = make_recorder(config_, match_, net_.sessions(), log_); }
+  void start_recording() { recorder_ = make_recorder(config_, match_, net_, log_); }
 
   /// Logs that players may connect.
   void announce_start() const;
@@ -30,18 +30,22 @@ class Server {
 
   /// Says goodbye to everybody. Go on ticking until `stopped`, for as long as that is worth.
   void begin_stop();
-  bool stopped() const { return net_.gateway().idle(); }
+  bool stopped() const { return net_.idle(); }
 
-  game::Match& match() { return match_; }
-  net::NetServer& net() { return net_; }
-  Rotation& rotation() { return rotation_; }
+  /// Applies a command in the next tick.
+  void queue(game::MatchCommand command) { commands_.push_back(std::move(command)); }
+
+  const net::NetServer& net() const { return net_; }
   store::ProfileService& profiles() { return profiles_; }
   ops::Monitor& monitor() { return monitor_; }
 
  private:
-  void publish_events(Seconds now);
+  void gather_commands(Seconds now);
   void rotate();
-  void run_admin_commands(const ops::TickTimer& timer);
+  void run_admin_command();
+  void simulate();
+  void publish(Seconds now);
+  void end_tick(const ops::TickTimer& timer);
   bool is_last_match() const { return last_match_ || admin_.draining(); }
   void announce_map() const;
 
@@ -52,10 +56,12 @@ class Server {
   store::ProfileService profiles_;
   StoredAccounts accounts_;
   game::Match match_;
+  game::CommandQueue commands_;
   net::NetServer net_;
   EventLog event_log_;
   ops::Monitor monitor_;
   Admin admin_;
+  std::shared_ptr<ops::AdminQueue::Ticket> admin_ticket_;  ///< of this tick
   std::unique_ptr<record::Recorder> recorder_;
   bool last_match_ = false;
   bool stopping_ = false;

@@ -67,38 +67,14 @@ void StoredAccounts::close(Slot slot) {
   slots_[slot] = {};
 }
 
-void StoredAccounts::update(game::Match& match, net::NetServer& net) {
-  for (const Event& event : match.events()) credit(event, match);
+void StoredAccounts::store_credits(const game::Match& match) {
+  for (const auto& [slot, amounts] : match.credits()) credit(slot, amounts);
   if (match.tick() % match.settings().sim.tick_rate == 0) count_time(match);
-  // An answer includes every credit up to now, so it must come after this tick's.
-  apply_answers(match);
-  const std::uint64_t version = profiles_.bans_version();
-  if (std::exchange(bans_version_, version) != version) expel_the_banned(net);
 }
 
-void StoredAccounts::credit(EntityId id, const store::Totals& amounts) {
-  if (id >= slots_.size() || slots_[id].account.empty()) return;
-  profiles_.credit(slots_[id].account, slots_[id].name, amounts);
-}
-
-void StoredAccounts::credit(const Event& event, const game::Match& match) {
-  switch (event.type) {
-    case EventType::xp_gained: return credit(event.actor, {.first_aid_xp = event.value});
-    case EventType::scored: return credit(event.actor, {.score = event.value});
-    case EventType::chicken_delivered: return credit(event.actor, {.deliveries = 1});
-    case EventType::pack_credited: return credit(event.actor, {.packs_credited = 1});
-    case EventType::revived: return credit(event.actor, {.revives = 1});
-    case EventType::killed:
-      if (event.actor != event.target) credit(event.actor, {.kills = 1});
-      return credit(event.target, {.deaths = 1});
-    case EventType::phase_changed:
-      if (static_cast<Phase>(event.value) != Phase::scoreboard) return;
-      for (const game::Player& player : match.players()) {
-        if (player.team() != Team::spectator) credit(player.slot(), {.matches = 1});
-      }
-      return;
-    default: return;
-  }
+void StoredAccounts::credit(Slot slot, const Totals& amounts) {
+  const SlotAccount& held = slots_[slot];
+  if (!held.account.empty()) profiles_.credit(held.account, held.name, amounts);
 }
 
 void StoredAccounts::count_time(const game::Match& match) {
@@ -109,7 +85,9 @@ void StoredAccounts::count_time(const game::Match& match) {
   }
 }
 
-void StoredAccounts::apply_answers(game::Match& match) {
+/// A total includes every credit that has been stored, and so all that the match has counted.
+void StoredAccounts::collect_totals(const game::Match& match, game::CommandQueue& commands) {
+  assert(match.credits().empty());
   profiles_.collect(answers_);
   for (const store::Lookup& answer : answers_) {
     const auto held = std::ranges::find(slots_, answer.account, &SlotAccount::account);
@@ -119,18 +97,19 @@ void StoredAccounts::apply_answers(game::Match& match) {
     held->first_aid_xp = total;
     // The player joined during an outage, and this is the true total at last.
     if (const game::Player* player = match.player(static_cast<Slot>(held - slots_.begin()))) {
-      match.restore_xp(player->slot(), std::max(0, total - player->standing.first_aid_xp));
+      commands.emplace_back(game::command::RestoreXp{
+          player->slot(), std::max(0, total - player->standing.first_aid_xp)});
     }
   }
 }
 
-void StoredAccounts::expel_the_banned(net::NetServer& net) {
-  for (const auto& session : net.sessions().sessions()) {
-    if (!session) continue;
-    if (const auto ban = profiles_.find_ban(session->account, session->address.ip)) {
-      net.gateway().close(session->connection, refusal_for(*ban));
-    }
-  }
+void StoredAccounts::enforce_bans(net::NetServer& net) {
+  const std::uint64_t version = profiles_.bans_version();
+  if (std::exchange(bans_version_, version) == version) return;
+  net.for_each_session([&](const net::SessionInfo& session) {
+    if (const auto ban = profiles_.find_ban(session.account, session.address.ip))
+      net.disconnect(session.slot, refusal_for(*ban));
+  });
 }
 
 }  // namespace tallyho::runtime

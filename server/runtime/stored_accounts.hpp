@@ -16,12 +16,19 @@ class StoredAccounts : public net::Accounts {
   std::variant<std::string, protocol::Goodbye> identify(const protocol::Hello& hello,
                                                         const crypto::PublicKey& key,
                                                         Address from) override;
+  bool needs_password() const override { return !settings_.password.empty(); }
   void open(Slot slot, const std::string& account, const std::string& name) override;
   void close(Slot slot) override;
   std::optional<int> first_aid_xp(Slot slot) const override { return slots_[slot].first_aid_xp; }
 
-  /// After each step: credits the match's events, and applies the totals and bans that have come.
-  void update(game::Match& match, net::NetServer& net);
+  // Before each step.
+  /// Takes the totals that have come from the store, and queues the XP that a player is owed.
+  void collect_totals(const game::Match& match, game::CommandQueue& commands);
+  /// Disconnects those whom a new ban covers.
+  void enforce_bans(net::NetServer& net);
+
+  /// After each step: passes on to the store what the match has counted.
+  void store_credits(const game::Match& match);
 
  private:
   struct SlotAccount {
@@ -31,11 +38,8 @@ class StoredAccounts : public net::Accounts {
     std::int64_t uncredited_seconds = 0;
   };
 
-  void credit(EntityId id, const store::Totals& amounts);
-  void credit(const Event& event, const game::Match& match);
+  void credit(Slot slot, const Totals& amounts);
   void count_time(const game::Match& match);
-  void apply_answers(game::Match& match);
-  void expel_the_banned(net::NetServer& net);
 
   const AuthSettings& settings_;
   token::TokenPolicy tokens_;

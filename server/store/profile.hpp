@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "protocol/crypto/primitives.hpp"
+#include "shared/sim/match/totals.hpp"
 
 namespace tallyho::store {
 
@@ -16,21 +17,6 @@ using UnixTime = std::int64_t;
 inline UnixTime unix_now() {
   return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
 }
-
-/// An account's lifetime sums, or an amount to add to them.
-struct Totals {
-  std::int64_t first_aid_xp = 0;
-  std::int64_t kills = 0;
-  std::int64_t deaths = 0;
-  std::int64_t score = 0;
-  std::int64_t deliveries = 0;
-  std::int64_t packs_credited = 0;
-  std::int64_t revives = 0;
-  std::int64_t matches = 0;
-  std::int64_t seconds_played = 0;
-
-  friend bool operator==(const Totals&, const Totals&) = default;
-};
 
 /// A field of Totals, under its name in the database and in JSON.
 struct Counter {

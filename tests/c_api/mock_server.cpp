@@ -22,7 +22,7 @@ bool soon(const std::function<bool()>& condition) {
 Geometry flat_level() { return {.solids = {{{{-4096, -4096, -16}, {4096, 4096, 0}}}}}; }
 
 MockServer::MockServer()
-    : host_({.bind = {loopback_ip}, .max_waiting_bytes = 1 << 24},
+    : host_({.bind = Address{loopback_ip}, .max_waiting_bytes = 1 << 24},
             [this](Address, ByteView) {
               // ENet drops a peer's data until its connect event is taken, and resends it slowly.
               if (!link_) take_events();
@@ -57,13 +57,13 @@ void MockServer::send_bytes(Channel channel, ByteView bytes) {
 }
 
 void MockServer::send_commands(ByteView commands) {
-  const int id = peer_->outgoingPeerID | peer_->outgoingSessionID
-                                             << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
+  const ENetPeer& peer = host_.peers().front();
+  const int id = peer.outgoingPeerID | peer.outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
   Bytes datagram(2 + commands.size());
   datagram[0] = static_cast<std::uint8_t>(id >> 8);
   datagram[1] = static_cast<std::uint8_t>(id);
   std::ranges::copy(commands, datagram.begin() + 2);
-  host_.send_raw(link_->address(), datagram);
+  host_.send_raw(peer_->address(), datagram);
 }
 
 bool MockServer::send_level(ByteView package) {
@@ -89,7 +89,7 @@ bool MockServer::start_play(const Geometry& level, const protocol::Welcome& welc
 tallyho_result MockServer::frame(Seconds length) {
   game_.frame(now_ += length);
   if (deaf) return game_.state;
-  host_.receive(4096);
+  host_.receive(now_, 4096);
   take_events();
   host_.flush();
   return game_.state;
@@ -99,7 +99,7 @@ void MockServer::take_events() {
   while (const auto event = host_.next_event()) {
     if (event->type == ENET_EVENT_TYPE_RECEIVE) on_packet(*event);
     if (event->type != ENET_EVENT_TYPE_CONNECT) continue;
-    peer_ = event->peer;
+    peer_.emplace(host_, *event->peer).configure();
     link_.emplace(*peer_, crypto::Role::responder, crypto::KeyPair::generate());
   }
 }

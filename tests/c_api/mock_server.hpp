@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/codec/snapshot.hpp"
+#include "protocol/transport/enet/peer.hpp"
 #include "protocol/transport/link.hpp"
 #include "shared/sim/collision/geometry.hpp"
 #include "shared/util/ticks.hpp"
@@ -47,7 +48,7 @@ class MockServer {
   void on_packet(const protocol::HostEvent& event);
 
   protocol::Host host_;
-  ENetPeer* peer_ = nullptr;
+  std::optional<protocol::EnetPeer> peer_;
   std::optional<protocol::Link> link_;
   Game game_;
   Seconds now_ = 0;

@@ -7,8 +7,8 @@
 #include "protocol/crypto/primitives.hpp"
 #include "protocol/token/token.hpp"
 #include "protocol/transport/enet/connect_reply.hpp"
+#include "protocol/transport/enet/framing.hpp"
 #include "server/level/load.hpp"
-#include "server/net/gateway/datagram.hpp"
 #include "server/net/gateway/server_queries.hpp"
 #include "server/net/replication/acks.hpp"
 #include "server/net/sessions/input_buffer.hpp"
@@ -32,9 +32,9 @@ void fuzz_datagram(ByteView bytes) {
   peers[0].state = ENET_PEER_STATE_CONNECTED;
   peers[0].channels = channels.data();
   peers[0].channelCount = channels.size();
-  const auto result = net::inspect_datagram({}, bytes, peers);
-  if (const auto* known = std::get_if<net::PeerDatagram>(&result)) require(known->peer == 0);
-  if (std::holds_alternative<net::ConnectDatagram>(result))
+  const auto result = protocol::inspect_datagram({}, bytes, peers);
+  if (const auto* known = std::get_if<protocol::PeerDatagram>(&result)) require(known->peer == 0);
+  if (std::holds_alternative<protocol::ConnectDatagram>(result))
     require(bytes.size() > sizeof(protocol::ConnectReplyBytes));
   protocol::decode_connect_reply(bytes);
   // The answer to a query with no challenge is nine bytes long.

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "protocol/transport/enet/framing.hpp"
+#include "protocol/transport/enet/send_batch.hpp"
 #include "tests/net/rig.hpp"
 
 namespace tallyho::test {
@@ -18,7 +20,7 @@ struct Sender {
   void post(ByteView packet) { std::ranges::copy(packet, batch.add(peer, packet.size()).begin()); }
 
   client::UdpSocket catcher;
-  protocol::Host host{{.bind = {loopback_ip, 0}}, [](Address, ByteView) { return false; }};
+  protocol::Host host{{.bind = Address{loopback_ip}}, [](Address, ByteView) { return false; }};
   protocol::SendBatch batch{host};
   ENetPeer& peer = host.connect(catcher.address(), 0);
 };
@@ -58,26 +60,32 @@ TEST(Batching, ASnapshotSharesTheDatagramOfABulletin) {
   Rig rig;
   const TestClient& player = rig.join();
   rig.run(1);
-  const protocol::Traffic& traffic = rig.server.gateway().host().traffic();
-  const std::uint64_t datagrams = traffic.datagrams_sent;
+  const std::uint64_t datagrams = rig.server.traffic().datagrams_sent;
   const std::uint64_t snapshots = rig.server.stats().snapshots;
-  rig.each_tick = [&] {
-    rig.server.sessions().sessions().front()->private_events.push_back(
-        {.type = EventType::damaged});
-  };
+  rig.each_tick = [&] { rig.commands.emplace_back(game::command::Say{no_entity, "hello"}); };
   rig.run(4);
-  EXPECT_GT(player.count(EventType::damaged), 200);
-  // Some 60 bulletins went. The few to spare are for ENet's pings, which keep the real time.
-  EXPECT_LT(traffic.datagrams_sent - datagrams, rig.server.stats().snapshots - snapshots + 30);
+  EXPECT_GT(player.count(EventType::chat), 200);
+  // Some 60 bulletins went. The few to spare are for ENet's pings.
+  EXPECT_LT(rig.server.traffic().datagrams_sent - datagrams,
+            rig.server.stats().snapshots - snapshots + 30);
 }
 
-TEST(Batching, ENetKeepsItsPlaceAmongTheInputsThatPassItBy) {
-  Rig rig;
-  const TestClient& player = rig.join();
-  rig.run(40);
-  const ENetPeer& peer = rig.server.gateway().host().peers().front();
-  EXPECT_EQ(peer.incomingUnsequencedGroup, 2 * ENET_PEER_UNSEQUENCED_WINDOW_SIZE);
-  EXPECT_EQ(player.prediction().corrections(), 0);
+TEST(Batching, ENetIsShownTheFirstInputOfEachWindowSoThatItKeepsUp) {
+  Sender sender;
+  sender.peer.outgoingPeerID = 0;
+  const auto passes_enet_by = [&](int group) {
+    sender.peer.outgoingUnsequencedGroup = static_cast<std::uint16_t>(group - 1);
+    sender.post(as_bytes("input"));
+    sender.batch.flush();
+    const Bytes datagram = sender.catcher.receive().value().bytes;
+    const auto kind =
+        protocol::inspect_datagram(sender.catcher.address(), datagram, sender.host.peers());
+    return std::get<protocol::PeerDatagram>(kind).lone_state.has_value();
+  };
+  EXPECT_TRUE(passes_enet_by(ENET_PEER_UNSEQUENCED_WINDOW_SIZE - 1));
+  EXPECT_FALSE(passes_enet_by(ENET_PEER_UNSEQUENCED_WINDOW_SIZE));
+  sender.peer.incomingUnsequencedGroup = ENET_PEER_UNSEQUENCED_WINDOW_SIZE;
+  EXPECT_TRUE(passes_enet_by(ENET_PEER_UNSEQUENCED_WINDOW_SIZE + 1));
 }
 
 }  // namespace

@@ -1,7 +1,12 @@
+#include <cstring>
+
 #include <gtest/gtest.h>
 
 #include "protocol/transport/enet/connect_reply.hpp"
+#include "protocol/transport/enet/host.hpp"
+#include "shared/util/io/file.hpp"
 #include "tests/net/rig.hpp"
+#include "tests/support/files.hpp"
 
 namespace tallyho::test {
 namespace {
@@ -12,7 +17,7 @@ using protocol::Channel;
 /// A connect as ENet writes it.
 Bytes enet_connect(std::uint32_t cookie) {
   const client::UdpSocket catcher;
-  protocol::Host host({.bind = {loopback_ip, 0}}, [](Address, ByteView) { return false; });
+  protocol::Host host({.bind = Address{loopback_ip}}, [](Address, ByteView) { return false; });
   host.connect(catcher.address(), cookie);
   host.flush();
   std::optional<client::Datagram> sent;
@@ -20,10 +25,18 @@ Bytes enet_connect(std::uint32_t cookie) {
   return sent->bytes;
 }
 
-/// Takes a place among ENet's peers, and says no more.
+/// Gets its cookie as a client with a stock ENet must: from the challenge to a server query.
+std::uint32_t cookie_for(Rig& rig, const client::UdpSocket& socket) {
+  socket.send(rig.address(), as_bytes("\xFF\xFF\xFF\xFFU\xFF\xFF\xFF\xFF"));
+  rig.run_tick();
+  std::uint32_t cookie = 0;
+  std::memcpy(&cookie, &socket.receive().value().bytes.at(5), sizeof cookie);
+  return cookie;
+}
+
+/// Takes one of the server's connections, and says no more.
 void abandon_enet_handshake(Rig& rig, const client::UdpSocket& socket) {
-  socket.send(rig.address(),
-              enet_connect(rig.server.gateway().cookies().issue(socket.address(), rig.now)));
+  socket.send(rig.address(), enet_connect(cookie_for(rig, socket)));
 }
 
 void expect_undisturbed(const TestClient& player) {
@@ -55,7 +68,7 @@ TEST(Limits, ACaptureShowsNoNameChatOrPassword) {
     EXPECT_FALSE(holds(capture, secret)) << secret;
 }
 
-TEST(Limits, AnUnprovenAddressGetsFewerBytesThanItSentAndNoPlace) {
+TEST(Limits, AnUnprovenAddressGetsFewerBytesThanItSentAndNoConnection) {
   Rig rig;
   const client::UdpSocket stranger;
   const Bytes connect = enet_connect(12345);
@@ -67,17 +80,17 @@ TEST(Limits, AnUnprovenAddressGetsFewerBytesThanItSentAndNoPlace) {
   EXPECT_EQ(protocol::decode_connect_reply(answer->bytes)->kind,
             protocol::ConnectReply::Kind::cookie);
   EXPECT_FALSE(stranger.receive());
-  EXPECT_EQ(rig.server.gateway().host().peers().front().state, ENET_PEER_STATE_DISCONNECTED);
+  EXPECT_TRUE(rig.server.idle());
 }
 
 TEST(Limits, ACookieIsGoodOnlyForItsAddressAndForAMinute) {
-  const net::Cookies cookies;
+  const protocol::Cookies cookies;
   const std::uint32_t cookie = cookies.issue({IpAddress::v4(1), 2}, 1000);
   EXPECT_TRUE(cookies.accepts(cookie, {IpAddress::v4(1), 2}, 1029));
   EXPECT_FALSE(cookies.accepts(cookie, {IpAddress::v4(1), 2}, 1061));
   EXPECT_FALSE(cookies.accepts(cookie, {IpAddress::v4(1), 3}, 1000));
   EXPECT_FALSE(cookies.accepts(cookie, {IpAddress::v4(2), 2}, 1000));
-  EXPECT_FALSE(net::Cookies().accepts(cookie, {IpAddress::v4(1), 2}, 1000));
+  EXPECT_FALSE(protocol::Cookies().accepts(cookie, {IpAddress::v4(1), 2}, 1000));
 }
 
 TEST(Limits, AbandonedHandshakesDoNotKeepARealClientOut) {
@@ -85,18 +98,18 @@ TEST(Limits, AbandonedHandshakesDoNotKeepARealClientOut) {
   options.net.max_players = 8;
   Rig rig(options);
   const TestClient& resident = rig.join();
-  const std::size_t places = rig.server.gateway().capacity();
+  const std::size_t capacity = options.net.max_players + net::limits::spare_connections;
 
-  std::deque<client::UdpSocket> sockets(2 * places);
+  std::deque<client::UdpSocket> sockets(2 * capacity);
   for (const client::UdpSocket& socket : sockets) {
     abandon_enet_handshake(rig, socket);
     rig.run(0.005);
   }
   // These get as far as an encrypted link, and never say hello.
   std::deque<client::Connection> mutes;
-  for (std::size_t i = 0; i < 2 * places; ++i) {
+  for (std::size_t i = 0; i < 2 * capacity; ++i) {
     client::Connection& mute =
-        mutes.emplace_back(client::ConnectionOptions{rig.address()}, rig.now);
+        mutes.emplace_back(client::ConnectionOptions{rig.address()}, std::nullopt, rig.now);
     ASSERT_TRUE(rig.run_until(
         [&] {
           mute.receive(rig.now);
@@ -116,24 +129,25 @@ TEST(Limits, AHalfOpenPeerIsFreedInFiveSeconds) {
   Rig rig;
   const client::UdpSocket socket;
   abandon_enet_handshake(rig, socket);
-  const ENetPeer& peer = rig.server.gateway().host().peers().front();
-  rig.run(net::limits::handshake_time - 0.1);
-  EXPECT_NE(peer.state, ENET_PEER_STATE_DISCONNECTED);
+  rig.run(4.9);
+  EXPECT_FALSE(rig.server.idle());
   rig.run(0.2);
-  EXPECT_EQ(peer.state, ENET_PEER_STATE_DISCONNECTED);
+  EXPECT_TRUE(rig.server.idle());
 }
 
 TEST(Limits, AConnectionThatNeverSaysHelloIsEnded) {
   Rig rig;
-  client::Connection mute({rig.address()}, rig.now);
+  client::Connection mute({rig.address()}, std::nullopt, rig.now);
   const Seconds start = rig.now;
-  EXPECT_TRUE(rig.run_until([&] {
-    mute.receive(rig.now);
-    while (mute.next_message()) {
-    }
-    mute.flush();
-    return mute.ended().has_value();
-  }));
+  EXPECT_TRUE(rig.run_until(
+      [&] {
+        mute.receive(rig.now);
+        while (mute.next_message()) {
+        }
+        mute.flush();
+        return mute.ended().has_value();
+      },
+      30));
   EXPECT_NEAR(rig.now - start, net::limits::handshake_time, 0.2);
 }
 
@@ -175,7 +189,7 @@ TEST(Limits, JunkOfEverySizeIsCountedAndDisturbsNobody) {
   Random random(1);
   std::uint64_t sent = 0;
   rig.each_tick = [&] {
-    // Empty and oversized datagrams each cut one of ENet's reads short.
+    // An empty datagram cuts one of ENet's reads short.
     for (int i = 0; i < 300; ++i) {
       Bytes junk(i % 50 == 0 ? 5000 : i % 10 == 0 ? 0 : 1 + random.below(100));
       for (std::uint8_t& byte : junk) byte = static_cast<std::uint8_t>(random.next());
@@ -190,6 +204,28 @@ TEST(Limits, JunkOfEverySizeIsCountedAndDisturbsNobody) {
   EXPECT_GT(rig.rejected(Rejection::oversized), 0);
   // A small socket buffer may lose some before the server sees them.
   EXPECT_GT(rig.rejected(Rejection::junk) + rig.rejected(Rejection::oversized), sent / 2);
+}
+
+TEST(Limits, ADatagramTooLongForENetIsCountedLikeAnyOther) {
+  Rig rig;
+  const client::UdpSocket stranger;
+  for (const int size : {1201, 4096, 4097, 60000}) stranger.send(rig.address(), Bytes(size, 1));
+  rig.run_tick();
+  EXPECT_EQ(rig.rejected(Rejection::oversized), 4);
+  // What is counted here is also charged to the tick's budget for reading.
+  EXPECT_EQ(rig.server.traffic().datagrams_received, 4);
+}
+
+TEST(Limits, AQuerysChallengeServesAsACookieAsTheManualSays) {
+  Rig rig;
+  const client::UdpSocket socket;
+  abandon_enet_handshake(rig, socket);
+  rig.run_tick();
+  EXPECT_EQ(socket.receive().value().bytes.at(4) & ENET_PROTOCOL_COMMAND_MASK,
+            ENET_PROTOCOL_COMMAND_VERIFY_CONNECT);
+  const std::string manual = read_file(project_file("docs/protocol.md"), mebibyte);
+  for (const char* term : {"A2S_PLAYER", "ENet-CSharp"})
+    EXPECT_NE(manual.find(term), manual.npos) << term;
 }
 
 TEST(Limits, AlteredTruncatedAndReplayedPacketsAreDroppedAndCounted) {
@@ -290,31 +326,29 @@ TEST(Limits, AClientThatStopsReadingIsDroppedBeforeItsQueueGrowsLarge) {
   });
   std::size_t largest = 0;
   rig.each_tick = [&] {
-    const auto& session = rig.server.sessions().sessions().front();
+    const auto session = rig.server.session(0);
     if (!session) return;
-    largest = std::max(largest, session->link.backlog_bytes());
-    session->private_events.resize(64, {.type = EventType::chat, .text = std::string(200, 'x')});
+    largest = std::max(largest, session->backlog_bytes);
+    rig.commands.resize(16, game::command::Say{no_entity, std::string(200, 'x')});
   };
   EXPECT_TRUE(rig.run_until([&] { return rig.match.players().empty(); }, 5));
   EXPECT_EQ(rig.server.stats().goodbyes[index_of(protocol::Reason::too_slow)], 1);
   EXPECT_LT(largest, net::limits::backlog_bytes_per_connection + 32768);
 }
 
-TEST(Limits, AClientThatNeverLoadsTheLevelLosesItsPlace) {
+TEST(Limits, AClientThatNeverLoadsTheLevelLosesItsSlot) {
   Rig rig;
-  client::Connection idler({rig.address()}, rig.now);
-  bool said_hello = false;
+  client::Connection idler({rig.address()}, client::ClientOptions{}.hello, rig.now);
   EXPECT_TRUE(rig.run_until(
       [&] {
         idler.receive(rig.now);
         while (idler.next_message()) {
         }
-        if (idler.established() && !said_hello) idler.send(client::ClientOptions{}.hello);
-        said_hello = idler.established();
+
         idler.flush();
         return idler.ended().has_value();
       },
-      net::limits::level_time + 2));
+      net::limits::level_stall_time + 2));
   EXPECT_EQ(idler.ended()->reason, protocol::Reason::too_slow);
 }
 

@@ -201,7 +201,6 @@ TEST(Prediction, AtSpeed660AServerCapsAt825AndAt1188WhenLaunched) {
 
 TEST(Prediction, AMatchPlaysTheSameAcrossEveryWrapOfAClock) {
   const auto path_from = [](Tick start) {
-    enet_time_set(static_cast<std::uint32_t>(start - 3000));
     Rig rig({.first_tick = start - 200, .first_second = static_cast<Seconds>(start) / 1000 - 3});
     TestClient& player = rig.add();
     player.drive = masher(6, movement_buttons);
@@ -227,6 +226,7 @@ TEST(Prediction, AMatchPlaysTheSameAcrossEveryWrapOfAClock) {
 /// Red aims at where blue, who strafes, appears. Returns the shots that were fired and that hit.
 std::pair<int, int> duel(RigOptions options, client::LinkConditions link) {
   options.match.combat.rifle_damage = 1;
+  const Buttons trigger = bit_of(options.match.sim.row(Ability::rifle).button);
   Rig rig(options);
   TestClient& red = rig.join(link, on_team(Team::red));
   TestClient& blue = rig.join({}, on_team(Team::blue));
@@ -239,7 +239,7 @@ std::pair<int, int> duel(RigOptions options, client::LinkConditions link) {
   red.drive = [&](const client::Client& me) {
     const Entity target = me.world().tracks().find(blue.client->slot())->at(me.world().view_time());
     const Vec3 aim = target.pose.position + up * 30 - eye_of(me.state(), me.settings());
-    return Input{.yaw = yaw_of(aim), .pitch = pitch_of(aim), .buttons = bit_of(Button::fire)};
+    return Input{.yaw = yaw_of(aim), .pitch = pitch_of(aim), .buttons = trigger};
   };
   std::pair<int, int> score;
   rig.each_tick = [&] {
@@ -262,6 +262,14 @@ TEST(LagCompensation, AShotAtWhereATargetAppearsHitsIt) {
   }
   const auto [shots, hits] = duel({}, bad_link);
   EXPECT_GT(hits, shots * 9 / 10);
+}
+
+TEST(LagCompensation, FollowsTheRifleToAnotherButton) {
+  RigOptions options;
+  options.match.sim.row(Ability::rifle).button = Button::revive;
+  const auto [shots, hits] = duel(options, {.latency_ms = 150});
+  EXPECT_GT(shots, 40);
+  EXPECT_EQ(hits, shots);
 }
 
 TEST(LagCompensation, WithoutItThoseShotsMiss) {
@@ -287,14 +295,14 @@ TEST(LagCompensation, AForgedOldViewIsBelievedOnlyAsFarAsTheLinkExplains) {
   player.client->connection().flush();
   player.relay->pump(rig.now);
 
-  const protocol::Link& link = rig.server.sessions().sessions().front()->link;
   int longest = 0;
   for (int tick = 0; tick < 8; ++tick) {
     rig.server.receive(rig.now);
-    for (const game::UserCommand& command : rig.server.pick_commands())
+    for (const game::UserCommand& command : rig.server.pick_inputs())
       longest = std::max(longest, command.rewind);
   }
-  const int round_trip = to_ticks(link.round_trip_ms() + 2 * link.round_trip_variance_ms(), 64);
+  const protocol::RoundTrip trip = rig.server.session(0)->round_trip;
+  const int round_trip = to_ticks(trip.mean_ms + 2 * trip.variance_ms, 64);
   EXPECT_GT(longest, 0);
   EXPECT_LE(longest, (round_trip + 7) * game::rewind_steps_per_tick);
 }

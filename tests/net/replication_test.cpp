@@ -190,7 +190,9 @@ TEST(Replication, ATeleportIsNeverShownAsASlide) {
 
 TEST(Replication, ASteadyTickAllocatesNothingOfOurs) {
   // Each animal allocates for its first path, whenever that comes. The match's tests cover them.
-  Rig rig(with_animals(0, 0));
+  RigOptions options = with_animals(0, 0);
+  options.match.match.chat_interval_ms = 0;
+  Rig rig(options);
   for (int i = 0; i < 8; ++i) rig.join().drive = masher(i, movement_buttons);
   rig.run(20);
   rig.server_frozen = true;
@@ -198,9 +200,8 @@ TEST(Replication, ASteadyTickAllocatesNothingOfOurs) {
     int allocations = 0;
     for (int tick = 0; tick < ticks; ++tick) {
       rig.run(1.0 / 64);
-      rig.match.say(no_entity, "news", false);
-      rig.server.sessions().sessions().front()->private_events.push_back(
-          {.type = EventType::damaged});
+      rig.commands.emplace_back(game::command::Say{no_entity, "to all"});
+      rig.commands.emplace_back(game::command::Say{0, "to us", true});
       allocations += game::allocations_in([&] { rig.run_tick(); });
     }
     return allocations;

@@ -28,7 +28,7 @@ int TestClient::count(EventType type) const {
 Rig::Rig(const RigOptions& options)
     : now(options.first_second),
       match(options.match, arena_of(options.map, options.match), 1, options.first_tick),
-      server(options.net, key, match, net::package_level(*match.arena()), accounts) {}
+      server(options.net, key, match, commands, net::package_level(*match.arena()), accounts) {}
 
 TestClient& Rig::add(client::LinkConditions conditions, client::ClientOptions options) {
   TestClient& player = players.emplace_back();
@@ -59,17 +59,14 @@ bool Rig::run_until(const std::function<bool()>& done, Seconds limit) {
   return true;
 }
 
-void Rig::change_map(const std::string& map) {
-  match.change_arena(arena_of(map, match.settings()));
-  server.change_level(net::package_level(*match.arena()));
+void Rig::change_map(const std::string& map, net::SharedPackage package) {
+  match.change_arena(arena_of(map, match.settings()), server.joined_slots());
+  server.change_level(package ? std::move(package) : net::package_level(*match.arena()));
 }
 
 void Rig::run_frame() {
   const Seconds frame = 1.0 / match.settings().sim.tick_rate / frames_per_tick;
-  const auto whole_ms = [](Seconds time) { return static_cast<std::int64_t>(time * 1000); };
-  // ENet times its resends by the wall clock, which must keep up with ours.
-  enet_time_set(enet_time_get() +
-                static_cast<std::uint32_t>(whole_ms(now + frame) - whole_ms(now)));
+
   now += frame;
 
   if (++frames_ % frames_per_tick == 0 && !server_frozen) run_tick();
@@ -87,11 +84,17 @@ void Rig::run_frame() {
 
 void Rig::run_tick() {
   server.receive(now);
-  match.step(server.pick_commands());
+  for (const game::MatchCommand& command : commands) {
+    if (!match.apply(command)) server.on_refused(command);
+  }
+  commands.clear();
+  match.step(server.pick_inputs());
   server.replicate();
   server.flush();
   each_tick();
   match.clear_events();
+  std::ranges::copy(server.connection_events(), std::back_inserter(connection_events));
+  server.clear_events();
 }
 
 std::function<Input(const client::Client&)> masher(std::uint64_t seed, Buttons allowed) {

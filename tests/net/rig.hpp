@@ -17,6 +17,7 @@ class AdmitAll : public net::Accounts {
                                                         Address /*from*/) override {
     return crypto::to_hex(key);
   }
+  bool needs_password() const override { return false; }
   void open(Slot /*slot*/, const std::string& /*account*/, const std::string& /*name*/) override {}
   void close(Slot /*slot*/) override {}
   std::optional<int> first_aid_xp(Slot /*slot*/) const override { return 0; }
@@ -60,12 +61,13 @@ class Rig {
   /// The server alone, with the clock standing still.
   void run_tick();
 
-  void change_map(const std::string& map);
+  /// Clients are sent `package`, if one is given, in place of the map's own.
+  void change_map(const std::string& map, net::SharedPackage package = nullptr);
 
   const game::Player& player(const TestClient& player) const {
     return *match.player(player.client->slot());
   }
-  Address address() const { return server.gateway().host().address(); }
+  Address address() const { return {server_ip, server.address().port}; }
   std::uint64_t rejected(net::Rejection why) const {
     return server.stats().rejected[index_of(why)];
   }
@@ -74,10 +76,14 @@ class Rig {
   crypto::KeyPair key = crypto::KeyPair::generate();
   AdmitAll accounts;
   game::Match match;
+  game::CommandQueue commands;
   net::NetServer server;
+  /// All that there have been.
+  std::vector<net::ConnectionEvent> connection_events;
   std::deque<TestClient> players;
   /// When set, clients share it; otherwise each downloads the level for itself.
   std::shared_ptr<client::LevelCache> levels;
+  IpAddress server_ip = loopback_ip;  ///< where the next client connects
   bool server_frozen = false;
   std::function<void()> each_tick = [] {};
 

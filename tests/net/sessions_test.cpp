@@ -68,7 +68,7 @@ TEST(Sessions, SilenceTimesOutOnBothSides) {
   rig.run(1);
   EXPECT_TRUE(rig.match.players().empty());
   EXPECT_EQ(player.ending(), Reason::timed_out);
-  EXPECT_TRUE(rig.server.gateway().idle());
+  EXPECT_TRUE(rig.server.idle());
 }
 
 TEST(Sessions, ASecondLoginReplacesTheFirstEvenOnAFullServer) {
@@ -107,11 +107,12 @@ TEST(Sessions, APinnedKeyIsCheckedBeforeTheServerLearnsAnything) {
   client::ClientOptions options;
   options.connection.server_key = rig.key.public_key;
   rig.join({}, options);
-  rig.server.sessions().connection_events().clear();
+  rig.connection_events.clear();
   options.connection.server_key = crypto::KeyPair::generate().public_key;
   EXPECT_EQ(ending_of(rig, rig.add({}, options)), Reason::wrong_server_key);
   rig.run(1);
-  EXPECT_TRUE(rig.server.sessions().connection_events().empty());
+  ASSERT_EQ(rig.connection_events.size(), 1);
+  EXPECT_EQ(rig.connection_events[0].kind, net::ConnectionEvent::Kind::failed);
 }
 
 TEST(Sessions, EverybodyStaysConnectedThroughAMapChange) {
@@ -146,11 +147,56 @@ TEST(Sessions, ChatReachesItsAudienceOnceAsOneLine) {
   EXPECT_EQ(teammate.count(EventType::team_chat), 1);
 }
 
+TEST(Sessions, EventsKeepTheirOrderAndCarryTheirTickToThoseWhoReadIt) {
+  Rig rig;
+  TestClient& shooter = rig.join({}, on_team(Team::red));
+  client::ClientOptions first_release = on_team(Team::blue);
+  first_release.hello.capabilities = {};
+  TestClient& victim = rig.join({}, first_release);
+  rig.match.place(shooter.client->slot(), {-1900, 400, 1}, {}, 100);
+  rig.match.place(victim.client->slot(), {-1800, 400, 1}, {}, 1);
+  rig.run(1);
+  for (TestClient& player : rig.players) player.events.clear();
+  Tick killed_at = 0;
+  rig.each_tick = [&] {
+    if (killed_at == 0 && !rig.player(victim).is_alive()) killed_at = rig.match.tick();
+  };
+  shooter.drive = [](const client::Client&) { return Input{.buttons = bit_of(Button::fire)}; };
+  rig.run(1);
+  for (const TestClient& player : rig.players) {
+    ASSERT_EQ(player.events.size(), 2);
+    EXPECT_EQ(player.events[0].type, EventType::damaged);
+    EXPECT_EQ(player.events[1].type, EventType::killed);
+    for (const Event& event : player.events)
+      EXPECT_EQ(event.tick, &player == &shooter ? killed_at : 0);
+  }
+}
+
+TEST(Sessions, ATeamOrAClassThatTheServerLacksIsLeftToItsChoice) {
+  Rig rig;
+  client::ClientOptions newer = on_team(static_cast<Team>(7));
+  newer.hello.player_class = static_cast<PlayerClass>(8);
+  const TestClient& player = rig.join({}, newer);
+  player.client->choose(static_cast<Team>(7), PlayerClass::medic);
+  rig.run(1);
+  EXPECT_EQ(rig.player(player).team(), Team::red);
+  EXPECT_EQ(player.client->state().player_class, PlayerClass::soldier);
+}
+
+TEST(Sessions, OneWhoChatsTooFastIsToldSo) {
+  Rig rig;
+  const TestClient& speaker = rig.join();
+  for (int i = 0; i < 5; ++i) speaker.client->say("hello");
+  rig.run(1);
+  EXPECT_EQ(speaker.count(EventType::chat), 5);
+  EXPECT_EQ(speaker.events.back().text, "Not sent: you are chatting too fast.");
+}
+
 TEST(Sessions, AMutedPlayerIsToldSoAndNobodyHears) {
   Rig rig;
   TestClient& speaker = rig.join();
   const TestClient& other = rig.join();
-  rig.server.sessions().sessions()[speaker.client->slot()]->muted = true;
+  rig.server.set_muted(speaker.client->slot(), true);
   speaker.client->say("hello");
   rig.run(1);
   EXPECT_EQ(other.count(EventType::chat), 0);

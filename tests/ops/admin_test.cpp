@@ -115,17 +115,17 @@ TEST(Admin, ANameCannotStandInForAnotherPlayer) {
 
 TEST(Admin, ABanExpelsAndKeepsOutUntilItIsLifted) {
   const ServerProcess server;
-  const auto info = crypto::KeyPair::generate();
-  const std::string account = store::key_account(info.public_key);
-  IdleClient ada(server, "ada", info);
+  const auto identity = crypto::KeyPair::generate();
+  const std::string account = store::key_account(identity.public_key);
+  IdleClient ada(server, "ada", identity);
   ASSERT_TRUE(ada.joins());
   EXPECT_EQ(admin(server, {"ban", "ada", "--minutes", "5", "--reason", "cheating"}).exit_code, 0);
   EXPECT_EQ(ada.goodbye().reason, Reason::banned);
-  EXPECT_THAT(IdleClient(server, "eve", info).goodbye().text, HasSubstr("minutes: cheating"));
+  EXPECT_THAT(IdleClient(server, "eve", identity).goodbye().text, HasSubstr("minutes: cheating"));
   EXPECT_THAT(admin(server, {"bans"}).out, HasSubstr(account + "  until "));
 
   EXPECT_EQ(admin(server, {"unban", account}).exit_code, 0);
-  IdleClient back(server, "ada", info);
+  IdleClient back(server, "ada", identity);
   EXPECT_TRUE(back.joins());
 
   EXPECT_EQ(admin(server, {"ban", "127.0.0.0/8"}).exit_code, 0);
@@ -133,6 +133,22 @@ TEST(Admin, ABanExpelsAndKeepsOutUntilItIsLifted) {
   EXPECT_EQ(admin(server, {"bans", "--json"}).out,
             R"({"bans":[{"expires_at":null,"reason":"","target":"127.0.0.0/8"}]})"
             "\n");
+}
+
+TEST(Admin, EverybodyHearsThatABannedPlayerHasLeft) {
+  const ServerProcess server;
+  IdleClient ada(server, "ada");
+  ASSERT_TRUE(ada.joins());
+  IdleClient bob(server, "bob");
+  ASSERT_TRUE(bob.joins());
+  EXPECT_EQ(admin(server, {"ban", "ada"}).exit_code, 0);
+  bool heard = false;
+  // The scoreboard loses her in the same message.
+  EXPECT_TRUE(bob.until([&] {
+    heard = heard || std::ranges::count(bob.client().events(), EventType::left, &Event::type) == 1;
+    return bob.client().scoreboard().standings.size() == 1;
+  }));
+  EXPECT_TRUE(heard);
 }
 
 TEST(Admin, ChangesTheMapAndTheLiveViewsPlan) {
@@ -144,7 +160,7 @@ TEST(Admin, ChangesTheMapAndTheLiveViewsPlan) {
   EXPECT_NE(plan(), farm);
 }
 
-TEST(Admin, DrainingRefusesNewcomersAndEndsWithTheLastPlayer) {
+TEST(Admin, DrainingRefusesNewPlayersAndEndsWithTheLastPlayer) {
   ServerProcess server;
   IdleClient ada(server, "ada");
   ASSERT_TRUE(ada.joins());

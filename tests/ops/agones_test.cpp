@@ -79,13 +79,13 @@ TEST(Agones, WaitsForALateSidecarAndKeepsItsListOfPlayers) {
   const std::uint16_t port = placeholder.reserve_port();
   ServerProcess server({}, under_agones(port));
   ASSERT_TRUE(server.logs("Agones: no answer"));
-  const auto info = crypto::KeyPair::generate();
-  IdleClient ada(server, "ada", info);
+  const auto identity = crypto::KeyPair::generate();
+  IdleClient ada(server, "ada", identity);
   ASSERT_TRUE(ada.joins());
 
   const Sidecar sidecar(port, 1);
   ASSERT_TRUE(ada.until([&] { return !sidecar.state().players.empty(); }));
-  EXPECT_EQ(sidecar.state().players, std::set{store::key_account(info.public_key)});
+  EXPECT_EQ(sidecar.state().players, std::set{store::key_account(identity.public_key)});
   ada.leave();
   EXPECT_TRUE(eventually([&] { return sidecar.state().players.empty(); }));
   EXPECT_GE(sidecar.state().healths, 3);
@@ -108,16 +108,25 @@ TEST(Agones, ShutsDownAfterItsMatch) {
 
 TEST(Agones, IsHealthyOnlyWhileTheTickIsAlive) {
   const Sidecar sidecar(0);
-  const auto ignore = [](std::string_view) {};
-  ops::Agones agones(sidecar.port(), ignore, ignore);
-  std::this_thread::sleep_for(std::chrono::duration<Seconds>(ops::stall_time + 0.6));
-  const int before_silence = sidecar.state().healths;
-  std::this_thread::sleep_for(std::chrono::milliseconds(1200));
-  EXPECT_EQ(sidecar.state().healths, before_silence);
+  const ManualServer manual;
+  std::atomic<int> healths_at_stall = -1;
+  const auto note_stall = [&](std::string_view warning) {
+    if (warning.find("stalled") != std::string_view::npos)
+      healths_at_stall = sidecar.state().healths;
+  };
+  std::optional<ops::Agones> agones(
+      std::in_place, sidecar.port(), [](std::string_view) {}, note_stall);
+  ASSERT_TRUE(eventually([&] { return healths_at_stall >= 0; }));
+
+  const int before_recovery = healths_at_stall.exchange(-1);
   EXPECT_TRUE(eventually([&] {
-    agones.beat({});
-    return sidecar.state().healths > before_silence;
+    agones->beat(manual.server.net());
+    return sidecar.state().healths > before_recovery;
   }));
+
+  ASSERT_TRUE(eventually([&] { return healths_at_stall >= 0; }));
+  agones.reset();
+  EXPECT_EQ(sidecar.state().healths, healths_at_stall);
 }
 
 TEST(Agones, ABadPortIsNamed) {

@@ -49,7 +49,7 @@ TEST(Http, OurClientRefusesAnAnswerThatIsTooLong) {
       ::testing::ThrowsMessage<EnvironmentError>(HasSubstr("is over 64 MiB")));
 }
 
-TEST(Http, AnswersANewcomerPastAnyNumberOfStuckClients) {
+TEST(Http, AnswersANewClientPastAnyNumberOfStuckClients) {
   constexpr std::array<std::string_view, 3> halves{
       "", "GET / HTTP/1.1\r\nHost: a", "POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\nhalf"};
   const ServerProcess server;
@@ -62,7 +62,7 @@ TEST(Http, AnswersANewcomerPastAnyNumberOfStuckClients) {
   EXPECT_EQ(server.get("/healthz").status, 200);
   EXPECT_EQ(stuck.front().receive(), "") << "the stalest has made room";
 
-  // One of the early ones is still served, so the newcomers did not wait for sockets to time out.
+  // One of the early ones is still served, so the new ones did not wait for sockets to time out.
   const RawSocket& early = *std::next(stuck.begin(), 166 * halves.size());
   early.send("GET /healthz HTTP/1.0\r\n\r\n");
   EXPECT_THAT(early.receive(), HasSubstr(" 200 "));
@@ -129,12 +129,12 @@ TEST(Http, CanBeOff) {
   EXPECT_THAT(server.err(), Not(HasSubstr("HTTP")));
 }
 
-TEST(Http, HealthFailsWhileTheTickIsStalledAndAnOrderThatFailedIsNeverCarriedOut) {
+TEST(Http, HealthFailsWhileTheTickIsStalledAndACommandThatFailedIsNeverRun) {
   ManualServer manual;
   const std::vector<std::string> check{"admin", "health", "--http",
                                        to_string(*manual.service.address())};
   EXPECT_EQ(manual.call({"POST", "/api/v1/admin/drain", "{}", "token"}).status, 503);
-  EXPECT_EQ(manual.call({"GET", "/healthz"}).status, 503);
+  EXPECT_TRUE(eventually([&] { return manual.call({"GET", "/healthz"}).status == 503; }));
   EXPECT_EQ(manual.call({"GET", "/readyz"}).status, 503);
   EXPECT_EQ(manual.call({"GET", "/metrics"}).status, 200);
   EXPECT_EQ(run("tallyho-server", check).exit_code, 1);
@@ -152,9 +152,10 @@ TEST(Http, HealthFailsWhileTheTickIsStalledAndAnOrderThatFailedIsNeverCarriedOut
 
 TEST(Http, TicksThatAreSkippedCountAsOverruns) {
   ServerProcess server;
-  ASSERT_EQ(server.get("/api/v1/status").status, 200);
+  IdleClient ada(server, "ada");
+  ASSERT_TRUE(ada.joins());
   server.signal(SIGSTOP);
-  std::this_thread::sleep_for(std::chrono::milliseconds(600));
+  EXPECT_TRUE(ada.until([&] { return ada.client().world().predictor().pending() > 48; }));
   server.signal(SIGCONT);
   EXPECT_TRUE(eventually([&] { return server.metric("tallyho_tick_overruns_total") >= 16; }));
   EXPECT_GE(server.metric("tallyho_late_ticks_total"), 1);
@@ -183,13 +184,17 @@ TEST(Mailbox, TheTickAllocatesNothingForAViewer) {
   const auto watch_a_tick = [&] {
     const Nanoseconds asked = clock_now();
     monitor.channels().scene.since(asked);
-    monitor.note_events();
+
     monitor.end_tick({}, ops::ServiceState::open);
     EXPECT_FALSE(monitor.channels().scene.since(asked)->value.entities.empty());
   };
-  manual.tick();
-  manual.server.match().say(no_entity, "too long to fit inside the string itself", false);
-  for (std::size_t i = 0; i < 2 * ops::Feed().size(); ++i) watch_a_tick();
+  // Until the feed is full, and every copy of it.
+  for (std::size_t i = 0; i < 2 * ops::Feed().size(); ++i) {
+    manual.server.queue(game::command::Say{no_entity, "too long to fit inside the string itself"});
+    manual.tick();
+    watch_a_tick();
+  }
+  watch_a_tick();
   EXPECT_EQ(game::allocations_in(watch_a_tick), 0);
 }
 
@@ -198,9 +203,7 @@ TEST(Mailbox, TheQueueOfCommandsIsBounded) {
   std::vector<std::shared_ptr<const ops::AdminQueue::Ticket>> tickets;
   while (auto ticket = queue.post({})) tickets.push_back(ticket);
   ASSERT_EQ(tickets.size(), ops::AdminQueue::capacity);
-  queue.serve_one([](const ops::AdminCommand&) { return ops::AdminResult{}; });
-  EXPECT_TRUE(tickets[0]->done);
-  EXPECT_FALSE(tickets[1]->done);
+  EXPECT_EQ(queue.take(), tickets[0]);
   EXPECT_NE(queue.post({}), nullptr);
 }
 

@@ -39,17 +39,17 @@ class Queries : public ::testing::Test {
  protected:
   /// Everything that comes back.
   std::vector<std::string> replies_to(const std::string& request, const client::UdpSocket& from) {
-    from.send(manual.server.net().gateway().host().address(), as_bytes(request));
-    const protocol::Traffic& traffic = manual.server.net().gateway().host().traffic();
-    const protocol::Traffic before = traffic;
+    from.send(manual.server.net().address(), as_bytes(request));
+    const auto traffic = [&] { return manual.server.net().traffic(); };
+    const protocol::Traffic before = traffic();
     eventually([&] {
       manual.server.tick(now);
-      return traffic.datagrams_received > before.datagrams_received;
+      return traffic().datagrams_received > before.datagrams_received;
     });
     std::vector<std::string> replies;
     eventually([&] {
       while (const auto reply = from.receive()) replies.emplace_back(as_text(reply->bytes));
-      return replies.size() == traffic.datagrams_sent - before.datagrams_sent;
+      return replies.size() == traffic().datagrams_sent - before.datagrams_sent;
     });
     return replies;
   }
@@ -77,7 +77,7 @@ class Queries : public ::testing::Test {
 };
 
 TEST_F(Queries, InfoNamesTheServerAndCountsItsPlayers) {
-  manual.server.match().join(0, {"ada"});
+  manual.server.queue(game::command::Join{0, {"ada"}});
   ReplyReader info = ask(ask_info);
   EXPECT_EQ(info.number(1), 'I');
   EXPECT_EQ(info.number(1), 17);
@@ -87,7 +87,7 @@ TEST_F(Queries, InfoNamesTheServerAndCountsItsPlayers) {
     EXPECT_EQ(info.number(1), byte);
   info.text();
   EXPECT_EQ(info.number(1), 0x80);
-  EXPECT_EQ(info.number(2), manual.server.net().gateway().host().address().port);
+  EXPECT_EQ(info.number(2), manual.server.net().address().port);
   EXPECT_EQ(info.at, info.bytes.size());
 }
 
@@ -96,7 +96,7 @@ TEST_F(Queries, ACrowdIsListedUpToTheFormatsLimitWithNamesAsPlainText) {
     return slot % 2 == 0 ? std::string(awkward_texts[slot % awkward_texts.size()]) : "a\0b\xFF"s;
   };
   for (Slot slot = 0; slot < 300; ++slot) {
-    manual.server.match().join(slot, {name_of_slot(slot), Team::spectator});
+    manual.server.queue(game::command::Join{slot, {name_of_slot(slot), Team::spectator}});
   }
   challenge();
   now += 7;
@@ -152,7 +152,7 @@ TEST_F(Queries, AnUnverifiedAddressNeverGetsMoreThanItSent) {
 
 TEST_F(Queries, RepliesAreCachedAndLimited) {
   const std::string request = ask_players + challenge();
-  manual.server.match().join(0, {"ada"});
+  manual.server.queue(game::command::Join{0, {"ada"}});
   challenge();
   const auto first = replies_to(request, socket);
   now += 0.5;

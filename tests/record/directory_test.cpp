@@ -28,7 +28,7 @@ class Directory : public testing::Test, public RecordingRig {
 
   /// Adds something of that size that passes for a recording.
   static std::unique_ptr<LockedFile> shelve(RecordingDirectory& directory, std::size_t size = 100) {
-    auto file = directory.add(studio_epoch);
+    auto file = directory.add(rig_epoch);
     Bytes bytes = file_header();
     bytes.resize(size);
     EXPECT_TRUE(directory.make_room(size));

@@ -27,7 +27,7 @@ void RecordingRig::start(const std::shared_ptr<const game::Arena>& arena) {
   recorder.emplace(
       record, table, *match,
       RecorderCallbacks{
-          .clock = [this] { return studio_epoch + lost_ms + match->tick() * 1000 / second; },
+          .clock = [this] { return rig_epoch + lost_ms + match->tick() * 1000 / second; },
           .client_of =
               [this](Slot slot) {
                 return Client{accounts_[slot], round_trip_ms};

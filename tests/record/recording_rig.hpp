@@ -14,7 +14,7 @@ namespace tallyho::record {
 constexpr int second = 64;
 
 /// 2026-03-14T21:03:55Z
-constexpr UtcMs studio_epoch = 1773522235000;
+constexpr UtcMs rig_epoch = 1773522235000;
 
 /// A small walled yard with a pit, whose coops and animals are left to be placed.
 std::shared_ptr<const game::Arena> yard_arena();

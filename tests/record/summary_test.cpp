@@ -114,7 +114,7 @@ TEST(InputFile, EveryAxisAngleAndButtonReadsBackToTheBit) {
 }
 
 /// From 23:58 on 14 March to 00:08 on the next day.
-constexpr Timestamp late_start{.utc = studio_epoch + (2 * 3600 + 54 * 60 + 5) * 1000L};
+constexpr Timestamp late_start{.utc = rig_epoch + (2 * 3600 + 54 * 60 + 5) * 1000L};
 constexpr Timestamp late_end{.offset_ms = 600000, .utc = late_start.utc + 600000};
 
 TEST(Times, NameAWindow) {

@@ -13,10 +13,11 @@
 namespace tallyho::record {
 namespace {
 
-/// Makes every kind of call but a change of arena.
+/// Makes every kind of command but a change of arena.
 void play_eventfully(RecordingRig& rig) {
   game::Match& match = *rig.match;
   rig.run(2 * second);
+  match.ready(4);
   const game::Player former = *match.player(1);
   rig.leave(1);
   match.choose(2, Team::blue, PlayerClass::soldier);
@@ -42,7 +43,7 @@ TEST(Verifying, EachMatchOfASessionStandsAlone) {
   for (Slot slot = 0; slot < 8; ++slot) rig.join(slot, "player");
   std::set<std::size_t> kinds{game::MatchCommand(game::command::Step{}).index()};
   for (int match = 0; match < 3; ++match) {
-    if (match > 0) rig.match->change_arena(yard_arena());
+    if (match > 0) rig.match->change_arena(yard_arena(), std::array<Slot, 1>{4});
     play_eventfully(rig);
   }
   rig.stop();
@@ -53,11 +54,11 @@ TEST(Verifying, EachMatchOfASessionStandsAlone) {
     EXPECT_FALSE(result.differs || result.cut_off) << name << ": " << result.reached.tick;
     EXPECT_GE(result.ticks, 6 * second);
     for (Reader reader(file); const Record* record = reader.next();) {
-      if (const auto* call = std::get_if<CommandBytes>(record)) kinds.insert(call->bytes[0]);
+      if (const auto* command = std::get_if<CommandBytes>(record)) kinds.insert(command->bytes[0]);
     }
   }
   EXPECT_EQ(kinds.size(), std::variant_size_v<game::MatchCommand>)
-      << "a kind of call was not tried";
+      << "a kind of command was not tried";
   EXPECT_EQ(rig.warnings(), "");
 }
 
@@ -172,13 +173,13 @@ TEST(Verifying, RefusesCallsThatNoServerMakes) {
                                               game::command::ChangeArena{.players = {far}},
                                               game::command::ChangeArena{.players = {{}, {}}},
                                               game::command::Step{}};
-  for (const game::MatchCommand& call : calls) {
+  for (const game::MatchCommand& command : calls) {
     Bytes bytes;
-    encode(bytes, call);
+    encode(bytes, command);
     const Bytes hostile = rewritten(file, [&](Record& record) {
       if (std::holds_alternative<CommandBytes>(record)) record = CommandBytes{bytes};
     });
-    EXPECT_EQ(refusal_of(hostile), "it holds a command that no server makes") << call.index();
+    EXPECT_EQ(refusal_of(hostile), "it holds a command that no server makes") << command.index();
   }
 }
 

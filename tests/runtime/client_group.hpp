@@ -42,11 +42,6 @@ class ClientGroup {
     });
   }
 
-  void play_for(Seconds time) {
-    const Seconds end = clock_seconds() + time;
-    play_until([&] { return clock_seconds() >= end; });
-  }
-
  private:
   static void update(Member& member) {
     member.client->receive(clock_seconds());

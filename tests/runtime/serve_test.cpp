@@ -41,13 +41,22 @@ TEST(Serve, EitherSignalTellsTheClientsAndExitsCleanly) {
   }
 }
 
+TEST(Serve, LogsAJoinThatFails) {
+  const ServerProcess server;
+  client::ClientOptions options;
+  options.connection.server_key = crypto::KeyPair::generate().public_key;
+  ClientGroup clients;
+  EXPECT_TRUE(clients.join(server, options).client->ended());
+  EXPECT_TRUE(server.logs("Join_Failed: from 127.0.0.1:"));
+}
+
 TEST(Serve, AfterAStallItSkipsAheadAndItsClientsAgreeAgain) {
   ServerProcess server;
   ClientGroup clients;
   ClientGroup::Member& member = clients.join(server);
   member.drive = [] { return Input{.forward = full_axis, .yaw = 1000}; };
   server.signal(SIGSTOP);
-  clients.play_for(1);
+  clients.play_until([&] { return member.client->world().predictor().pending() > 64; });
   server.signal(SIGCONT);
   const client::PredictionStats& stats = member.client->stats().prediction;
   EXPECT_TRUE(clients.play_until(

@@ -13,7 +13,7 @@ namespace tallyho::test {
 namespace {
 
 /// Rules under which a medic earns XP as fast as packs can be thrown: shoot a teammate, heal them.
-std::vector<std::string> clinic_flags(const std::string& database) {
+std::vector<std::string> fast_xp_flags(const std::string& database) {
   std::vector<std::string> flags{"--map", project_file("tests/runtime/clinic.map"), "--db",
                                  database};
   for (const char* setting :
@@ -59,16 +59,16 @@ class MedicAndPatient {
   int first_xp;
 };
 
-store::Totals stored(const std::string& database, const client::ClientOptions& owner) {
+Totals stored(const std::string& database, const client::ClientOptions& owner) {
   const std::array accounts{store::key_account(owner.connection.identity.public_key)};
   const auto profiles = store::Database(database, store::Access::serve).profiles(accounts);
-  return profiles.empty() ? store::Totals{} : profiles.front().totals;
+  return profiles.empty() ? Totals{} : profiles.front().totals;
 }
 
 TEST(Xp, IsThereAfterAReconnectAndAfterARestart) {
   const TempFolder folder;
   const client::ClientOptions ada;
-  std::optional<ServerProcess> server(clinic_flags(folder.file("db")));
+  std::optional<ServerProcess> server(fast_xp_flags(folder.file("db")));
   ClientGroup clients;
   const MedicAndPatient pair(clients, *server, ada);
   pair.work();
@@ -81,35 +81,38 @@ TEST(Xp, IsThereAfterAReconnectAndAfterARestart) {
   EXPECT_TRUE(server->logs("reached First Aid level 1"));
   EXPECT_EQ(server->stop().exit_code, 0);
 
-  server.emplace(clinic_flags(folder.file("db")));
+  server.emplace(fast_xp_flags(folder.file("db")));
   const ClientGroup::Member& again = clients.join(*server, ada);
   EXPECT_TRUE(clients.play_until([&] { return again.xp() == xp; }));
-  const store::Totals totals = stored(folder.file("db"), ada);
+  const Totals totals = stored(folder.file("db"), ada);
   EXPECT_EQ(totals.packs_credited, xp);
   EXPECT_EQ(totals.score, (xp + 3) / 4);
 }
 
-TEST(Xp, AKillLosesAtMostTheLastSecondAndCountsNothingTwice) {
+TEST(Xp, IsStoredDuringPlayAndAKillCountsNothingTwice) {
   const TempFolder folder;
   const client::ClientOptions ada;
   Random random(1);
   std::int64_t before = 0;
   int worst_loss = 0;
   for (int kill = 0; kill < 20; ++kill) {
-    ServerProcess server(clinic_flags(folder.file("db")));
+    ServerProcess server(fast_xp_flags(folder.file("db")));
     const Process load(server.client_command({"bots", "--count", "16", "--seconds", "60"}));
     ClientGroup clients;
     const MedicAndPatient pair(clients, server, ada);
     pair.work();
     ASSERT_TRUE(clients.play_until([&] { return pair.medic->xp() > before; }));
-    clients.play_for(random.between(0, 0.3F));
-    const int a_second_ago = pair.medic->xp();
-    clients.play_for(1);
+    const int shown = pair.medic->xp();
+    ASSERT_TRUE(
+        clients.play_until([&] { return stored(folder.file("db"), ada).first_aid_xp >= shown; }));
+    // So that the kill falls anywhere between two writes.
+    ASSERT_TRUE(clients.play_until(
+        [&, end = pair.medic->xp() + random.below(10)] { return pair.medic->xp() >= end; }));
     server.signal(SIGKILL);
     server.finish();
 
     const std::int64_t after = stored(folder.file("db"), ada).first_aid_xp;
-    EXPECT_GE(after, a_second_ago) << kill;
+    EXPECT_GE(after, shown) << kill;
     EXPECT_LE(after - before, pair.medic->packs_thrown) << kill;
     worst_loss = std::max(worst_loss, static_cast<int>(pair.medic->xp() - after));
     before = after;
@@ -117,12 +120,23 @@ TEST(Xp, AKillLosesAtMostTheLastSecondAndCountsNothingTwice) {
   RecordProperty("most_xp_lost_at_32_a_second", worst_loss);
 }
 
+TEST(Totals, ATeamKillIsStoredAsNoKill) {
+  const TempFolder folder;
+  const client::ClientOptions ada;
+  ServerProcess server(fast_xp_flags(folder.file("db")));
+  ClientGroup clients;
+  const MedicAndPatient pair(clients, server, ada);
+  pair.medic->drive = [] { return Input{.buttons = bit_of(Button::fire)}; };
+  ASSERT_TRUE(clients.play_until([&] { return server.err().find("Kill: ") != std::string::npos; }));
+  EXPECT_EQ(server.stop().exit_code, 0);
+  EXPECT_EQ(stored(folder.file("db"), ada).kills, 0);
+}
+
 TEST(Xp, OutlastsAPostgresOutageAndAddsUpAcrossServers) {
-  const char* chosen_seconds = std::getenv("OUTAGE_SECONDS");
   Postgres postgres;
   const client::ClientOptions ada;
-  ServerProcess east(clinic_flags(postgres.url()));
-  ServerProcess west(clinic_flags(postgres.url()));
+  ServerProcess east(fast_xp_flags(postgres.url()));
+  ServerProcess west(fast_xp_flags(postgres.url()));
   ClientGroup clients;
   // Both know the account's total as 0 before either has earned anything.
   const std::array pairs{MedicAndPatient(clients, east, ada), MedicAndPatient(clients, west, ada)};
@@ -134,10 +148,12 @@ TEST(Xp, OutlastsAPostgresOutageAndAddsUpAcrossServers) {
   client::ClientOptions latecomer;
   latecomer.hello.team = Team::spectator;
   EXPECT_TRUE(clients.join(east, latecomer).client->playing());
-  clients.play_for(chosen_seconds != nullptr ? std::atof(chosen_seconds) : 2);
+  EXPECT_TRUE(clients.play_until([&] {
+    return east.metric("tallyho_store_errors_total") >= 2 &&
+           west.metric("tallyho_store_errors_total") >= 2 && pairs[0].earned() > at_outage + 10;
+  }));
   for (const MedicAndPatient& pair : pairs) pair.rest(clients);
   const int total = pairs[0].earned() + pairs[1].earned();
-  EXPECT_GT(pairs[0].earned(), at_outage);
 
   postgres.start();
   EXPECT_TRUE(

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <system_error>
 #include <utility>
 
-#include <fmt/core.h>
 #include <poll.h>
 
+#include "protocol/transport/enet/socket.hpp"
 #include "shared/util/error.hpp"
 
 namespace tallyho::protocol {
@@ -19,11 +18,15 @@ constexpr int service_cost = 4;
 /// ENet's own limit is 32 MiB, which the first fragment of a packet may make it allocate.
 constexpr std::size_t max_packet_bytes = 65536;
 
-void grow_buffer(ENetSocket socket, int forced_option, int plain_option, int bytes) {
-  // The forced form may pass the system's limit, but needs a privilege.
-  if (setsockopt(socket, SOL_SOCKET, forced_option, &bytes, sizeof bytes) != 0) {
-    setsockopt(socket, SOL_SOCKET, plain_option, &bytes, sizeof bytes);
-  }
+// ENet doubles its wait after each resend, so a few losses in a row stall a join for seconds.
+/// For what is always small: all that a client sends, and a server's answer to a connect.
+constexpr std::uint32_t short_resend_wait_ms = 200;
+/// For the rest of a server's. It waits longer only where the round trip is longer.
+constexpr std::uint32_t long_resend_wait_ms = 500;
+
+std::recursive_mutex& clock_mutex() {
+  static std::recursive_mutex mutex;
+  return mutex;
 }
 
 HostEvent owned(const ENetEvent& event) {
@@ -42,13 +45,22 @@ ENetAddress to_enet(Address address) {
   return {ENET_HOST_TO_NET_32(address.ip.to_v4()), address.port};
 }
 
-Host::Host(const HostOptions& options, PacketFilter filter) : filter_(std::move(filter)) {
-  const ENetAddress address = to_enet(options.bind);
-  host_ = enet_host_create(&address, options.peers, channel_count, 0, 0);
-  if (host_ == nullptr) {
-    throw EnvironmentError(fmt::format("cannot use UDP address {}: {}", to_string(options.bind),
-                                       std::generic_category().message(errno)));
-  }
+ClockScope::ClockScope(Seconds now) : lock_(clock_mutex()) {
+  const auto now_ms = static_cast<std::uint32_t>(static_cast<std::int64_t>(now * 1000));
+  offset_ms_ = enet_time_get() - now_ms;
+  enet_time_set(now_ms);
+}
+
+ClockScope::~ClockScope() { enet_time_set(enet_time_get() + offset_ms_); }
+
+Host::Host(const HostOptions& options, PacketFilter filter, Seconds now)
+    : host_(enet_host_create(nullptr, options.peers, channel_count, 0, 0), enet_host_destroy),
+      filter_(std::move(filter)),
+      is_client_(!options.bind),
+      now_(now) {
+  if (!host_) throw_unusable(options.bind.value_or(Address{}));
+  if (options.bind)
+    host_->address = to_enet(bind_server_socket(host_->socket, *options.bind, options.wildcard));
   host_->mtu = max_datagram_bytes;
   for (ENetPeer& peer : peers()) peer.mtu = max_datagram_bytes;
   host_->maximumPacketSize = max_packet_bytes;
@@ -56,13 +68,7 @@ Host::Host(const HostOptions& options, PacketFilter filter) : filter_(std::move(
   // A host has no field for its owner. With no compressor, ENet never looks at this one.
   host_->compressor.context = this;
   host_->intercept = intercept;
-  if (options.socket_buffer_bytes > 0) {
-    grow_buffer(host_->socket, SO_RCVBUFFORCE, SO_RCVBUF, options.socket_buffer_bytes);
-    grow_buffer(host_->socket, SO_SNDBUFFORCE, SO_SNDBUF, options.socket_buffer_bytes);
-  }
 }
-
-Host::~Host() { enet_host_destroy(host_); }
 
 int Host::intercept(ENetHost* host, ENetEvent* /*event*/) {
   const Host& self = *static_cast<Host*>(host->compressor.context);
@@ -70,7 +76,9 @@ int Host::intercept(ENetHost* host, ENetEvent* /*event*/) {
   return self.filter_(address_of(host->receivedAddress), datagram) ? 0 : 1;
 }
 
-void Host::receive(int max_datagrams) {
+void Host::receive(Seconds now, int max_datagrams) {
+  now_ = now;
+  limit_resend_waits();
   budget_ = max_datagrams;
   if (!event_) service();
 }
@@ -78,9 +86,8 @@ void Host::receive(int max_datagrams) {
 std::optional<HostEvent> Host::next_event() {
   while (!event_) {
     ENetEvent event{};
-    if (enet_host_check_events(host_, &event) > 0) return owned(event);
-    // One service stops at 256 datagrams, at an empty one and at one that is too long, and its
-    // result does not say whether more are waiting.
+    if (enet_host_check_events(host_.get(), &event) > 0) return owned(event);
+    // One service stops at 256 datagrams or at an empty one, and does not say whether more wait.
     if (budget_ <= 0 || !readable()) return std::nullopt;
     service();
   }
@@ -89,23 +96,40 @@ std::optional<HostEvent> Host::next_event() {
 
 void Host::service() {
   ENetEvent event{};
-  const int result = enet_host_service(host_, &event, 0);
-  if (result > 0) event_ = owned(event);
-  if (result < 0) ++oversized_;
+  const ClockScope clock(now_);
+  if (enet_host_service(host_.get(), &event, 0) > 0) event_ = owned(event);
   budget_ -= service_cost + static_cast<int>(host_->totalReceivedPackets);
   count_traffic();
 }
 
-int Host::take_oversized() { return std::exchange(oversized_, 0); }
+void Host::limit_resend_waits() {
+  for (ENetPeer& peer : peers()) {
+    ENetList& sent = peer.sentReliableCommands;
+    if (enet_list_empty(&sent)) continue;
+    const std::uint32_t longest =
+        is_client_ || peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT
+            ? short_resend_wait_ms
+            : std::max(long_resend_wait_ms, peer.roundTripTime + 4 * peer.roundTripTimeVariance);
+    for (ENetListIterator node = enet_list_begin(&sent); node != enet_list_end(&sent);
+         node = enet_list_next(node)) {
+      std::uint32_t& wait = reinterpret_cast<ENetOutgoingCommand*>(node)->roundTripTimeout;
+      wait = std::min(wait, longest);
+    }
+    // ENet looks at none of them before the first is due.
+    const auto& first = *static_cast<const ENetOutgoingCommand*>(enet_list_front(&sent));
+    peer.nextTimeout = first.sentTime + first.roundTripTimeout;
+  }
+}
 
 void Host::flush() {
-  enet_host_flush(host_);
+  const ClockScope clock(now_);
+  enet_host_flush(host_.get());
   count_traffic();
 }
 
 ENetPeer& Host::connect(Address to, std::uint32_t cookie) {
   const ENetAddress address = to_enet(to);
-  ENetPeer* peer = enet_host_connect(host_, &address, channel_count, cookie);
+  ENetPeer* peer = enet_host_connect(host_.get(), &address, channel_count, cookie);
   if (peer == nullptr) throw EnvironmentError("cannot connect to " + to_string(to));
   return *peer;
 }
@@ -127,13 +151,6 @@ void Host::send_batch(std::span<mmsghdr> datagrams) {
     // A batch stops at a refusal, and one unreachable player must not silence those after it.
     datagrams = datagrams.subspan(std::max(sent, 1));
   }
-}
-
-int Host::receive_buffer_bytes() const {
-  int doubled = 0;  // Linux adds as much again for its own bookkeeping
-  socklen_t size = sizeof doubled;
-  getsockopt(host_->socket, SOL_SOCKET, SO_RCVBUF, &doubled, &size);
-  return doubled / 2;
 }
 
 bool Host::readable() const {

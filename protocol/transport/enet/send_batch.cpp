@@ -29,6 +29,7 @@ Framing next_framing(ENetPeer& peer, std::size_t bytes) {
 
 std::span<std::uint8_t> SendBatch::add(ENetPeer& peer, std::size_t bytes) {
   if (count_ == batch_size) flush();
+  assert(sizeof(Framing) + bytes <= max_datagram_bytes);
   const Framing framing = next_framing(peer, bytes);
   const auto datagram = std::span(bytes_).subspan(used_bytes_, sizeof framing + bytes);
   std::memcpy(datagram.data(), &framing, sizeof framing);

@@ -37,6 +37,7 @@ void deliver_chickens(MatchState& match) {
   for (Player& player : match.players.all()) {
     if (match.animals.held_by(player.slot()) != no_entity && is_in_own_coop(match, player) &&
         match.animals.deliver(player.slot(), player.team(), match.events)) {
+      match.credit(player, {.deliveries = 1});
       award_score(match, player, match.settings.animals.delivery_score);
     }
   }

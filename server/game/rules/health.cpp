@@ -63,8 +63,10 @@ void kill(MatchState& match, Player& victim, Player* killer) {
 
   if (match.phase != Phase::play) return;
   ++victim.standing.deaths;
+  match.credit(victim, {.deaths = 1});
   if (is_enemy(killer, victim)) {
     ++killer->standing.kills;
+    match.credit(*killer, {.kills = 1});
     award_score(match, *killer, match.settings.combat.kill_score);
   }
 }

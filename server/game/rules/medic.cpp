@@ -59,6 +59,7 @@ void credit_pack(MatchState& match, Player& thrower, const Player& receiver) {
               .actor = thrower.slot(),
               .target = receiver.slot(),
               .value = score});
+  match.credit(thrower, {.packs_credited = 1});
   award_score(match, thrower, score);
   award_xp(match, thrower, medic.pack_xp);
 }
@@ -161,6 +162,7 @@ void revive_teammate(MatchState& match, const AbilityUse& use) {
   match.player_boxes.forget(patient->slot());
   match.emit({.type = EventType::revived, .actor = medic.slot(), .target = patient->slot()});
 
+  match.credit(medic, {.revives = 1});
   if (!earns_credit) return;
   award_score(match, medic, settings.revive_score);
   award_xp(match, medic, settings.revive_xp);

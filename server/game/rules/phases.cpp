@@ -12,8 +12,9 @@ void enter_phase(MatchState& match, Phase phase, int milliseconds, Team winner =
 }
 
 bool is_anyone_playing(const MatchState& match) {
-  return std::ranges::any_of(match.players.all(),
-                             [](const Player& player) { return player.team() != Team::spectator; });
+  return std::ranges::any_of(match.players.all(), [](const Player& player) {
+    return player.team() != Team::spectator && !player.is_loading();
+  });
 }
 
 }  // namespace
@@ -30,6 +31,9 @@ void advance_phase(MatchState& match) {
     const Team leader = red > blue ? Team::red : Team::blue;
     enter_phase(match, Phase::scoreboard, settings.scoreboard_ms,
                 red == blue ? Team::spectator : leader);
+    for (const Player& player : match.players.all()) {
+      if (player.team() != Team::spectator) match.credit(player, {.matches = 1});
+    }
   }
 }
 
@@ -47,7 +51,7 @@ void restart(MatchState& match, std::shared_ptr<const Arena> arena) {
   for (Player& player : match.players.all()) {
     player.standing.score = player.standing.kills = player.standing.deaths = 0;
     player.credited_packs = 0;
-    player.respawn_at = 0;
+    if (!player.is_loading()) player.respawn_at = 0;
     player.state.charge_spent_ticks = 0;
     spawn(match, player, Intervention::map_change);
   }

@@ -67,6 +67,7 @@ void readmit(MatchState& match, Slot slot, const JoinInfo& join_info, Player for
   former.generation = player.generation;
   player = std::move(former);
   introduce(match, player, join_info);
+  if (player.is_loading()) finish_loading(match, player);
   player.interventions = {};
 }
 

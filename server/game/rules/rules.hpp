@@ -27,6 +27,9 @@ void chat_from_server(MatchState& match, std::string_view text);
 /// watches from there instead.
 void spawn(MatchState& match, Player& player, Intervention cause);
 
+/// Spawns a player whose client has loaded the level.
+void finish_loading(MatchState& match, Player& player);
+
 /// Spawns those who have been down for long enough.
 void respawn_players(MatchState& match);
 
@@ -121,7 +124,7 @@ void add_xp(const MatchState& match, Player& player, int xp);
 
 // ---- phases.cpp ----
 
-/// Ends the warm-up once someone is on a team, and play at its time or score limit.
+/// Ends the warm-up once someone on a team has the level, and play at its time or score limit.
 void advance_phase(MatchState& match);
 
 /// Starts a new match with the same players. Only their XP carries over.

@@ -9,6 +9,7 @@ void award_score(MatchState& match, Player& player, int score) {
   if (score == 0) return;
   player.standing.score += score;
   match.team_scores[index_of(player.team())] += score;
+  match.credit(player, {.score = score});
   match.emit(
       {.type = EventType::scored, .actor = player.slot(), .team = player.team(), .value = score});
 }
@@ -17,6 +18,7 @@ void award_xp(MatchState& match, Player& player, int xp) {
   if (xp == 0) return;
   int level = player.standing.first_aid_level;
   add_xp(match, player, xp);
+  match.credit(player, {.first_aid_xp = xp});
   match.emit({.type = EventType::xp_gained, .actor = player.slot(), .value = xp});
   while (level < player.standing.first_aid_level) {
     match.emit({.type = EventType::level_up, .actor = player.slot(), .value = ++level});

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cassert>
 #include <tuple>
 
 #include "server/game/rules/rules.hpp"
@@ -57,6 +58,12 @@ void spawn(MatchState& match, Player& player, Intervention cause) {
   if (!plays) return;
   player.free_change_until = match.after(match.settings.match.free_change_ms);
   match.emit({.type = EventType::spawned, .actor = player.slot(), .position = point.position});
+}
+
+void finish_loading(MatchState& match, Player& player) {
+  assert(player.is_loading());
+  player.respawn_at = 0;
+  spawn(match, player, Intervention::map_change);
 }
 
 void respawn_players(MatchState& match) {

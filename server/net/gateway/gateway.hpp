@@ -1,63 +1,63 @@
+// Who may connect. The gateway turns a transport's peers into encrypted connections, and enforces
+// every limit that needs no knowledge of the game.
 #pragma once
 
-#include <memory>
-#include <vector>
-
+#include "protocol/codec/messages.hpp"
+#include "protocol/transport/cookies.hpp"
 #include "protocol/transport/link.hpp"
-#include "server/net/gateway/cookies.hpp"
-#include "server/net/gateway/datagram.hpp"
 #include "server/net/limits.hpp"
 #include "server/net/net_settings.hpp"
+#include "server/net/net_stats.hpp"
 
 namespace tallyho::net {
 
-using ConnectionId = std::size_t;
+using protocol::ConnectionId;
 
-/// The game port. It turns strangers' datagrams into encrypted connections, and enforces every
-/// limit that needs no knowledge of the game.
-class Gateway {
+class Gateway : private protocol::ServerTransport::Handler {
  public:
-  class Handler {
+  class Callbacks {
    public:
-    virtual ~Handler() = default;
+    virtual ~Callbacks() = default;
+
     /// `message` is authentic and 8-aligned.
     virtual void on_message(ConnectionId id, protocol::Channel channel, ByteView message) = 0;
     /// A connection that was accepted has ended, for whatever reason, and its id is void.
     virtual void on_closed(ConnectionId id, protocol::Reason reason) = 0;
-    /// A datagram that is not ENet's. False when it means nothing.
-    virtual bool on_connectionless(Address from, ByteView datagram) = 0;
+    /// One that was neither accepted nor refused has ended.
+    virtual void on_join_failed(Address from, protocol::Reason reason) = 0;
+    /// A datagram that belongs to no connection. False when it means nothing.
+    virtual bool on_query(Address from, ByteView datagram, const protocol::Reply& reply) = 0;
   };
 
   /// Throws EnvironmentError when the port cannot be had.
-  Gateway(const NetSettings& settings, crypto::KeyPair key, Handler& handler, NetStats& stats);
+  Gateway(const NetSettings& settings, crypto::KeyPair key, Callbacks& callbacks, NetStats& stats);
 
   /// Hands over what has arrived, and ends the connections whose time is up.
   void receive(Seconds now);
-  void flush();
+  void flush() { transport_->flush(); }
 
   /// Until it is accepted, a connection has seconds to live and may give way to a newer one.
   void accept(ConnectionId id);
-
-  /// Says goodbye. The handler hears nothing more of the connection but `on_closed`, at once.
+  /// Says goodbye instead of accepting. The callbacks hear nothing more of the connection.
+  void refuse(ConnectionId id, const protocol::Goodbye& goodbye);
+  /// Says goodbye. The callbacks hear at once that the connection has ended, and nothing more.
   void close(ConnectionId id, const protocol::Goodbye& goodbye);
   void close_all(const protocol::Goodbye& goodbye);
 
   /// Whether no connection is left, not even one that waits for its goodbye to arrive.
   bool idle() const;
-
-  protocol::Link& link(ConnectionId id) { return *connections_[id].link; }
-  const protocol::Link& link(ConnectionId id) const { return *connections_[id].link; }
+  protocol::Link& link(ConnectionId id) { return *connections_[id]->link; }
   std::size_t capacity() const { return connections_.size(); }
-  protocol::SendBatch& batch() { return batch_; }
-  protocol::Host& host() { return host_; }
-  const protocol::Host& host() const { return host_; }
-  const Cookies& cookies() const { return cookies_; }
+  const protocol::ServerTransport& transport() const { return *transport_; }
+  const protocol::Cookies& cookies() const { return cookies_; }
 
  private:
   enum class State : std::uint8_t { pending, accepted, closing };
 
   struct Connection {
-    std::unique_ptr<protocol::Link> link;  ///< null until ENet's own handshake is done
+    std::unique_ptr<protocol::Peer> peer;
+    std::unique_ptr<protocol::Link> link;
+    Address address;
     State state = State::pending;
     Seconds opened = 0;
     Seconds deadline = 0;
@@ -66,26 +66,28 @@ class Gateway {
     RateLimit messages;
   };
 
-  bool filter(Address from, ByteView datagram);
-  bool filter_known(const PeerDatagram& datagram);
-  bool filter_connect(Address from, const ConnectDatagram& connect);
-  ConnectionId make_room();
-  bool reject(Rejection why);
+  Admission on_request(Address from) override;
+  ConnectionId on_open(std::unique_ptr<protocol::Peer> peer) override;
+  bool on_activity(ConnectionId id) override;
+  void on_packet(ConnectionId id, protocol::Channel channel, ByteView packet) override;
+  void on_disconnect(ConnectionId id, protocol::Reason reason) override;
+  void on_connectionless(Address from, ByteView datagram, const protocol::Reply& reply) override;
+  void on_rejected(Rejection why) override { stats_.reject(why); }
 
-  void handle(const protocol::HostEvent& event);
-  void handle_packet(ConnectionId id, protocol::Channel channel, ByteView packet);
+  void make_room();
+  void extend_deadline(Connection& connection) const;
   void enforce_limits(ConnectionId id);
-  void end(ConnectionId id, protocol::Reason reason);
+  void say_goodbye(Connection& connection, const protocol::Goodbye& goodbye) const;
+  void report_end(ConnectionId id, protocol::Reason reason);
 
   NetSettings settings_;
   crypto::KeyPair key_;
-  Handler& handler_;
+  Callbacks& callbacks_;
   NetStats& stats_;
-  Cookies cookies_;
-  protocol::Host host_;
-  protocol::SendBatch batch_{host_};
-  std::vector<Connection> connections_;   ///< by ENet's peer number
-  std::vector<RateLimit> connect_rates_;  ///< by the hash of an address
+  protocol::Cookies cookies_;
+  std::unique_ptr<protocol::ServerTransport> transport_;
+  std::vector<std::optional<Connection>> connections_;  ///< by id
+  std::vector<RateLimit> connect_rates_;                ///< by the hash of an address
   Bytes plain_;
   Seconds now_ = 0;
   int connects_left_ = 0;

@@ -63,24 +63,26 @@ std::vector<std::pair<std::string, std::string>> rules_of(game::MatchSettings se
 }  // namespace
 
 ServerQueries::ServerQueries(const NetSettings& settings, const game::Match& match,
-                             Gateway& gateway, NetStats& stats)
+                             const Gateway& gateway, NetStats& stats, bool needs_password)
     : settings_(settings),
       match_(match),
       gateway_(gateway),
       stats_(stats),
+      needs_password_(needs_password),
       rules_(rules_of(match.settings())),
       joined_at_(max_slots),
       address_rates_(query_rate_buckets) {}
 
-bool ServerQueries::answer(Address from, ByteView datagram, Seconds now) {
+bool ServerQueries::answer(Address from, ByteView datagram, const protocol::Reply& reply,
+                           Seconds now) {
   const std::optional<Query> query = parse(datagram);
   if (!query) return false;
   const bool verified = gateway_.cookies().accepts(query->challenge, from, now);
   if (verified && allow_reply(from, now)) {
-    send(from, reply_on(query->topic, now));
+    send(reply_on(query->topic, now), reply);
   } else if (!verified && challenge_rate_.allow(now, challenges)) {
     QueryWriter(datagram_, whole_marker).u8('A').u32(gateway_.cookies().issue(from, now));
-    gateway_.host().send_raw(from, datagram_);
+    reply(datagram_);
   } else {
     stats_.reject(Rejection::over_rate);
   }
@@ -142,7 +144,7 @@ void ServerQueries::write_info(Bytes& reply) const {
   out.u8(std::min(match_.players().size(), max_listed_players));
   out.u8(std::min<std::size_t>(settings_.max_players, max_listed_players)).u8(no_bots);
   out.u8(dedicated).u8(on_linux).u8(needs_password_ ? 1 : 0).u8(no_anti_cheat);
-  out.text(program_version()).u8(port_follows).u16(gateway_.host().address().port);
+  out.text(program_version()).u8(port_follows).u16(gateway_.transport().address().port);
 }
 
 void ServerQueries::write_players(Bytes& reply, Seconds now) const {
@@ -169,17 +171,17 @@ void ServerQueries::write_rules(Bytes& reply) const {
   for (const auto& [name, value] : rules_) out.text(name).text(value);
 }
 
-void ServerQueries::send(Address to, ByteView reply) {
-  if (reply.size() <= protocol::max_datagram_bytes) return gateway_.host().send_raw(to, reply);
+void ServerQueries::send(ByteView answer, const protocol::Reply& reply) {
+  if (answer.size() <= protocol::max_datagram_bytes) return reply(answer);
   // The top bit of the id would mean that the reply is compressed.
   split_id_ = (split_id_ + 1) & 0x7FFFFFFF;
-  const std::size_t parts = (reply.size() + split_payload_bytes - 1) / split_payload_bytes;
+  const std::size_t parts = (answer.size() + split_payload_bytes - 1) / split_payload_bytes;
   for (std::size_t part = 0; part < parts; ++part) {
-    const ByteView rest = reply.subspan(part * split_payload_bytes);
+    const ByteView rest = answer.subspan(part * split_payload_bytes);
     QueryWriter out(datagram_, split_marker);
     out.u32(split_id_).u8(parts).u8(part).u16(split_payload_bytes);
     out.raw(rest.first(std::min(rest.size(), split_payload_bytes)));
-    gateway_.host().send_raw(to, datagram_);
+    reply(datagram_);
   }
 }
 

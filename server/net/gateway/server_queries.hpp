@@ -26,16 +26,13 @@ class ServerQueries {
 
   static std::optional<Query> parse(ByteView datagram);
 
-  ServerQueries(const NetSettings& settings, const game::Match& match, Gateway& gateway,
-                NetStats& stats);
+  ServerQueries(const NetSettings& settings, const game::Match& match, const Gateway& gateway,
+                NetStats& stats, bool needs_password);
 
   /// False when the datagram is not a query.
-  bool answer(Address from, ByteView datagram, Seconds now);
-
+  bool answer(Address from, ByteView datagram, const protocol::Reply& reply, Seconds now);
   /// Once a tick, after the step.
   void note_events(Seconds now);
-
-  void set_needs_password(bool needed) { needs_password_ = needed; }
 
  private:
   struct Cached {
@@ -48,13 +45,13 @@ class ServerQueries {
   void write_info(Bytes& reply) const;
   void write_players(Bytes& reply, Seconds now) const;
   void write_rules(Bytes& reply) const;
-  void send(Address to, ByteView reply);
+  void send(ByteView answer, const protocol::Reply& reply);
 
   const NetSettings& settings_;
   const game::Match& match_;
-  Gateway& gateway_;
+  const Gateway& gateway_;
   NetStats& stats_;
-  bool needs_password_ = false;
+  bool needs_password_;
   std::vector<std::pair<std::string, std::string>> rules_;
   std::vector<Seconds> joined_at_;  ///< by slot
   std::array<Cached, 3> cache_;     ///< by topic

@@ -22,11 +22,12 @@ std::span<const Item> take_page(std::span<const Item>& items) {
 
 /// Calls `send` with as many messages as it takes; none for an empty bulletin.
 template <typename Send>
-void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest, const Send& send) {
+void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest,
+              protocol::Capabilities reader, const Send& send) {
   while (!rest.events.empty() || !rest.standings.empty() || !rest.departed.empty() || rest.status) {
     send(writer.encode({take_page(rest.events), take_page(rest.standings), take_page(rest.departed),
                         std::exchange(rest.status, std::nullopt)},
-                       {}));
+                       reader));
   }
 }
 
@@ -38,18 +39,17 @@ void Bulletins::publish(const game::Match& match, const Sessions& sessions) {
 
   readers_.clear();
   for (const auto& session : sessions) {
-    if (session && match.player(session->slot) != nullptr) readers_.push_back(session.get());
+    if (session && session->joined) readers_.push_back(session.get());
   }
   note_changes(match);
   send_initial_state();
-  send_changes();
-  send_private_events();
+  send_changes(match.tick());
 }
 
 void Bulletins::send_initial_state() {
   if (std::ranges::all_of(readers_, &Session::knows_scoreboard)) return;
   const Bulletin scoreboard = whole_scoreboard();
-  in_pages(writer_, view_of(scoreboard), [&](ByteView page) {
+  in_pages(writer_, view_of(scoreboard), {}, [&](ByteView page) {
     for (const Session* reader : readers_) {
       if (!reader->knows_scoreboard) reader->link.send(Channel::bulletins, page);
     }
@@ -57,9 +57,23 @@ void Bulletins::send_initial_state() {
   for (Session* reader : readers_) reader->knows_scoreboard = true;
 }
 
-void Bulletins::send_changes() {
-  in_pages(writer_, view_of(changes_), [&](ByteView page) {
-    for (const Session* reader : readers_) reader->link.send(Channel::bulletins, page);
+void Bulletins::send_changes(Tick now) {
+  // Those who would all be sent the same bytes share one encoding.
+  sharers_.clear();
+  for (Session* reader : readers_) {
+    const bool reads_all =
+        changes_.events.empty() || reader->capabilities.has(protocol::Capability::event_ticks);
+    if (reads_all && reader->private_events.empty() && reader->notices.empty()) {
+      sharers_.push_back(reader);
+      continue;
+    }
+    protocol::BulletinView own = view_of(changes_);
+    own.events = merge_events(*reader, now);
+    in_pages(writer_, own, reader->capabilities,
+             [&](ByteView page) { reader->link.send(Channel::bulletins, page); });
+  }
+  in_pages(writer_, view_of(changes_), protocol::Capabilities::all(), [&](ByteView page) {
+    for (const Session* reader : sharers_) reader->link.send(Channel::bulletins, page);
   });
   changes_.events.clear();
   changes_.standings.clear();
@@ -67,17 +81,27 @@ void Bulletins::send_changes() {
   changes_.status.reset();
 }
 
-void Bulletins::send_private_events() {
-  for (Session* reader : readers_) {
-    in_pages(writer_, {reader->private_events},
-             [&](ByteView page) { reader->link.send(Channel::bulletins, page); });
-    reader->private_events.clear();
+/// Takes the reader's own events, and puts them among everybody's.
+std::span<const Event> Bulletins::merge_events(Session& reader, Tick now) {
+  merged_.clear();
+  auto next = changes_.events.begin();
+  for (auto& [position, event] : reader.private_events) {
+    assert(position <= changes_.events.size());
+    const auto end = changes_.events.begin() + static_cast<std::ptrdiff_t>(position);
+    merged_.insert(merged_.end(), std::exchange(next, end), end);
+    merged_.push_back(std::move(event));
   }
+  merged_.insert(merged_.end(), next, changes_.events.end());
+  for (Event& notice : reader.notices) merged_.emplace_back(std::move(notice)).tick = now;
+  reader.private_events.clear();
+  reader.notices.clear();
+  return merged_;
 }
 
 void Bulletins::route(const Event& event, const game::Match& match, const Sessions& sessions) {
   const auto tell = [&](EntityId id) {
-    if (id < sessions.size() && sessions[id]) sessions[id]->private_events.push_back(event);
+    if (id >= sessions.size() || !sessions[id] || !sessions[id]->joined) return;
+    sessions[id]->private_events.push_back({changes_.events.size(), event});
   };
   switch (game::row_of(event.type).audience) {
     case Audience::nobody: break;

@@ -6,6 +6,7 @@ namespace tallyho::net {
 
 /// Tells clients of events and of changes to the scoreboard. It gathers them for a moment first,
 /// since each reliable message costs an acknowledgement, and encodes what everyone gets only once.
+/// Each client has its events in the order in which they happened.
 class Bulletins {
  public:
   /// Once a tick, after the step.
@@ -15,8 +16,8 @@ class Bulletins {
   void route(const Event& event, const game::Match& match, const Sessions& sessions);
   void note_changes(const game::Match& match);
   void send_initial_state();
-  void send_changes();
-  void send_private_events();
+  void send_changes(Tick now);
+  std::span<const Event> merge_events(Session& reader, Tick now);
   protocol::Bulletin whole_scoreboard() const;
 
   protocol::Bulletin changes_;
@@ -26,6 +27,8 @@ class Bulletins {
 
   // Kept only for their memory.
   std::vector<Session*> readers_;
+  std::vector<const Session*> sharers_;
+  Events merged_;
   protocol::BulletinWriter writer_;
 };
 

@@ -20,6 +20,8 @@ class Accounts {
                                                                 const crypto::PublicKey& key,
                                                                 Address from) = 0;
 
+  virtual bool needs_password() const = 0;
+
   /// The account has taken a slot, or given it up.
   virtual void open(Slot slot, const std::string& account, const std::string& name) = 0;
   virtual void close(Slot slot) = 0;

@@ -34,25 +34,37 @@ void LevelSender::change(const game::Arena& arena, SharedPackage package) {
 
 void LevelSender::offer(Session& session, Seconds now) const {
   session.level_sent.reset();
-  session.level_deadline = now + limits::level_time;
+  session.level_deadline = now + limits::level_stall_time;
   session.has_level = false;
   session.stream.reset();
   session.send(offer_);
 }
 
-void LevelSender::send_chunks(const Sessions& sessions) const {
-  const ByteView bytes = package_->bytes;
-  int budget = chunks_per_tick;
+bool LevelSender::can_take_chunk(const Session* session) const {
+  return session != nullptr && session->level_sent &&
+         *session->level_sent < package_->bytes.size() &&
+         session->link.peer().backlog_bytes() < max_level_backlog_bytes;
+}
+
+void LevelSender::send_chunks(const Sessions& sessions, Seconds now) {
+  // One who waits only for us has not stalled.
   for (const auto& session : sessions) {
-    if (!session || !session->level_sent) continue;
-    std::size_t& sent = *session->level_sent;
-    while (sent < bytes.size() && session->link.backlog_bytes() < max_level_backlog_bytes) {
-      if (budget-- == 0) return;
-      const ByteView chunk =
-          bytes.subspan(sent, std::min(protocol::max_chunk_bytes, bytes.size() - sent));
-      session->send(protocol::LevelChunk{epoch(), Bytes(chunk.begin(), chunk.end())});
-      sent += chunk.size();
+    if (can_take_chunk(session.get())) session->level_deadline = now + limits::level_stall_time;
+  }
+  int budget = chunks_per_tick;
+  for (std::size_t skipped = 0; budget > 0 && skipped < sessions.size();) {
+    last_served_ = (last_served_ + 1) % sessions.size();
+    Session* session = sessions[last_served_].get();
+    if (!can_take_chunk(session)) {
+      ++skipped;
+      continue;
     }
+    const ByteView rest = ByteView(package_->bytes).subspan(*session->level_sent);
+    const ByteView chunk = rest.first(std::min(protocol::max_chunk_bytes, rest.size()));
+    session->send(protocol::LevelChunk{epoch(), Bytes(chunk.begin(), chunk.end())});
+    *session->level_sent += chunk.size();
+    --budget;
+    skipped = 0;
   }
 }
 

@@ -21,13 +21,17 @@ class LevelSender {
   /// Starts the next epoch. Each session then needs a new `offer`.
   void change(const game::Arena& arena, SharedPackage package);
   void offer(Session& session, Seconds now) const;
-  void send_chunks(const Sessions& sessions) const;
+  /// A chunk to each in turn, so that all share alike.
+  void send_chunks(const Sessions& sessions, Seconds now);
 
   protocol::Epoch epoch() const { return offer_.epoch; }
 
  private:
+  bool can_take_chunk(const Session* session) const;
+
   protocol::LevelOffer offer_;
   SharedPackage package_;
+  std::size_t last_served_ = 0;  ///< a slot
 };
 
 }  // namespace tallyho::net

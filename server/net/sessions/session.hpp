@@ -15,6 +15,12 @@ struct ClientStream {
   ClientView view;
 };
 
+/// An event that not everybody is sent.
+struct PrivateEvent {
+  std::size_t position = 0;  ///< how many of the unsent public events came before it
+  Event event;
+};
+
 /// A client that has been let in.
 struct Session {
   ConnectionId connection = 0;
@@ -23,7 +29,11 @@ struct Session {
   Slot slot = 0;
   std::string account;
   game::JoinInfo join_info;
+  protocol::Capabilities capabilities;
   bool muted = false;
+  /// Whether its player is in the match, or will be once the queued commands are applied.
+  bool joined = false;
+  std::optional<protocol::Choice> choice;  ///< the latest of this tick
 
   /// How much of the level has been sent; empty unless the client is downloading it.
   std::optional<std::size_t> level_sent;
@@ -33,7 +43,9 @@ struct Session {
   /// Null until the client has the level and its player is in the match.
   std::unique_ptr<ClientStream> stream;
   bool knows_scoreboard = false;
-  Events private_events;
+  std::vector<PrivateEvent> private_events;
+  /// The server's lines of chat to this client alone.
+  Events notices;
   std::uint64_t missing_inputs = 0;
 
   void send(const protocol::ServerMessage& message,

@@ -47,11 +47,13 @@ ConnectionEvent connection_event_of(ConnectionEvent::Kind kind, const Session& s
 
 }  // namespace
 
-SessionManager::SessionManager(const NetSettings& settings, Gateway& gateway, game::Match& match,
+SessionManager::SessionManager(const NetSettings& settings, Gateway& gateway,
+                               const game::Match& match, game::CommandQueue& commands,
                                Accounts& accounts, int interpolation_ms)
     : settings_(settings),
       gateway_(gateway),
       match_(match),
+      commands_(commands),
       accounts_(accounts),
       welcome_(make_welcome(settings.name, match.settings().sim, interpolation_ms)),
       sessions_(settings.max_players),
@@ -64,10 +66,10 @@ void SessionManager::on_message(ConnectionId id, const protocol::ClientMessage& 
   if (hello == nullptr) return gateway_.close(id, {Reason::bad_message, "expected a hello"});
   if (const auto refusal = admit(id, *hello, now)) {
     connection_events_.push_back({.kind = ConnectionEvent::Kind::refused,
-                                  .address = gateway_.link(id).address(),
+                                  .address = gateway_.link(id).peer().address(),
                                   .name = hello->name,
                                   .reason = refusal->reason});
-    gateway_.close(id, *refusal);
+    gateway_.refuse(id, *refusal);
   }
 }
 
@@ -76,7 +78,7 @@ std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::He
   if (auto refusal = check_versions(hello)) return refusal;
   if (closed_) return closed_;
   protocol::Link& link = gateway_.link(id);
-  const auto identified = accounts_.identify(hello, link.remote_key(), link.address());
+  const auto identified = accounts_.identify(hello, link.remote_key(), link.peer().address());
   if (const auto* refusal = std::get_if<Goodbye>(&identified)) return *refusal;
   const auto& account = std::get<std::string>(identified);
 
@@ -86,13 +88,13 @@ std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::He
   }
   const auto free = std::find(sessions_.begin(), sessions_.end(), nullptr);
   if (free == sessions_.end()) {
-    return Goodbye{Reason::full, fmt::format("all {} places are taken", sessions_.size())};
+    return Goodbye{Reason::full, fmt::format("all {} slots are taken", sessions_.size())};
   }
   const auto slot = static_cast<Slot>(free - sessions_.begin());
   const std::string name =
       trim(hello.name).empty() ? fmt::format("player {}", slot) : std::string(trim(hello.name));
-  *free = std::make_unique<Session>(
-      Session{id, link, link.address(), slot, account, join_info_of(name, hello)});
+  *free = std::make_unique<Session>(Session{id, link, link.peer().address(), slot, account,
+                                            join_info_of(name, hello), hello.capabilities});
   Session& session = **free;
   by_connection_[id] = &session;
   gateway_.accept(id);
@@ -106,33 +108,45 @@ std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::He
 }
 
 void SessionManager::handle(Session& session, const protocol::ClientMessage& message) {
-  const bool joined = match_.player(session.slot) != nullptr;
-  std::visit(Overloaded{[&](protocol::LevelRequest request) {
-                          if (request.epoch != epoch() || session.has_level) return;
-                          session.level_sent = session.level_sent.value_or(0);
-                        },
-                        [&](protocol::LevelReady ready) {
-                          if (ready.epoch != epoch()) return;
-                          session.has_level = true;
-                          session.level_sent.reset();
-                        },
-                        [&](protocol::Choice choice) {
-                          if (joined && is_known(choice.team) && is_known(choice.player_class))
-                            match_.choose(session.slot, choice.team, choice.player_class);
-                        },
-                        [&](const protocol::Chat& said) {
-                          if (joined) chat(session, said);
-                        },
-                        [](const protocol::Hello&) {}, [](protocol::Ignored) {}},
-             message);
+  std::visit(
+      Overloaded{[&](protocol::LevelRequest request) {
+                   if (request.epoch != epoch() || session.has_level) return;
+                   session.level_sent = session.level_sent.value_or(0);
+                 },
+                 [&](protocol::LevelReady ready) {
+                   if (ready.epoch != epoch()) return;
+                   session.has_level = true;
+                   session.level_sent.reset();
+                 },
+                 [&](protocol::Choice choice) {
+                   if (session.joined && is_known(choice.team) && is_known(choice.player_class))
+                     session.choice = choice;
+                 },
+                 [&](const protocol::Chat& said) {
+                   if (session.joined) chat(session, said);
+                 },
+                 [](const protocol::Hello&) {}, [](protocol::Ignored) {}},
+      message);
 }
 
 void SessionManager::chat(Session& session, const protocol::Chat& chat) {
-  if (!session.muted && match_.say(session.slot, chat.text, chat.team_only)) return;
-  session.private_events.push_back({.type = EventType::chat,
-                                    .text = session.muted
-                                                ? "Not sent: you are muted."
-                                                : "Not sent: you are chatting too fast."});
+  if (session.muted) {
+    session.notices.push_back({.type = EventType::chat, .text = "Not sent: you are muted."});
+  } else {
+    commands_.emplace_back(game::command::Say{session.slot, chat.text, chat.team_only});
+  }
+}
+
+void SessionManager::on_refused(const game::MatchCommand& command) {
+  const auto* say = std::get_if<game::command::Say>(&command);
+  if (say == nullptr || say->speaker >= sessions_.size() || !sessions_[say->speaker]) return;
+  sessions_[say->speaker]->notices.push_back(
+      {.type = EventType::chat, .text = "Not sent: you are chatting too fast."});
+}
+
+void SessionManager::on_join_failed(Address from, Reason reason) {
+  connection_events_.push_back(
+      {.kind = ConnectionEvent::Kind::failed, .address = from, .reason = reason});
 }
 
 void SessionManager::on_closed(ConnectionId id, Reason reason, Seconds now) {
@@ -140,46 +154,63 @@ void SessionManager::on_closed(ConnectionId id, Reason reason, Seconds now) {
   by_connection_[id] = nullptr;
   connection_events_.push_back(connection_event_of(ConnectionEvent::Kind::ended, *session, reason));
   accounts_.close(session->slot);
+  if (!session->joined) return;
+
   const game::Player* player = match_.player(session->slot);
-  if (player == nullptr) return;
+  assert(player != nullptr && "joins are applied in the tick that queues them");
   if (resumable_.size() == limits::resumable_players) resumable_.pop_front();
   resumable_.push_back(
       {session->account, *player, session->muted, now + settings_.resume_ms / 1000.0});
-  match_.leave(session->slot);
+  commands_.emplace_back(game::command::Leave{session->slot});
 }
 
 void SessionManager::update(Seconds now) {
   while (!resumable_.empty() && resumable_.front().until < now) resumable_.pop_front();
   for (const auto& session : sessions_) {
-    if (!session || session->stream) continue;
+    if (!session) continue;
+    // Only now, so that one who leaves in the same tick takes with them the state that they had.
+    if (const auto choice = std::exchange(session->choice, std::nullopt)) {
+      commands_.emplace_back(
+          game::command::Choose{session->slot, choice->team, choice->player_class});
+    }
+    if (session->stream) continue;
     if (session->has_level) {
-      start(*session);
+      enter_match(*session);
     } else if (now > session->level_deadline) {
-      gateway_.close(session->connection, {Reason::too_slow, "the level took too long to load"});
+      gateway_.close(session->connection, {Reason::too_slow, "the level has stopped loading"});
     }
   }
-  levels_.send_chunks(sessions_);
+  levels_.send_chunks(sessions_, now);
 }
 
-void SessionManager::start(Session& session) {
-  if (match_.player(session.slot) == nullptr) {
-    const std::optional<int> xp = accounts_.first_aid_xp(session.slot);
-    if (!xp) return;
-    session.join_info.first_aid_xp = *xp;
-    const auto resumable =
-        std::find_if(resumable_.begin(), resumable_.end(),
-                     [&](const ResumablePlayer& gone) { return gone.account == session.account; });
-    if (resumable == resumable_.end()) {
-      match_.join(session.slot, session.join_info);
-    } else {
-      match_.resume(session.slot, session.join_info, resumable->player);
-      session.muted = session.muted || resumable->muted;
-      resumable_.erase(resumable);
-    }
+void SessionManager::enter_match(Session& session) {
+  if (session.joined) {
+    commands_.emplace_back(game::command::Ready{session.slot});
+    return;
   }
-  const PlayerState& state = match_.player(session.slot)->state;
-  session.stream = std::make_unique<ClientStream>(ClientStream{
-      InputBuffer(match_.settings().sim.tick_rate, {.yaw = state.yaw, .pitch = state.pitch})});
+  const std::optional<int> xp = accounts_.first_aid_xp(session.slot);
+  if (!xp) return;
+  session.join_info.first_aid_xp = *xp;
+  session.joined = true;
+  const auto resumable = std::ranges::find(resumable_, session.account, &ResumablePlayer::account);
+  if (resumable == resumable_.end()) {
+    commands_.emplace_back(game::command::Join{session.slot, session.join_info});
+    return;
+  }
+  commands_.emplace_back(game::command::Resume{session.slot, session.join_info, resumable->player});
+  session.muted = session.muted || resumable->muted;
+  resumable_.erase(resumable);
+}
+
+void SessionManager::start_streams() {
+  for (const auto& session : sessions_) {
+    if (!session || session->stream || !session->joined || !session->has_level) continue;
+    const game::Player* player = match_.player(session->slot);
+    assert(player != nullptr && !player->is_loading());
+    const Input first_view{.yaw = player->state.yaw, .pitch = player->state.pitch};
+    session->stream = std::make_unique<ClientStream>(
+        ClientStream{InputBuffer(match_.settings().sim.tick_rate, first_view)});
+  }
 }
 
 void SessionManager::change_level(SharedPackage package, Seconds now) {

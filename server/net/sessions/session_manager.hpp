@@ -4,33 +4,29 @@
 
 #include "server/net/sessions/accounts.hpp"
 #include "server/net/sessions/level_sender.hpp"
+#include "server/net/sessions/session_info.hpp"
 
 namespace tallyho::net {
 
-/// A client was let in, turned away, or is gone.
-struct ConnectionEvent {
-  enum class Kind : std::uint8_t { admitted, refused, ended };
-
-  Kind kind = Kind::admitted;
-  Address address;
-  std::string name;
-  std::string account;  ///< empty when it was refused
-  Slot slot = 0;
-  protocol::Reason reason = protocol::Reason::left;
-};
-
 /// A client's way from hello to goodbye: admission, the level, a player in the match, and its
-/// reliable messages from there on.
+/// reliable messages from there on. It changes the match only by queueing commands.
 class SessionManager {
  public:
-  SessionManager(const NetSettings& settings, Gateway& gateway, game::Match& match,
-                 Accounts& accounts, int interpolation_ms);
+  SessionManager(const NetSettings& settings, Gateway& gateway, const game::Match& match,
+                 game::CommandQueue& commands, Accounts& accounts, int interpolation_ms);
 
   void on_message(ConnectionId id, const protocol::ClientMessage& message, Seconds now);
   void on_closed(ConnectionId id, protocol::Reason reason, Seconds now);
 
-  /// Once a tick: starts those who are ready to play, and feeds the level to the others.
+  void on_join_failed(Address from, protocol::Reason reason);
+  /// The match has turned down a command.
+  void on_refused(const game::MatchCommand& command);
+
+  /// Once a tick, after all that may end a session: queues joins and choices, and feeds the level
+  /// to those who lack it.
   void update(Seconds now);
+  /// Once the queued commands have been applied.
+  void start_streams();
 
   /// Offers the match's present arena to everybody.
   void change_level(SharedPackage package, Seconds now);
@@ -42,8 +38,8 @@ class SessionManager {
   const Sessions& sessions() const { return sessions_; }
   protocol::Epoch epoch() const { return levels_.epoch(); }
 
-  /// For the caller to read and clear.
-  std::vector<ConnectionEvent>& connection_events() { return connection_events_; }
+  std::span<const ConnectionEvent> connection_events() const { return connection_events_; }
+  void clear_connection_events() { connection_events_.clear(); }
 
  private:
   /// A player whose client has gone, and may be back.
@@ -58,11 +54,12 @@ class SessionManager {
                                          Seconds now);
   void handle(Session& session, const protocol::ClientMessage& message);
   void chat(Session& session, const protocol::Chat& chat);
-  void start(Session& session);
+  void enter_match(Session& session);
 
   const NetSettings& settings_;
   Gateway& gateway_;
-  game::Match& match_;
+  const game::Match& match_;
+  game::CommandQueue& commands_;
   Accounts& accounts_;
   protocol::Welcome welcome_;
   std::optional<protocol::Goodbye> closed_;

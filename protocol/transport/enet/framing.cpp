@@ -1,11 +1,13 @@
-#include "server/net/gateway/datagram.hpp"
+#include "protocol/transport/enet/framing.hpp"
 
+#include <cstddef>
 #include <cstring>
 
-#include "server/net/limits.hpp"
-
-namespace tallyho::net {
+namespace tallyho::protocol {
 namespace {
+
+/// How far past the next expected one a reliable packet may be, as ENet holds it until then.
+constexpr int reliable_window = 64;
 
 /// Takes one command, without its data, off the front of `bytes`.
 std::optional<ENetProtocol> take_command(ByteView& bytes) {
@@ -32,7 +34,7 @@ bool in_reliable_window(const ENetProtocolCommandHeader& header, const ENetPeer&
   const int ahead =
       static_cast<std::int16_t>(ENET_NET_TO_HOST_16(header.reliableSequenceNumber) -
                                 peer.channels[header.channelID].incomingReliableSequenceNumber);
-  return ahead <= limits::reliable_window;
+  return ahead <= reliable_window;
 }
 
 std::optional<Rejection> fault_in_command(ByteView& bytes, const ENetPeer& peer) {
@@ -61,7 +63,7 @@ std::optional<ConnectDatagram> lone_connect(ByteView commands) {
   const auto command = take_command(commands);
   if (!command || !commands.empty() ||
       (command->header.command & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_CONNECT ||
-      ENET_NET_TO_HOST_32(command->connect.channelCount) < protocol::channel_count) {
+      ENET_NET_TO_HOST_32(command->connect.channelCount) < channel_count) {
     return std::nullopt;
   }
   return ConnectDatagram{command->connect.connectID, ENET_NET_TO_HOST_32(command->connect.data)};
@@ -69,7 +71,7 @@ std::optional<ConnectDatagram> lone_connect(ByteView commands) {
 
 std::optional<ByteView> lone_state(ByteView commands, const ENetPeer& peer) {
   const auto command = take_command(commands);
-  if (!command || command->header.channelID != index_of(protocol::Channel::state) ||
+  if (!command || command->header.channelID != index_of(Channel::state) ||
       (command->header.command & ENET_PROTOCOL_COMMAND_MASK) !=
           ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED ||
       ENET_NET_TO_HOST_16(command->sendUnsequenced.dataLength) != commands.size()) {
@@ -82,11 +84,32 @@ std::optional<ByteView> lone_state(ByteView commands, const ENetPeer& peer) {
   return commands;
 }
 
+/// Enough for the longest packet over the smallest MTU.
+constexpr std::uint32_t max_fragments = 256;
+
+/// How much data follows a command; nothing when the command is refused.
+std::optional<std::size_t> data_after(const ENetProtocol& command) {
+  switch (command.header.command & ENET_PROTOCOL_COMMAND_MASK) {
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE:
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT: return std::nullopt;
+    case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
+      return ENET_NET_TO_HOST_16(command.sendReliable.dataLength);
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
+      return ENET_NET_TO_HOST_16(command.sendUnsequenced.dataLength);
+    case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT:
+      if (ENET_NET_TO_HOST_32(command.sendFragment.fragmentCount) > max_fragments) {
+        return std::nullopt;
+      }
+      return ENET_NET_TO_HOST_16(command.sendFragment.dataLength);
+    default: return 0;
+  }
+}
+
 }  // namespace
 
 std::variant<Rejection, ConnectDatagram, PeerDatagram> inspect_datagram(
     Address from, ByteView datagram, std::span<const ENetPeer> peers) {
-  if (datagram.size() > protocol::max_datagram_bytes) return Rejection::oversized;
+  if (datagram.size() > max_datagram_bytes) return Rejection::oversized;
   if (datagram.size() <= sizeof(ENetProtocolHeader)) return Rejection::junk;
   const unsigned header = datagram[0] << 8 | datagram[1];
   if ((header & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED) != 0) return Rejection::junk;
@@ -98,7 +121,7 @@ std::variant<Rejection, ConnectDatagram, PeerDatagram> inspect_datagram(
     return Rejection::junk;
   }
   if (id >= peers.size() || peers[id].state == ENET_PEER_STATE_DISCONNECTED ||
-      protocol::address_of(peers[id].address) != from) {
+      address_of(peers[id].address) != from) {
     return Rejection::junk;
   }
   if (const auto state = lone_state(commands, peers[id])) return PeerDatagram{id, state};
@@ -109,4 +132,22 @@ std::variant<Rejection, ConnectDatagram, PeerDatagram> inspect_datagram(
   return PeerDatagram{id};
 }
 
-}  // namespace tallyho::net
+bool is_safe_for_enet(ByteView datagram) {
+  if (datagram.empty()) return false;
+  const bool has_time = (datagram[0] << 8 & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME) != 0;
+  std::size_t at = has_time ? sizeof(ENetProtocolHeader) : offsetof(ENetProtocolHeader, sentTime);
+  while (at < datagram.size()) {
+    const std::uint8_t number = datagram[at] & ENET_PROTOCOL_COMMAND_MASK;
+    const std::size_t size =
+        number < ENET_PROTOCOL_COMMAND_COUNT ? enet_protocol_command_size(number) : 0;
+    if (size == 0 || size > datagram.size() - at) return false;
+    ENetProtocol command{};
+    std::memcpy(&command, &datagram[at], size);
+    const auto data = data_after(command);
+    if (!data) return false;
+    at += size + *data;
+  }
+  return at == datagram.size();
+}
+
+}  // namespace tallyho::protocol

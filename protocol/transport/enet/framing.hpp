@@ -1,3 +1,4 @@
+// Reads ENet's framing ahead of ENet, on either side, to keep from it what it handles badly.
 #pragma once
 
 #include <optional>
@@ -5,9 +6,8 @@
 #include <variant>
 
 #include "protocol/transport/enet/host.hpp"
-#include "server/net/net_stats.hpp"
 
-namespace tallyho::net {
+namespace tallyho::protocol {
 
 struct ConnectDatagram {
   std::uint32_t connect_id = 0;
@@ -25,4 +25,9 @@ struct PeerDatagram {
 std::variant<Rejection, ConnectDatagram, PeerDatagram> inspect_datagram(
     Address from, ByteView datagram, std::span<const ENetPeer> peers);
 
-}  // namespace tallyho::net
+/// Whether a datagram holds only what a server of ours sends. ENet's limit on waiting data counts
+/// payload alone, so it would keep any number of empty sequenced packets, and 128 KiB of
+/// bookkeeping for each packet that claims a million fragments.
+bool is_safe_for_enet(ByteView datagram);
+
+}  // namespace tallyho::protocol

@@ -4,7 +4,7 @@
 #include "shared/util/address.hpp"
 #include "shared/util/ticks.hpp"
 
-namespace tallyho::net {
+namespace tallyho::protocol {
 
 /// Proof that a sender can receive at the address that it claims, with nothing stored per sender.
 /// A cookie is good for 30 to 60 seconds.
@@ -20,4 +20,4 @@ class Cookies {
   crypto::Secret key_ = crypto::Secret::random();
 };
 
-}  // namespace tallyho::net
+}  // namespace tallyho::protocol

@@ -1,9 +1,9 @@
-#include "server/net/gateway/cookies.hpp"
+#include "protocol/transport/cookies.hpp"
 
 #include <array>
 #include <bit>
 
-namespace tallyho::net {
+namespace tallyho::protocol {
 namespace {
 
 constexpr Seconds cookie_period = 30;
@@ -32,4 +32,4 @@ bool Cookies::accepts(std::uint32_t cookie, Address from, Seconds now) const {
 
 std::uint64_t Cookies::hash(IpAddress ip) const { return hash_of(key_, ip, ~0U, 0); }
 
-}  // namespace tallyho::net
+}  // namespace tallyho::protocol
