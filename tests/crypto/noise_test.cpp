@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
+#include "protocol/transport/link.hpp"
 #include "shared/sim/math/random.hpp"
 #include "shared/util/io/file.hpp"
 #include "tests/support/files.hpp"
@@ -43,35 +44,45 @@ struct BothSides {
   }
 };
 
+void expect_transcript(const nlohmann::json& vector) {
+  std::array sides{side_of_vector(vector, Role::initiator),
+                   side_of_vector(vector, Role::responder)};
+  const auto& messages = vector.at("messages");
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Bytes payload = hex_field(messages[i], "payload");
+    const Bytes expected = hex_field(messages[i], "ciphertext");
+    EXPECT_EQ(sides[i % 2].write(payload), expected);
+    EXPECT_EQ(sides[1 - i % 2].read(expected), payload);
+  }
+  for (const Handshake& side : sides) {
+    EXPECT_EQ(to_hex(side.hash()), vector.at("handshake_hash").get<std::string>());
+  }
+  std::array ciphers{sides[0].split(), sides[1].split()};
+  for (std::size_t i = 3; i < messages.size(); ++i) {
+    const Bytes payload = hex_field(messages[i], "payload");
+    Bytes packet(payload.size() + seal_overhead);
+    ASSERT_TRUE(ciphers[i % 2].seal(0, payload, packet));
+    EXPECT_EQ(Bytes(packet.begin() + counter_bytes, packet.end()),
+              hex_field(messages[i], "ciphertext"));
+    Bytes buffer(payload.size());
+    EXPECT_EQ(ciphers[1 - i % 2].open(0, packet, buffer).status, OpenStatus::ok);
+    EXPECT_EQ(buffer, payload);
+  }
+}
+
 TEST(Noise, MatchesThePublishedVectors) {
   OUTSIDE_FILE_OR_SKIP(path, "vectors/noise_xx.json");
   const auto vectors = nlohmann::json::parse(read_file(path, mebibyte)).at("vectors");
   ASSERT_FALSE(vectors.empty());
-  for (const auto& vector : vectors) {
-    std::array sides{side_of_vector(vector, Role::initiator),
-                     side_of_vector(vector, Role::responder)};
-    const auto& messages = vector.at("messages");
-    for (std::size_t i = 0; i < 3; ++i) {
-      const Bytes payload = hex_field(messages[i], "payload");
-      const Bytes expected = hex_field(messages[i], "ciphertext");
-      EXPECT_EQ(sides[i % 2].write(payload), expected);
-      EXPECT_EQ(sides[1 - i % 2].read(expected), payload);
-    }
-    for (const Handshake& side : sides) {
-      EXPECT_EQ(to_hex(side.hash()), vector.at("handshake_hash").get<std::string>());
-    }
-    std::array ciphers{sides[0].split(), sides[1].split()};
-    for (std::size_t i = 3; i < messages.size(); ++i) {
-      const Bytes payload = hex_field(messages[i], "payload");
-      Bytes packet(payload.size() + seal_overhead);
-      ASSERT_TRUE(ciphers[i % 2].seal(0, payload, packet));
-      EXPECT_EQ(Bytes(packet.begin() + counter_bytes, packet.end()),
-                hex_field(messages[i], "ciphertext"));
-      Bytes buffer(payload.size());
-      EXPECT_EQ(ciphers[1 - i % 2].open(0, packet, buffer).status, OpenStatus::ok);
-      EXPECT_EQ(buffer, payload);
-    }
-  }
+  for (const auto& vector : vectors) expect_transcript(vector);
+}
+
+// The file was made from fixed keys by another implementation of Noise. It is never changed.
+TEST(Noise, GivesTheGoldenTranscriptOfOurOwnLink) {
+  const auto golden = nlohmann::json::parse(
+      read_file(test::project_file("tests/crypto/golden/handshake.json"), mebibyte));
+  EXPECT_EQ(as_text(hex_field(golden, "init_prologue")), protocol::link_prologue);
+  expect_transcript(golden);
 }
 
 TEST(Noise, EachSideLearnsTheOthersKeyAndGetsOneCipher) {
