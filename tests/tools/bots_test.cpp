@@ -1,7 +1,5 @@
 #include <csignal>
-#include <thread>
 
-#include "shared/util/io/clock.hpp"
 #include "shared/util/text.hpp"
 #include "tests/tools/tools.hpp"
 
@@ -34,16 +32,21 @@ TEST(BotsCommand, GivesEveryPromisedFigureAndKeepsProgressOffStdout) {
   EXPECT_TRUE(holds(outcome.err, " playing, 0 mispredictions"));
 }
 
-TEST(BotsCommand, ARampSpreadsTheJoinsAndLatencyShowsInTheRoundTrip) {
+TEST(BotsCommand, ARampSpreadsTheJoins) {
   const ServerProcess server;
-  const Seconds start = clock_seconds();
-  const auto result = result_of(server.client(brief_bots({"--ramp", "2", "--latency", "100"})));
-  // The last of four joins three quarters of the way through.
-  EXPECT_GE(clock_seconds() - start, 1.5 + 1);
+  const Process bots(server.client_command(brief_bots({"--ramp", "600"})));
+  ASSERT_TRUE(eventually([&] { return server.metric("tallyho_inputs_total") > 64; }));
+  EXPECT_EQ(server.metric("tallyho_players"), 1);
+}
+
+TEST(BotsCommand, AllJoinByTheRampsEndAndLatencyShowsInTheRoundTrip) {
+  const ServerProcess server;
+  const auto result = result_of(server.client(brief_bots({"--ramp", "1", "--latency", "100"})));
+  EXPECT_EQ(result.at("connected"), 4);
   EXPECT_GE(result.at("round_trip_ms"), 90);
 }
 
-TEST(BotsCommand, ChurnLeavesBothWaysAndWaitsForAPlaceOnAFullServer) {
+TEST(BotsCommand, ChurnLeavesBothWaysAndWaitsForASlotOnAFullServer) {
   ServerProcess server({"--max-players", "4", "--set", "net.timeout_ms=3000"});
   Process bots(server.client_command(brief_bots({"--churn", "3", "--seconds", "600"})));
   EXPECT_TRUE(server.logs("left"));
@@ -72,10 +75,15 @@ TEST(BotsCommand, SaysSoWhenItFallsBehind) {
   const ServerProcess server;
   Process bots(server.client_command(brief_bots({"--seconds", "600"})));
   ASSERT_TRUE(eventually([&] { return holds(bots.err(), "4 playing"); }));
-  for (const int signal : {SIGSTOP, SIGCONT, SIGINT}) {
-    bots.signal(signal);
-    std::this_thread::sleep_for(std::chrono::milliseconds(400));
-  }
+  const auto grows = [&](const char* counter) {
+    return eventually(
+        [&, before = server.metric(counter)] { return server.metric(counter) > before + 64; });
+  };
+  bots.signal(SIGSTOP);
+  EXPECT_TRUE(grows("tallyho_missing_inputs_total"));
+  bots.signal(SIGCONT);
+  EXPECT_TRUE(grows("tallyho_inputs_total"));
+  bots.signal(SIGINT);
   const Outcome outcome = bots.finish();
   EXPECT_GT(result_of(outcome).at("generator_late_percent"), 1);
   EXPECT_TRUE(holds(outcome.err, "warning: the generator fell behind"));
