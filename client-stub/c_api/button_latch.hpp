@@ -1,3 +1,4 @@
+// Turns the buttons of a game's frames into those of the simulation's ticks.
 #pragma once
 
 #include "shared/sim/movement/input.hpp"

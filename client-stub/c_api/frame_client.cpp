@@ -1,6 +1,7 @@
 #include "client-stub/c_api/frame_client.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace tallyho::c_api {
@@ -15,6 +16,7 @@ FrameClient::FrameClient(client::ClientOptions options)
     : client_(std::move(options), std::make_shared<client::LevelCache>(), 0) {}
 
 void FrameClient::update(Seconds now, std::optional<Input> input) {
+  assert(std::isfinite(now));
   const Seconds elapsed = std::clamp(now - last_frame_.value_or(now), 0.0, longest_frame);
   last_frame_ = now;
   clock_ += elapsed;

@@ -1,3 +1,4 @@
+// What stands behind a C API handle: a client, and what it shows in one frame.
 #pragma once
 
 #include "client-stub/c_api/button_latch.hpp"

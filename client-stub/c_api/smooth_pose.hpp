@@ -1,3 +1,4 @@
+// Smooths the local player between ticks and across corrections.
 #pragma once
 
 #include "shared/sim/math/vec3.hpp"

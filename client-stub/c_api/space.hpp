@@ -1,3 +1,4 @@
+// The coordinate systems that the C API can speak.
 #pragma once
 
 #include "client-stub/c_api/tallyho.h"

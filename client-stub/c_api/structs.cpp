@@ -1,6 +1,7 @@
 #include "client-stub/c_api/structs.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include "protocol/crypto/key_file.hpp"
@@ -152,6 +153,7 @@ tallyho_standing to_c(const Standing& standing) {
 }
 
 Team own_team(const FrameClient& frames) {
+  assert(frames.playing());
   const client::Client& client = frames.client();
   const auto& standings = client.scoreboard().standings;
   if (const auto own = standings.find(client.slot()); own != standings.end())
@@ -161,6 +163,7 @@ Team own_team(const FrameClient& frames) {
 }
 
 tallyho_player player_of(const FrameClient& frames, const Space& space) {
+  assert(frames.playing());
   const client::Client& client = frames.client();
   const PlayerState& state = client.state();
   const client::Track* track = client.world().tracks().find(client.slot());

@@ -1,9 +1,9 @@
+// Between the structs of tallyho.h and the client's own types.
 #pragma once
 
 #include "client-stub/c_api/frame_client.hpp"
 #include "client-stub/c_api/space.hpp"
 
-// Between the structs of tallyho.h and the client's own types.
 namespace tallyho::c_api {
 
 // These throw InputError for a bad value. The first may look up a host, and make a key file.

@@ -1,5 +1,6 @@
 #include "client-stub/library/client.hpp"
 
+#include <cassert>
 #include <utility>
 
 #include <fmt/core.h>
@@ -150,6 +151,7 @@ void Client::on_snapshot(ByteView bytes, Seconds now) {
 }
 
 StepResult Client::advance(const Input& input) {
+  assert(playing());
   const StepResult result = world_->advance(input);
   // After a long frame there may be more new inputs than one packet holds.
   if (++unsent_inputs_ == protocol::max_inputs_per_packet) send_inputs();

@@ -1,5 +1,7 @@
+// The client: joining, the level, snapshots and events, for whatever drives it.
 #pragma once
 
+#include <cassert>
 #include <map>
 
 #include "client-stub/library/client_world.hpp"
@@ -65,11 +67,20 @@ class Client {
   bool playing() const { return world_.has_value() && !ended(); }
 
   // Only while `playing`.
-  const ClientWorld& world() const { return *world_; }
-  const PlayerState& state() const { return world_->predictor().state(); }
+  const ClientWorld& world() const {
+    assert(world_);
+    return *world_;
+  }
+  const PlayerState& state() const {
+    assert(world_);
+    return world_->predictor().state();
+  }
   const std::shared_ptr<const World>& collision_world() const { return collision_world_; }
   const protocol::LevelOffer& level() const { return offer_; }
-  Slot slot() const { return welcome_->slot; }
+  Slot slot() const {
+    assert(welcome_);
+    return welcome_->slot;
+  }
   const std::string& server_name() const { return welcome_->server_name; }
 
   const SimSettings& settings() const { return settings_; }

@@ -1,5 +1,6 @@
 #include "client-stub/library/client_world.hpp"
 
+#include <cassert>
 #include <cmath>
 #include <utility>
 
@@ -31,6 +32,7 @@ int ClientWorld::snapshots_until(const protocol::Snapshot& snapshot) const {
 }
 
 std::optional<Comparison> ClientWorld::apply(const protocol::Snapshot& snapshot) {
+  assert(snapshot.epoch == epoch_ && snapshots_until(snapshot) > 0);
   const int gap = snapshots_until(snapshot);
   const std::uint64_t applied = std::uint64_t{acks_.earlier} << 1 | 1;
   acks_ = {snapshot.sequence, gap > 32 ? 0 : static_cast<std::uint32_t>(applied << (gap - 1))};

@@ -1,3 +1,4 @@
+// A client's prediction and interpolation on one level.
 #pragma once
 
 #include "client-stub/library/entity_tracks.hpp"

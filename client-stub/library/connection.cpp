@@ -1,6 +1,7 @@
 #include "client-stub/library/connection.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace tallyho::client {

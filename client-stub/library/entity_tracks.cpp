@@ -1,6 +1,7 @@
 #include "client-stub/library/entity_tracks.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tallyho::client {
 namespace {
@@ -39,6 +40,7 @@ void Track::push(const Sample& sample) {
 }
 
 Entity Track::at(double time) const {
+  assert(count_ > 0);
   if (count_ == 1 || (newest().pose.resting() && time >= static_cast<double>(newest().tick))) {
     return {id_, status_, protocol::unpack(newest().pose)};
   }

@@ -1,3 +1,4 @@
+// Interpolation of other entities between the poses that snapshots bring.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Paces a client's inputs against the server's ticks.
 #pragma once
 
 #include "protocol/codec/inputs.hpp"

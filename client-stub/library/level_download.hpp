@@ -1,3 +1,4 @@
+// Fetching a level from the server, and keeping it for the next time.
 #pragma once
 
 #include <memory>

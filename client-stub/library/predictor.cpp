@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <numeric>
 #include <utility>
 
@@ -97,6 +98,7 @@ void Predictor::count_misprediction(const Comparison& comparison,
 }
 
 void Predictor::fill(protocol::InputPacket& packet) const {
+  assert(pending() >= 0);
   const int count = std::min(pending(), static_cast<int>(protocol::max_inputs_per_packet));
   packet.first = newest_ - count + 1;
   packet.inputs.clear();

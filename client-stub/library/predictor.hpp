@@ -1,3 +1,4 @@
+// Client-side prediction and reconciliation, and the count of how they fare.
 #pragma once
 
 #include <array>

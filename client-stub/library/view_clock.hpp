@@ -1,3 +1,4 @@
+// The interpolation delay, and the clock that keeps it.
 #pragma once
 
 #include "shared/util/ticks.hpp"

@@ -1,3 +1,4 @@
+// The packet of inputs that a client sends each tick.
 #pragma once
 
 #include "protocol/codec/messages.hpp"

@@ -1,3 +1,4 @@
+// A level's collision data, as it is sent to clients.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// The reliable messages, as schema/messages.fbs describes them.
 #pragma once
 
 #include <memory>
@@ -11,7 +12,6 @@
 #include "shared/sim/match/event.hpp"
 #include "shared/util/bytes.hpp"
 
-// The reliable messages, as schema/messages.fbs describes them.
 namespace tallyho::protocol {
 
 /// Goes up only with a change that an older peer could not ignore.

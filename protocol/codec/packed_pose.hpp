@@ -1,3 +1,4 @@
+// The quantised pose in which others see an entity.
 #pragma once
 
 #include <array>

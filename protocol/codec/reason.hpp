@@ -1,3 +1,4 @@
+// How a connection ends. Both the messages and the transports carry it.
 #pragma once
 
 #include <array>

@@ -1,5 +1,7 @@
 #include "protocol/codec/snapshot.hpp"
 
+#include <cassert>
+
 #include "protocol/codec/own_state.hpp"
 
 namespace tallyho::protocol {
@@ -76,6 +78,7 @@ void SnapshotWriter::begin(const SnapshotHeader& header, std::size_t max_bytes) 
 }
 
 void SnapshotWriter::add_entity(EntityId id, const PackedPose& pose, const Status& status) {
+  assert(has_room());
   const auto [x, y, z] = pose.position;
   parts_->entities.emplace_back(
       x, y, z, id, pose.yaw, pose.pitch, static_cast<wire::PoseFlags>(pose.flags),
@@ -85,6 +88,7 @@ void SnapshotWriter::add_entity(EntityId id, const PackedPose& pose, const Statu
 }
 
 void SnapshotWriter::add_move(EntityId id, const PackedPose& pose, const Status& status) {
+  assert(has_room());
   std::array<std::int16_t, 3> offset{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::int32_t wide = pose.position[axis] - parts_->origin[axis];
@@ -97,6 +101,7 @@ void SnapshotWriter::add_move(EntityId id, const PackedPose& pose, const Status&
 }
 
 void SnapshotWriter::add_removal(EntityId id) {
+  assert(has_room());
   parts_->removed.push_back(id);
   room_ -= sizeof(EntityId);
 }

@@ -1,3 +1,4 @@
+// The snapshot that a client is sent each tick.
 #pragma once
 
 #include <memory>

@@ -1,6 +1,9 @@
+// For the codecs alone. FlatBuffers' verifier checks offsets and nothing else, so every value that
+// is read goes through a Checker.
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <memory_resource>
 #include <optional>
 #include <string>
@@ -12,13 +15,12 @@
 #include "shared/util/bytes.hpp"
 #include "shared/util/text.hpp"
 
-// For the codecs alone. FlatBuffers' verifier checks offsets and nothing else, so every value that
-// is read goes through a Checker.
 namespace tallyho::protocol {
 
 /// The root table, or null when the offsets are unsound. `bytes` must be 8-aligned.
 template <typename Table>
 const Table* verified_root(ByteView bytes) {
+  assert(reinterpret_cast<std::uintptr_t>(bytes.data()) % 8 == 0);
   if (bytes.size() < sizeof(flatbuffers::uoffset_t)) return nullptr;
   flatbuffers::Verifier verifier(bytes.data(), bytes.size());
   return verifier.VerifyBuffer<Table>(nullptr) ? flatbuffers::GetRoot<Table>(bytes.data())

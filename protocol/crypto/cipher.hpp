@@ -1,3 +1,4 @@
+// Seals and opens a link's packets, and refuses replays.
 #pragma once
 
 #include <bitset>

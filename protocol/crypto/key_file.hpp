@@ -1,3 +1,4 @@
+// Keys on disk.
 #pragma once
 
 #include "protocol/crypto/primitives.hpp"

@@ -1,3 +1,4 @@
+// The Noise handshake that starts every link.
 #pragma once
 
 #include "protocol/crypto/cipher.hpp"

@@ -1,3 +1,4 @@
+// Keys, hashes, ciphers and signatures, as libsodium gives them.
 #pragma once
 
 #include <array>

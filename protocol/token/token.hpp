@@ -1,3 +1,5 @@
+// A join token is a compact JWT signed with Ed25519: a studio's word that the holder of a client
+// key is one of its players. docs/accounts.md has the format.
 #pragma once
 
 #include <ctime>
@@ -6,8 +8,6 @@
 #include "protocol/crypto/primitives.hpp"
 #include "shared/util/names.hpp"
 
-// A join token is a compact JWT signed with Ed25519: a studio's word that the holder of a client
-// key is one of its players. docs/accounts.md has the format.
 namespace tallyho::token {
 
 /// Small enough for the join message to fit one datagram.

@@ -1,3 +1,4 @@
+// Stateless cookies, against forged source addresses.
 #pragma once
 
 #include "protocol/crypto/primitives.hpp"

@@ -1,6 +1,7 @@
 #include "protocol/transport/link.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <new>
 #include <utility>
 

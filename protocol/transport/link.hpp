@@ -1,3 +1,4 @@
+// An encrypted link, the same on either side and over any transport.
 #pragma once
 
 #include <memory>

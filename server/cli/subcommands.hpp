@@ -1,3 +1,4 @@
+// The subcommands of tallyho-server, each in a file of its name.
 #pragma once
 
 #include "shared/util/io/command_line.hpp"

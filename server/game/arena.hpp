@@ -1,3 +1,4 @@
+// A level with its collision, navmesh and physics shape built.
 #pragma once
 
 #include <memory>

@@ -1,6 +1,7 @@
 #include "server/game/bodies.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tallyho::game {
 namespace {
@@ -20,6 +21,7 @@ void Bodies::reset(const Arena& arena) {
 }
 
 const Body& Bodies::add(EntityKind kind, const Player& thrower, const Motion& start, Tick now) {
+  assert(kind == EntityKind::pack || kind == EntityKind::grenade);
   if (std::ssize(bodies_) == settings_.match.max_bodies) {
     bodies_.erase(std::ranges::min_element(bodies_, {}, [](const Body& body) {
       return std::pair(body.kind != EntityKind::pack, body.thrown_at);

@@ -1,3 +1,4 @@
+// Thrown things: packs and grenades.
 #pragma once
 
 #include <span>

@@ -1,3 +1,4 @@
+// The commands through which everything reaches a match.
 #pragma once
 
 #include <memory>

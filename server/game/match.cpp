@@ -1,6 +1,7 @@
 #include "server/game/match.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "server/game/rules/rules.hpp"
 
@@ -40,6 +41,7 @@ void run_tick(MatchState& match, std::span<const UserCommand> commands) {
 
   advance_phase(match);
   list_entities(match);
+  assert(std::ranges::is_sorted(match.entities, {}, &Entity::id));
 }
 
 bool apply_to(MatchState& match, const command::Step& command) {

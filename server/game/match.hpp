@@ -1,3 +1,4 @@
+// The match: commands go in, and state, events and credits come out.
 #pragma once
 
 #include <functional>

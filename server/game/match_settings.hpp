@@ -1,3 +1,4 @@
+// The settings of the game's rules.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// The state behind Match, for the rules alone.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Bakes a level's navmesh, and places on it what the level's author left out.
 #pragma once
 
 #include "server/level/level.hpp"

@@ -1,3 +1,4 @@
+// A player, as the match knows one.
 #pragma once
 
 #include "shared/sim/match/match_info.hpp"

@@ -1,6 +1,7 @@
 #include "server/game/player_table.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <stdexcept>
 
 namespace tallyho::game {
@@ -22,6 +23,7 @@ void PlayerTable::remove(Slot slot) {
 }
 
 void PlayerTable::assign(const std::vector<Player>& players, std::uint64_t joins) {
+  assert(std::ranges::is_sorted(players, {}, &Player::slot));
   players_ = players;
   joins_ = joins;
   renumber();

@@ -1,6 +1,8 @@
+// Storage for a match's players.
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <span>
 #include <vector>
 
@@ -24,7 +26,10 @@ class PlayerTable {
   Player* find(PlayerRef ref);
 
   /// The slot must be taken.
-  Player& operator[](int slot) { return players_[indices_[slot] - 1]; }
+  Player& operator[](int slot) {
+    assert(slot >= 0 && slot < max_slots && indices_[slot] != 0);
+    return players_[indices_[slot] - 1];
+  }
 
   std::span<Player> all() { return players_; }
   std::span<const Player> all() const { return players_; }

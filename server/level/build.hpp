@@ -1,3 +1,4 @@
+// The steps from a level's source entities to a Level.
 #pragma once
 
 #include "server/level/source.hpp"

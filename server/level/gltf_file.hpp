@@ -1,3 +1,4 @@
+// Opens a glTF file within our limits.
 #pragma once
 
 #include <string_view>

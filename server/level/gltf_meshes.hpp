@@ -1,3 +1,4 @@
+// The triangles of a glTF's meshes.
 #pragma once
 
 #include <array>

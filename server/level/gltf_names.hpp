@@ -1,3 +1,4 @@
+// The naming conventions by which a glTF marks collision and entities.
 #pragma once
 
 #include <string>

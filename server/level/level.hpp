@@ -1,3 +1,4 @@
+// A level as it has been read, whatever its format.
 #pragma once
 
 #include <optional>

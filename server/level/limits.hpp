@@ -1,9 +1,9 @@
+// What a level may hold. Together with `world_extent`, these bound the time and memory that any
+// file can cost.
 #pragma once
 
 #include <cstddef>
 
-// What a level may hold. Together with `world_extent`, these bound the time and memory that any
-// file can cost.
 namespace tallyho::level {
 
 /// A glTF's buffers, taken together, have the same limit.

@@ -1,3 +1,4 @@
+// Loads a level of any format.
 #pragma once
 
 #include <string>

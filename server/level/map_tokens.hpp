@@ -1,3 +1,4 @@
+// The tokeniser for .map files.
 #pragma once
 
 #include <string_view>

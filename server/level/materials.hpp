@@ -1,3 +1,4 @@
+// Which textures and surface flags make a brush solid.
 #pragma once
 
 #include <cstdint>

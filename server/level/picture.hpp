@@ -1,3 +1,4 @@
+// A picture of a level from above, as SVG.
 #pragma once
 
 #include <string>

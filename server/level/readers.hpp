@@ -1,3 +1,4 @@
+// One reader for each level format. All give a Source.
 #pragma once
 
 #include <string_view>

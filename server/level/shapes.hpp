@@ -1,3 +1,4 @@
+// Turns patches and meshes into brushes.
 #pragma once
 
 #include <span>

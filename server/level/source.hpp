@@ -1,3 +1,4 @@
+// What a level file holds, before any of it is given a meaning.
 #pragma once
 
 #include <deque>

@@ -1,10 +1,10 @@
+// The fixed limits on what a stranger controls. docs/security.md says what happens past each.
 #pragma once
 
 #include <cstddef>
 
 #include "shared/util/rate_limit.hpp"
 
-// The fixed limits on what a stranger controls. docs/security.md says what happens past each.
 namespace tallyho::net::limits {
 
 /// Connections beyond the players', for handshakes and refusals.

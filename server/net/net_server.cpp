@@ -1,6 +1,7 @@
 #include "server/net/net_server.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "shared/sim/movement/step.hpp"
 #include "shared/util/prefetch.hpp"
@@ -133,6 +134,7 @@ void NetServer::send_snapshots() {
 }
 
 void NetServer::send_snapshot(const Session& session) {
+  assert(session.stream && match_.player(session.slot) != nullptr);
   const game::Player& player = *match_.player(session.slot);
   auto& [inputs, view] = *session.stream;
   writer_.begin({.epoch = sessions_.epoch(),

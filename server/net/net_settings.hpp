@@ -1,3 +1,4 @@
+// The settings of the game port, and of replication.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// The network's counters, for metrics and the log.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Admin commands, and the queue that takes them from HTTP to the tick.
 #pragma once
 
 #include <array>

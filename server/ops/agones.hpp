@@ -1,3 +1,4 @@
+// The Agones game server SDK, over its REST API.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// What each HTTP path answers, and who may ask.
 #pragma once
 
 #include <future>

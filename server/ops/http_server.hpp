@@ -1,3 +1,4 @@
+// An HTTP server with bounded connections and deferred replies, over libmicrohttpd.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// The settings of the HTTP port.
 #pragma once
 
 #include <optional>

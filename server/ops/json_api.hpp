@@ -1,9 +1,9 @@
+// All the JSON that the server reads and writes over HTTP.
 #pragma once
 
 #include "server/ops/admin_command.hpp"
 #include "server/ops/report.hpp"
 
-// All the JSON that the server reads and writes over HTTP.
 namespace tallyho::ops {
 
 /// What the API says of the server that never changes.

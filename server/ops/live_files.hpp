@@ -1,3 +1,4 @@
+// The live view's files, built into the program.
 #pragma once
 
 #include <string_view>

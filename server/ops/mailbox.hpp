@@ -1,3 +1,5 @@
+// Two ways for the tick to give a value to another thread without ever waiting for it. Both assign
+// over old values, so strings and vectors keep their memory.
 #pragma once
 
 #include <atomic>
@@ -6,8 +8,6 @@
 
 #include "shared/util/io/clock.hpp"
 
-// Two ways for the tick to give a value to another thread without ever waiting for it. Both assign
-// over old values, so strings and vectors keep their memory.
 namespace tallyho::ops {
 
 /// The last value that was offered while nobody was reading.

@@ -1,3 +1,4 @@
+// The server's metrics, and their text for Prometheus.
 #pragma once
 
 #include <algorithm>

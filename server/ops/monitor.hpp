@@ -1,3 +1,4 @@
+// Gathers metrics and reports at the end of each tick.
 #pragma once
 
 #include "server/ops/admin_command.hpp"

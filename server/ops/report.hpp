@@ -1,9 +1,9 @@
+// Copies of the game's state, made on the tick thread for another to put into words.
 #pragma once
 
 #include "server/net/net_server.hpp"
 #include "server/ops/metrics.hpp"
 
-// Copies of the game's state, made on the tick thread for another to put into words.
 namespace tallyho::ops {
 
 struct PlayerReport {

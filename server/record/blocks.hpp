@@ -1,8 +1,8 @@
+// The outer layer of a recording: a signature and a version, then compressed blocks of records.
 #pragma once
 
 #include "shared/util/bytes.hpp"
 
-// The outer layer of a recording: a signature and a version, then compressed blocks of records.
 namespace tallyho::record {
 
 constexpr std::string_view signature = "TALLYREC";

@@ -1,3 +1,4 @@
+// Reads a recording's values from bytes.
 #pragma once
 
 #include <cstring>

@@ -1,3 +1,4 @@
+// Writes a recording's values as bytes.
 #pragma once
 
 #include <bit>

@@ -1,3 +1,5 @@
+// The parts of each struct, in stored order: one list for writing, reading and hashing. Each binds
+// every member, so a struct that gains one stops compiling here until it is accounted for.
 #pragma once
 
 #include <concepts>
@@ -6,8 +8,6 @@
 #include "server/level/level.hpp"
 #include "server/record/records.hpp"
 
-// The parts of each struct, in stored order: one list for writing, reading and hashing. Each binds
-// every member, so a struct that gains one stops compiling here until it is accounted for.
 namespace tallyho::record {
 
 template <typename Value, typename Struct>

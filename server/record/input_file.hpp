@@ -1,3 +1,4 @@
+// Writes a player's recorded inputs as an input script.
 #pragma once
 
 #include <span>

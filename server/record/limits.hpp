@@ -1,9 +1,9 @@
+// What a recording may hold. The recorder stays within these, and the reader refuses more.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-// What a recording may hold. The recorder stays within these, and the reader refuses more.
 namespace tallyho::record {
 
 constexpr std::size_t max_file_bytes = std::size_t{1} << 30;

@@ -1,3 +1,4 @@
+// File locking, so that servers can share a folder of recordings.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Reads a recording.
 #pragma once
 
 #include "server/record/decoder.hpp"

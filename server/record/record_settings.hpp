@@ -1,3 +1,4 @@
+// The settings of recording.
 #pragma once
 
 #include <string>

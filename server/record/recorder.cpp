@@ -1,6 +1,7 @@
 #include "server/record/recorder.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include <fmt/core.h>
 
@@ -99,6 +100,7 @@ void Recorder::add_command(const game::MatchCommand& command) {
 }
 
 void Recorder::add_arrival(const game::Player& player) {
+  assert(player.slot() < max_slots);
   const Standing& standing = player.standing;
   const std::string account(callbacks_.client_of(player.slot()).account);
   add(Arrival{player.slot(), standing.name, account, standing.team, standing.player_class,

@@ -1,3 +1,4 @@
+// Records a match as it is played.
 #pragma once
 
 #include "server/game/match.hpp"

@@ -1,3 +1,4 @@
+// Names recordings, and keeps their folder under its size limit.
 #pragma once
 
 #include <deque>

@@ -1,3 +1,5 @@
+// What a recording is made of. These layouts are the stored format, which every later release must
+// read: docs/recordings.md has them too.
 #pragma once
 
 #include <utility>
@@ -6,8 +8,6 @@
 #include "server/game/commands.hpp"
 #include "shared/util/bytes.hpp"
 
-// What a recording is made of. These layouts are the stored format, which every later release must
-// read: docs/recordings.md has them too.
 namespace tallyho::record {
 
 /// Milliseconds since 1970.

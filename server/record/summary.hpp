@@ -1,3 +1,4 @@
+// What `inspect` reads from a recording.
 #pragma once
 
 #include "server/record/timestamp.hpp"

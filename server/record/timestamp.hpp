@@ -1,3 +1,4 @@
+// Times in a recording, and how people write them.
 #pragma once
 
 #include <limits>

@@ -1,3 +1,4 @@
+// Replays a recording to check it, with the hash and the stored level that this needs.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Takes a recording to disk, off the tick thread.
 #pragma once
 
 #include <array>

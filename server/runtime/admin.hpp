@@ -1,3 +1,4 @@
+// What each admin command does.
 #pragma once
 
 #include "server/net/net_server.hpp"

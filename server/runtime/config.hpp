@@ -1,3 +1,4 @@
+// The server's whole configuration.
 #pragma once
 
 #include <string>

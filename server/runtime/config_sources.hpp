@@ -1,3 +1,4 @@
+// Reads settings from the file, the environment and flags.
 #pragma once
 
 #include "server/runtime/config.hpp"

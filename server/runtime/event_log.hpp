@@ -1,3 +1,4 @@
+// The log lines for connections and for the match's events.
 #pragma once
 
 #include "server/net/net_server.hpp"

@@ -1,3 +1,4 @@
+// Starts the HTTP server from the configuration.
 #pragma once
 
 #include "server/ops/http_routes.hpp"

@@ -1,3 +1,4 @@
+// The server's log, as text or JSON.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Connects a recorder to the running server.
 #pragma once
 
 #include "server/net/net_server.hpp"

@@ -1,5 +1,6 @@
 #include "server/runtime/rotation.hpp"
 
+#include <cassert>
 #include <filesystem>
 #include <utility>
 
@@ -48,6 +49,7 @@ bool Rotation::request(std::string_view map) {
 }
 
 void Rotation::prepare(std::size_t index) {
+  assert(!next_.valid() && index < config_.maps.size());
   index_ = index;
   next_ = std::async(std::launch::async, [this, map = config_.maps[index], current = current_] {
     // The tick comes first. The bake's own threads inherit this.

@@ -1,3 +1,4 @@
+// The map rotation.
 #pragma once
 
 #include <future>

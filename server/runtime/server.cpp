@@ -1,5 +1,6 @@
 #include "server/runtime/server.hpp"
 
+#include <cassert>
 #include <random>
 
 #include <fmt/core.h>
@@ -44,6 +45,9 @@ void Server::simulate() {
   }
   commands_.clear();
   match_.step(net_.pick_inputs());
+  assert(std::ranges::all_of(match_.players(), [](const game::Player& player) {
+    return is_finite(player.state.position);
+  }));
 }
 
 void Server::publish(Seconds now) {

@@ -1,3 +1,4 @@
+// The server, and its tick.
 #pragma once
 
 #include "server/ops/monitor.hpp"

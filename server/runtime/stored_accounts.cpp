@@ -1,6 +1,7 @@
 #include "server/runtime/stored_accounts.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 #include <utility>
 
@@ -57,11 +58,13 @@ std::variant<std::string, Goodbye> StoredAccounts::identify(const protocol::Hell
 }
 
 void StoredAccounts::open(Slot slot, const std::string& account, const std::string& name) {
+  assert(slots_[slot].account.empty() && !account.empty());
   slots_[slot] = {account, name};
   profiles_.request(account);
 }
 
 void StoredAccounts::close(Slot slot) {
+  assert(!slots_[slot].account.empty());
   const std::int64_t seconds = slots_[slot].uncredited_seconds;
   if (seconds > 0) credit(slot, {.seconds_played = seconds});
   slots_[slot] = {};

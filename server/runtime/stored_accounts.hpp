@@ -1,3 +1,4 @@
+// Authentication, bans and totals, from the profile store.
 #pragma once
 
 #include "server/net/net_server.hpp"

@@ -1,3 +1,4 @@
+// The fixed timestep.
 #pragma once
 
 #include "shared/util/io/clock.hpp"

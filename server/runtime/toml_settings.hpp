@@ -1,3 +1,4 @@
+// Reads settings from TOML, for the config file and for scenarios.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Reads a scenario's TOML values, with errors that name the line.
 #pragma once
 
 #include <initializer_list>

@@ -1,3 +1,4 @@
+// The JSON that `simulate` prints.
 #pragma once
 
 #include <string>

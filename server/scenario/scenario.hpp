@@ -1,3 +1,4 @@
+// Scenario files.
 #pragma once
 
 #include <cstdint>

@@ -1,10 +1,10 @@
+// Copies of a database as of one moment, which servers may be writing all the while.
 #pragma once
 
 #include <iosfwd>
 
 #include "server/store/database.hpp"
 
-// Copies of a database as of one moment, which servers may be writing all the while.
 namespace tallyho::store {
 
 /// Makes a SQLite file that a server can start on. It appears whole or not at all. Returns the

@@ -1,3 +1,4 @@
+// Bans on accounts and on ranges of addresses.
 #pragma once
 
 #include <map>

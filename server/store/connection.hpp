@@ -1,3 +1,4 @@
+// One interface to SQLite and to PostgreSQL.
 #pragma once
 
 #include <chrono>

@@ -1,3 +1,4 @@
+// The profile database, with blocking calls.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// An account, and what is stored for it.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// The profile store, with calls that never block the tick.
 #pragma once
 
 #include <thread>

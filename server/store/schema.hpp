@@ -1,3 +1,4 @@
+// The database's schema, as migrations.
 #pragma once
 
 #include <span>

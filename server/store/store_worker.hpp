@@ -1,3 +1,4 @@
+// The thread that talks to the database, and the state that it shares.
 #pragma once
 
 #include <condition_variable>

@@ -1,3 +1,4 @@
+// Profiles and bans to and from their tables. The caller owns the transaction.
 #pragma once
 
 #include <span>
@@ -6,7 +7,6 @@
 #include "server/store/connection.hpp"
 #include "server/store/profile.hpp"
 
-// Profiles and bans to and from their tables. The caller owns the transaction.
 namespace tallyho::store {
 
 /// Adds each one's totals to its account's, in the order given.

@@ -1,6 +1,7 @@
 #include "server/store/write_behind_cache.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace tallyho::store {
@@ -44,6 +45,7 @@ void WriteBehindCache::collect(Time now, bool reachable, std::vector<Lookup>& an
 }
 
 std::vector<Profile> WriteBehindCache::begin_write() {
+  assert(writing_.empty());
   const auto end = to_write_.begin() + std::min(to_write_.size(), max_batch_accounts);
   writing_.assign(to_write_.begin(), end);
   to_write_.erase(to_write_.begin(), end);
@@ -71,6 +73,7 @@ std::vector<std::string> WriteBehindCache::begin_read() const {
 }
 
 void WriteBehindCache::finish_read(std::size_t count, std::span<const Profile> stored) {
+  assert(writing_.empty() && count <= to_read_.size());
   for (Entry* entry : std::span(to_read_).first(count)) {
     entry->total = entry->unwritten;
     entry->to_read = false;

@@ -1,3 +1,4 @@
+// Holds credits until the database has them.
 #pragma once
 
 #include <list>

@@ -1,3 +1,4 @@
+// The AI of a bot that plays the game.
 #pragma once
 
 #include "shared/bot_ai/goal.hpp"

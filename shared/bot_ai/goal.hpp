@@ -1,3 +1,4 @@
+// Chooses what a bot does next.
 #pragma once
 
 #include "shared/bot_ai/perception.hpp"

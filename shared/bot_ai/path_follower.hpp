@@ -1,3 +1,4 @@
+// Steers a bot along the navmesh.
 #pragma once
 
 #include "shared/bot_ai/perception.hpp"

@@ -1,3 +1,4 @@
+// What a bot's decisions are made from.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Input scripts: a player's inputs as CSV.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Finds the floors and walls that a picture of a level shows.
 #pragma once
 
 #include <vector>

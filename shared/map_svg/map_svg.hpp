@@ -1,3 +1,4 @@
+// The parts of a level's picture that are drawn in the world's coordinates, as pieces of SVG.
 #pragma once
 
 #include <array>
@@ -7,7 +8,6 @@
 #include "shared/sim/collision/world.hpp"
 #include "shared/util/names.hpp"
 
-// The parts of a level's picture that are drawn in the world's coordinates, as pieces of SVG.
 namespace tallyho::map_svg {
 
 /// How wide or tall a plan is meant to be shown. Lines and marks are sized for it.

@@ -1,3 +1,4 @@
+// Escapes text for HTML and SVG.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Converts between our axes and Recast's.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Rasterises a brush for the navmesh.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// The navmesh, baked from a level's solids.
 #pragma once
 
 #include <cstdint>

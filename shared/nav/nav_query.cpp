@@ -1,6 +1,7 @@
 #include "shared/nav/nav_query.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <new>
 
 #include <recastnavigation/DetourNavMeshQuery.h>
@@ -65,6 +66,7 @@ std::optional<NavPoint> NavQuery::locate(Vec3 position, float across, float heig
 }
 
 NavPoint NavQuery::random_place(Island island, Random& random) const {
+  assert(island < mesh_.island_count());
   const NavPoint rough = mesh_.sample(island, random);
   return on_surface(rough.polygon, rough.position);
 }
@@ -92,6 +94,7 @@ bool NavQuery::reaches_directly(const NavPoint& from, const NavPoint& to) const 
 }
 
 PathResult NavQuery::find_path(const NavPoint& from, const NavPoint& to, Path& path) {
+  assert(from.polygon != 0 && to.polygon != 0);
   auto& [detour, filter, corridor] = *scratch_;
   int count = 0;
   detour.findPath(from.polygon, to.polygon, to_recast(from.position).data(),

@@ -1,3 +1,4 @@
+// Finds points and paths on the navmesh.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// Bakes one tile of the navmesh, with Recast.
 #pragma once
 
 #include "shared/nav/tile_plan.hpp"

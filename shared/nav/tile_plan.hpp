@@ -1,3 +1,4 @@
+// Chooses which tiles of a level to bake, and how finely.
 #pragma once
 
 #include "shared/nav/nav_mesh.hpp"

@@ -1,3 +1,4 @@
+// Bytes, and views of them as text.
 #pragma once
 
 #include <cstdint>

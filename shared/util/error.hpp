@@ -1,3 +1,4 @@
+// The two kinds of error that programs report, by whose fault they are.
 #pragma once
 
 #include <stdexcept>

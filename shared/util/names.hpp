@@ -1,3 +1,4 @@
+// Names for enum values.
 #pragma once
 
 #include <cstddef>

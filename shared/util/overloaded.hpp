@@ -1,3 +1,4 @@
+// A helper for visiting variants.
 #pragma once
 
 namespace tallyho {

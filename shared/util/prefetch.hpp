@@ -1,10 +1,10 @@
+// A server sleeps between ticks and wakes with cold caches, so much of a tick is spent waiting for
+// memory. What is asked for together is waited for once. A hint never changes a result.
 #pragma once
 
 #include <cstddef>
 #include <span>
 
-// A server sleeps between ticks and wakes with cold caches, so much of a tick is spent waiting for
-// memory. What is asked for together is waited for once. A hint never changes a result.
 namespace tallyho {
 
 template <typename Item>

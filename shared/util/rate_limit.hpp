@@ -1,6 +1,8 @@
+// Rate limiting.
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 
 #include "shared/util/ticks.hpp"
@@ -16,6 +18,7 @@ struct Rate {
 class RateLimit {
  public:
   bool allow(Seconds now, Rate rate) {
+    assert(rate.per_second > 0 && rate.burst >= 1);
     const Seconds refilled = std::max(full_at_, now) + 1 / rate.per_second;
     // The half token keeps rounding from costing the last of a burst.
     if ((refilled - now) * rate.per_second > rate.burst + 0.5) return false;

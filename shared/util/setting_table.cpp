@@ -1,5 +1,6 @@
 #include "shared/util/setting_table.hpp"
 
+#include <cassert>
 #include <cmath>
 #include <type_traits>
 
@@ -50,7 +51,10 @@ Setting number_setting(std::string key, Number& value, Range<Number> range, std:
 
 }  // namespace
 
-void SettingTable::add(Setting setting) { settings_.push_back(std::move(setting)); }
+void SettingTable::add(Setting setting) {
+  assert(setting.parse && setting.print && !setting.help.empty());
+  settings_.push_back(std::move(setting));
+}
 
 void SettingTable::add(std::string key, bool& value, std::string help) {
   add({std::move(key), std::move(help), "", SettingType::boolean,

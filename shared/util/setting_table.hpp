@@ -1,3 +1,4 @@
+// Named, documented and range-checked settings.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// Splitting, parsing, decoding and cleaning text.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,7 @@
+// The units of time.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 namespace tallyho {
@@ -15,6 +17,7 @@ constexpr int max_tick_rate = 128;
 
 /// How many ticks a duration lasts, rounded up.
 constexpr int to_ticks(int milliseconds, int tick_rate) {
+  assert(milliseconds >= 0 && tick_rate > 0);
   return static_cast<int>((std::int64_t{milliseconds} * tick_rate + 999) / 1000);
 }
 

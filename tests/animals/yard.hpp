@@ -1,3 +1,4 @@
+// A small level, and animals to watch on it.
 #pragma once
 
 #include <functional>

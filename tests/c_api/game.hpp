@@ -1,3 +1,4 @@
+// Drives libtallyho as a game would.
 #pragma once
 
 #include <functional>

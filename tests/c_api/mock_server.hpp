@@ -1,3 +1,4 @@
+// The other end of a link, for tests of the client.
 #pragma once
 
 #include "protocol/codec/snapshot.hpp"

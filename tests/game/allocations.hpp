@@ -1,3 +1,4 @@
+// Counts heap allocations.
 #pragma once
 
 #include <functional>

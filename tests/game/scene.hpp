@@ -1,3 +1,4 @@
+// Sets up small matches for tests of the rules.
 #pragma once
 
 #include <functional>

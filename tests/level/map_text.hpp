@@ -1,3 +1,4 @@
+// Pieces of .map text, to build small levels from.
 #pragma once
 
 #include <string>
@@ -8,7 +9,6 @@
 #include "server/level/load.hpp"
 #include "tests/support/errors.hpp"
 
-// Pieces of .map text, to build small levels from.
 namespace tallyho::level {
 
 /// Eight lines. `surface` is what follows each face's points.

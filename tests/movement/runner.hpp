@@ -1,3 +1,4 @@
+// What the movement tests are told in: a few shapes, a few inputs, and a player to run them.
 #pragma once
 
 #include <functional>
@@ -10,7 +11,6 @@
 #include "shared/sim/math/random.hpp"
 #include "shared/sim/movement/step.hpp"
 
-// What the movement tests are told in: a few shapes, a few inputs, and a player to run them.
 namespace tallyho::test {
 
 Brush block(Vec3 min, Vec3 max);

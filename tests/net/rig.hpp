@@ -1,3 +1,4 @@
+// The rig for tests of the network.
 #pragma once
 
 #include <deque>

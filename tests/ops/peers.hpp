@@ -1,3 +1,4 @@
+// Clients and servers for tests of HTTP, admin commands and queries.
 #pragma once
 
 #include <nlohmann/json.hpp>

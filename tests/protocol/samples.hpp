@@ -1,10 +1,10 @@
+// One of each thing that goes on the wire, with no field left at its default.
 #pragma once
 
 #include "protocol/codec/messages.hpp"
 #include "protocol/codec/snapshot.hpp"
 #include "shared/sim/collision/geometry.hpp"
 
-// One of each thing that goes on the wire, with no field left at its default.
 namespace tallyho::protocol {
 
 inline std::vector<std::pair<std::string, ClientMessage>> sample_client_messages() {

@@ -1,3 +1,4 @@
+// A recorded match, under a clock that the test moves.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// Real clients for tests of the whole server.
 #pragma once
 
 #include <deque>

@@ -1,3 +1,4 @@
+// Runs a test against both SQLite and PostgreSQL.
 #pragma once
 
 #include <gtest/gtest.h>

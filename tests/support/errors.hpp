@@ -1,3 +1,4 @@
+// Checks an error's message.
 #pragma once
 
 #include <string>

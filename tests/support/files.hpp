@@ -1,3 +1,4 @@
+// The project's files, outside test data and temporary folders.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// A real PostgreSQL for tests.
 #pragma once
 
 #include <optional>

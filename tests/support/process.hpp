@@ -1,3 +1,4 @@
+// Runs other programs, and waits for conditions.
 #pragma once
 
 #include <chrono>

@@ -1,3 +1,4 @@
+// Runs the real server.
 #pragma once
 
 #include "shared/util/http/message.hpp"

@@ -1,3 +1,4 @@
+// Helpers for tests of tallyho-client.
 #pragma once
 
 #include <gtest/gtest.h>

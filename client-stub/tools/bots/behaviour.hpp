@@ -1,3 +1,4 @@
+// The behaviours that load-test bots can have.
 #pragma once
 
 #include <functional>

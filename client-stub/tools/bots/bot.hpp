@@ -1,3 +1,4 @@
+// One load-test bot.
 #pragma once
 
 #include "client-stub/tools/bots/behaviour.hpp"

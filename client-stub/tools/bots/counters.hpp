@@ -1,3 +1,4 @@
+// What is counted of bots, in total and for each interval of a run.
 #pragma once
 
 #include <cstdint>

@@ -1,6 +1,8 @@
+// Percentiles of a load test's measures.
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <cstdint>
 #include <vector>
@@ -16,6 +18,7 @@ class Histogram {
 
   /// Rounds up, so that no percentile flatters.
   void add(double value) {
+    assert(!std::isnan(value));
     const double last = static_cast<double>(counts_.size() - 1);
     ++counts_[static_cast<std::size_t>(std::clamp(std::ceil(value / step_), 0.0, last))];
     ++total_;
@@ -23,6 +26,7 @@ class Histogram {
 
   /// 0 when nothing was added.
   double percentile(double percent) const {
+    assert(percent >= 0 && percent <= 100);
     std::uint64_t seen = 0;
     for (std::size_t i = 0; i < counts_.size(); ++i) {
       seen += counts_[i];

@@ -1,9 +1,9 @@
+// How well one bot sees another. Both run in this process, and the server tells each exactly where
+// it was, so what the one shows can be held against what the other knows.
 #pragma once
 
 #include "client-stub/library/client.hpp"
 
-// How well one bot sees another. Both run in this process, and the server tells each exactly where
-// it was, so what the one shows can be held against what the other knows.
 namespace tallyho::client {
 
 /// Players further apart than this are not measured.

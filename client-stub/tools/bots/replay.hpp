@@ -1,3 +1,4 @@
+// Plays an input script through a client.
 #pragma once
 
 #include "client-stub/library/client.hpp"

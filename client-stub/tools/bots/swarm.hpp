@@ -1,3 +1,4 @@
+// All the bots of a load test: joining, churn, and their totals.
 #pragma once
 
 #include <deque>

@@ -1,3 +1,4 @@
+// The result that `bots` prints.
 #pragma once
 
 #include "client-stub/tools/cli/load_run.hpp"

@@ -1,3 +1,4 @@
+// The flags that `replay` and `bots` share: the server, and the link to it.
 #pragma once
 
 #include <memory>

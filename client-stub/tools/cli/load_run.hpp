@@ -1,3 +1,4 @@
+// The real-time loop that runs a swarm of bots.
 #pragma once
 
 #include "client-stub/tools/bots/swarm.hpp"

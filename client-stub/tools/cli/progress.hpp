@@ -1,3 +1,4 @@
+// Progress of a long run, for whoever is waiting.
 #pragma once
 
 #include <string_view>

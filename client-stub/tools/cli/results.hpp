@@ -1,3 +1,4 @@
+// Prints a run's result as text or JSON, and gives its exit code.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// The server's metrics that a load test uses.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// Polls a server's metrics during a load test.
 #pragma once
 
 #include <condition_variable>

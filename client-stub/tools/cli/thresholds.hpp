@@ -1,3 +1,4 @@
+// The conditions of --fail-if.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// A model of latency, jitter and loss.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// The simulated link that --latency, --jitter and --loss put before a server.
 #pragma once
 
 #include <thread>

@@ -1,3 +1,4 @@
+// A UDP relay that applies link conditions, on its caller's clock.
 #pragma once
 
 #include <functional>

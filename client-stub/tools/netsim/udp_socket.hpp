@@ -1,3 +1,4 @@
+// UDP for the network simulator and for tests.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// The HTML report of a load test.
 #pragma once
 
 #include "client-stub/tools/bots/counters.hpp"

@@ -1,3 +1,4 @@
+// The frame of an HTML report, which stands alone in one file.
 #pragma once
 
 #include "client-stub/tools/report/chart.hpp"

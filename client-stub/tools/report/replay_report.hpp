@@ -1,3 +1,4 @@
+// The HTML report of a replay: predicted against actual.
 #pragma once
 
 #include <functional>

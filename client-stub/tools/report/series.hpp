@@ -1,3 +1,4 @@
+// Time series for a report's charts.
 #pragma once
 
 #include <cstdint>

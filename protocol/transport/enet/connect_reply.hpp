@@ -1,3 +1,4 @@
+// The one datagram of a connection that is ours and not ENet's.
 #pragma once
 
 #include <array>

@@ -1,5 +1,6 @@
 #include "protocol/transport/enet/send_batch.hpp"
 
+#include <cassert>
 #include <cstring>
 
 namespace tallyho::protocol {
@@ -28,6 +29,7 @@ Framing next_framing(ENetPeer& peer, std::size_t bytes) {
 }  // namespace
 
 std::span<std::uint8_t> SendBatch::add(ENetPeer& peer, std::size_t bytes) {
+  assert(peer.state == ENET_PEER_STATE_CONNECTED);
   if (count_ == batch_size) flush();
   assert(sizeof(Framing) + bytes <= max_datagram_bytes);
   const Framing framing = next_framing(peer, bytes);

@@ -1,3 +1,4 @@
+// The server's fast path for snapshots.
 #pragma once
 
 #include <array>

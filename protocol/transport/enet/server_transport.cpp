@@ -1,5 +1,6 @@
 // A server's ENet transport: one host for each local address that clients use, which keeps no state
 // for a sender until that has proved its address.
+#include <cassert>
 #include <list>
 
 #include "protocol/transport/enet/connect_reply.hpp"

@@ -1,3 +1,4 @@
+// The settings of foxes and chickens.
 #pragma once
 
 #include "shared/util/setting_table.hpp"

@@ -1,10 +1,10 @@
+// The state behind Animals, which only this folder sees.
 #pragma once
 
 #include "server/game/animals/animals.hpp"
 #include "server/game/animals/crowd_grid.hpp"
 #include "shared/nav/nav_query.hpp"
 
-// The state behind Animals, which only this folder sees.
 namespace tallyho::game {
 
 enum class Support : std::uint8_t { ground, air, held, gone };

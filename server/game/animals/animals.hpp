@@ -1,3 +1,4 @@
+// Foxes and chickens, as the rest of the match sees them.
 #pragma once
 
 #include <memory>

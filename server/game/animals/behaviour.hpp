@@ -1,3 +1,4 @@
+// The animals' state machines, for this folder alone.
 #pragma once
 
 #include "server/game/animals/animal_state.hpp"

@@ -1,6 +1,8 @@
+// A spatial hash of the animals.
 #pragma once
 
 #include <bit>
+#include <cassert>
 #include <cstdint>
 #include <vector>
 
@@ -17,6 +19,7 @@ class CrowdGrid {
 
   /// Adds the animal, or moves it.
   void put(EntityId id, Vec3 position) {
+    assert(id < entity_id_limit && is_finite(position));
     Member& member = members_[id];
     const Cell cell{cell_of(position.x), cell_of(position.y)};
     if (member.present && member.cell == cell) return;

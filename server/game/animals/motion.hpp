@@ -1,3 +1,4 @@
+// How animals walk, fall and are carried, whatever they are after.
 #pragma once
 
 #include <optional>

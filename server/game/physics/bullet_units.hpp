@@ -1,3 +1,4 @@
+// Converts between our units and Bullet's.
 #pragma once
 
 #include <LinearMath/btVector3.h>

@@ -1,5 +1,6 @@
 #include "server/game/physics/dynamics.hpp"
 
+#include <cassert>
 #include <deque>
 #include <optional>
 
@@ -124,6 +125,7 @@ Dynamics& Dynamics::operator=(Dynamics&&) noexcept = default;
 Dynamics::~Dynamics() = default;
 
 void Dynamics::launch(int body, const BodySettings& settings, const Motion& start) {
+  assert(body >= 0 && is_finite(start.position) && is_finite(start.velocity));
   while (std::ssize(bullet_->boxes) <= body) bullet_->boxes.emplace_back();
   stop(body);
   RigidBox& box = bullet_->boxes[body];

@@ -1,3 +1,4 @@
+// Rigid-body physics for packs and grenades, through Bullet.
 #pragma once
 
 #include <memory>

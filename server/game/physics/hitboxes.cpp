@@ -1,6 +1,7 @@
 #include "server/game/physics/hitboxes.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <optional>
 
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
@@ -59,6 +60,7 @@ Hitboxes::Hitboxes(int past_ticks) : past_ticks_(past_ticks), tree_(std::make_un
 Hitboxes::~Hitboxes() = default;
 
 void Hitboxes::record(int target, const Box& box) {
+  assert(target >= 0);
   if (target >= std::ssize(histories_)) histories_.resize(target + 1);
   History& history = histories_[target];
   history.latest = (history.latest + 1) % static_cast<int>(history.ring.size());
@@ -83,6 +85,7 @@ void Hitboxes::forget(int target) {
 }
 
 Box Hitboxes::at(int target, float ticks_ago) const {
+  assert(target < std::ssize(histories_) && ticks_ago >= 0);
   const int whole = static_cast<int>(ticks_ago);
   const float part = ticks_ago - static_cast<float>(whole);
   const Box& later = histories_[target].ago(whole);

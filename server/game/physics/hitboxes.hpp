@@ -1,3 +1,4 @@
+// The history of hitboxes that lag compensation rewinds through.
 #pragma once
 
 #include <array>

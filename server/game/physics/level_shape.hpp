@@ -1,3 +1,4 @@
+// The level as rigid bodies meet it.
 #pragma once
 
 #include <memory>

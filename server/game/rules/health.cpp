@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cassert>
 
 #include "server/game/rules/rules.hpp"
 
@@ -33,6 +34,7 @@ bool can_hurt(const MatchState& match, const Player& attacker, const Player& vic
 }
 
 void hurt(MatchState& match, Player& victim, int damage, Player* attacker) {
+  assert(victim.is_alive() && damage >= 0);
   const int lost = std::min(damage, victim.health);
   if (lost == 0) return;
   if (is_enemy(attacker, victim)) {
@@ -49,6 +51,7 @@ void hurt(MatchState& match, Player& victim, int damage, Player* attacker) {
 }
 
 void kill(MatchState& match, Player& victim, Player* killer) {
+  assert(victim.is_alive());
   knock_down(victim.state);
   victim.count(Intervention::death);
   victim.health = 0;
@@ -72,6 +75,7 @@ void kill(MatchState& match, Player& victim, Player* killer) {
 }
 
 int heal(Player& player, int amount, int limit) {
+  assert(amount >= 0);
   const int gain = std::max(0, std::min(amount, limit - player.health));
   player.health += gain;
   // Wounds heal first, or one scratch from an enemy would make any self-harm worth treating.

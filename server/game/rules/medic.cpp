@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cassert>
 
 #include "server/game/rules/rules.hpp"
 
@@ -65,6 +66,7 @@ void credit_pack(MatchState& match, Player& thrower, const Player& receiver) {
 }
 
 void take_pack(MatchState& match, Player& receiver, Body& pack) {
+  assert(receiver.is_alive() && !pack.spent);
   Player* thrower = match.players.find(pack.thrower);
   const bool earns_credit = thrower != nullptr && thrower != &receiver &&
                             thrower->team() == receiver.team() && !receiver.is_medic() &&

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cassert>
 
 #include "server/game/rules/rules.hpp"
 #include "shared/util/text.hpp"
@@ -50,6 +51,7 @@ void emit_chat(MatchState& match, Event event, std::string_view text) {
 }  // namespace
 
 void admit(MatchState& match, Slot slot, const JoinInfo& join_info) {
+  assert(is_known(join_info.team.value_or(Team::red)) && is_known(join_info.player_class));
   const Team team = join_info.team.value_or(smaller_team(match));
   Player& player = match.players.add(slot);
   player.standing.team = team;
@@ -83,6 +85,7 @@ void dismiss(MatchState& match, Player& player) {
 }
 
 void change_side(MatchState& match, Player& player, Team team, PlayerClass player_class) {
+  assert(is_known(team) && is_known(player_class));
   if (team == player.team() && player_class == player.standing.player_class) return;
   const auto cause = team != player.team() ? Intervention::team_change : Intervention::class_change;
   const Tick free_until = player.free_change_until;

@@ -1,3 +1,4 @@
+// The game's rules, each a function over the match's state, by the file that holds it.
 #pragma once
 
 #include "server/game/match_state.hpp"

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cassert>
 #include <limits>
 
 #include "server/game/rules/rules.hpp"
@@ -6,6 +7,7 @@
 namespace tallyho::game {
 
 void award_score(MatchState& match, Player& player, int score) {
+  assert(score >= 0 && is_known(player.team()));
   if (score == 0) return;
   player.standing.score += score;
   match.team_scores[index_of(player.team())] += score;
@@ -15,6 +17,7 @@ void award_score(MatchState& match, Player& player, int score) {
 }
 
 void award_xp(MatchState& match, Player& player, int xp) {
+  assert(xp >= 0);
   if (xp == 0) return;
   int level = player.standing.first_aid_level;
   add_xp(match, player, xp);

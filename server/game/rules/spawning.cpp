@@ -74,6 +74,7 @@ void respawn_players(MatchState& match) {
 }
 
 void place_player(MatchState& match, Player& player, Vec3 position, Vec3 velocity, int health) {
+  assert(player.is_alive() && health >= 0);
   player.state.position = position;
   player.state.velocity = velocity;
   player.state.yaw = 0;

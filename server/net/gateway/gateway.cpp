@@ -1,6 +1,7 @@
 #include "server/net/gateway/gateway.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "protocol/transport/enet/enet_transport.hpp"

@@ -1,3 +1,4 @@
+// Answers server browsers.
 #pragma once
 
 #include <array>

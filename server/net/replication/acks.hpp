@@ -1,3 +1,4 @@
+// Tracks which snapshots a client has acknowledged, and so what it holds.
 #pragma once
 
 #include <bitset>

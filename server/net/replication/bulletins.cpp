@@ -1,6 +1,7 @@
 #include "server/net/replication/bulletins.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "server/game/event_table.hpp"

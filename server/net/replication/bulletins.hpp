@@ -1,3 +1,4 @@
+// Replicates events and the scoreboard, reliably.
 #pragma once
 
 #include "server/net/sessions/session.hpp"

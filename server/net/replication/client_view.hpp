@@ -1,3 +1,4 @@
+// Chooses the entity updates for one client's snapshots.
 #pragma once
 
 #include "protocol/codec/snapshot.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 namespace tallyho::net {
 namespace {
@@ -57,6 +58,7 @@ bool Interest::could_hide(const Viewer& viewer, const Replica& replica) {
 // The line of sight now; the line between where both are heading, which follows them round the
 // bend of a corridor; and the parallels to either side, for a corner that either may turn toward.
 bool Interest::is_hidden(const Viewer& viewer, const Replica& replica) const {
+  assert(could_hide(viewer, replica));
   const Vec3 head = protocol::position_of(replica.pose) + up * head_height;
   const Brush* wall = nullptr;  // what blocks one line often blocks the next
   const auto blocked = [&](Vec3 eye_shift, Vec3 head_shift) {

@@ -1,3 +1,4 @@
+// Interest management: how much each entity matters to a viewer.
 #pragma once
 
 #include "server/net/replication/replicas.hpp"

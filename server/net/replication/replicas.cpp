@@ -1,5 +1,7 @@
 #include "server/net/replication/replicas.hpp"
 
+#include <cassert>
+
 namespace tallyho::net {
 
 void Replicas::update(std::span<const Entity> entities) {
@@ -16,6 +18,7 @@ void Replicas::update(std::span<const Entity> entities) {
 }
 
 std::uint16_t Replicas::index_for(EntityId id) {
+  assert(id < entity_id_limit);
   if (indices_[id] == no_index) {
     indices_[id] = static_cast<std::uint16_t>(replicas_.size());
     replicas_.push_back({.id = id});

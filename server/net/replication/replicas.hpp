@@ -1,3 +1,4 @@
+// Entities packed for sending, with a version for each change.
 #pragma once
 
 #include <span>

@@ -1,3 +1,4 @@
+// What sessions need of the account store.
 #pragma once
 
 #include <optional>

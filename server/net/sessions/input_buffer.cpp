@@ -1,6 +1,7 @@
 #include "server/net/sessions/input_buffer.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "shared/util/prefetch.hpp"
@@ -44,6 +45,7 @@ void InputBuffer::begin_tick() {
 }
 
 std::optional<InputBuffer::DueInput> InputBuffer::take() {
+  assert(owed_ >= 0);
   const std::size_t index = next_ % capacity;
   const bool present = present_[index];
   if (owed_ <= (present ? 0 : max_owed_)) return std::nullopt;

@@ -1,3 +1,4 @@
+// The jitter buffer for a client's inputs.
 #pragma once
 
 #include <array>

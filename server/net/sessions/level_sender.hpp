@@ -1,3 +1,4 @@
+// Sends the level to clients that lack it.
 #pragma once
 
 #include "server/net/sessions/session.hpp"

@@ -1,3 +1,4 @@
+// All that the network keeps for one client. Only server/net sees it.
 #pragma once
 
 #include <memory>

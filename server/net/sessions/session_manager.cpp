@@ -1,6 +1,7 @@
 #include "server/net/sessions/session_manager.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include <fmt/core.h>
 
@@ -150,6 +151,7 @@ void SessionManager::on_join_failed(Address from, Reason reason) {
 }
 
 void SessionManager::on_closed(ConnectionId id, Reason reason, Seconds now) {
+  assert(session_of(id) != nullptr);
   const std::unique_ptr<Session> session = std::move(sessions_[session_of(id)->slot]);
   by_connection_[id] = nullptr;
   connection_events_.push_back(connection_event_of(ConnectionEvent::Kind::ended, *session, reason));

@@ -1,3 +1,4 @@
+// Admits clients, and turns what they ask for into the match's commands.
 #pragma once
 
 #include <deque>

@@ -1,3 +1,4 @@
+// Builds convex brushes from planes.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// A cache of the solids near a player.
 #pragma once
 
 #include <array>

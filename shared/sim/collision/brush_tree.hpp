@@ -1,3 +1,4 @@
+// A bounding volume hierarchy over a level's brushes.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// The narrow phase.
 #pragma once
 
 #include "shared/sim/collision/world.hpp"

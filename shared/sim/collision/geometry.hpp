@@ -1,3 +1,4 @@
+// The part of a level that movement depends on, and that clients are sent.
 #pragma once
 
 #include <vector>

@@ -1,5 +1,6 @@
 #include "shared/sim/collision/world.hpp"
 
+#include <cassert>
 #include <utility>
 
 #include "shared/sim/collision/brush_tree.hpp"
@@ -19,6 +20,7 @@ World::World(Geometry geometry)
 World::~World() = default;
 
 Trace World::sweep(const Box& hull, Vec3 from, Vec3 to) const {
+  assert(is_finite(from) && is_finite(to));
   Sweep sweep(hull, from, to);
   if (length_squared(to - from) < short_sweep * short_sweep) {
     tree_->any_about(sweep.bounds(), [&sweep](const Brush& brush) {

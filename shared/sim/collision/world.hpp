@@ -1,3 +1,4 @@
+// Collision queries against a level.
 #pragma once
 
 #include <memory>

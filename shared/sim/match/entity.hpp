@@ -1,3 +1,4 @@
+// Entities, as the server lists them and clients show them.
 #pragma once
 
 #include "shared/sim/match/match_info.hpp"

@@ -1,3 +1,4 @@
+// Events. The schema says which fields each type fills.
 #pragma once
 
 #include <string>

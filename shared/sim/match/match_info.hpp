@@ -1,3 +1,4 @@
+// What both sides know about a match and those in it.
 #pragma once
 
 #include <array>
@@ -7,7 +8,6 @@
 #include "shared/sim/math/box.hpp"
 #include "shared/sim/movement/player_state.hpp"
 
-// What both sides know about a match and those in it.
 namespace tallyho {
 
 /// A player's index on the server, and also the id of the player's entity.

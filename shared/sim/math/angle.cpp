@@ -1,5 +1,6 @@
 #include "shared/sim/math/angle.hpp"
 
+#include <cassert>
 #include <initializer_list>
 #include <numbers>
 
@@ -34,7 +35,10 @@ Angle arctangent(double y, double x) {
 
 }  // namespace
 
-Angle from_degrees(double degrees) { return nearest_step(std::fmod(degrees, 360) * 65536 / 360); }
+Angle from_degrees(double degrees) {
+  assert(std::isfinite(degrees));
+  return nearest_step(std::fmod(degrees, 360) * 65536 / 360);
+}
 
 float sine(Angle angle) {
   // Folding on the integer keeps the axes exact and the two halves of the turn symmetric.

@@ -1,3 +1,4 @@
+// Angles as 16-bit integers, and their trigonometry.
 #pragma once
 
 #include <cstdint>

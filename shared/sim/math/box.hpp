@@ -1,3 +1,4 @@
+// Axis-aligned boxes.
 #pragma once
 
 #include <algorithm>

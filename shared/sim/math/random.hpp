@@ -1,5 +1,7 @@
+// The seeded random generator.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 namespace tallyho {
@@ -20,6 +22,7 @@ class Random {
   /// From 0 to `count` - 1. `count` must be positive.
   template <typename Integer>
   constexpr Integer below(Integer count) {
+    assert(count > 0);
     return static_cast<Integer>(next() % static_cast<std::uint64_t>(count));
   }
 

@@ -1,3 +1,4 @@
+// Vectors.
 #pragma once
 
 #include <cmath>

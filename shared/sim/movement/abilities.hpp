@@ -1,3 +1,4 @@
+// The timers that all abilities share, and each ability's effect on its user. For `step`.
 #pragma once
 
 #include "shared/sim/movement/move_context.hpp"

@@ -1,6 +1,8 @@
+// Sets of abilities, and an ability's timers.
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <initializer_list>
 
@@ -31,7 +33,10 @@ class AbilitySet {
   }
 
   constexpr bool contains(Ability ability) const { return (bits_ >> index_of(ability) & 1U) != 0; }
-  constexpr void insert(Ability ability) { bits_ |= 1U << index_of(ability); }
+  constexpr void insert(Ability ability) {
+    assert(is_known(ability));
+    bits_ |= 1U << index_of(ability);
+  }
   constexpr bool empty() const { return bits_ == 0; }
 
   friend bool operator==(AbilitySet, AbilitySet) = default;

@@ -1,3 +1,5 @@
+#include <cassert>
+
 #include "shared/sim/movement/abilities.hpp"
 
 namespace tallyho {
@@ -9,6 +11,7 @@ void end_run(PlayerState& state, Ability ability, const SimSettings& settings) {
 }
 
 void start_run(PlayerState& state, Ability ability, const SimSettings& settings) {
+  assert(is_ready(state, ability, settings));
   const AbilitySettings& row = settings.row(ability);
   AbilityTimers& timers = state.timers(ability);
   if (row.uses != unlimited_uses) ++timers.uses_spent;

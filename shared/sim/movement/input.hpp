@@ -1,3 +1,4 @@
+// A player's input for one tick.
 #pragma once
 
 #include <array>

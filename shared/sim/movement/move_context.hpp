@@ -1,3 +1,4 @@
+// The parts of a movement step, and the context that they share.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// The predicted state of a player, and the table of its fields.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Every setting that prediction depends on.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Moves a player's hull through the world: sliding, stepping up and finding the ground.
 #pragma once
 
 #include "shared/sim/movement/move_context.hpp"

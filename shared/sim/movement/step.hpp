@@ -1,3 +1,4 @@
+// The movement step, which the server and its clients run to the same bits.
 #pragma once
 
 #include "shared/sim/collision/brush_cache.hpp"

@@ -1,3 +1,4 @@
+// A blocking HTTP client.
 #pragma once
 
 #include "shared/util/address.hpp"

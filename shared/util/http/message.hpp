@@ -1,3 +1,4 @@
+// HTTP requests and responses, for both the client and the server.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// The monotonic clock, and sleeping until a deadline or a stop signal.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Subcommands, flags and exit codes.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// The built-in level as a course for the trial.
 #pragma once
 
 #include "server/level/load.hpp"

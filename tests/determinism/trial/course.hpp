@@ -1,3 +1,4 @@
+// The level on which the determinism trial runs.
 #pragma once
 
 #include "server/level/level.hpp"

@@ -1,3 +1,4 @@
+// A long, seeded run of movement, whose hashes every build must agree on.
 #pragma once
 
 #include "shared/sim/movement/sim_settings.hpp"
