@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(tallyho VERSION 0.1.0 DESCRIPTION "Authoritative dedicated game server" LANGUAGES CXX)
 
 option(TALLYHO_TESTS "Build the tests and benchmarks" ON)
-option(TALLYHO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(TALLYHO_SANITIZE "" CACHE STRING "address (with undefined behaviour), thread, or empty")
 option(TALLYHO_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)

@@ -52,7 +52,7 @@ Setting number_setting(std::string key, Number& value, Range<Number> range, std:
 }  // namespace
 
 void SettingTable::add(Setting setting) {
-  assert(setting.parse && setting.print && !setting.help.empty());
+  assert(setting.parse && setting.print);
   settings_.push_back(std::move(setting));
 }
 

@@ -10,9 +10,6 @@ namespace {
 class Installed : public testing::Test {
  protected:
   void SetUp() override {
-#ifdef __SANITIZE_ADDRESS__
-    GTEST_SKIP() << "other programs cannot load a library that is built with sanitizers";
-#endif
     // Moved afterwards, as nothing may remember where it was put.
     shell("cmake --install " BUILD_FOLDER " --prefix $PWD/first && mv first prefix");
   }
