@@ -59,7 +59,8 @@ Log::Log(const LogSettings& settings)
   logger_->set_formatter(std::make_unique<LineFormatter>(settings.format));
 }
 
-Log::~Log() = default;
+// The writer drains and is joined first, so that its use of the logger is plainly over.
+Log::~Log() { writer_.reset(); }
 
 void Log::info(std::string_view message) const { logger_->log(spdlog::level::info, message); }
 void Log::warn(std::string_view message) const { logger_->log(spdlog::level::warn, message); }
