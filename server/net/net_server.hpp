@@ -46,8 +46,8 @@ class NetServer : private Gateway::Callbacks {
 
   /// By slot. `visit` may disconnect the session that it is given.
   void for_each_session(const auto& visit) const {
-    for (Slot slot = 0; slot < max_sessions(); ++slot) {
-      if (const auto info = session(slot)) visit(*info);
+    for (int slot = 0; slot < max_sessions(); ++slot) {
+      if (const auto info = session(static_cast<Slot>(slot))) visit(*info);
     }
   }
 

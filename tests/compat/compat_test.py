@@ -72,7 +72,8 @@ class Wire(Compat):
 
     def test_its_bots_play_beside_ours_through_map_changes(self):
         with Server(NEW, self.folder, "--map", f"farm,{SOURCE}/tests/scenarios/yard.map",
-                    "--set", "match.time_limit_ms=2000", "--set", "match.scoreboard_ms=0") as server:
+                    "--set", "match.time_limit_ms=2000",
+                    "--set", "match.scoreboard_ms=0") as server:
             server.add_bots(NEW, 4)
             result = OLD.play(server, "bots", "--count", "8", "--behaviour", "play",
                               "--seconds", "10", *BAD_LINK)

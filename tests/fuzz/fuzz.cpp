@@ -38,7 +38,8 @@ void fuzz_datagram(ByteView bytes) {
     require(bytes.size() > sizeof(protocol::ConnectReplyBytes));
   protocol::decode_connect_reply(bytes);
   // The answer to a query with no challenge is nine bytes long.
-  if (protocol::is_connectionless(bytes) && net::Queries::parse(bytes)) require(bytes.size() >= 9);
+  if (protocol::is_connectionless(bytes) && net::ServerQueries::parse(bytes))
+    require(bytes.size() >= 9);
 }
 
 void fuzz_client_message(ByteView bytes) {
