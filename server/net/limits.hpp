@@ -10,6 +10,8 @@ namespace tallyho::net::limits {
 /// Connections beyond the players', for handshakes and refusals.
 constexpr std::size_t spare_connections = 64;
 constexpr int connects_per_tick = 16;
+/// Everybody is told of each join, and downloads that share alike all finish together.
+constexpr int joins_per_tick = 16;
 constexpr Rate connects_per_address{4, 32};
 
 /// Players who have gone and may still resume.

@@ -181,6 +181,19 @@ TEST(Limits, OneAddressMayConnectOnlySoOften) {
   EXPECT_NEAR(static_cast<double>(rig.rejected(Rejection::over_rate)), 60 - 32 - 4, 1);
 }
 
+TEST(Limits, ACrowdThatHasTheLevelAtOnceEntersOverSeveralTicks) {
+  Rig rig;
+  rig.levels = std::make_shared<client::LevelCache>();
+  rig.accounts.xp.reset();
+  for (int i = 0; i < 40; ++i) rig.add();
+  rig.run(1);
+  rig.accounts.xp = 0;
+  for (const int players : {16, 32, 40}) {
+    rig.run_tick();
+    EXPECT_EQ(rig.match.players().size(), players);
+  }
+}
+
 TEST(Limits, JunkOfEverySizeIsCountedAndDisturbsNobody) {
   Rig rig;
   TestClient& player = rig.join();

@@ -21,7 +21,9 @@ class AdmitAll : public net::Accounts {
   bool needs_password() const override { return false; }
   void open(Slot /*slot*/, const std::string& /*account*/, const std::string& /*name*/) override {}
   void close(Slot /*slot*/) override {}
-  std::optional<int> first_aid_xp(Slot /*slot*/) const override { return 0; }
+  std::optional<int> first_aid_xp(Slot /*slot*/) const override { return xp; }
+
+  std::optional<int> xp = 0;  ///< empty while the store has not answered
 };
 
 struct RigOptions {

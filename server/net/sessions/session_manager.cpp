@@ -168,6 +168,7 @@ void SessionManager::on_closed(ConnectionId id, Reason reason, Seconds now) {
 
 void SessionManager::update(Seconds now) {
   while (!resumable_.empty() && resumable_.front().until < now) resumable_.pop_front();
+  joins_left_ = limits::joins_per_tick;
   for (const auto& session : sessions_) {
     if (!session) continue;
     // Only now, so that one who leaves in the same tick takes with them the state that they had.
@@ -191,7 +192,8 @@ void SessionManager::enter_match(Session& session) {
     return;
   }
   const std::optional<int> xp = accounts_.first_aid_xp(session.slot);
-  if (!xp) return;
+  if (!xp || joins_left_ == 0) return;
+  --joins_left_;
   session.join_info.first_aid_xp = *xp;
   session.joined = true;
   const auto resumable = std::ranges::find(resumable_, session.account, &ResumablePlayer::account);

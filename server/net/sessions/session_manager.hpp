@@ -69,6 +69,7 @@ class SessionManager {
   std::vector<Session*> by_connection_;
   std::deque<ResumablePlayer> resumable_;  ///< the longest gone first
   std::vector<ConnectionEvent> connection_events_;
+  int joins_left_ = 0;  ///< in this tick
 };
 
 }  // namespace tallyho::net
