@@ -13,7 +13,7 @@
 namespace tallyho::game {
 namespace {
 
-using Places = std::vector<nav::NavPoint>;
+using NavPoints = std::vector<nav::NavPoint>;
 
 constexpr std::size_t site_count = 128;
 constexpr int max_site_draws = 32768;
@@ -26,7 +26,7 @@ constexpr Box coop_box{{-48, -48, -8}, {48, 48, 72}};
 constexpr std::size_t added_spawns = 16;
 constexpr std::size_t added_nests = 8;
 
-float distance_to_nearest(Vec3 point, const Places& places) {
+float distance_to_nearest(Vec3 point, const NavPoints& places) {
   float nearest = std::numeric_limits<float>::max();
   for (const nav::NavPoint& place : places)
     nearest = std::min(nearest, distance(point, place.position));
@@ -34,7 +34,7 @@ float distance_to_nearest(Vec3 point, const Places& places) {
 }
 
 /// The choice that is furthest from all that is `taken`.
-nav::NavPoint loneliest(const Places& choices, const Places& taken) {
+nav::NavPoint furthest_from(const NavPoints& choices, const NavPoints& taken) {
   return std::ranges::max(choices, {}, [&](const nav::NavPoint& choice) {
     return distance_to_nearest(choice.position, taken);
   });
@@ -92,9 +92,9 @@ class Placer {
   }
 
   /// Those on the island that belong to `team`, or all of them when none does.
-  Places spawn_places(std::optional<Team> team = std::nullopt) const {
-    Places all;
-    Places own;
+  NavPoints spawn_places(std::optional<Team> team = std::nullopt) const {
+    NavPoints all;
+    NavPoints own;
     for (const level::Spawn& spawn : level_.spawns) {
       const auto place = footing(spawn.position);
       if (!place || mesh_.island_of(*place) != island_) continue;
@@ -104,16 +104,16 @@ class Placer {
     return own.empty() ? all : own;
   }
 
-  nav::NavPoint heart_of_island() {
+  nav::NavPoint busiest_point_of_island() {
     const Vec3 busiest = nav::busiest_point(world_.geometry());
-    Places drawn(max_site_draws / 8);
+    NavPoints drawn(max_site_draws / 8);
     for (nav::NavPoint& place : drawn) place = query_.random_place(island_, random_);
     return std::ranges::min(
         drawn, {}, [&](const nav::NavPoint& place) { return distance(place.position, busiest); });
   }
 
   /// Whether a player can stand there without being thrown or teleported.
-  bool is_calm(const nav::NavPoint& place) const {
+  bool is_clear_of_triggers(const nav::NavPoint& place) const {
     const Box room = coop_box.moved(place.position);
     const auto touches = [&](const auto& trigger) { return overlaps(trigger.volume, room); };
     return std::ranges::none_of(world_.geometry().pads, touches) &&
@@ -122,12 +122,13 @@ class Placer {
   }
 
   void draw_sites() {
-    Places centres = spawn_places();
-    if (centres.empty()) centres.push_back(heart_of_island());
+    NavPoints centres = spawn_places();
+    if (centres.empty()) centres.push_back(busiest_point_of_island());
     centres.resize(std::min(centres.size(), site_count));
     for (int draw = 0; draw < max_site_draws && sites_.size() < site_count; ++draw) {
       const nav::NavPoint place = query_.random_place(island_, random_);
-      if (distance_to_nearest(place.position, centres) <= play_radius && is_calm(place)) {
+      if (distance_to_nearest(place.position, centres) <= play_radius &&
+          is_clear_of_triggers(place)) {
         sites_.push_back(place);
       }
     }
@@ -136,7 +137,7 @@ class Placer {
 
   void add_spawns() {
     constexpr Vec3 step{0, 0, 32};
-    Places choices = sites_;
+    NavPoints choices = sites_;
     const auto settle = [&](const nav::NavPoint& site) {
       return world_.sweep(hull_, site.position + step / 2, site.position - step);
     };
@@ -145,9 +146,9 @@ class Placer {
       return trace.started_solid || !trace.hit();
     });
     if (choices.empty()) return;
-    Places chosen;
+    NavPoints chosen;
     while (chosen.size() < std::min(added_spawns, choices.size())) {
-      chosen.push_back(loneliest(choices, chosen));
+      chosen.push_back(furthest_from(choices, chosen));
       level_.spawns.push_back({{settle(chosen.back()).end}});
     }
     warn(0,
@@ -170,23 +171,23 @@ class Placer {
   }
 
   /// Where a team's coop might go; where it is, if the level has one.
-  Places coop_choices(Team team, const Places& choices) const {
+  NavPoints coop_choices(Team team, const NavPoints& choices) const {
     if (const Coop* coop = coop_of(team)) {
       const Vec3 centre = coop->bounds.centre();
       return {std::ranges::min(
           sites_, {}, [&](const nav::NavPoint& site) { return distance(site.position, centre); })};
     }
-    Places spread;
+    NavPoints spread;
     while (spread.size() < std::min(max_coop_choices, choices.size())) {
-      spread.push_back(loneliest(choices, spread));
+      spread.push_back(furthest_from(choices, spread));
     }
     return spread;
   }
 
   /// Returns how far apart the pair is, by foot.
-  float choose_furthest_coops(const Places& for_red, const Places& for_blue) {
+  float choose_furthest_coops(const NavPoints& for_red, const NavPoints& for_blue) {
     float furthest = -1;
-    const Places blues = coop_choices(Team::blue, for_blue);
+    const NavPoints blues = coop_choices(Team::blue, for_blue);
     for (const nav::NavPoint& red : coop_choices(Team::red, for_red)) {
       for (const nav::NavPoint& blue : blues) {
         const float apart = walk_length(red, blue);
@@ -216,13 +217,13 @@ class Placer {
 
   /// The third of the sites that is most nearly as far from one coop as from the other, split by
   /// the team that each favours.
-  std::array<Places, 2> fair_sites() {
+  std::array<NavPoints, 2> fair_sites() {
     std::vector<std::pair<float, nav::NavPoint>> ranked;
     ranked.reserve(sites_.size());
     for (const nav::NavPoint& site : sites_) ranked.emplace_back(red_advantage(site), site);
     std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return std::abs(entry.first); });
     ranked.resize((ranked.size() + 2) / 3);
-    std::array<Places, 2> sides;
+    std::array<NavPoints, 2> sides;
     for (const auto& [advantage, site] : ranked) sides[advantage > 0 ? 0 : 1].push_back(site);
     for (const int side : {0, 1}) {
       if (sides[side].empty()) sides[side] = sides[1 - side];
@@ -232,11 +233,11 @@ class Placer {
 
   /// Spread out, each on the side of the team that is behind so far.
   void add_nests() {
-    const std::array<Places, 2> sides = fair_sites();
-    Places taken = coops_;
+    const std::array<NavPoints, 2> sides = fair_sites();
+    NavPoints taken = coops_;
     float advantage = 0;
     while (level_.chickens.size() < added_nests) {
-      taken.push_back(loneliest(sides[advantage > 0 ? 1 : 0], taken));
+      taken.push_back(furthest_from(sides[advantage > 0 ? 1 : 0], taken));
       advantage += red_advantage(taken.back());
       level_.chickens.push_back(marker_at(taken.back()));
     }
@@ -245,9 +246,9 @@ class Placer {
   /// One away from the coops and chickens, so that a thief can be run down; and one for each fox
   /// that cannot get there.
   void add_dens() {
-    Places taken = coops_;
+    NavPoints taken = coops_;
     for (const level::Marker& nest : level_.chickens) taken.push_back({nest.position});
-    Places dens{loneliest(sites_, taken)};
+    NavPoints dens{furthest_from(sites_, taken)};
     for (const level::Marker& fox : level_.foxes) {
       const auto place = footing(fox.position);
       const auto is_reachable = [&](const nav::NavPoint& den) {
@@ -266,8 +267,8 @@ class Placer {
   nav::Path path_;
   Random random_{1};  ///< a level is laid out the same way every time
   nav::Island island_ = 0;
-  Places sites_;  ///< on the island, to choose from
-  Places coops_;  ///< by team
+  NavPoints sites_;  ///< on the island, to choose from
+  NavPoints coops_;  ///< by team
 };
 
 }  // namespace

@@ -59,9 +59,9 @@ GltfChunks chunks_of(std::string_view bytes, const Source& source) {
 }
 
 /// Reads JSON without keeping any, to find what is wrong with it while that is still cheap.
-class JsonVetter final : public json::json_sax_t {
+class JsonLimitChecker final : public json::json_sax_t {
  public:
-  JsonVetter(std::string_view text, const Source& source) : text_(text), source_(source) {}
+  JsonLimitChecker(std::string_view text, const Source& source) : text_(text), source_(source) {}
 
   bool null() override { return count(); }
   bool boolean(bool /*value*/) override { return count(); }
@@ -201,8 +201,8 @@ tinygltf::Model model_of(const json& root, const Source& source) {
 tinygltf::Model parse_gltf(std::string_view bytes, const Source& source) {
   const GltfChunks chunks = chunks_of(bytes, source);
   const std::string text = decode_text(chunks.text);
-  JsonVetter vetter(text, source);
-  json::sax_parse(text, &vetter);
+  JsonLimitChecker checker(text, source);
+  json::sax_parse(text, &checker);
   try {
     const json root = json::parse(text);
     require_supported(root, source);

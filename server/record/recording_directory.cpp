@@ -78,7 +78,7 @@ std::unique_ptr<LockedFile> RecordingDirectory::add(UtcMs utc) {
     throw std::system_error(std::make_error_code(std::errc::device_or_resource_busy), named);
   }
   fs::create_directories(folder_);
-  take_stock();
+  list_files();
   if (name_.empty()) return add_numbered(dated_stem(utc), 1);
 
   if (!std::exchange(name_used_, true) && is_vacant(named)) {
@@ -111,7 +111,7 @@ std::optional<std::int64_t> RecordingDirectory::number_in(const fs::path& file) 
   return fits ? number_of_suffix(stem.substr(start.size())) : std::nullopt;
 }
 
-void RecordingDirectory::take_stock() {
+void RecordingDirectory::list_files() {
   old_.clear();
   old_size_ = 0;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {

@@ -32,7 +32,7 @@ class RecordingDirectory {
   };
 
   std::optional<std::int64_t> number_in(const std::filesystem::path& file) const;
-  void take_stock();
+  void list_files();
   std::unique_ptr<LockedFile> add_numbered(const std::string& stem, std::int64_t number) const;
 
   std::uint64_t cap_;

@@ -87,7 +87,7 @@ void apply_stored(ByteView bytes, game::Match& match, bool is_first) {
 
 /// A word at a time, because this runs over every player on every tick. Each round is one-to-one,
 /// so a lone difference always comes through. Most pieces are arrays, whose size folds away.
-void stir(std::uint64_t& hash, const auto& piece) {
+void hash_into(std::uint64_t& hash, const auto& piece) {
   for (std::size_t at = 0; at < piece.size(); at += sizeof hash) {
     std::uint64_t word = 0;
     std::memcpy(&word, piece.data() + at, std::min(sizeof word, piece.size() - at));
@@ -151,7 +151,7 @@ std::string build_name() {
 
 std::uint32_t state_hash(const game::Match& match) {
   std::uint64_t hash = 0;
-  Encoder add([&hash](const auto& piece) { stir(hash, piece); });
+  Encoder add([&hash](const auto& piece) { hash_into(hash, piece); });
   add(match.tick(), match.phase(), match.phase_end(), match.team_score(Team::red),
       match.team_score(Team::blue));
   for (const game::Player& player : match.players()) add(player);

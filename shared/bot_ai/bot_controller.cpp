@@ -58,15 +58,15 @@ Input BotController::decide(const Perception& perception, nav::NavQuery& query) 
   ++now_;
   if (perception.self.life != Life::alive) return input;
 
-  const Stride stride = follower_.towards(goal(perception), perception, query);
-  input.buttons = stride.buttons;
-  if (stride.direction != Vec3{}) look_along(stride.direction, input);
-  const bool steers_by_view = stride.direction.z != 0;
+  const Steering steering = follower_.towards(goal(perception), perception, query);
+  input.buttons = steering.buttons;
+  if (steering.direction != Vec3{}) look_along(steering.direction, input);
+  const bool steers_by_view = steering.direction.z != 0;
   const Entity* target = perception.find(target_);
   if (!steers_by_view && !use_hands(perception, input) && target != nullptr) {
     attack(perception, *target, input);
   }
-  move_along(stride.direction, input);
+  move_along(steering.direction, input);
   return input;
 }
 

@@ -17,7 +17,7 @@ std::optional<nav::NavPoint> place_below(Vec3 position, const nav::NavQuery& que
   return query.locate(position, 64, 64);
 }
 
-Stride run_at(Vec3 point, const Perception& perception) {
+Steering run_at(Vec3 point, const Perception& perception) {
   const PlayerState& self = perception.self;
   const Vec3 wanted =
       normalized(horizontal(point - self.position)) * perception.settings.movement.speed;
@@ -28,20 +28,20 @@ Stride run_at(Vec3 point, const Perception& perception) {
 }
 
 /// For where the navmesh does not lead.
-Stride leap_at(Vec3 point, const Perception& perception) {
+Steering leap_at(Vec3 point, const Perception& perception) {
   const Vec3 way = point - perception.self.position;
   if (perception.self.timers(Ability::fly).running_ticks > 0) {
     // It rises above the goal's floor first, so as not to fly into the underside.
     return {normalized(way + up * std::min(length(horizontal(way)) / 2, leap_distance))};
   }
-  Stride stride = run_at(point, perception);
+  Steering steering = run_at(point, perception);
   if (perception.self.on_ground) {
     if (way.z > perception.settings.movement.step_height)
-      stride.buttons = perception.tap(Button::jump);
+      steering.buttons = perception.tap(Button::jump);
   } else if (way.z > 0 && perception.self.velocity.z <= 0) {
-    stride.buttons = perception.tap(Button::fly);
+    steering.buttons = perception.tap(Button::fly);
   }
-  return stride;
+  return steering;
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ nav::NavMesh bake_for_bots(const Geometry& geometry) {
   return nav::NavMesh(geometry, {.hazards = triggers});
 }
 
-Stride PathFollower::towards(Vec3 goal, const Perception& perception, nav::NavQuery& query) {
+Steering PathFollower::towards(Vec3 goal, const Perception& perception, nav::NavQuery& query) {
   if (distance(perception.self.position, goal) < arrival_distance) return {};
   ++now_;
   if (now_ >= plan_at_) plan(goal, perception, query);

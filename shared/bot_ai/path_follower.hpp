@@ -10,7 +10,7 @@ namespace tallyho::bot_ai {
 nav::NavMesh bake_for_bots(const Geometry& geometry);
 
 /// How a bot wants to move this tick.
-struct Stride {
+struct Steering {
   Vec3 direction;  ///< zero to stand; it is level, except in flight
   Buttons buttons = 0;
 };
@@ -21,7 +21,7 @@ class PathFollower {
  public:
   explicit PathFollower(std::uint64_t seed) : random_(seed) {}
 
-  Stride towards(Vec3 goal, const Perception& perception, nav::NavQuery& query);
+  Steering towards(Vec3 goal, const Perception& perception, nav::NavQuery& query);
 
  private:
   void plan(Vec3 goal, const Perception& perception, nav::NavQuery& query);

@@ -5,8 +5,8 @@ namespace tallyho::client {
 namespace {
 
 /// One level's navmesh.
-struct Chart {
-  explicit Chart(std::shared_ptr<const World> of)
+struct LevelNavigation {
+  explicit LevelNavigation(std::shared_ptr<const World> of)
       : world(std::move(of)), mesh(bot_ai::bake_for_bots(world->geometry())), query(mesh) {}
 
   std::shared_ptr<const World> world;
@@ -16,7 +16,7 @@ struct Chart {
 
 /// What the bots of one swarm share.
 struct SharedNavigation {
-  std::shared_ptr<Chart> latest_chart;
+  std::shared_ptr<LevelNavigation> latest;
   std::vector<Entity> entities;  ///< kept only for its memory
   int bots = 0;
 };
@@ -27,7 +27,7 @@ class Player : public Behaviour {
       : navigation_(std::move(navigation)), seeds_(seed), herder_(herder) {}
 
   Input next_input(const Client& client) override {
-    if (!chart_ || chart_->world != client.collision_world()) enter_level(client.collision_world());
+    if (!level_ || level_->world != client.collision_world()) enter_level(client.collision_world());
     const Track* own = client.world().tracks().find(client.slot());
     if (own == nullptr) return {};
     const bot_ai::Perception perception{.slot = client.slot(),
@@ -38,14 +38,14 @@ class Player : public Behaviour {
                                         .world = *client.collision_world(),
                                         .coops = client.level().coops,
                                         .entities = visible_entities(client.world())};
-    return controller_->decide(perception, chart_->query);
+    return controller_->decide(perception, level_->query);
   }
 
  private:
   void enter_level(const std::shared_ptr<const World>& world) {
-    std::shared_ptr<Chart>& latest = navigation_->latest_chart;
-    if (!latest || latest->world != world) latest = std::make_shared<Chart>(world);
-    chart_ = latest;
+    std::shared_ptr<LevelNavigation>& latest = navigation_->latest;
+    if (!latest || latest->world != world) latest = std::make_shared<LevelNavigation>(world);
+    level_ = latest;
     controller_.emplace(seeds_.next(), herder_);
   }
 
@@ -67,7 +67,7 @@ class Player : public Behaviour {
   std::shared_ptr<SharedNavigation> navigation_;
   Random seeds_;
   bool herder_;
-  std::shared_ptr<Chart> chart_;
+  std::shared_ptr<LevelNavigation> level_;
   std::optional<bot_ai::BotController> controller_;
 };
 

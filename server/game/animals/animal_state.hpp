@@ -10,7 +10,7 @@ namespace tallyho::game {
 enum class Support : std::uint8_t { ground, air, held, gone };
 
 /// Wandering is short straight walks with rests between.
-struct Stroll {
+struct WanderState {
   bool walking = false;
   std::uint8_t sidesteps = 0;  ///< taken since the last rest, to get out of a crowd
   Vec3 goal;
@@ -28,10 +28,10 @@ struct Animal {
   nav::NavPoint place;  ///< where it stands, or will land
   nav::NavPoint home;   ///< where it first appeared
   float fall_speed = 0;
-  Vec3 heading;            ///< of unit length; zero at rest
-  Vec3 swerve;             ///< away from its neighbours, as a share of its speed
-  float until_glance = 0;  ///< units to go before `swerve` is renewed
-  Stroll stroll;
+  Vec3 heading;               ///< of unit length; zero at rest
+  Vec3 swerve;                ///< away from its neighbours, as a share of its speed
+  float until_avoidance = 0;  ///< units to go before `swerve` is renewed
+  WanderState wandering;
 
   bool is_free() const { return support == Support::ground || support == Support::air; }
 };
@@ -41,7 +41,7 @@ struct Chicken : Animal {
   EntityId claimed_by = no_entity;
 };
 
-struct PassedOver {
+struct IgnoredPrey {
   EntityId chicken = no_entity;
   std::uint8_t generation = 0;
   Tick until = 0;
@@ -57,7 +57,7 @@ struct Fox : Animal {
   nav::NavPoint goal;  ///< the prey as of the last thought, or the den
   nav::Path path;
   bool awaits_search = false;
-  std::vector<PassedOver> passed_over;
+  std::vector<IgnoredPrey> ignored_prey;
 };
 
 struct AnimalState {

@@ -43,6 +43,6 @@ void search_paths(AnimalState& animals);
 EntityId choose_prey(AnimalState& animals, const Fox& fox);
 
 /// Keeps the fox from choosing its present prey again for a while.
-void pass_over_prey(AnimalState& animals, Fox& fox);
+void ignore_prey(AnimalState& animals, Fox& fox);
 
 }  // namespace tallyho::game

@@ -12,9 +12,9 @@ constexpr std::array<float, 2> nearby_radii{100, 400};
 bool may_hunt(const AnimalState& animals, const Fox& fox, const Chicken& chicken) {
   return chicken.is_free() && chicken.claimed_by == no_entity &&
          stage_of(animals, chicken) < last_chicken_stage &&
-         std::ranges::none_of(fox.passed_over, [&](const PassedOver& passed) {
-           return passed.chicken == chicken.id && passed.generation == chicken.generation &&
-                  animals.now < passed.until;
+         std::ranges::none_of(fox.ignored_prey, [&](const IgnoredPrey& ignored) {
+           return ignored.chicken == chicken.id && ignored.generation == chicken.generation &&
+                  animals.now < ignored.until;
          });
 }
 
@@ -44,7 +44,7 @@ void start_running(AnimalState& animals, Fox& fox, FoxState state) {
 
 /// The fox cannot get where it is going.
 void give_up(AnimalState& animals, Fox& fox) {
-  pass_over_prey(animals, fox);
+  ignore_prey(animals, fox);
   return_to_wander(animals, fox);
 }
 
@@ -158,9 +158,9 @@ EntityId choose_prey(AnimalState& animals, const Fox& fox) {
   return nearest;
 }
 
-void pass_over_prey(AnimalState& animals, Fox& fox) {
-  auto& list = fox.passed_over;
-  std::erase_if(list, [&](const PassedOver& passed) { return animals.now >= passed.until; });
+void ignore_prey(AnimalState& animals, Fox& fox) {
+  auto& list = fox.ignored_prey;
+  std::erase_if(list, [&](const IgnoredPrey& ignored) { return animals.now >= ignored.until; });
   if (list.size() == max_passed_over) list.erase(list.begin());
   list.push_back({fox.prey, animals.chicken(fox.prey).generation,
                   animals.after(animals.settings.fox.pass_over_ms)});

@@ -57,7 +57,7 @@ void for_each_neighbour(AnimalState& animals, const Animal& animal, Visit visit)
 /// An animal slows only to queue behind one that is going its way, and of two only one can be
 /// behind. Everyone else it passes, so no doorway can jam.
 void glance_round(AnimalState& animals, Animal& animal) {
-  animal.until_glance = glance_distance;
+  animal.until_avoidance = glance_distance;
   const Vec3 right = cross(animal.heading, up);
   float sideways = 0;
   float braking = 0;
@@ -87,8 +87,8 @@ void move_to(AnimalState& animals, Animal& animal, const nav::NavPoint& place) {
 /// True on arrival.
 bool step_towards(AnimalState& animals, Animal& animal, Vec3 goal, float speed) {
   const float stride = speed * animals.sim.tick_seconds();
-  animal.until_glance -= stride;
-  if (animal.until_glance < 0) glance_round(animals, animal);
+  animal.until_avoidance -= stride;
+  if (animal.until_avoidance < 0) glance_round(animals, animal);
   const Vec3 way = horizontal(goal - animal.position);
   const float remaining = length(way);
   const Vec3 step = at_most(normalized(way) + animal.swerve, 1) * std::min(stride, remaining);
@@ -103,24 +103,24 @@ void begin_stroll(AnimalState& animals, Animal& animal, Vec3 way, float speed) {
   const Vec3 goal = lerp(animal.position, furthest, share_walked);
   const float seconds = std::min(distance(animal.position, goal) / speed, 30.0F);
   face(animal, way);
-  animal.until_glance = 0;
-  animal.stroll.walking = true;
-  animal.stroll.goal = goal;
-  animal.stroll.until = animals.after(static_cast<int>(2000 * seconds));
+  animal.until_avoidance = 0;
+  animal.wandering.walking = true;
+  animal.wandering.goal = goal;
+  animal.wandering.until = animals.after(static_cast<int>(2000 * seconds));
 }
 
-void end_stroll(AnimalState& animals, Animal& animal, float speed) {
+void end_walk(AnimalState& animals, Animal& animal, float speed) {
   Vec3 pressure;
   for_each_neighbour(animals, animal, [&](const Animal&, Vec3 push) { pressure += push; });
-  if (pressure != Vec3{} && animal.stroll.sidesteps < max_sidesteps) {
-    ++animal.stroll.sidesteps;
+  if (pressure != Vec3{} && animal.wandering.sidesteps < max_sidesteps) {
+    ++animal.wandering.sidesteps;
     const Vec3 heading = normalized(normalized(pressure) + random_heading(animals.random) * 0.5F);
     begin_stroll(animals, animal, heading * shortest_stroll, speed);
   } else {
     animal.heading = {};
     // Sidesteps earn a longer rest, so that a crowd moves no more than a scattered flock does.
-    const int longest_ms = animals.settings.rest_ms * 2 * (1 + animal.stroll.sidesteps);
-    animal.stroll = {.until = animals.after(animals.random.below(longest_ms + 1))};
+    const int longest_ms = animals.settings.rest_ms * 2 * (1 + animal.wandering.sidesteps);
+    animal.wandering = {.until = animals.after(animals.random.below(longest_ms + 1))};
   }
 }
 
@@ -157,7 +157,7 @@ void stand_at(AnimalState& animals, Animal& animal, const nav::NavPoint& place) 
 void halt(Animal& animal) {
   animal.heading = {};
   // A walk that is already over, so that it makes room before it rests.
-  animal.stroll = {.walking = true};
+  animal.wandering = {.walking = true};
 }
 
 bool let_fall(AnimalState& animals, Animal& animal, Vec3 position) {
@@ -206,16 +206,16 @@ void fall(AnimalState& animals, Animal& animal) {
 }
 
 void wander(AnimalState& animals, Animal& animal, float speed) {
-  const Stroll& stroll = animal.stroll;
+  const WanderState& wandering = animal.wandering;
   if (speed == 0) return;
-  if (!stroll.walking) {
-    if (animals.now < stroll.until) return;
+  if (!wandering.walking) {
+    if (animals.now < wandering.until) return;
     const float reach = animals.random.between(shortest_stroll, longest_stroll);
     begin_stroll(animals, animal, random_heading(animals.random) * reach, speed);
-  } else if (animals.now > stroll.until) {
-    end_stroll(animals, animal, speed);
+  } else if (animals.now > wandering.until) {
+    end_walk(animals, animal, speed);
   } else {
-    if (step_towards(animals, animal, stroll.goal, speed)) end_stroll(animals, animal, speed);
+    if (step_towards(animals, animal, wandering.goal, speed)) end_walk(animals, animal, speed);
   }
 }
 

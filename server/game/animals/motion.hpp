@@ -23,7 +23,7 @@ bool nothing_between(const World& world, Vec3 soles, Vec3 other_soles);
 /// Puts the animal on the ground, free and about to rest.
 void stand_at(AnimalState& animals, Animal& animal, const nav::NavPoint& place);
 
-/// Ends a run or a stroll.
+/// Ends a run or a walk.
 void halt(Animal& animal);
 
 /// Lets the animal fall from `position`. False, changing nothing, when there is no navmesh below.
