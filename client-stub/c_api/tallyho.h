@@ -222,8 +222,8 @@ enum {
 /* Each names the fields that it fills.
  *
  * SPAWNED, TELEPORTED and ABILITY are about the local player alone, and the last two are predicted,
- * so they come at once. SPAWNED is also the first event on each level. After SPAWNED and TELEPORTED,
- * set your view's yaw to the event's to face the way that the level intends.
+ * so they come at once. SPAWNED is also the first event on each level. After SPAWNED and
+ * TELEPORTED, set your view's yaw to the event's to face the way that the level intends.
  *
  * DAMAGED, PACK_TAKEN, PACK_CREDITED and XP_GAINED come only to their actor and their target. */
 /* From the schema: EventType */
