@@ -152,7 +152,8 @@ struct InspectOptions {
   bool json = false;
 };
 
-[[noreturn]] void forbid_resume(const std::string& wanted, const record::RecordingSummary& whole) {
+[[noreturn]] void refuse_absent_player(const std::string& wanted,
+                                       const record::RecordingSummary& whole) {
   std::vector<std::string_view> names;
   for (const record::PlayerSession& player : whole.players) {
     if (equal_ignoring_case(player.profile.name, wanted) || player.profile.account == wanted) {
@@ -182,7 +183,7 @@ record::RecordingSummary summary_for(const InspectOptions& options, ByteView fil
           : record::window_at(options.at, options.around_seconds * 1000, whole.first, whole.last);
   record::RecordingSummary part = record::summarise(file, window, options.player);
   if (options.player.empty()) return part;
-  if (part.players.empty()) forbid_resume(options.player, whole);
+  if (part.players.empty()) refuse_absent_player(options.player, whole);
   if (part.players.size() > 1) refuse_namesakes(options.player, part);
   return part;
 }

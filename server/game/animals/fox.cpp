@@ -4,7 +4,7 @@
 namespace tallyho::game {
 namespace {
 
-constexpr std::size_t max_passed_over = 64;
+constexpr std::size_t max_ignored_prey = 64;
 
 /// In a large flock prey is nearly always within one of these, and the rest need not be looked at.
 constexpr std::array<float, 2> nearby_radii{100, 400};
@@ -161,7 +161,7 @@ EntityId choose_prey(AnimalState& animals, const Fox& fox) {
 void ignore_prey(AnimalState& animals, Fox& fox) {
   auto& list = fox.ignored_prey;
   std::erase_if(list, [&](const IgnoredPrey& ignored) { return animals.now >= ignored.until; });
-  if (list.size() == max_passed_over) list.erase(list.begin());
+  if (list.size() == max_ignored_prey) list.erase(list.begin());
   list.push_back({fox.prey, animals.chicken(fox.prey).generation,
                   animals.after(animals.settings.fox.pass_over_ms)});
 }

@@ -21,10 +21,10 @@ constexpr float max_sidle = 0.7F;
 /// Bounds the cost of a step in a crowd of any density.
 constexpr int max_neighbours = 24;
 /// How far an animal goes between looks at its neighbours.
-constexpr float glance_distance = 8;
+constexpr float avoidance_interval = 8;
 
-constexpr float shortest_stroll = 32;
-constexpr float longest_stroll = 160;
+constexpr float shortest_walk = 32;
+constexpr float longest_walk = 160;
 constexpr int max_sidesteps = 2;
 
 constexpr float carry_height = 20;
@@ -56,8 +56,8 @@ void for_each_neighbour(AnimalState& animals, const Animal& animal, Visit visit)
 
 /// An animal slows only to queue behind one that is going its way, and of two only one can be
 /// behind. Everyone else it passes, so no doorway can jam.
-void glance_round(AnimalState& animals, Animal& animal) {
-  animal.until_avoidance = glance_distance;
+void avoid_neighbours(AnimalState& animals, Animal& animal) {
+  animal.until_avoidance = avoidance_interval;
   const Vec3 right = cross(animal.heading, up);
   float sideways = 0;
   float braking = 0;
@@ -88,7 +88,7 @@ void move_to(AnimalState& animals, Animal& animal, const nav::NavPoint& place) {
 bool step_towards(AnimalState& animals, Animal& animal, Vec3 goal, float speed) {
   const float stride = speed * animals.sim.tick_seconds();
   animal.until_avoidance -= stride;
-  if (animal.until_avoidance < 0) glance_round(animals, animal);
+  if (animal.until_avoidance < 0) avoid_neighbours(animals, animal);
   const Vec3 way = horizontal(goal - animal.position);
   const float remaining = length(way);
   const Vec3 step = at_most(normalized(way) + animal.swerve, 1) * std::min(stride, remaining);
@@ -96,7 +96,7 @@ bool step_towards(AnimalState& animals, Animal& animal, Vec3 goal, float speed) 
   return remaining <= stride;
 }
 
-void begin_stroll(AnimalState& animals, Animal& animal, Vec3 way, float speed) {
+void begin_walk(AnimalState& animals, Animal& animal, Vec3 way, float speed) {
   // Stopping short keeps animals from gathering along the walls.
   constexpr float share_walked = 0.85F;
   const Vec3 furthest = animals.query.cast(animal.place, animal.position + way).position;
@@ -115,7 +115,7 @@ void end_walk(AnimalState& animals, Animal& animal, float speed) {
   if (pressure != Vec3{} && animal.wandering.sidesteps < max_sidesteps) {
     ++animal.wandering.sidesteps;
     const Vec3 heading = normalized(normalized(pressure) + random_heading(animals.random) * 0.5F);
-    begin_stroll(animals, animal, heading * shortest_stroll, speed);
+    begin_walk(animals, animal, heading * shortest_walk, speed);
   } else {
     animal.heading = {};
     // Sidesteps earn a longer rest, so that a crowd moves no more than a scattered flock does.
@@ -210,8 +210,8 @@ void wander(AnimalState& animals, Animal& animal, float speed) {
   if (speed == 0) return;
   if (!wandering.walking) {
     if (animals.now < wandering.until) return;
-    const float reach = animals.random.between(shortest_stroll, longest_stroll);
-    begin_stroll(animals, animal, random_heading(animals.random) * reach, speed);
+    const float reach = animals.random.between(shortest_walk, longest_walk);
+    begin_walk(animals, animal, random_heading(animals.random) * reach, speed);
   } else if (animals.now > wandering.until) {
     end_walk(animals, animal, speed);
   } else {

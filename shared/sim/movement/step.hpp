@@ -20,7 +20,7 @@ struct StepResult {
 StepResult step(const PlayerState& state, const Input& input, const SimSettings& settings,
                 const World& world);
 
-/// The same bits, sooner, for a caller that keeps a vicinity for each player.
+/// The same bits, sooner, for a caller that keeps a brush cache for each player.
 StepResult step(const PlayerState& state, const Input& input, const SimSettings& settings,
                 BrushCache& brush_cache);
 
