@@ -1,13 +1,35 @@
 // Joining and staying connected where the link, the clock or the machine makes that hard.
+#include <chrono>
+
 #include <enet/enet.h>
 #include <gtest/gtest.h>
 #include <net/if.h>
 #include <sched.h>
 #include <sys/ioctl.h>
+#include <sys/time.h>
 #include <unistd.h>
 
+#include "shared/sim/math/random.hpp"
 #include "shared/util/error.hpp"
 #include "tests/net/rig.hpp"
+
+namespace {
+
+/// Added to the wall clock's next reading, as if the process had been descheduled just before it.
+std::function<int()> wall_clock_pause_ms;  // NOLINT(*-avoid-non-const-global-variables)
+
+}  // namespace
+
+// ENet's only clock.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved
+extern "C" [[gnu::visibility("default")]] int gettimeofday(timeval* time, void* /*zone*/) noexcept {
+  static std::chrono::microseconds paused{};
+  if (wall_clock_pause_ms) paused += std::chrono::milliseconds(wall_clock_pause_ms());
+  const auto now = std::chrono::system_clock::now().time_since_epoch() + paused;
+  const auto micros = std::chrono::duration_cast<std::chrono::microseconds>(now).count();
+  *time = {micros / 1000000, micros % 1000000};
+  return 0;
+}
 
 namespace tallyho::test {
 namespace {
@@ -84,6 +106,26 @@ TEST(Clocks, AStepOfTheWallClockGoesUnnoticed) {
     EXPECT_TRUE(player.client->playing());
     EXPECT_NEAR(player.client->connection().round_trip_ms(), 400, 40);
   }
+}
+
+// With our clock standing still nothing is resent, so one ignored acknowledgement stalls a join.
+TEST(Clocks, APauseInsideENetLosesNoAcknowledgement) {
+  Rig rig;
+  Random random(1);
+  wall_clock_pause_ms = [&] { return random.chance(0.2F) ? 3 : 0; };
+  int established = 0;
+  for (int i = 0; i < 20; ++i) {
+    client::Connection connection({rig.address()}, std::nullopt, 0);
+    for (int round = 0; round < 20 && !connection.established(); ++round) {
+      rig.run_tick();
+      connection.receive(0);
+      while (connection.next_message()) continue;
+      connection.flush();
+    }
+    established += connection.established() ? 1 : 0;
+  }
+  wall_clock_pause_ms = nullptr;
+  EXPECT_EQ(established, 20);
 }
 
 TEST(Clocks, AStepOfAClientsOwnClockDoesNotEndItsConnection) {

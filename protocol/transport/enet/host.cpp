@@ -24,6 +24,9 @@ constexpr std::uint32_t short_resend_wait_ms = 200;
 /// For the rest of a server's. It waits longer only where the round trip is longer.
 constexpr std::uint32_t long_resend_wait_ms = 500;
 
+/// When ENet's clock is further ahead of ours, the wall clock has stepped during a call.
+constexpr std::uint32_t max_clock_lead_ms = 1000;
+
 std::recursive_mutex& clock_mutex() {
   static std::recursive_mutex mutex;
   return mutex;
@@ -45,9 +48,8 @@ ENetAddress to_enet(Address address) {
   return {ENET_HOST_TO_NET_32(address.ip.to_v4()), address.port};
 }
 
-ClockScope::ClockScope(Seconds now) : lock_(clock_mutex()) {
-  const auto now_ms = static_cast<std::uint32_t>(static_cast<std::int64_t>(now * 1000));
-  offset_ms_ = enet_time_get() - now_ms;
+ClockScope::ClockScope(std::uint32_t now_ms)
+    : lock_(clock_mutex()), offset_ms_(enet_time_get() - now_ms) {
   enet_time_set(now_ms);
 }
 
@@ -76,6 +78,14 @@ int Host::intercept(ENetHost* host, ENetEvent* /*event*/) {
   return self.filter_(address_of(host->receivedAddress), datagram) ? 0 : 1;
 }
 
+// ENet's clock runs on while it is set, so what was last sent may bear a time ahead of ours. ENet
+// ignores the acknowledgement of a time that is yet to come, and so its clock must not go back.
+ClockScope Host::set_clock() const {
+  const auto now_ms = static_cast<std::uint32_t>(static_cast<std::int64_t>(now_ * 1000));
+  const std::uint32_t lead_ms = host_->serviceTime - now_ms;
+  return ClockScope(lead_ms <= max_clock_lead_ms ? host_->serviceTime : now_ms);
+}
+
 void Host::receive(Seconds now, int max_datagrams) {
   now_ = now;
   limit_resend_waits();
@@ -96,7 +106,7 @@ std::optional<HostEvent> Host::next_event() {
 
 void Host::service() {
   ENetEvent event{};
-  const ClockScope clock(now_);
+  const ClockScope clock = set_clock();
   if (enet_host_service(host_.get(), &event, 0) > 0) event_ = owned(event);
   budget_ -= service_cost + static_cast<int>(host_->totalReceivedPackets);
   count_traffic();
@@ -122,7 +132,7 @@ void Host::limit_resend_waits() {
 }
 
 void Host::flush() {
-  const ClockScope clock(now_);
+  const ClockScope clock = set_clock();
   enet_host_flush(host_.get());
   count_traffic();
 }

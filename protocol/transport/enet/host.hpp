@@ -27,7 +27,7 @@ constexpr Reason reason_of_disconnect(std::uint32_t code) {
 /// for any other user of ENet.
 class ClockScope {
  public:
-  explicit ClockScope(Seconds now);
+  explicit ClockScope(std::uint32_t now_ms);
   ~ClockScope();
 
  private:
@@ -83,6 +83,8 @@ class Host {
 
   /// As of the last `receive`.
   Seconds now() const { return now_; }
+  /// To be held around each call into ENet that may send or receive.
+  ClockScope set_clock() const;
   Address address() const { return address_of(host_->address); }
   int descriptor() const { return host_->socket; }
   std::span<ENetPeer> peers() { return {host_->peers, host_->peerCount}; }

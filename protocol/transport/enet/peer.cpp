@@ -69,12 +69,12 @@ std::span<std::uint8_t> EnetPeer::queue(Channel channel, std::size_t bytes) {
 
 // Either of these two may flush the whole host.
 void EnetPeer::close(Reason reason) {
-  const ClockScope clock(host_.now());
+  const ClockScope clock = host_.set_clock();
   enet_peer_disconnect_later(&peer_, disconnect_code(reason));
 }
 
 void EnetPeer::close_now(Reason reason) {
-  const ClockScope clock(host_.now());
+  const ClockScope clock = host_.set_clock();
   enet_peer_disconnect_now(&peer_, disconnect_code(reason));
 }
 
