@@ -1,28 +1,11 @@
-# What `cmake --install` and the .deb hold.
-include(CMakePackageConfigHelpers)
-include(GNUInstallDirs)
+# What `cmake --install` and the .deb hold besides the library.
 
+# They are optional, so that a build of the library alone can be installed.
 set(programs tallyho-server tallyho-client)
-install(TARGETS ${programs})
+install(TARGETS ${programs} OPTIONAL)
 
-# The library, for CMake and for pkg-config. Both find it from where their own file lies.
-set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tallyho)
-install(TARGETS tallyho EXPORT tallyho INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(EXPORT tallyho NAMESPACE tallyho:: FILE tallyho-config.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(tallyho-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${PROJECT_BINARY_DIR}/tallyho-config-version.cmake DESTINATION ${package_folder})
-
-cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}
-           OUTPUT_VARIABLE includes_from_libraries)
-configure_file(cmake/tallyho.pc.in tallyho.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/tallyho.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-
-set(data_folder ${CMAKE_INSTALL_DATADIR}/tallyho)
-install(DIRECTORY deploy/config client-stub/examples DESTINATION ${data_folder})
-# Beside the example that uses it.
-install(FILES client-stub/bindings/csharp/Tallyho.cs DESTINATION ${data_folder}/examples/csharp)
+install(DIRECTORY deploy/config DESTINATION ${data_folder})
 install(FILES deploy/systemd/tallyho.service DESTINATION lib/systemd/system)
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 foreach(program IN LISTS programs)
@@ -36,7 +19,7 @@ foreach(program IN LISTS programs)
               -P ${PROJECT_SOURCE_DIR}/cmake/ManPage.cmake
       DEPENDS ${program} cmake/ManPage.cmake)
     list(APPEND pages ${page})
-    install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 OPTIONAL)
   endif()
 endforeach()
 

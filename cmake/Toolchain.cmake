@@ -10,6 +10,29 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
+
+# The folder of shared/util/platform/ to build.
+if(WIN32)
+  set(platform windows)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+  set(platform wasm)
+else()
+  set(platform posix)
+endif()
+
+if(MSVC)
+  # From Visual Studio 2022 on, /fp:precise fuses no multiply and add.
+  add_compile_options(/fp:precise /utf-8 /Zc:preprocessor)
+  string(REPLACE /EHsc "" CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}")
+  add_compile_definitions(_HAS_EXCEPTIONS=0)
+  return()
+endif()
+
+if(TALLYHO_CLIENT_ONLY)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions> -ffunction-sections -fdata-sections)
+endif()
+
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # These two keep their assertions.
 set(CMAKE_CXX_FLAGS_CHECKED "-O2 -D_GLIBCXX_ASSERTIONS")

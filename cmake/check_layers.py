@@ -32,7 +32,7 @@ LAYERS = {
     "shared/nav": "",
     "shared/bot_ai": "shared/input_script shared/nav",
     "protocol/codec": "",
-    "protocol/crypto": IO,
+    "protocol/crypto": "",
     "protocol/token": "protocol/crypto",
     "protocol/transport": "protocol/codec protocol/crypto",
     ENET: f"{WIRE} {ENET_TRANSPORT}",
@@ -48,7 +48,7 @@ LAYERS = {
     "server/scenario": f"{IO} shared/input_script {MATCH} server/runtime",
     "server/cli": f"{IO} {HTTP} shared/input_script protocol/crypto protocol/token {MATCH} "
     "server/ops server/record server/runtime server/scenario server/store",
-    "client-stub/library": f"{WIRE} {ENET_TRANSPORT}",
+    "client-stub/library": WIRE,
     "client-stub/c_api": f"{WIRE} client-stub/library",
     "client-stub/tools/netsim": IO,
     "client-stub/tools/bots": f"{IO} shared/bot_ai client-stub/library",

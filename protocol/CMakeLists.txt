@@ -1,5 +1,4 @@
 add_subdirectory(crypto)
-add_subdirectory(token)
 
 file(GLOB schemas CONFIGURE_DEPENDS schema/*.fbs)
 
@@ -22,7 +21,23 @@ add_library(tallyho_wire INTERFACE)
 target_include_directories(tallyho_wire SYSTEM INTERFACE ${generated_folder})
 add_dependencies(tallyho_wire tallyho_schemas)
 
+if(platform STREQUAL wasm)
+  set(transport none)
+else()
+  set(transport enet)
+  set(transport_library PkgConfig::enet)
+endif()
 tallyho_library(tallyho_protocol
-  FOLDERS codec transport transport/enet
+  FOLDERS codec transport transport/${transport}
   PUBLIC tallyho_sim tallyho_crypto
+  PRIVATE tallyho_wire ${transport_library} PkgConfig::zstd)
+
+if(TALLYHO_CLIENT_ONLY)
+  return()
+endif()
+
+add_subdirectory(token)
+tallyho_library(tallyho_server_protocol
+  FOLDERS codec/server transport/enet/server
+  PUBLIC tallyho_protocol
   PRIVATE tallyho_wire PkgConfig::enet PkgConfig::zstd)

@@ -1,5 +1,15 @@
-tallyho_library(tallyho_util FOLDERS util PUBLIC fmt::fmt PRIVATE utf8cpp)
+tallyho_library(tallyho_util FOLDERS util util/platform/${platform} PUBLIC tallyho_headers)
+if(WIN32)
+  target_link_libraries(tallyho_util PUBLIC ws2_32)
+endif()
 
+tallyho_library(tallyho_sim FOLDERS sim/collision sim/match sim/math sim/movement PUBLIC tallyho_util)
+
+if(TALLYHO_CLIENT_ONLY)
+  return()
+endif()
+
+# Both programs use the rest. libtallyho never does.
 tallyho_library(tallyho_io FOLDERS util/io PUBLIC tallyho_util PRIVATE CLI11::CLI11)
 target_compile_definitions(tallyho_io PRIVATE TALLYHO_VERSION="${PROJECT_VERSION}")
 
@@ -7,12 +17,6 @@ tallyho_library(tallyho_http FOLDERS util/http
   PUBLIC tallyho_io
   PRIVATE PkgConfig::httplib Threads::Threads)
 
-tallyho_library(tallyho_sim
-  FOLDERS sim/collision sim/match sim/math sim/movement
-  PUBLIC tallyho_util
-  PRIVATE PkgConfig::bullet)
-
-# Both programs use these. libtallyho never does.
 tallyho_library(tallyho_input_script FOLDERS input_script PUBLIC tallyho_sim)
 tallyho_library(tallyho_map_svg FOLDERS map_svg PUBLIC tallyho_sim)
 tallyho_library(tallyho_nav FOLDERS nav PUBLIC tallyho_sim

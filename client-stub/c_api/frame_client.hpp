@@ -15,14 +15,15 @@ class FrameClient {
     std::optional<Angle> facing;
   };
 
-  explicit FrameClient(client::ClientOptions options);
+  /// `client` has only just connected, at time 0.
+  explicit FrameClient(std::unique_ptr<client::Client> client) : client_(std::move(client)) {}
 
   /// `now` is finite, on a clock that may start anywhere. No `input` releases everything.
   void update(Seconds now, std::optional<Input> input);
 
-  client::Client& client() { return client_; }
-  const client::Client& client() const { return client_; }
-  bool playing() const { return local_.has_value() && client_.playing(); }
+  client::Client& client() { return *client_; }
+  const client::Client& client() const { return *client_; }
+  bool playing() const { return local_.has_value() && client_->playing(); }
 
   // As of the last update. The pose is there only while `playing`.
   SmoothPose::Point pose() const { return local_->pose.shown(); }
@@ -43,7 +44,7 @@ class FrameClient {
   SmoothPose::Point predicted_point() const;
   void announce(EventType type, int value, std::optional<Angle> facing);
 
-  client::Client client_;
+  std::unique_ptr<client::Client> client_;
   std::optional<Seconds> last_frame_;
   Seconds clock_ = 0;
   Input input_;

@@ -2,34 +2,22 @@
 
 #include <algorithm>
 
-#include "shared/util/error.hpp"
-
 namespace tallyho::c_api {
-namespace {
 
-constexpr float usual_units_per_metre = 32;
-
-float checked_scale(double units_per_metre) {
-  if (units_per_metre == 0) return usual_units_per_metre;
-  if (units_per_metre >= 0.001 && units_per_metre <= 1e6)
-    return static_cast<float>(units_per_metre);
-  throw InputError("units_per_metre must be 0, or from 0.001 to 1000000");
-}
-
-}  // namespace
-
-Space::Space(std::uint32_t kind, double units_per_metre)
-    : axes_(axes_of(kind)), units_per_metre_(checked_scale(units_per_metre)) {}
-
-Space::Axes Space::axes_of(std::uint32_t kind) {
+Result<Space> Space::of(std::uint32_t kind, double units_per_metre) {
+  constexpr double usual_units_per_metre = 32;
+  if (units_per_metre == 0) units_per_metre = usual_units_per_metre;
+  if (!(units_per_metre >= 0.001 && units_per_metre <= 1e6))
+    return input_failure("units_per_metre must be 0, or from 0.001 to 1000000");
+  const auto scale = static_cast<float>(units_per_metre);
   switch (kind) {
-    case TALLYHO_SPACE_NATIVE: return {};
+    case TALLYHO_SPACE_NATIVE: return Space({}, scale);
     case TALLYHO_SPACE_Y_UP_RIGHT_HANDED:
-      return {.y_up = true, .zero_yaw = quarter_turn, .pitch_sign = -1};
+      return Space({.y_up = true, .zero_yaw = quarter_turn, .pitch_sign = -1}, scale);
     // Unity's importers turn glTF left-handed by mirroring X.
     case TALLYHO_SPACE_Y_UP_LEFT_HANDED:
-      return {.y_up = true, .x_sign = -1, .zero_yaw = -quarter_turn, .yaw_sign = -1};
-    default: throw InputError("space is not one of TALLYHO_SPACE_*");
+      return Space({.y_up = true, .x_sign = -1, .zero_yaw = -quarter_turn, .yaw_sign = -1}, scale);
+    default: return input_failure("space is not one of TALLYHO_SPACE_*");
   }
 }
 

@@ -3,14 +3,15 @@
 
 #include "client-stub/c_api/tallyho.h"
 #include "shared/sim/math/angle.hpp"
+#include "shared/util/result.hpp"
 
 namespace tallyho::c_api {
 
 /// Converts between the server's axes, units and angles and those of the caller's engine.
 class Space {
  public:
-  /// Throws InputError unless `kind` is a TALLYHO_SPACE_* and the scale is 0 or sensible.
-  Space(std::uint32_t kind, double units_per_metre);
+  /// Fails unless `kind` is a TALLYHO_SPACE_* and the scale is 0 or sensible.
+  static Result<Space> of(std::uint32_t kind, double units_per_metre);
 
   tallyho_vec3 vector_out(Vec3 v) const;
   float yaw_out(Angle yaw) const;
@@ -29,7 +30,7 @@ class Space {
     int pitch_sign = 1;
   };
 
-  static Axes axes_of(std::uint32_t kind);
+  Space(Axes axes, float units_per_metre) : axes_(axes), units_per_metre_(units_per_metre) {}
 
   Axes axes_;
   float units_per_metre_;

@@ -6,7 +6,6 @@
 
 #include "protocol/crypto/key_file.hpp"
 #include "shared/sim/movement/move_context.hpp"
-#include "shared/util/error.hpp"
 #include "shared/util/text.hpp"
 
 namespace tallyho::c_api {
@@ -67,43 +66,48 @@ float seconds_left(const FrameClient& frames) {
 
 }  // namespace
 
-std::optional<Team> team_from_c(std::uint32_t team) {
-  if (team > count_of<Team>) throw InputError("team is not one of TALLYHO_TEAM_*");
-  return team == TALLYHO_TEAM_NONE ? std::nullopt : std::optional(static_cast<Team>(team - 1));
+Result<Side> side_from_c(std::uint32_t team, std::uint32_t player_class) {
+  if (team > count_of<Team>) return input_failure("team is not one of TALLYHO_TEAM_*");
+  if (player_class >= count_of<PlayerClass>)
+    return input_failure("player_class is not one of TALLYHO_CLASS_*");
+  return Side{team == TALLYHO_TEAM_NONE ? std::nullopt : std::optional(static_cast<Team>(team - 1)),
+              static_cast<PlayerClass>(player_class)};
 }
 
-PlayerClass class_from_c(std::uint32_t player_class) {
-  if (player_class < count_of<PlayerClass>) return static_cast<PlayerClass>(player_class);
-  throw InputError("player_class is not one of TALLYHO_CLASS_*");
-}
-
-client::ClientOptions from_c(const tallyho_options& options) {
+Result<client::ClientOptions> from_c(const tallyho_options& options) {
+  const auto side = side_from_c(options.team, options.player_class);
+  if (!side) return Failure(side.error());
   client::ClientOptions result;
   result.hello.name = text_or_empty(options.name);
-  result.hello.team = team_from_c(options.team);
-  result.hello.player_class = class_from_c(options.player_class);
+  result.hello.team = side->team;
+  result.hello.player_class = side->player_class;
   result.hello.password = text_or_empty(options.password);
   result.hello.token = text_or_empty(options.token);
 
-  client::ConnectionOptions& connection = result.connection;
-  if (options.address == nullptr) throw InputError("address is null");
-  connection.server = resolve_address(options.address);
+  if (options.address == nullptr) return input_failure("address is null");
+  const auto server = resolve_address(options.address);
+  if (!server) return Failure(server.error());
+  result.connection.server = *server;
   // An empty key is refused, where taking it for none would silently trust any server.
   if (options.server_key != nullptr) {
-    connection.server_key = crypto::parse_public_key(options.server_key);
+    const auto key = crypto::parse_public_key(options.server_key);
+    if (!key) return Failure(key.error());
+    result.connection.server_key = *key;
   }
   if (const std::string path = text_or_empty(options.identity_file); !path.empty()) {
-    connection.identity = crypto::load_or_create_key(path, crypto::KeyKind::identity);
+    const auto identity = crypto::load_or_create_key(path, crypto::KeyKind::identity);
+    if (!identity) return Failure(identity.error());
+    result.connection.identity = *identity;
   }
   return result;
 }
 
-Input from_c(const tallyho_input& input, const Space& space) {
+Result<Input> from_c(const tallyho_input& input, const Space& space) {
   for (const float number : {input.forward, input.right, input.yaw, input.pitch}) {
-    if (!std::isfinite(number)) throw InputError("the input has a number that is not finite");
+    if (!std::isfinite(number)) return input_failure("the input has a number that is not finite");
   }
-  return {axis_from_c(input.forward), axis_from_c(input.right), space.yaw_in(input.yaw),
-          space.pitch_in(input.pitch), static_cast<Buttons>(input.buttons)};
+  return Input{axis_from_c(input.forward), axis_from_c(input.right), space.yaw_in(input.yaw),
+               space.pitch_in(input.pitch), static_cast<Buttons>(input.buttons)};
 }
 
 tallyho_entity to_c(const Entity& entity, const Space& space) {

@@ -6,11 +6,15 @@
 
 namespace tallyho::c_api {
 
-// These throw InputError for a bad value. The first may look up a host, and make a key file.
-client::ClientOptions from_c(const tallyho_options& options);
-Input from_c(const tallyho_input& input, const Space& space);
-std::optional<Team> team_from_c(std::uint32_t team);
-PlayerClass class_from_c(std::uint32_t player_class);
+struct Side {
+  std::optional<Team> team;
+  PlayerClass player_class = PlayerClass::soldier;
+};
+
+// These fail on a bad value. The first may look up a host, and make a key file.
+Result<client::ClientOptions> from_c(const tallyho_options& options);
+Result<Input> from_c(const tallyho_input& input, const Space& space);
+Result<Side> side_from_c(std::uint32_t team, std::uint32_t player_class);
 
 tallyho_entity to_c(const Entity& entity, const Space& space);
 tallyho_event to_c(const FrameClient::ShownEvent& shown, const Space& space);

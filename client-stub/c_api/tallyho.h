@@ -17,7 +17,9 @@
 
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(TALLYHO_BUILDING)
+#define TALLYHO_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define TALLYHO_API __attribute__((visibility("default")))
 #else
 #define TALLYHO_API

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "shared/util/error.hpp"
 #include "shared/util/overloaded.hpp"
 #include "shared/util/text.hpp"
 
@@ -14,24 +13,28 @@ namespace {
 
 constexpr std::size_t max_events_per_receive = 4096;
 
-void apply_overrides(SimSettings& settings, const std::vector<std::string>& overrides) {
-  if (overrides.empty()) return;
+Result<> apply_overrides(SimSettings& settings, const std::vector<std::string>& overrides) {
+  if (overrides.empty()) return {};
   SettingTable table;
   describe(table, settings);
-  for (const std::string& assignment : overrides) table.assign(assignment);
+  for (const std::string& assignment : overrides) {
+    if (Result<> assigned = table.assign(assignment); !assigned) return assigned;
+  }
+  return {};
 }
 
 /// A hello must fit one datagram, as the server takes no fragments.
-protocol::Hello checked(protocol::Hello hello) {
-  hello.name = plain_line(hello.name, max_name_bytes);
-  if (hello.password.size() > protocol::max_password_bytes) {
-    throw InputError(
+Result<> check_options(const ClientOptions& options) {
+  if (options.hello.password.size() > protocol::max_password_bytes) {
+    return input_failure(
         fmt::format("the password is longer than {} bytes", protocol::max_password_bytes));
   }
-  if (hello.token.size() > protocol::max_token_bytes) {
-    throw InputError(fmt::format("the token is longer than {} bytes", protocol::max_token_bytes));
+  if (options.hello.token.size() > protocol::max_token_bytes) {
+    return input_failure(
+        fmt::format("the token is longer than {} bytes", protocol::max_token_bytes));
   }
-  return hello;
+  SimSettings unused;
+  return apply_overrides(unused, options.overrides);
 }
 
 bool is_spawn(const Comparison& comparison, Intervention cause) {
@@ -50,12 +53,21 @@ ClientStats& ClientStats::operator+=(const ClientStats& more) {
   return *this;
 }
 
-Client::Client(ClientOptions options, std::shared_ptr<LevelCache> levels, Seconds now)
-    : overrides_(std::move(options.overrides)),
-      levels_(std::move(levels)),
-      connection_(std::move(options.connection), checked(std::move(options.hello)), now) {
-  apply_overrides(settings_, overrides_);
+Result<std::unique_ptr<Client>> Client::connect(ClientOptions options,
+                                                std::shared_ptr<LevelCache> levels, Seconds now) {
+  if (const Result<> checked = check_options(options); !checked) return Failure(checked.error());
+  options.hello.name = plain_line(options.hello.name, max_name_bytes);
+  auto connection = Connection::open(std::move(options.connection), std::move(options.hello), now);
+  if (!connection) return Failure(connection.error());
+  return std::unique_ptr<Client>(
+      new Client(std::move(*connection), std::move(levels), std::move(options.overrides)));
 }
+
+Client::Client(Connection connection, std::shared_ptr<LevelCache> levels,
+               std::vector<std::string> overrides)
+    : overrides_(std::move(overrides)),
+      levels_(std::move(levels)),
+      connection_(std::move(connection)) {}
 
 void Client::receive(Seconds now) {
   events_.clear();
@@ -92,11 +104,13 @@ void Client::on_welcome(const protocol::Welcome& welcome) {
   if (welcome_) return give_up("the server sent a second welcome");
   SettingTable table;
   describe(table, settings_);
-  try {
-    for (const auto& [key, value] : welcome.settings) table.set(key, value);
-  } catch (const InputError& error) {
-    return give_up(
-        fmt::format("the server sent a setting that this client cannot use: {}", error.what()));
+  for (const auto& [key, value] : welcome.settings) {
+    // One that only a newer server knows has no part in our prediction.
+    if (table.find(key) == nullptr) continue;
+    if (const Result<> taken = table.set(key, value); !taken) {
+      return give_up("the server sent a setting that this client cannot use: " +
+                     taken.error().message);
+    }
   }
   apply_overrides(settings_, overrides_);
   welcome_ = {welcome.slot, welcome.server_name, {}, welcome.interpolation_ms};

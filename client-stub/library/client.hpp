@@ -48,8 +48,11 @@ struct ClientStats {
 ///     client.send();
 class Client {
  public:
-  /// Throws InputError for a bad option, and EnvironmentError when there is no socket to be had.
-  Client(ClientOptions options, std::shared_ptr<LevelCache> levels, Seconds now);
+  /// Starts to join. Fails on a bad option, and when there is no socket to be had.
+  static Result<std::unique_ptr<Client>> connect(ClientOptions options,
+                                                 std::shared_ptr<LevelCache> levels, Seconds now);
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
 
   void receive(Seconds now);
   bool wants_input() const { return playing() && world_->wants_input(); }
@@ -97,6 +100,9 @@ class Client {
   const std::optional<Comparison>& spawn() const { return spawn_; }
 
  private:
+  Client(Connection connection, std::shared_ptr<LevelCache> levels,
+         std::vector<std::string> overrides);
+
   void on_message(ByteView bytes);
   void on_welcome(const protocol::Welcome& welcome);
   void on_offer(const protocol::LevelOffer& offer);

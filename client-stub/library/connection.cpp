@@ -21,10 +21,19 @@ constexpr int join_timeouts = 4;
 
 }  // namespace
 
+Result<Connection> Connection::open(ConnectionOptions options, std::optional<protocol::Hello> hello,
+                                    Seconds now) {
+  Connection connection(std::move(options), std::move(hello), now);
+  auto path = connection.open_path();
+  if (!path) return Failure(path.error());
+  connection.path_ = std::move(*path);
+  return connection;
+}
+
 Connection::Connection(ConnectionOptions options, std::optional<protocol::Hello> hello, Seconds now)
     : options_(std::move(options)),
       hello_(std::move(hello)),
-      transport_(options_.connect(reachable(options_.server), 0)),
+      awaits_answer_(hello_.has_value()),
       last_receive_(now) {}
 
 void Connection::receive(Seconds now) {
@@ -32,7 +41,7 @@ void Connection::receive(Seconds now) {
   // A clock that has been set, or a pause of our own, is no sign that the server has gone.
   clock_ +=
       std::clamp(now - std::exchange(last_receive_, now), 0.0, longest_step * options_.timeout);
-  if (transport_->receive(clock_)) last_heard_ = clock_;
+  if (path_->transport->receive(clock_)) last_heard_ = clock_;
   keep_deadlines();
 }
 
@@ -42,32 +51,50 @@ void Connection::keep_deadlines() {
   } else if (is_joining() && clock_ > join_timeouts * options_.timeout) {
     close({Reason::timed_out, "the server answers, but the handshake does not finish"});
   } else if (is_joining() &&
-             clock_ - std::max(last_heard_, attempt_started_) > stalled_attempt_time) {
+             clock_ - std::max(last_heard_, path_->opened_at) > stalled_attempt_time) {
     start_over();
-  } else if (link_ && link_->peer().backlog_bytes() > max_backlog_bytes) {
+  } else if (path_->link && path_->link->peer().backlog_bytes() > max_backlog_bytes) {
     close({Reason::too_slow, "the server has stopped acknowledging messages"});
   }
 }
 
-/// With a new transport, so that nothing of the last attempt can be taken for part of this one.
+Result<std::unique_ptr<Connection::Path>> Connection::open_path() const {
+  auto transport = protocol::connect_to(reachable(options_.server), clock_);
+  if (!transport) return Failure(transport.error());
+  auto path = std::make_unique<Path>();
+  path->transport = std::move(*transport);
+  path->opened_at = clock_;
+  return path;
+}
+
+void Connection::drop(std::unique_ptr<Path>& path, Reason reason) {
+  if (!path) return;
+  if (path->link) path->transport->peer().close_now(reason);
+  earlier_traffic_ += std::exchange(path, nullptr)->transport->traffic();
+}
+
+/// On a new path, so that nothing of the last attempt can be taken for part of this one.
 void Connection::start_over() {
-  auto next = options_.connect(reachable(options_.server), clock_);
-  if (link_) transport_->peer().close_now(Reason::timed_out);
-  link_.reset();
-  earlier_traffic_ += std::exchange(transport_, std::move(next))->traffic();
-  attempt_started_ = clock_;
+  auto next = open_path();
+  if (!next) return close({Reason::timed_out, next.error().message});
+  drop(path_, Reason::timed_out);
+  path_ = std::move(*next);
+}
+
+void Connection::start_link(Path& path) const {
+  path.link.emplace(path.transport->peer(), crypto::Role::initiator, options_.identity,
+                    options_.server_key);
 }
 
 std::optional<Connection::Message> Connection::next_message() {
   using Kind = protocol::ClientTransport::Event::Kind;
   while (!ended_) {
-    const auto event = transport_->next_event();
+    const auto event = path_->transport->next_event();
     if (!event) break;
     if (event->kind == Kind::connected) {
-      link_.emplace(transport_->peer(), crypto::Role::initiator, options_.identity,
-                    options_.server_key);
+      start_link(*path_);
     } else if (event->kind == Kind::packet) {
-      if (const auto message = open(event->channel, event->packet)) return message;
+      if (const auto message = take_packet(event->channel, event->packet)) return message;
     } else if (event->reason == Reason::timed_out && is_joining()) {
       start_over();
       break;
@@ -78,24 +105,26 @@ std::optional<Connection::Message> Connection::next_message() {
   return std::nullopt;
 }
 
-std::optional<Connection::Message> Connection::open(protocol::Channel channel, ByteView packet) {
+std::optional<Connection::Message> Connection::take_packet(protocol::Channel channel,
+                                                           ByteView packet) {
   using Kind = protocol::ReceiveResult::Kind;
-  assert(link_);
-  const protocol::ReceiveResult received = link_->receive(channel, packet, plain_);
+  assert(path_->link);
+  protocol::Link& link = *path_->link;
+  const protocol::ReceiveResult received = link.receive(channel, packet, plain_);
   if (received.kind == Kind::message) {
-    hello_.reset();
+    awaits_answer_ = false;
     return Message{channel, received.message};
   }
   if (received.kind == Kind::established && hello_) send(*hello_);
   if (received.kind == Kind::broken) close({Reason::bad_message, "the handshake failed"});
   if (received.kind == Kind::wrong_key) {
-    close({Reason::wrong_server_key, "the server's key is " + crypto::to_hex(link_->remote_key())});
+    close({Reason::wrong_server_key, "the server's key is " + crypto::to_hex(link.remote_key())});
   }
   return std::nullopt;
 }
 
 void Connection::send(protocol::Channel channel, ByteView message) {
-  if (established()) link_->send(channel, message);
+  if (established()) path_->link->send(channel, message);
 }
 
 void Connection::send(const protocol::ClientMessage& message) {
@@ -103,22 +132,24 @@ void Connection::send(const protocol::ClientMessage& message) {
 }
 
 void Connection::flush() {
-  if (transport_) transport_->flush();
+  if (path_) path_->transport->flush();
 }
 
 void Connection::close(protocol::Goodbye why) {
-  if (ended_) return;
+  if (!path_) return;
   // What is queued goes first, as disconnecting would discard it.
-  transport_->flush();
-  if (link_) transport_->peer().close_now(why.reason);
-  link_.reset();
-  earlier_traffic_ += std::exchange(transport_, nullptr)->traffic();
+  path_->transport->flush();
+  drop(path_, why.reason);
   ended_ = std::move(why);
+}
+
+int Connection::round_trip_ms() const {
+  return path_ && path_->link ? path_->link->peer().round_trip().mean_ms : 0;
 }
 
 protocol::Traffic Connection::traffic() const {
   protocol::Traffic total = earlier_traffic_;
-  if (transport_) total += transport_->traffic();
+  if (path_) total += path_->transport->traffic();
   return total;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/codec/messages.hpp"
-#include "protocol/transport/enet/enet_transport.hpp"
+#include "protocol/transport/client_transports.hpp"
 #include "protocol/transport/link.hpp"
 
 namespace tallyho::client {
@@ -14,8 +14,6 @@ struct ConnectionOptions {
   std::optional<crypto::PublicKey> server_key;
   /// For how long the server may be silent.
   Seconds timeout = 10;
-  std::function<std::unique_ptr<protocol::ClientTransport>(Address, Seconds)> connect =
-      protocol::connect_enet;
 };
 
 /// Until the server has answered the hello, an attempt that stalls or is dropped is made again, so
@@ -27,9 +25,10 @@ class Connection {
     ByteView bytes;  ///< 8-aligned, and valid until the next one
   };
 
-  /// Sends `hello` once it is established. Throws EnvironmentError when there is no socket to be
-  /// had.
-  Connection(ConnectionOptions options, std::optional<protocol::Hello> hello, Seconds now);
+  /// Sends `hello` once it is established. Fails when there is no socket to be had.
+  static Result<Connection> open(ConnectionOptions options, std::optional<protocol::Hello> hello,
+                                 Seconds now);
+  Connection(Connection&&) = default;
   ~Connection() { close({protocol::Reason::left}); }
 
   /// Reads the socket. Then take each `next_message`.
@@ -44,29 +43,42 @@ class Connection {
   /// Tells the server, once. The first reason given is the one that is kept.
   void close(protocol::Goodbye why);
 
-  bool established() const { return link_ && link_->established(); }
+  bool established() const { return path_ && path_->established(); }
   const std::optional<protocol::Goodbye>& ended() const { return ended_; }
-  int round_trip_ms() const { return link_ ? link_->peer().round_trip().mean_ms : 0; }
+  int round_trip_ms() const;
   protocol::Traffic traffic() const;
 
  private:
-  bool is_joining() const { return hello_ || !established(); }
+  /// A socket, and the link over it.
+  struct Path {
+    std::unique_ptr<protocol::ClientTransport> transport;
+    std::optional<protocol::Link> link;
+    Seconds opened_at = 0;
+
+    bool established() const { return link && link->established(); }
+  };
+
+  Connection(ConnectionOptions options, std::optional<protocol::Hello> hello, Seconds now);
+
+  bool is_joining() const { return awaits_answer_ || !established(); }
   void keep_deadlines();
+  Result<std::unique_ptr<Path>> open_path() const;
+  void drop(std::unique_ptr<Path>& path, protocol::Reason reason);
   void start_over();
-  std::optional<Message> open(protocol::Channel channel, ByteView packet);
+  void start_link(Path& path) const;
+  std::optional<Message> take_packet(protocol::Channel channel, ByteView packet);
 
   ConnectionOptions options_;
-  std::optional<protocol::Hello> hello_;                  ///< until it has been answered
-  std::unique_ptr<protocol::ClientTransport> transport_;  ///< null once it has ended
-  std::optional<protocol::Link> link_;
+  std::optional<protocol::Hello> hello_;
+  bool awaits_answer_;          ///< to the hello
+  std::unique_ptr<Path> path_;  ///< null once it has ended
   std::optional<protocol::Goodbye> ended_;
-  protocol::Traffic earlier_traffic_;  ///< of transports that have gone
+  protocol::Traffic earlier_traffic_;  ///< of paths that have gone
 
   Seconds last_receive_;  ///< by the caller's clock
-  /// Follows the caller's clock from 0, but for its steps. The two below are by this one.
+  /// Follows the caller's clock from 0, but for its steps. All other times are by this one.
   Seconds clock_ = 0;
   Seconds last_heard_ = 0;
-  Seconds attempt_started_ = 0;
   Bytes plain_;
 };
 

@@ -1,33 +1,12 @@
 #include "protocol/codec/level_package.hpp"
 
-#include <fmt/core.h>
 #include <level_generated.h>
 #include <zstd.h>
 
 #include "protocol/codec/wire_types.hpp"
-#include "shared/util/error.hpp"
 
 namespace tallyho::protocol {
 namespace {
-
-constexpr std::size_t max_solids = 1 << 20;
-constexpr std::size_t max_triggers = 4096;  ///< of each kind
-constexpr std::size_t max_zones = 256;      ///< of one vault
-constexpr int compression_level = 3;
-
-class BrushWriter {
- public:
-  wire::Brush write(const Brush& brush) {
-    for (const Plane& plane : brush.planes)
-      planes_.emplace_back(to_wire(plane.normal), plane.distance);
-    return {to_wire(brush.bounds), static_cast<std::uint32_t>(brush.planes.size())};
-  }
-
-  const std::vector<wire::Plane>& planes() const { return planes_; }
-
- private:
-  std::vector<wire::Plane> planes_;
-};
 
 /// Hands each plane to one brush, so that a small package cannot unpack into a vast level.
 class BrushReader {
@@ -52,14 +31,6 @@ class BrushReader {
   std::uint32_t left_;
 };
 
-flatbuffers::Offset<wire::Vault> write(Builder& out, const Vault& vault) {
-  std::vector<wire::LandingZone> zones;
-  zones.reserve(vault.zones.size());
-  for (const LandingZone& zone : vault.zones) zones.emplace_back(to_wire(zone.bounds), zone.weight);
-  const wire::Box trigger = to_wire(vault.trigger);
-  return wire::CreateVault(out, &trigger, write_structs(out, zones));
-}
-
 Vault read(Checker& check, const wire::Vault& from) {
   Vault vault{check.box(check.present(from.trigger()))};
   check.each(from.zones(), max_zones, [&](const wire::LandingZone* zone) {
@@ -69,29 +40,6 @@ Vault read(Checker& check, const wire::Vault& from) {
 }
 
 }  // namespace
-
-Bytes encode_geometry(const Geometry& geometry) {
-  Builder out;
-  BrushWriter brushes;
-  std::vector<wire::Brush> solids;
-  solids.reserve(geometry.solids.size());
-  for (const Brush& solid : geometry.solids) solids.push_back(brushes.write(solid));
-  const auto pads = write_tables(out, geometry.pads, [&](const Pad& pad) {
-    const wire::Brush volume = brushes.write(pad.volume);
-    const wire::Vec3 velocity = to_wire(pad.velocity);
-    return wire::CreatePad(out, &volume, &velocity, pad.flight_ms);
-  });
-  const auto teleporters = write_tables(out, geometry.teleporters, [&](const Teleporter& gate) {
-    const wire::Brush volume = brushes.write(gate.volume);
-    const wire::Vec3 destination = to_wire(gate.destination);
-    return wire::CreateTeleporter(out, &volume, &destination, gate.yaw);
-  });
-  const auto vaults =
-      write_tables(out, geometry.vaults, [&](const Vault& vault) { return write(out, vault); });
-  const auto planes = write_structs(out, brushes.planes());
-  return finish(out, wire::CreateGeometry(out, planes, write_structs(out, solids), pads,
-                                          teleporters, vaults));
-}
 
 std::optional<Geometry> decode_geometry(ByteView bytes) {
   const auto* from = verified_root<wire::Geometry>(bytes);
@@ -115,29 +63,12 @@ std::optional<Geometry> decode_geometry(ByteView bytes) {
   return check.result(std::move(geometry));
 }
 
-Bytes pack_level(const Geometry& geometry) {
-  const Bytes plain = encode_geometry(geometry);
-  Bytes package(ZSTD_compressBound(plain.size()));
-  const std::size_t size =
-      ZSTD_compress(package.data(), package.size(), plain.data(), plain.size(), compression_level);
-  if (ZSTD_isError(size) != 0 || size > max_package_bytes || plain.size() > max_unpacked_bytes ||
-      !decode_geometry(plain)) {
-    throw InputError(fmt::format(
-        "the level is over what clients accept: {} MiB packed, {} MiB unpacked, {} solids, {} each "
-        "of pads, teleporters and vaults, and {} landings to a vault",
-        max_package_bytes >> 20, max_unpacked_bytes >> 20, max_solids, max_triggers, max_zones));
-  }
-  package.resize(size);
-  package.shrink_to_fit();
-  return package;
-}
-
 std::optional<Geometry> unpack_level(ByteView package) {
   // Zstandard's values for "unknown" and "error" are over the limit too.
   const auto size = ZSTD_getFrameContentSize(package.data(), package.size());
   if (size > max_unpacked_bytes) return std::nullopt;
-  Bytes plain(size);
-  if (ZSTD_decompress(plain.data(), size, package.data(), package.size()) != size) {
+  Bytes plain(static_cast<std::size_t>(size));
+  if (ZSTD_decompress(plain.data(), plain.size(), package.data(), package.size()) != size) {
     return std::nullopt;
   }
   return decode_geometry(plain);

@@ -1,1 +1,1 @@
-tallyho_library(tallyho_crypto PUBLIC tallyho_sim PRIVATE tallyho_io PkgConfig::sodium)
+tallyho_library(tallyho_crypto PUBLIC tallyho_sim PRIVATE PkgConfig::sodium)

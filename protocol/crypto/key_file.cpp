@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "protocol/crypto/primitives.hpp"
-#include "shared/util/error.hpp"
-#include "shared/util/io/file.hpp"
+#include "shared/util/platform/files.hpp"
+#include "shared/util/whole_file.hpp"
 
 namespace tallyho::crypto {
 namespace {
@@ -20,59 +20,65 @@ KeyFile key_of(KeyKind kind, const Secret& secret) {
 }
 
 /// Its errors never quote the text, which holds a secret.
-KeyFile parse_key_file(std::string_view text, const std::string& path) {
+Result<KeyFile> parse_key_file(std::string_view text, const std::string& path) {
   const auto words = split(text, " \t\n");
   if (words.size() < 2 || words[0] != "tallyho-key") {
-    throw InputError(path, 0, "is not a Tallyho key file");
+    return input_failure(located(path, 0, "is not a Tallyho key file"));
   }
-  if (parse_integer(words[1]) > 1) throw InputError(path, 1, "needs a newer release of Tallyho");
+  if (parse_integer(words[1]) > 1)
+    return input_failure(located(path, 1, "needs a newer release of Tallyho"));
   const auto damaged = [&](std::string_view cause) {
-    return InputError(path, 0, fmt::format("is damaged: {}; restore it from a backup", cause));
+    return input_failure(fmt::format("{}: is damaged: {}; restore it from a backup", path, cause));
   };
   if (words.size() != 8 || words[1] != "1" || words[2] != "kind" || words[4] != "public" ||
       words[6] != "secret") {
-    throw damaged("it should have the lines tallyho-key, kind, public and secret");
+    return damaged("it should have the lines tallyho-key, kind, public and secret");
   }
   const auto kind = from_name<KeyKind>(words[3]);
-  if (!kind) throw damaged("its kind is not server, identity or signing");
+  if (!kind) return damaged("its kind is not server, identity or signing");
   Secret secret;
   const auto bytes = from_hex(words[7]);
   if (!bytes || bytes->size() != secret.bytes.size()) {
-    throw damaged("its secret is not 64 hex digits");
+    return damaged("its secret is not 64 hex digits");
   }
   std::ranges::copy(*bytes, secret.bytes.begin());
   KeyFile key = key_of(*kind, secret);
   if (!equal_ignoring_case(to_hex(key.public_key), words[5])) {
-    throw damaged("its public key does not match its secret");
+    return damaged("its public key does not match its secret");
   }
   return key;
 }
 
 }  // namespace
 
-KeyFile read_key_file(const std::string& path, std::optional<KeyKind> kind) {
-  KeyFile key = parse_key_file(read_text_file(path, max_key_file_bytes), path);
-  if (kind && key.kind != *kind) {
-    throw InputError(path, 2,
-                     fmt::format("the key's kind is '{}', but '{}' is needed here",
-                                 name_of(key.kind), name_of(*kind)));
-  }
-  return key;
+Result<KeyFile> read_key_file(const std::string& path, std::optional<KeyKind> kind) {
+  Result<KeyFile> key =
+      try_read_file(path, max_key_file_bytes).and_then([&](const std::string& bytes) {
+        return parse_key_file(decode_text(bytes), path);
+      });
+  if (!key || !kind || key->kind == *kind) return key;
+  return input_failure(located(path, 2,
+                               fmt::format("the key's kind is '{}', but '{}' is needed here",
+                                           name_of(key->kind), name_of(*kind))));
 }
 
-std::optional<KeyFile> create_key_file(const std::string& path, KeyKind kind) {
+Result<std::optional<KeyFile>> create_key_file(const std::string& path, KeyKind kind) {
   const KeyFile key = key_of(kind, Secret::random());
-  const bool created = create_whole_file(path, [&](const std::string& draft) {
-    write_file(draft, fmt::format("tallyho-key 1\nkind {}\npublic {}\nsecret {}\n", name_of(kind),
-                                  to_hex(key.public_key), to_hex(key.secret.bytes)));
+  const Result<bool> created = create_whole_file(path, [&](const std::string& draft) {
+    return try_write_file(
+        draft, fmt::format("tallyho-key 1\nkind {}\npublic {}\nsecret {}\n", name_of(kind),
+                           to_hex(key.public_key), to_hex(key.secret.bytes)));
   });
-  return created ? std::optional(key) : std::nullopt;
+  if (!created) return Failure(created.error());
+  return *created ? std::optional(key) : std::nullopt;
 }
 
-KeyPair load_or_create_key(const std::string& path, KeyKind kind) {
+Result<KeyPair> load_or_create_key(const std::string& path, KeyKind kind) {
   // If another process makes the file first, its key is the one that both go on to read.
-  create_key_file(path, kind);
-  return KeyPair::from_secret(read_key_file(path, kind).secret);
+  if (const auto created = create_key_file(path, kind); !created) return Failure(created.error());
+  return read_key_file(path, kind).map([](const KeyFile& key) {
+    return KeyPair::from_secret(key.secret);
+  });
 }
 
 }  // namespace tallyho::crypto

@@ -24,14 +24,13 @@ struct KeyFile {
   PublicKey public_key{};  ///< Ed25519 for a signing key, X25519 for the others
 };
 
-/// Throws InputError when the file is unreadable, damaged, or not of the `kind` asked for.
-KeyFile read_key_file(const std::string& path, std::optional<KeyKind> kind = std::nullopt);
+/// Fails when the file is unreadable, damaged, or not of the `kind` asked for.
+Result<KeyFile> read_key_file(const std::string& path, std::optional<KeyKind> kind = std::nullopt);
 
-/// Makes a key, and any folders above it. The file appears whole or not at all, and only its owner
-/// can read it. Empty when `path` is taken; throws EnvironmentError when it cannot be written.
-std::optional<KeyFile> create_key_file(const std::string& path, KeyKind kind);
+/// Makes a key, through `create_whole_file`. Empty when `path` is taken.
+Result<std::optional<KeyFile>> create_key_file(const std::string& path, KeyKind kind);
 
 /// A server's key or a client's identity, made on first use. A damaged file is never replaced.
-KeyPair load_or_create_key(const std::string& path, KeyKind kind);
+Result<KeyPair> load_or_create_key(const std::string& path, KeyKind kind);
 
 }  // namespace tallyho::crypto

@@ -1,7 +1,6 @@
 #include "protocol/crypto/noise.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 #include <tuple>
 
 #include <sodium.h>
@@ -71,15 +70,15 @@ std::optional<Bytes> Handshake::read(ByteView message) {
   return payload;
 }
 
-Cipher Handshake::split() {
-  if (state() != State::complete || !key_) throw std::logic_error("the handshake has no cipher");
+std::optional<Cipher> Handshake::split() {
+  if (state() != State::complete || !key_) return std::nullopt;
   const auto [to_responder, to_initiator] = hkdf(chaining_key_, {});
   // With these gone, a later look at our memory cannot open what was sent.
   key_.reset();
   chaining_key_ = {};
   ephemeral_ = {};
-  if (role_ == Role::initiator) return {to_responder, to_initiator};
-  return {to_initiator, to_responder};
+  if (role_ == Role::initiator) return Cipher(to_responder, to_initiator);
+  return Cipher(to_initiator, to_responder);
 }
 
 std::span<const Handshake::Token> Handshake::next_tokens() const {

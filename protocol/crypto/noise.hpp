@@ -39,8 +39,8 @@ class Handshake {
   /// The same on both sides once complete, and unique to this link.
   const Digest& hash() const { return hash_; }
 
-  /// The link's cipher. Throws std::logic_error unless complete, and when called again.
-  Cipher split();
+  /// The link's cipher. Nothing unless complete, and nothing when called again.
+  std::optional<Cipher> split();
 
  private:
   enum class Token : std::uint8_t { e, s, ee, es, se };

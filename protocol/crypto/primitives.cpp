@@ -2,18 +2,19 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 
 #include <sodium.h>
 
-#include "shared/util/error.hpp"
 #include "shared/util/text.hpp"
 
 namespace tallyho::crypto {
 namespace {
 
-/// Safe to repeat. Every key is made through a caller of this, so nothing else needs it.
+/// Safe to repeat. Every key is made through a caller of this, so nothing else needs it. It
+/// fails only when a mutex does, and libsodium itself aborts on the likes of that.
 void start_sodium() {
-  if (sodium_init() < 0) throw EnvironmentError("libsodium cannot start");
+  if (sodium_init() < 0) std::abort();
 }
 
 /// Four zero bytes, then the number in little-endian order.
@@ -68,11 +69,11 @@ std::optional<Bytes> from_hex(std::string_view hex) {
   return bytes;
 }
 
-PublicKey parse_public_key(std::string_view hex) {
+Result<PublicKey> parse_public_key(std::string_view hex) {
   PublicKey key{};
   const auto bytes = from_hex(trim(hex));
   if (!bytes || bytes->size() != key.size()) {
-    throw InputError(quote(hex) + " is not a public key, which is 64 hex digits");
+    return input_failure(quote(hex) + " is not a public key, which is 64 hex digits");
   }
   std::ranges::copy(*bytes, key.begin());
   return key;

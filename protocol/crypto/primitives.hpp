@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "shared/util/bytes.hpp"
+#include "shared/util/result.hpp"
 
 namespace tallyho::crypto {
 
@@ -36,8 +37,8 @@ struct KeyPair {
 std::string to_hex(ByteView bytes);
 std::optional<Bytes> from_hex(std::string_view hex);
 
-/// Throws InputError unless `hex` is 64 hex digits.
-PublicKey parse_public_key(std::string_view hex);
+/// Takes 64 hex digits.
+Result<PublicKey> parse_public_key(std::string_view hex);
 
 /// From the system's generator, so fit for secrets.
 void fill_random(std::span<std::uint8_t> bytes);

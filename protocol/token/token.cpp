@@ -83,7 +83,7 @@ std::vector<TrustedKey> parse_trusted_keys(std::span<const std::string> entries)
   for (const std::string_view entry : entries) {
     const std::size_t colon = entry.rfind(':');
     const bool has_id = colon != std::string_view::npos;
-    const auto key = crypto::parse_public_key(has_id ? entry.substr(colon + 1) : entry);
+    const auto key = or_throw(crypto::parse_public_key(has_id ? entry.substr(colon + 1) : entry));
     const std::string id = has_id ? std::string(trim(entry.substr(0, colon))) : default_key_id(key);
     if (std::ranges::count(keys, id, &TrustedKey::id) > 0) {
       throw InputError("two token keys have the id " + quote(id));

@@ -14,10 +14,10 @@ struct KeygenOptions {
 };
 
 ExitCode run_keygen(const KeygenOptions& options) {
-  const auto key =
-      options.show
-          ? crypto::read_key_file(options.file, options.kind)
-          : crypto::create_key_file(options.file, options.kind.value_or(crypto::KeyKind::signing));
+  const auto key = options.show
+                       ? or_throw(crypto::read_key_file(options.file, options.kind))
+                       : or_throw(crypto::create_key_file(
+                             options.file, options.kind.value_or(crypto::KeyKind::signing)));
   if (!key) {
     throw InputError(options.file, 0, "already exists and was kept; --show prints its public key");
   }
@@ -33,7 +33,9 @@ void add_keygen_command(Subcommand root) {
   command.argument("FILE", options->file, "The key file, which is never overwritten");
   command.option(
       "--kind KIND",
-      [options](std::string_view text) { options->kind = parse_name<crypto::KeyKind>(text); },
+      [options](std::string_view text) {
+        options->kind = or_throw(parse_name<crypto::KeyKind>(text));
+      },
       "signing (for join tokens), server, or identity (for a client) [signing]");
   command.flag("--show", options->show, "Print the public key of a file that exists");
   command.on_run([options] { return run_keygen(*options); });

@@ -25,7 +25,7 @@ ExitCode run_token(const TokenOptions& options) {
   if (options.key_file.empty() || options.subject.empty() || !options.client_key) {
     throw InputError("a token needs --key, --subject and --client-key (see --help)");
   }
-  const auto key = crypto::read_key_file(options.key_file, crypto::KeyKind::signing);
+  const auto key = or_throw(crypto::read_key_file(options.key_file, crypto::KeyKind::signing));
   const token::Claims claims{.subject = options.subject,
                              .audience = options.audience,
                              .expires_at = store::unix_now() + options.seconds,
@@ -45,7 +45,9 @@ void add_token_command(Subcommand root) {
   command.option("--subject ID", options->subject, "The player's id in your backend (required)");
   command.option(
       "--client-key HEX",
-      [options](std::string_view hex) { options->client_key = crypto::parse_public_key(hex); },
+      [options](std::string_view hex) {
+        options->client_key = or_throw(crypto::parse_public_key(hex));
+      },
       "The public key of the player's identity (required)");
   command.option("--audience NAME", options->audience, "The auth.audience of the servers");
   command.option("--seconds N", options->seconds, token_lifetimes, "How long the token lasts");

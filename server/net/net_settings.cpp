@@ -3,21 +3,21 @@
 #include <algorithm>
 
 #include "shared/sim/match/match_info.hpp"
-#include "shared/util/error.hpp"
 #include "shared/util/ticks.hpp"
 
 namespace tallyho::net {
 namespace {
 
 Setting exempt_setting(std::vector<IpRange>& ranges) {
-  const auto parse = [&ranges](std::string_view text) {
+  const auto parse = [&ranges](std::string_view text) -> Result<> {
     ranges.clear();
     for (const std::string_view item : split(text, ",")) {
       const auto range = parse_ip_range(item);
       if (!range)
-        throw InputError(quote(item) + " is not an IPv4 address or a range such as 10.0.0.0/8");
+        return input_failure(quote(item) + " is not an IPv4 address or a range such as 10.0.0.0/8");
       ranges.push_back(*range);
     }
+    return {};
   };
   const auto print = [&ranges] {
     std::string text;

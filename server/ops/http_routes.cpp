@@ -4,6 +4,7 @@
 
 #include "server/ops/live_files.hpp"
 #include "server/ops/metrics.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::ops {
 namespace {
@@ -54,7 +55,7 @@ HttpRoutes::HttpRoutes(OpsChannels& channels, ServerInfo info, std::string admin
 
   get("/api/v1/admin/status", Access::admin, fresh(channels.report, info_, admin_status_json));
   for (const std::string_view name : names_of(AdminAction{})) {
-    const auto action = parse_name<AdminAction>(name);
+    const auto action = or_throw(parse_name<AdminAction>(name));
     routes_[fmt::format("/api/v1/admin/{}", name)] = {
         action == AdminAction::bans ? "GET" : "POST", Access::admin,
         [this, action](const auto& request) {

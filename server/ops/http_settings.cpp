@@ -11,13 +11,14 @@ constexpr int default_http_port = 27961;
 constexpr std::size_t max_admin_token_bytes = 256;
 
 Setting token_setting(std::string& token) {
-  const auto parse = [&token](std::string_view text) {
+  const auto parse = [&token](std::string_view text) -> Result<> {
     // Anything else would not survive the trip in a header.
     if (text.size() > max_admin_token_bytes ||
         !std::ranges::all_of(text, [](char c) { return c > ' ' && c <= '~'; })) {
-      throw InputError("expected up to 256 characters of printable ASCII, with no spaces");
+      return input_failure("expected up to 256 characters of printable ASCII, with no spaces");
     }
     token = text;
+    return {};
   };
   return {.key = "http.admin_token",
           .help =
@@ -42,7 +43,7 @@ std::optional<Address> address_of(const HttpSettings& settings) {
   try {
     // A bare number would be taken for an address.
     if (parse_integer(settings.listen)) throw InputError("expected ADDRESS:PORT or off");
-    return resolve_address(settings.listen, default_http_port);
+    return or_throw(resolve_address(settings.listen, default_http_port));
   } catch (const InputError& error) {
     throw InputError("http.listen", 0, error.what());
   }

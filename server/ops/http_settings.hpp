@@ -16,7 +16,7 @@ struct HttpSettings {
 
 void describe(SettingTable& table, HttpSettings& settings);
 
-/// Empty when HTTP is off. Throws as `resolve_address` does.
+/// Empty when HTTP is off. Throws InputError, or EnvironmentError for an unknown host.
 std::optional<Address> address_of(const HttpSettings& settings);
 
 }  // namespace tallyho::ops

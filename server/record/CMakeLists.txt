@@ -1,3 +1,3 @@
 tallyho_library(tallyho_record
   PUBLIC tallyho_game
-  PRIVATE tallyho_io tallyho_protocol PkgConfig::zstd Threads::Threads)
+  PRIVATE tallyho_io tallyho_server_protocol PkgConfig::zstd Threads::Threads)

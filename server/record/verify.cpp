@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "protocol/codec/level_package.hpp"
+#include "protocol/codec/server/level_packer.hpp"
 #include "protocol/crypto/primitives.hpp"
 #include "server/level/limits.hpp"
 #include "server/record/decoder.hpp"
@@ -30,7 +30,7 @@ game::MatchSettings match_settings_of(const Start& start) {
   for (const Setting& setting : table.all()) {
     const auto stored =
         std::ranges::find(start.settings, setting.key, &SettingValues::value_type::first);
-    if (stored != start.settings.end()) table.set(setting.key, stored->second);
+    if (stored != start.settings.end()) or_throw(table.set(setting.key, stored->second));
   }
   return settings;
 }

@@ -16,7 +16,7 @@ Setting file_setting_for(const Setting& secret) {
   const auto path = std::make_shared<std::string>();
   const auto parse = [path, parse_secret = secret.parse](std::string_view text) {
     *path = text;
-    if (!path->empty()) parse_secret(read_secret_file(*path));
+    return path->empty() ? Result<>() : read_secret_file(*path).and_then(parse_secret);
   };
   return {secret.key + "_file",
           "A file that holds " + secret.key + ".",

@@ -65,9 +65,9 @@ void ConfigSources::apply(const SettingTable& table) {
   if (!file_.empty()) apply_toml(table, "", read_toml_file(file_));
   apply_environment(table);
   for (const Shorthand& given : shorthands_)
-    blaming(given.flag, [&] { table.set(given.key, given.value); });
+    blaming(given.flag, [&] { or_throw(table.set(given.key, given.value)); });
   for (const std::string& assignment : assignments_)
-    blaming("--set", [&] { table.assign(assignment); });
+    blaming("--set", [&] { or_throw(table.assign(assignment)); });
 }
 
 Config ConfigSources::load() {
@@ -89,7 +89,7 @@ void ConfigSources::apply_environment(const SettingTable& table) {
     };
     const Setting& nearest = *std::ranges::min_element(table.all(), {}, slips);
     if (slips(nearest) == 0) {
-      blaming(name, [&] { table.set(nearest.key, variable.substr(equals + 1)); });
+      blaming(name, [&] { or_throw(table.set(nearest.key, variable.substr(equals + 1))); });
     } else if (slips(nearest) <= max_typo_letters) {
       throw InputError(name, 0,
                        "unknown setting; did you mean " + environment_name(nearest.key) + "?");

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "protocol/crypto/key_file.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::runtime {
 namespace {
@@ -62,7 +63,7 @@ Server::Server(const Config& config, const Log& log, Tick first_tick)
     : config_(config),
       log_(log),
       rotation_(config, log),
-      key_(crypto::load_or_create_key(config.key_file, crypto::KeyKind::server)),
+      key_(or_throw(crypto::load_or_create_key(config.key_file, crypto::KeyKind::server))),
       profiles_(config.database, log.logger()),
       accounts_(config.auth, profiles_),
       match_(config.match, rotation_.current().arena, seed_of(config), first_tick),

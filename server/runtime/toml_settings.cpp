@@ -52,7 +52,7 @@ void apply_toml(const SettingTable& settings, const std::string& key, const toml
     return;
   }
   try {
-    settings.set(key, setting_text(settings.at(key), node));
+    or_throw(settings.set(key, setting_text(*or_throw(settings.at(key)), node)));
   } catch (const InputError& error) {
     throw_at(node, error.what());
   }

@@ -33,7 +33,7 @@ struct Field {
   Enum choice() const {
     const std::string name = text();
     try {
-      return parse_name<Enum>(name);
+      return or_throw(parse_name<Enum>(name));
     } catch (const InputError& error) {
       fail(error.what());
     }

@@ -49,7 +49,7 @@ void warn_of_idle_settings(const SettingTable& given, Scenario& scenario) {
   for (const Setting& setting : given.all()) {
     const bool counts_animals = setting.key == "animals.foxes" || setting.key == "animals.chickens";
     const bool is_used = std::ranges::count(used.all(), setting.key, &Setting::key) > 0;
-    if ((counts_animals || !is_used) && setting.print() != defaults.at(setting.key).print()) {
+    if ((counts_animals || !is_used) && setting.print() != defaults.find(setting.key)->print()) {
       scenario.warnings.push_back(
           located(scenario.file, 0, setting.key + " has no effect in a scenario"));
     }

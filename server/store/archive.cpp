@@ -8,6 +8,7 @@
 #include "server/store/tables.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
+#include "shared/util/platform/files.hpp"
 
 namespace tallyho::store {
 namespace {
@@ -57,7 +58,7 @@ class Exporter {
 
 std::size_t back_up(Database& database, const std::string& path) {
   std::size_t count = 0;
-  const bool created = create_whole_file(path, [&](const std::string& draft) {
+  const bool created = or_throw(create_whole_file(path, [&](const std::string& draft) {
     const auto copy = connect_sqlite(draft, Access::existing);
     migrate(*copy);
     copy->run(copy->dialect().begin_write);
@@ -67,7 +68,8 @@ std::size_t back_up(Database& database, const std::string& path) {
     });
     for (const Ban& ban : bans) write_ban(*copy, ban);
     copy->run("COMMIT");
-  });
+    return Result<>();
+  }));
   if (!created) throw InputError(path, 0, "already exists, and a backup never overwrites");
   return count;
 }

@@ -23,7 +23,7 @@ std::string token_account(std::string_view subject) {
 std::string parse_account(std::string_view text) {
   text = trim(text);
   if (text.starts_with(key_prefix)) {
-    return key_account(crypto::parse_public_key(text.substr(key_prefix.size())));
+    return key_account(or_throw(crypto::parse_public_key(text.substr(key_prefix.size()))));
   }
   if (text.starts_with(token_prefix) && token::is_valid_subject(text.substr(token_prefix.size()))) {
     return std::string(text);

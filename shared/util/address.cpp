@@ -1,13 +1,30 @@
 #include "shared/util/address.hpp"
 
-#include <arpa/inet.h>
 #include <fmt/core.h>
-#include <netdb.h>
 
-#include "shared/util/error.hpp"
+#include "shared/util/platform/sockets.hpp"
 #include "shared/util/text.hpp"
 
 namespace tallyho {
+
+namespace {
+
+std::optional<sockaddr_in> look_up_host([[maybe_unused]] const std::string& host) {
+#ifdef __wasi__
+  return std::nullopt;
+#else
+  addrinfo wanted{};
+  wanted.ai_family = AF_INET;
+  addrinfo* found = nullptr;
+  if (!start_sockets() || getaddrinfo(host.c_str(), nullptr, &wanted, &found) != 0)
+    return std::nullopt;
+  const sockaddr_in name = *reinterpret_cast<const sockaddr_in*>(found->ai_addr);
+  freeaddrinfo(found);
+  return name;
+#endif
+}
+
+}  // namespace
 
 std::optional<IpAddress> parse_ip(std::string_view text) {
   if (text.find('\0') != std::string_view::npos) return std::nullopt;
@@ -28,28 +45,25 @@ std::optional<IpRange> parse_ip_range(std::string_view text) {
   return IpRange::around(*ip, v4_prefix + static_cast<int>(*prefix));
 }
 
-IpAddress resolve_ip(const std::string& host) {
+Result<IpAddress> resolve_ip(const std::string& host) {
   if (host.empty() || host.find(':') != std::string::npos) {
-    throw InputError(quote(host) + " is not a host name or an IPv4 address");
+    return input_failure(quote(host) + " is not a host name or an IPv4 address");
   }
-  const addrinfo wanted{.ai_family = AF_INET};
-  addrinfo* found = nullptr;
-  if (getaddrinfo(host.c_str(), nullptr, &wanted, &found) != 0) {
-    throw EnvironmentError("found no IPv4 address for " + quote(host));
-  }
-  const IpAddress ip = from_sockaddr(*reinterpret_cast<const sockaddr_in*>(found->ai_addr)).ip;
-  freeaddrinfo(found);
-  return ip;
+  if (const auto ip = parse_ip(host)) return *ip;
+  if (const auto name = look_up_host(host)) return from_sockaddr(*name).ip;
+  return environment_failure("found no IPv4 address for " + quote(host));
 }
 
-Address resolve_address(std::string_view text, int usual_port) {
+Result<Address> resolve_address(std::string_view text, int usual_port) {
   const std::size_t colon = text.rfind(':');
   const auto port =
       colon == std::string_view::npos ? usual_port : parse_integer(text.substr(colon + 1));
   if (!port || *port < 0 || *port > 65535) {
-    throw InputError(quote(text) + " is not HOST:PORT with a port up to 65535");
+    return input_failure(quote(text) + " is not HOST:PORT with a port up to 65535");
   }
-  return {resolve_ip(std::string(text.substr(0, colon))), static_cast<std::uint16_t>(*port)};
+  return resolve_ip(std::string(text.substr(0, colon))).map([&](IpAddress ip) {
+    return Address{ip, static_cast<std::uint16_t>(*port)};
+  });
 }
 
 std::string to_string(IpAddress ip) {
@@ -69,7 +83,11 @@ std::string to_string(IpRange range) {
 }
 
 sockaddr_in to_sockaddr(Address address) {
-  return {AF_INET, htons(address.port), {htonl(address.ip.to_v4())}};
+  sockaddr_in name{};
+  name.sin_family = AF_INET;
+  name.sin_port = htons(address.port);
+  name.sin_addr.s_addr = htonl(address.ip.to_v4());
+  return name;
 }
 
 Address from_sockaddr(const sockaddr_in& name) {

@@ -10,6 +10,8 @@
 #include <string>
 #include <string_view>
 
+#include "shared/util/result.hpp"
+
 struct sockaddr_in;
 
 namespace tallyho {
@@ -83,11 +85,10 @@ std::optional<IpAddress> parse_ip(std::string_view text);
 /// Takes "203.0.113.0/24", or one address. IPv4 alone, as no transport listens on IPv6.
 std::optional<IpRange> parse_ip_range(std::string_view text);
 
-/// Looks up the IPv4 address of a name or a dotted address, which may block. Throws InputError on a
-/// bad form, and EnvironmentError when there is none.
-IpAddress resolve_ip(const std::string& host);
+/// Looks up the IPv4 address of a name or a dotted address, which may block for a name.
+Result<IpAddress> resolve_ip(const std::string& host);
 /// The same for "host:port", or "host" for `usual_port`.
-Address resolve_address(std::string_view text, int usual_port = default_port);
+Result<Address> resolve_address(std::string_view text, int usual_port = default_port);
 
 std::string to_string(IpAddress ip);
 /// "127.0.0.1:27960" or "[::1]:27960".

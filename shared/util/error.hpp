@@ -1,18 +1,14 @@
-// The two kinds of error that programs report, by whose fault they are.
+// The two kinds of error that programs report, as exceptions. libtallyho has none of this.
 #pragma once
 
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <type_traits>
+
+#include "shared/util/result.hpp"
 
 namespace tallyho {
-
-/// "farm.map:12: cause", or "farm.map: cause" when `line` is 0.
-inline std::string located(std::string_view file, int line, std::string_view cause) {
-  std::string text(file);
-  if (line > 0) text += ":" + std::to_string(line);
-  return text.append(": ").append(cause);
-}
 
 /// Something that the user wrote is wrong. Programs exit with 2.
 class InputError : public std::runtime_error {
@@ -27,5 +23,13 @@ class EnvironmentError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+template <typename Value>
+Value or_throw(Result<Value> result) {
+  if (!result && result.error().kind == Error::Kind::input)
+    throw InputError(result.error().message);
+  if (!result) throw EnvironmentError(result.error().message);
+  if constexpr (!std::is_void_v<Value>) return std::move(*result);
+}
 
 }  // namespace tallyho

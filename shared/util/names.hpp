@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "shared/util/result.hpp"
 #include "shared/util/text.hpp"
 
 namespace tallyho {
@@ -41,11 +42,11 @@ std::optional<Enum> from_name(std::string_view name) {
   return std::nullopt;
 }
 
-/// Throws an InputError that lists the choices when `name` is none of them.
+/// The error lists the choices.
 template <typename Enum>
-Enum parse_name(std::string_view name) {
+Result<Enum> parse_name(std::string_view name) {
   if (const auto value = from_name<Enum>(trim(name))) return *value;
-  throw_not_one_of(name, names_of(Enum{}));
+  return input_failure(not_one_of(name, names_of(Enum{})));
 }
 
 }  // namespace tallyho

@@ -8,7 +8,8 @@
 namespace tallyho {
 
 template <typename Item>
-void prefetch(std::span<const Item> items) {
+void prefetch([[maybe_unused]] std::span<const Item> items) {
+#ifdef __GNUC__
   constexpr std::size_t cache_line_bytes = 64;
   const std::span<const std::byte> bytes = std::as_bytes(items);
   for (std::size_t at = 0; at < bytes.size(); at += cache_line_bytes)
@@ -16,6 +17,7 @@ void prefetch(std::span<const Item> items) {
   if (!bytes.empty()) __builtin_prefetch(&bytes.back());
   // GCC drops the calls to a function that does nothing but prefetch.
   asm volatile("");
+#endif
 }
 
 template <typename Object>

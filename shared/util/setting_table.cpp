@@ -6,37 +6,36 @@
 
 #include <fmt/core.h>
 
-#include "shared/util/error.hpp"
-
 namespace tallyho {
 namespace {
 
 constexpr std::size_t max_setting_bytes = 8192;
 
-bool parse_boolean(std::string_view text) {
+Result<bool> parse_boolean(std::string_view text) {
   const std::string word = to_lower(trim(text));
   if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
   if (word == "false" || word == "no" || word == "off" || word == "0") return false;
-  throw InputError(quote(text) + " is neither true nor false");
+  return input_failure(quote(text) + " is neither true nor false");
 }
 
 template <typename Number>
-Number parse_in_range(std::string_view text, Range<Number> range) {
+Result<Number> parse_in_range(std::string_view text, Range<Number> range) {
   const auto value = parse_number(trim(text));
   if (!value) {
     const bool comma = text.find(',') != std::string_view::npos;
-    throw InputError(quote(text) + " is not a number" +
-                     (comma ? "; write decimals with a point, and thousands with nothing" : ""));
+    return input_failure(
+        quote(text) + " is not a number" +
+        (comma ? "; write decimals with a point, and thousands with nothing" : ""));
   }
   if (std::is_integral_v<Number> && *value != std::floor(*value)) {
-    throw InputError(quote(text) + " is not a whole number");
+    return input_failure(quote(text) + " is not a whole number");
   }
   // Compared after rounding, or a float's own limit, such as 0.1, could fall outside its range.
   if (std::abs(*value) < 2147483648.0) {
     const auto rounded = static_cast<Number>(*value);
     if (rounded >= range.min && rounded <= range.max) return rounded;
   }
-  throw InputError(fmt::format("{} is outside {} to {}", quote(text), range.min, range.max));
+  return input_failure(fmt::format("{} is outside {} to {}", quote(text), range.min, range.max));
 }
 
 template <typename Number>
@@ -45,7 +44,9 @@ Setting number_setting(std::string key, Number& value, Range<Number> range, std:
           std::move(help),
           fmt::format("{} to {}", range.min, range.max),
           SettingType::number,
-          [&value, range](std::string_view text) { value = parse_in_range(text, range); },
+          [&value, range](std::string_view text) {
+            return assign_to(value, parse_in_range(text, range));
+          },
           [&value] { return fmt::format("{}", value); }};
 }
 
@@ -58,7 +59,7 @@ void SettingTable::add(Setting setting) {
 
 void SettingTable::add(std::string key, bool& value, std::string help) {
   add({std::move(key), std::move(help), "", SettingType::boolean,
-       [&value](std::string_view text) { value = parse_boolean(text); },
+       [&value](std::string_view text) { return assign_to(value, parse_boolean(text)); },
        [&value] { return value ? "true" : "false"; }});
 }
 
@@ -72,13 +73,15 @@ void SettingTable::add(std::string key, float& value, Range<float> range, std::s
 
 void SettingTable::add(std::string key, std::string& value, std::string help) {
   add({std::move(key), std::move(help), "", SettingType::text,
-       [&value](std::string_view text) { value = text; }, [&value] { return value; }});
+       [&value](std::string_view text) { return assign_to<std::string>(value, std::string(text)); },
+       [&value] { return value; }});
 }
 
 void SettingTable::add(std::string key, std::vector<std::string>& value, std::string help) {
   const auto parse = [&value](std::string_view text) {
     const auto items = split(text, ",");
     value.assign(items.begin(), items.end());
+    return Result<>();
   };
   const auto print = [&value] {
     std::string text;
@@ -93,40 +96,43 @@ void SettingTable::add_secret(std::string key, std::string& value, std::string h
   settings_.back().secret = true;
 }
 
-const Setting& SettingTable::at(std::string_view key) const {
-  std::vector<std::string_view> keys;
+const Setting* SettingTable::find(std::string_view key) const {
   for (const Setting& setting : settings_) {
-    if (equal_ignoring_case(setting.key, key)) return setting;
-    keys.emplace_back(setting.key);
+    if (equal_ignoring_case(setting.key, key)) return &setting;
   }
+  return nullptr;
+}
+
+Result<const Setting*> SettingTable::at(std::string_view key) const {
+  if (const Setting* setting = find(key)) return setting;
+  std::vector<std::string_view> keys;
+  for (const Setting& setting : settings_) keys.emplace_back(setting.key);
   // The right name under a wrong section, or none, is a likelier slip than a misspelling.
   const std::string name = "." + to_lower(key.substr(key.rfind('.') + 1));
   std::vector<std::string_view> namesakes = keys;
   std::erase_if(namesakes, [&](std::string_view other) { return !other.ends_with(name); });
   auto nearest = nearest_name(key, namesakes.empty() ? keys : namesakes);
   if (!nearest && !namesakes.empty()) nearest = namesakes.front();
-  throw InputError("unknown setting " + quote(key) +
-                   (nearest ? "; did you mean " + quote(*nearest) + "?" : ""));
+  return input_failure("unknown setting " + quote(key) +
+                       (nearest ? "; did you mean " + quote(*nearest) + "?" : ""));
 }
 
-void SettingTable::set(std::string_view key, std::string_view value) const {
-  const Setting& setting = at(key);
-  if (value.size() > max_setting_bytes) {
-    throw InputError(fmt::format("{}: longer than {} bytes", setting.key, max_setting_bytes));
-  }
-  try {
-    setting.parse(value);
-  } catch (const InputError& error) {
-    throw InputError(setting.key + ": " + error.what());
-  }
+Result<> SettingTable::set(std::string_view key, std::string_view value) const {
+  return at(key).and_then([value](const Setting* setting) {
+    Result<> result = value.size() <= max_setting_bytes
+                          ? setting->parse(value)
+                          : input_failure(fmt::format("longer than {} bytes", max_setting_bytes));
+    if (!result) result.error().message = located(setting->key, 0, result.error().message);
+    return result;
+  });
 }
 
-void SettingTable::assign(std::string_view assignment) const {
+Result<> SettingTable::assign(std::string_view assignment) const {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos) {
-    throw InputError(quote(assignment) + " is not of the form section.key=value");
+    return input_failure(quote(assignment) + " is not of the form section.key=value");
   }
-  set(trim(assignment.substr(0, equals)), assignment.substr(equals + 1));
+  return set(trim(assignment.substr(0, equals)), assignment.substr(equals + 1));
 }
 
 }  // namespace tallyho

@@ -18,9 +18,9 @@ struct Setting {
   std::string help;     ///< what it does, and its unit
   std::string allowed;  ///< "1 to 2000", or empty
   SettingType type = SettingType::text;
-  std::function<void(std::string_view)> parse;  ///< throws InputError with the cause
-  std::function<std::string()> print;           ///< parses back to the same bits
-  bool secret = false;                          ///< never shown
+  std::function<Result<>(std::string_view)> parse;
+  std::function<std::string()> print;  ///< parses back to the same bits
+  bool secret = false;                 ///< never shown
 };
 
 template <typename Number>
@@ -28,6 +28,14 @@ struct Range {
   Number min;
   Number max;
 };
+
+/// For a setting's `parse`. On an error the variable stays as it is.
+template <typename Value>
+Result<> assign_to(Value& variable, const Result<Value>& parsed) {
+  if (!parsed) return Failure(parsed.error());
+  variable = *parsed;
+  return {};
+}
 
 /// The one definition of settings that files, the environment, flags, the documentation and the
 /// wire all go through. Each settings struct has a `describe(table, settings)` that fills it in.
@@ -48,18 +56,20 @@ class SettingTable {
     for (const auto name : names_of(value))
       allowed.append(allowed.empty() ? "" : ", ").append(name);
     add({std::move(key), std::move(help), allowed, SettingType::text,
-         [&value](std::string_view text) { value = parse_name<Enum>(text); },
+         [&value](std::string_view text) { return assign_to(value, parse_name<Enum>(text)); },
          [&value] { return std::string(name_of(value)); }});
   }
 
-  /// Ignores letter case. Throws InputError, suggesting the nearest key, when there is none.
-  const Setting& at(std::string_view key) const;
+  /// Ignores letter case. Null when there is none.
+  const Setting* find(std::string_view key) const;
+  /// The same, but the error suggests the nearest key.
+  Result<const Setting*> at(std::string_view key) const;
 
-  /// Throws InputError, naming the key and the cause.
-  void set(std::string_view key, std::string_view value) const;
+  /// The error names the key and the cause.
+  [[nodiscard]] Result<> set(std::string_view key, std::string_view value) const;
 
   /// Takes "key=value".
-  void assign(std::string_view assignment) const;
+  [[nodiscard]] Result<> assign(std::string_view assignment) const;
 
   const std::vector<Setting>& all() const { return settings_; }
 

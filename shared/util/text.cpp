@@ -7,9 +7,8 @@
 #include <numeric>
 #include <optional>
 
+#include <fast_float/fast_float.h>
 #include <utf8/unchecked.h>
-
-#include "shared/util/error.hpp"
 
 namespace tallyho {
 namespace {
@@ -23,7 +22,14 @@ std::optional<Number> parse_whole_text(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   Number value{};
   const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  // Not every standard library reads floating-point numbers yet.
+  const auto [stop, error] = [&] {
+    if constexpr (std::is_integral_v<Number>) {
+      return std::from_chars(text.data(), end, value);
+    } else {
+      return fast_float::from_chars(text.data(), end, value);
+    }
+  }();
   if (error != std::errc{} || stop != end) return std::nullopt;
   return value;
 }
@@ -143,12 +149,12 @@ std::string quote(std::string_view text) {
   return "'" + plain_line(text, max_quoted_bytes) + (text.size() > max_quoted_bytes ? "...'" : "'");
 }
 
-void throw_not_one_of(std::string_view text, std::span<const std::string_view> names) {
+std::string not_one_of(std::string_view text, std::span<const std::string_view> names) {
   std::string message = quote(text) + " is not one of ";
   for (const std::string_view& name : names) {
     message.append(&name == names.data() ? "" : ", ").append(name);
   }
-  throw InputError(message);
+  return message;
 }
 
 std::string decode_text(std::string_view bytes) {

@@ -31,7 +31,8 @@ std::optional<std::string_view> nearest_name(std::string_view word,
 /// A piece of someone's input for an error message: in quotes, short, and on one line.
 std::string quote(std::string_view text);
 
-[[noreturn]] void throw_not_one_of(std::string_view text, std::span<const std::string_view> names);
+/// "'green' is not one of red, blue".
+std::string not_one_of(std::string_view text, std::span<const std::string_view> names);
 
 /// A text file's bytes as UTF-8 with LF line ends. Takes UTF-8, UTF-16 with a byte order mark or
 /// Latin-1, and LF, CRLF or CR.

@@ -6,6 +6,7 @@
 
 #include "client-stub/c_api/space.hpp"
 #include "protocol/crypto/key_file.hpp"
+#include "shared/util/error.hpp"
 #include "tests/c_api/mock_server.hpp"
 #include "tests/support/files.hpp"
 
@@ -114,13 +115,13 @@ TEST(Boundary, MakesAnIdentityOnceAndTellsItsKey) {
   for (int use = 0; use < 2; ++use) {
     char key[65];
     ASSERT_EQ(tallyho_identity_key(path.c_str(), key), TALLYHO_OK);
-    EXPECT_EQ(key, crypto::to_hex(crypto::read_key_file(path).public_key));
+    EXPECT_EQ(key, crypto::to_hex(or_throw(crypto::read_key_file(path)).public_key));
   }
 }
 
 TEST(Spaces, PlacesPointsWhereEachEngineImportsThem) {
   const auto place = [](std::uint32_t kind, double scale) {
-    const auto [x, y, z] = Space(kind, scale).vector_out({32, 64, 96});
+    const auto [x, y, z] = Space::of(kind, scale)->vector_out({32, 64, 96});
     return Vec3{x, y, z};
   };
   EXPECT_EQ(place(TALLYHO_SPACE_NATIVE, 0), (Vec3{32, 64, 96}));
@@ -132,7 +133,7 @@ TEST(Spaces, PlacesPointsWhereEachEngineImportsThem) {
 TEST(Spaces, AnglesAreEachEnginesOwnRotations) {
   for (const auto& [kind, ahead] : {std::pair(TALLYHO_SPACE_Y_UP_RIGHT_HANDED, -1.0),
                                     std::pair(TALLYHO_SPACE_Y_UP_LEFT_HANDED, 1.0)}) {
-    const Space space(kind, 1);
+    const Space space = Space::of(kind, 1).value();
     for (const auto& [yaw, pitch] : {std::pair(0.0F, 0.0F), {90, 30}, {-135, -60}, {20, 89}}) {
       const auto view = space.vector_out(direction_of(space.yaw_in(yaw), space.pitch_in(pitch)));
       const double about_y = yaw * M_PI / 180;

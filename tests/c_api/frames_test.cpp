@@ -1,7 +1,7 @@
 // What a game sees from frame to frame, against a server whose every word the test chooses.
 #include <gtest/gtest.h>
 
-#include "protocol/codec/level_package.hpp"
+#include "protocol/codec/server/level_packer.hpp"
 #include "tests/c_api/mock_server.hpp"
 
 namespace tallyho::c_api {

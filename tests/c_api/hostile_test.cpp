@@ -5,7 +5,7 @@
 #include <gtest/gtest.h>
 #include <malloc.h>
 
-#include "protocol/codec/level_package.hpp"
+#include "protocol/codec/server/level_packer.hpp"
 #include "shared/sim/math/random.hpp"
 #include "shared/sim/movement/sim_settings.hpp"
 #include "tests/c_api/mock_server.hpp"

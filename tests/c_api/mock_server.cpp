@@ -1,6 +1,7 @@
 #include "tests/c_api/mock_server.hpp"
 
-#include "protocol/codec/level_package.hpp"
+#include "protocol/codec/server/level_packer.hpp"
+#include "protocol/transport/enet/server/socket.hpp"
 #include "shared/util/error.hpp"
 #include "tests/support/process.hpp"
 
@@ -22,7 +23,7 @@ bool soon(const std::function<bool()>& condition) {
 Geometry flat_level() { return {.solids = {{{{-4096, -4096, -16}, {4096, 4096, 0}}}}}; }
 
 MockServer::MockServer()
-    : host_({.bind = Address{loopback_ip}, .max_waiting_bytes = 1 << 24},
+    : host_(protocol::open_server_host({loopback_ip}), 1 << 24,
             [this](Address, ByteView) {
               // ENet drops a peer's data until its connect event is taken, and resends it slowly.
               if (!link_) take_events();

@@ -5,6 +5,7 @@
 
 #include "protocol/crypto/key_file.hpp"
 #include "protocol/crypto/primitives.hpp"
+#include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
@@ -18,7 +19,7 @@ TEST(Keys, HexGoesBothWays) {
   EXPECT_EQ(to_hex(Bytes{0, 0xAB, 0x0F}), "00ab0f");
   EXPECT_EQ(from_hex("00Ab0f"), (Bytes{0, 0xAB, 0x0F}));
   for (const char* bad : {"a", "abc", "zz", "ab cd ", "0x12"}) EXPECT_FALSE(from_hex(bad)) << bad;
-  EXPECT_THROW(parse_public_key("abcd"), InputError);
+  EXPECT_THROW(or_throw(parse_public_key("abcd")), InputError);
   EXPECT_NE(random_hex(16), random_hex(16));
 }
 
@@ -47,15 +48,16 @@ TEST(KeyFile, ThoseWhoRaceToMakeOneAllGetTheSamePrivateFile) {
   const test::TempFolder folder;
   const std::string path = folder.file("new/server.key");
   std::vector<std::future<KeyPair>> keys(4);
-  for (auto& key : keys) key = std::async(load_or_create_key, path, KeyKind::server);
+  for (auto& key : keys)
+    key = std::async([&] { return or_throw(load_or_create_key(path, KeyKind::server)); });
   for (auto& key : keys) {
     const PublicKey public_key = key.get().public_key;
-    EXPECT_EQ(public_key, read_key_file(path).public_key);
+    EXPECT_EQ(public_key, or_throw(read_key_file(path)).public_key);
   }
   EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_read | fs::perms::owner_write);
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.file("new")), {}), 1);
-  EXPECT_FALSE(create_key_file(path, KeyKind::server));
-  EXPECT_THROW(create_key_file(path + "/under", KeyKind::server), EnvironmentError);
+  EXPECT_FALSE(or_throw(create_key_file(path, KeyKind::server)));
+  EXPECT_THROW(or_throw(create_key_file(path + "/under", KeyKind::server)), EnvironmentError);
 }
 
 TEST(KeyFile, VersionOneIsReadWithWindowsLineEndsToo) {
@@ -64,13 +66,14 @@ TEST(KeyFile, VersionOneIsReadWithWindowsLineEndsToo) {
   const std::string path =
       folder.write("key", "\xEF\xBB\xBFtallyho-key 1\r\nkind identity\r\npublic " +
                               to_hex(key.public_key) + "\r\nsecret " + to_hex(key.secret.bytes));
-  EXPECT_EQ(load_or_create_key(path, KeyKind::identity).secret.bytes, key.secret.bytes);
+  EXPECT_EQ(or_throw(load_or_create_key(path, KeyKind::identity)).secret.bytes, key.secret.bytes);
 }
 
 TEST(KeyFile, ABadFileIsRefusedKeptAndNotQuoted) {
   const test::TempFolder folder;
   const std::string path = folder.file("key");
-  const std::string secret = to_hex(create_key_file(path, KeyKind::identity).value().secret.bytes);
+  const std::string secret =
+      to_hex(or_throw(create_key_file(path, KeyKind::identity)).value().secret.bytes);
   const std::string good = read_file(path, mebibyte);
   std::string flipped = good;
   char& digit = flipped[good.size() - 20];
@@ -85,7 +88,8 @@ TEST(KeyFile, ABadFileIsRefusedKeptAndNotQuoted) {
       {good, "kind is 'identity', but 'server' is needed"}};
   for (const auto& [text, cause] : cases) {
     write_file(path, text);
-    const std::string error = test::error_from([&] { load_or_create_key(path, KeyKind::server); });
+    const std::string error =
+        test::error_from([&] { or_throw(load_or_create_key(path, KeyKind::server)); });
     EXPECT_NE(error.find(cause), std::string::npos) << error;
     EXPECT_EQ(error.find(secret.substr(0, 12)), std::string::npos);
     EXPECT_EQ(read_file(path, mebibyte), text);

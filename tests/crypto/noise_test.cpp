@@ -5,6 +5,7 @@
 
 #include "protocol/transport/link.hpp"
 #include "shared/sim/math/random.hpp"
+#include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 #include "tests/support/files.hpp"
 
@@ -20,7 +21,8 @@ Bytes hex_field(const nlohmann::json& object, const std::string& name) {
 Handshake side_of_vector(const nlohmann::json& vector, Role role) {
   const std::string side = role == Role::initiator ? "init_" : "resp_";
   const auto key = [&](const std::string& name) {
-    return KeyPair::from_secret({parse_public_key(vector.at(side + name).get<std::string>())});
+    return KeyPair::from_secret(
+        {or_throw(parse_public_key(vector.at(side + name).get<std::string>()))});
   };
   return {role, key("static"), hex_field(vector, side + "prologue"), key("ephemeral")};
 }
@@ -57,7 +59,7 @@ void expect_transcript(const nlohmann::json& vector) {
   for (const Handshake& side : sides) {
     EXPECT_EQ(to_hex(side.hash()), vector.at("handshake_hash").get<std::string>());
   }
-  std::array ciphers{sides[0].split(), sides[1].split()};
+  std::array ciphers{sides[0].split().value(), sides[1].split().value()};
   for (std::size_t i = 3; i < messages.size(); ++i) {
     const Bytes payload = hex_field(messages[i], "payload");
     Bytes packet(payload.size() + seal_overhead);
@@ -87,7 +89,7 @@ TEST(Noise, GivesTheGoldenTranscriptOfOurOwnLink) {
 
 TEST(Noise, EachSideLearnsTheOthersKeyAndGetsOneCipher) {
   BothSides link;
-  EXPECT_THROW(link.sides[0].split(), std::logic_error);
+  EXPECT_FALSE(link.sides[0].split());
   ASSERT_TRUE(link.exchange(0, 3));
   EXPECT_EQ(link.sides[0].remote_key(), link.server_key.public_key);
   EXPECT_EQ(link.sides[1].remote_key(), link.client_key.public_key);
@@ -95,9 +97,9 @@ TEST(Noise, EachSideLearnsTheOthersKeyAndGetsOneCipher) {
   EXPECT_EQ(link.sides[0].state(), State::complete);
 
   Bytes packet(seal_overhead);
-  ASSERT_TRUE(link.sides[0].split().seal(1, {}, packet));
-  EXPECT_EQ(link.sides[1].split().open(1, packet, {}).status, OpenStatus::ok);
-  EXPECT_THROW(link.sides[0].split(), std::logic_error);
+  ASSERT_TRUE(link.sides[0].split()->seal(1, {}, packet));
+  EXPECT_EQ(link.sides[1].split()->open(1, packet, {}).status, OpenStatus::ok);
+  EXPECT_FALSE(link.sides[0].split());
 }
 
 TEST(Noise, FailsOnAnotherPrologue) {

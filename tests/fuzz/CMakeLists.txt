@@ -9,7 +9,7 @@ target_link_options(tallyho-fuzz PRIVATE -fsanitize=fuzzer)
 
 if(TALLYHO_SANITIZE)
   # Lets libFuzzer see which branches of the parsers an input takes.
-  foreach(part util sim input_script protocol token level net record)
+  foreach(part util sim input_script protocol server_protocol token level net record)
     target_compile_options(tallyho_${part} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
 endif()

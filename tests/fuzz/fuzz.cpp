@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <map>
 
-#include "protocol/codec/level_package.hpp"
+#include "protocol/codec/server/level_packer.hpp"
 #include "protocol/codec/snapshot.hpp"
 #include "protocol/crypto/primitives.hpp"
 #include "protocol/token/token.hpp"

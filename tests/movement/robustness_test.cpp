@@ -5,6 +5,7 @@
 
 #include "shared/sim/collision/brush_builder.hpp"
 #include "shared/sim/movement/slide_move.hpp"
+#include "shared/util/error.hpp"
 #include "tests/movement/runner.hpp"
 
 namespace tallyho::test {
@@ -209,7 +210,7 @@ TEST(Finite, WhateverTheSettingsWithinTheirRanges) {
     for (const Setting& setting : table.all()) {
       if (setting.type != SettingType::number || random.chance(0.4F)) continue;
       const auto range = split(setting.allowed, " ");
-      setting.parse(random.chance(0.5F) ? range.front() : range.back());
+      or_throw(setting.parse(random.chance(0.5F) ? range.front() : range.back()));
     }
     for (int i = 0; i < 200; ++i) {
       runner.tick(any_bytes(random));

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "shared/sim/collision/brush_builder.hpp"
+#include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 #include "tests/support/files.hpp"
 
@@ -116,7 +117,7 @@ int Runner::ticks_until_ready(Ability ability) {
 void Runner::set(std::string_view assignment) {
   SettingTable table;
   describe(table, settings);
-  table.assign(assignment);
+  or_throw(table.assign(assignment));
 }
 
 Runner in_the_sky() { return Runner({}, {0, 0, 60000}); }

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "shared/sim/movement/move_context.hpp"
+#include "shared/util/error.hpp"
 #include "tests/movement/runner.hpp"
 
 namespace tallyho::test {
@@ -24,7 +25,7 @@ TEST(SpeedLimit, MatchesItsTable) {
     settings.movement.speed = row.number("speed");
     settings.movement.limit_speed = row.number("enabled") != 0;
     PlayerState state{.velocity = row.vector("v"),
-                      .duck = parse_name<Duck>(row.cells.at("duck")),
+                      .duck = or_throw(parse_name<Duck>(row.cells.at("duck"))),
                       .launched = row.number("launched") != 0,
                       .knockback_ticks = static_cast<std::uint16_t>(row.number("knockback_ticks")),
                       .push_ticks = static_cast<std::uint16_t>(row.number("push_ticks"))};

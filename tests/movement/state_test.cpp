@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "shared/util/error.hpp"
 #include "tests/movement/runner.hpp"
 #include "tests/support/errors.hpp"
 
@@ -35,11 +36,11 @@ TEST(SimSettings, EachOneReadsBackWhatItPrints) {
   describe(from, source);
   describe(to, copy);
   for (const Setting& setting : from.all()) {
-    to.set(setting.key, setting.print());
-    EXPECT_EQ(to.at(setting.key).print(), setting.print());
+    ASSERT_TRUE(to.set(setting.key, setting.print()));
+    EXPECT_EQ(to.find(setting.key)->print(), setting.print());
   }
-  EXPECT_EQ(to.at("abilities.rifle.blocks").print(), "walk,pack");
-  EXPECT_EQ(to.at("abilities.vault.blocks").print(), "all");
+  EXPECT_EQ(to.find("abilities.rifle.blocks")->print(), "walk,pack");
+  EXPECT_EQ(to.find("abilities.vault.blocks")->print(), "all");
   EXPECT_TRUE(copy.row(Ability::jump).blocks.empty());
 }
 
@@ -56,7 +57,7 @@ TEST(SimSettings, NoTwoKeysShareAVariable) {
     const Setting& setting = table.all()[i];
     if (setting.type != SettingType::number) continue;
     std::vector<std::string> expected = print_all();
-    setting.parse(split(setting.allowed, " ").back());
+    or_throw(setting.parse(split(setting.allowed, " ").back()));
     expected[i] = setting.print();
     ASSERT_EQ(print_all(), expected) << setting.key;
   }

@@ -17,7 +17,7 @@ int main() {
   SimSettings settings;
   SettingTable table;
   describe(table, settings);
-  table.assign("movement.dash_speed=1600");
+  if (!table.assign("movement.dash_speed=1600")) return 1;
   PlayerState state;
   for (int tick = 0; tick < 192; ++tick) {
     const Input input{.yaw = quarter_turn, .buttons = tick % 2 ? Buttons{} : bit_of(Button::fly)};
@@ -34,7 +34,7 @@ std::string as_one_unit(const std::filesystem::path& shared) {
   for (const char* folder : {"util", "sim/collision", "sim/math", "sim/movement"}) {
     for (const auto& entry : std::filesystem::directory_iterator(shared / folder)) {
       const std::filesystem::path& file = entry.path();
-      const bool needless = file.stem() == "brush_builder";
+      const bool needless = file.stem() == "brush_builder" || file.stem() == "whole_file";
       if (file.extension() == ".cpp" && !needless) unit += "#include \"" + file.string() + "\"\n";
     }
   }
@@ -56,11 +56,10 @@ TEST(Tutorial, ItsPatchAddsADashThatWorks) {
   ASSERT_EQ(generated.exit_code, 0) << generated.err;
 
   const std::string source = as_one_unit(copy.file("shared")).append(dash_program);
-  std::vector<std::string> compile{
-      CXX_COMPILER, "-std=c++20",     "-O0", "-I" + copy.path(), copy.write("dash.cpp", source),
-      "-o",         copy.file("dash")};
-  for (const std::string_view flag : split(LIBRARY_FLAGS, " ")) compile.emplace_back(flag);
-  const Outcome compiled = Process(compile).finish();
+  const Outcome compiled =
+      Process({CXX_COMPILER, "-std=c++20", "-O0", "-I" + copy.path(),
+               copy.write("dash.cpp", source), "-o", copy.file("dash"), "-lfmt"})
+          .finish();
   ASSERT_EQ(compiled.exit_code, 0) << compiled.err;
 
   // Far over the cap, less a tick of friction; and again after 0.25 s of running and 2 s of rest.

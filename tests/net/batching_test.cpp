@@ -1,7 +1,8 @@
 #include <gtest/gtest.h>
 
 #include "protocol/transport/enet/framing.hpp"
-#include "protocol/transport/enet/send_batch.hpp"
+#include "protocol/transport/enet/server/send_batch.hpp"
+#include "protocol/transport/enet/server/socket.hpp"
 #include "tests/net/rig.hpp"
 
 namespace tallyho::test {
@@ -20,7 +21,8 @@ struct Sender {
   void post(ByteView packet) { std::ranges::copy(packet, batch.add(peer, packet.size()).begin()); }
 
   client::UdpSocket catcher;
-  protocol::Host host{{.bind = Address{loopback_ip}}, [](Address, ByteView) { return false; }};
+  protocol::Host host{protocol::open_server_host({loopback_ip}), 0,
+                      [](Address, ByteView) { return false; }};
   protocol::SendBatch batch{host};
   ENetPeer& peer = host.connect(catcher.address(), 0);
 };

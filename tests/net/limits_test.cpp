@@ -4,6 +4,8 @@
 
 #include "protocol/transport/enet/connect_reply.hpp"
 #include "protocol/transport/enet/host.hpp"
+#include "protocol/transport/enet/server/socket.hpp"
+#include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 #include "tests/net/rig.hpp"
 #include "tests/support/files.hpp"
@@ -17,7 +19,8 @@ using protocol::Channel;
 /// A connect as ENet writes it.
 Bytes enet_connect(std::uint32_t cookie) {
   const client::UdpSocket catcher;
-  protocol::Host host({.bind = Address{loopback_ip}}, [](Address, ByteView) { return false; });
+  protocol::Host host(protocol::open_server_host({loopback_ip}), 0,
+                      [](Address, ByteView) { return false; });
   host.connect(catcher.address(), cookie);
   host.flush();
   std::optional<client::Datagram> sent;
@@ -108,8 +111,8 @@ TEST(Limits, AbandonedHandshakesDoNotKeepARealClientOut) {
   // These get as far as an encrypted link, and never say hello.
   std::deque<client::Connection> mutes;
   for (std::size_t i = 0; i < 2 * capacity; ++i) {
-    client::Connection& mute =
-        mutes.emplace_back(client::ConnectionOptions{rig.address()}, std::nullopt, rig.now);
+    client::Connection& mute = mutes.emplace_back(
+        or_throw(client::Connection::open({rig.address()}, std::nullopt, rig.now)));
     ASSERT_TRUE(rig.run_until(
         [&] {
           mute.receive(rig.now);
@@ -137,7 +140,7 @@ TEST(Limits, AHalfOpenPeerIsFreedInFiveSeconds) {
 
 TEST(Limits, AConnectionThatNeverSaysHelloIsEnded) {
   Rig rig;
-  client::Connection mute({rig.address()}, std::nullopt, rig.now);
+  auto mute = or_throw(client::Connection::open({rig.address()}, std::nullopt, rig.now));
   const Seconds start = rig.now;
   EXPECT_TRUE(rig.run_until(
       [&] {
@@ -351,7 +354,8 @@ TEST(Limits, AClientThatStopsReadingIsDroppedBeforeItsQueueGrowsLarge) {
 
 TEST(Limits, AClientThatNeverLoadsTheLevelLosesItsSlot) {
   Rig rig;
-  client::Connection idler({rig.address()}, client::ClientOptions{}.hello, rig.now);
+  auto idler =
+      or_throw(client::Connection::open({rig.address()}, client::ClientOptions{}.hello, rig.now));
   EXPECT_TRUE(rig.run_until(
       [&] {
         idler.receive(rig.now);

@@ -1,7 +1,7 @@
 // What becomes of players while their clients fetch the next level.
 #include <gtest/gtest.h>
 
-#include "protocol/codec/level_package.hpp"
+#include "protocol/codec/server/level_packer.hpp"
 #include "tests/net/rig.hpp"
 #include "tests/support/files.hpp"
 

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "server/level/load.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::test {
 namespace {
@@ -34,8 +35,8 @@ TestClient& Rig::add(client::LinkConditions conditions, client::ClientOptions op
   TestClient& player = players.emplace_back();
   player.relay = std::make_unique<client::Relay>(address(), conditions, players.size());
   options.connection.server = player.relay->address();
-  player.client = std::make_unique<client::Client>(
-      std::move(options), levels ? levels : std::make_shared<client::LevelCache>(), now);
+  player.client = or_throw(client::Client::connect(
+      std::move(options), levels ? levels : std::make_shared<client::LevelCache>(), now));
   return player;
 }
 

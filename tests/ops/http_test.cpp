@@ -53,7 +53,7 @@ TEST(Http, AnswersANewClientPastAnyNumberOfStuckClients) {
   constexpr std::array<std::string_view, 3> halves{
       "", "GET / HTTP/1.1\r\nHost: a", "POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\nhalf"};
   const ServerProcess server;
-  const auto address = resolve_address(server.http_address());
+  const auto address = or_throw(resolve_address(server.http_address()));
   std::list<RawSocket> stuck;
   for (std::size_t i = 0; i < http::limits::connections + 300; ++i) {
     stuck.emplace_back().connect(address).send(halves[i % halves.size()]);

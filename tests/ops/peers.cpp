@@ -11,7 +11,7 @@ namespace {
 
 client::ClientOptions idle_client_options(const ServerProcess& server, std::string_view name,
                                           const crypto::KeyPair& identity) {
-  client::ClientOptions options{{.server = resolve_address(server.address()),
+  client::ClientOptions options{{.server = or_throw(resolve_address(server.address())),
                                  .identity = identity,
                                  .timeout = timeout.count()}};
   options.hello.name = name;
@@ -39,22 +39,23 @@ nlohmann::json json_of(const http::Response& response) {
 
 IdleClient::IdleClient(const ServerProcess& server, std::string_view name,
                        const crypto::KeyPair& identity)
-    : client_(idle_client_options(server, name, identity), std::make_shared<client::LevelCache>(),
-              clock_seconds()) {}
+    : client_(or_throw(client::Client::connect(idle_client_options(server, name, identity),
+                                               std::make_shared<client::LevelCache>(),
+                                               clock_seconds()))) {}
 
 bool IdleClient::until(const std::function<bool()>& condition) {
   return eventually([&] {
-    client_.receive(clock_seconds());
-    for (const Event& event : client_.events()) heard_.push_back(event.text);
-    while (client_.wants_input()) client_.advance({});
-    client_.send();
+    client_->receive(clock_seconds());
+    for (const Event& event : client_->events()) heard_.push_back(event.text);
+    while (client_->wants_input()) client_->advance({});
+    client_->send();
     return condition();
   });
 }
 
 bool IdleClient::joins() {
-  until([&] { return client_.playing() || client_.ended(); });
-  return client_.playing();
+  until([&] { return client_->playing() || client_->ended(); });
+  return client_->playing();
 }
 
 bool IdleClient::hears(std::string_view text) {
@@ -62,17 +63,17 @@ bool IdleClient::hears(std::string_view text) {
 }
 
 protocol::Goodbye IdleClient::goodbye() {
-  until([&] { return client_.ended().has_value(); });
-  return client_.ended().value();
+  until([&] { return client_->ended().has_value(); });
+  return client_->ended().value();
 }
 
 void IdleClient::say(std::string_view text) {
-  client_.say(text);
-  client_.send();
+  client_->say(text);
+  client_->send();
 }
 
 void IdleClient::leave() {
-  client_.leave();
+  client_->leave();
   goodbye();
 }
 

@@ -31,10 +31,10 @@ class IdleClient {
 
   void say(std::string_view text);
   void leave();
-  client::Client& client() { return client_; }
+  client::Client& client() { return *client_; }
 
  private:
-  client::Client client_;
+  std::unique_ptr<client::Client> client_;
   std::vector<std::string> heard_;
 };
 

@@ -1,1 +1,1 @@
-tallyho_tests(protocol tallyho_protocol tallyho_wire PkgConfig::zstd)
+tallyho_tests(protocol tallyho_server_protocol tallyho_wire PkgConfig::zstd)

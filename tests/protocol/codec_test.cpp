@@ -4,7 +4,7 @@
 #include <messages_generated.h>
 #include <zstd.h>
 
-#include "protocol/codec/level_package.hpp"
+#include "protocol/codec/server/level_packer.hpp"
 #include "protocol/codec/wire_types.hpp"
 #include "protocol/transport/enet/host.hpp"
 #include "shared/sim/math/random.hpp"

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "protocol/codec/level_package.hpp"
+#include "protocol/codec/server/level_packer.hpp"
 #include "protocol/transport/enet/connect_reply.hpp"
 #include "shared/util/io/file.hpp"
 #include "tests/protocol/samples.hpp"

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "protocol/codec/level_package.hpp"
+#include "protocol/codec/server/level_packer.hpp"
 #include "server/record/blocks.hpp"
 #include "server/record/encoder.hpp"
 #include "server/record/reader.hpp"

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "client-stub/library/client.hpp"
+#include "shared/util/error.hpp"
 #include "shared/util/io/clock.hpp"
 #include "tests/support/server_process.hpp"
 
@@ -27,11 +28,11 @@ class ClientGroup {
 
   /// Returns once the client plays, or has been refused.
   Member& join(const ServerProcess& server, client::ClientOptions options = {}) {
-    options.connection.server = resolve_address(server.address());
+    options.connection.server = or_throw(resolve_address(server.address()));
     options.connection.timeout = 60;
     Member& member = members_.emplace_back();
-    member.client = std::make_unique<client::Client>(
-        options, std::make_shared<client::LevelCache>(), clock_seconds());
+    member.client = or_throw(
+        client::Client::connect(options, std::make_shared<client::LevelCache>(), clock_seconds()));
     play_until([&] { return member.settled(); });
     return member;
   }

@@ -7,6 +7,7 @@
 #include "protocol/token/token.hpp"
 #include "server/store/database.hpp"
 #include "server/store/profile.hpp"
+#include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 #include "tests/runtime/client_group.hpp"
 
@@ -124,7 +125,7 @@ TEST(Serve, TheServerKeepsItsKey) {
   const std::vector<std::string> flags{"--set", "server.key_file=" + folder.file("key")};
   client::ClientOptions pinned;
   pinned.connection.server_key =
-      crypto::parse_public_key(ServerProcess(flags).word_after("server key "));
+      or_throw(crypto::parse_public_key(ServerProcess(flags).word_after("server key ")));
   EXPECT_EQ(refusal_of(ServerProcess(flags), pinned), std::nullopt);
   EXPECT_EQ(refusal_of(ServerProcess(), pinned), Reason::wrong_server_key);
 }

@@ -8,11 +8,11 @@ namespace tallyho {
 namespace {
 
 TEST(Address, TakesAHostWithOrWithoutAPort) {
-  EXPECT_EQ(to_string(resolve_address("127.0.0.2:80")), "127.0.0.2:80");
-  EXPECT_EQ(to_string(resolve_address("localhost")), "127.0.0.1:27960");
+  EXPECT_EQ(to_string(or_throw(resolve_address("127.0.0.2:80"))), "127.0.0.2:80");
+  EXPECT_EQ(to_string(or_throw(resolve_address("localhost"))), "127.0.0.1:27960");
   for (const char* bad :
        {"", ":80", "localhost:", "localhost:65536", "localhost:http", "[::1]:80"}) {
-    EXPECT_THROW(resolve_address(bad), InputError) << bad;
+    EXPECT_THROW(or_throw(resolve_address(bad)), InputError) << bad;
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "protocol/crypto/key_file.hpp"
 #include "protocol/token/token.hpp"
+#include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 #include "tests/store/backends.hpp"
 
@@ -26,7 +27,8 @@ TEST(KeygenCommand, MakesEachKindAndNeverOverwrites) {
   for (const std::string kind : {"signing", "server", "identity"}) {
     const std::string path = folder.file(kind);
     const std::string printed = run_server({"keygen", path, "--kind", kind}).out;
-    const auto key = crypto::read_key_file(path, parse_name<crypto::KeyKind>(kind));
+    const auto key =
+        or_throw(crypto::read_key_file(path, or_throw(parse_name<crypto::KeyKind>(kind))));
     EXPECT_EQ(printed, crypto::to_hex(key.public_key) + "\n");
     expect_bad_input({"keygen", path}, "already exists");
     EXPECT_EQ(run_server({"keygen", "--show", path}).out, printed);
@@ -48,7 +50,7 @@ TEST(TokenCommand, MintsWhatAServerAccepts) {
   const auto minted = run_server(
       {"token", "--key", signing, "--subject", "42", "--client-key", client, "--seconds", "60"});
   const auto claims = std::get<token::Claims>(
-      verify_token(trim(minted.out), policy, crypto::parse_public_key(client), before));
+      verify_token(trim(minted.out), policy, or_throw(crypto::parse_public_key(client)), before));
   EXPECT_EQ(claims.subject, "42");
   EXPECT_GE(claims.expires_at, before + 60);
   EXPECT_LE(claims.expires_at, unix_now() + 60);

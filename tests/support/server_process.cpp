@@ -33,7 +33,7 @@ ServerProcess::ServerProcess(const std::vector<std::string>& flags,
 }
 
 http::Response ServerProcess::call(const http::Request& request) const {
-  return http::call(resolve_address(http_address()), request, timeout.count());
+  return http::call(or_throw(resolve_address(http_address())), request, timeout.count());
 }
 
 http::Response ServerProcess::get(const std::string& path, const std::string& token) const {

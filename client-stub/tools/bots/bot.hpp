@@ -4,6 +4,7 @@
 #include "client-stub/tools/bots/behaviour.hpp"
 #include "client-stub/tools/bots/counters.hpp"
 #include "client-stub/tools/bots/interpolation.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::client {
 
@@ -12,7 +13,8 @@ class Bot {
  public:
   Bot(ClientOptions options, std::shared_ptr<LevelCache> levels,
       std::unique_ptr<Behaviour> behaviour, Seconds now)
-      : client_(std::move(options), std::move(levels), now), behaviour_(std::move(behaviour)) {}
+      : client_(or_throw(Client::connect(std::move(options), std::move(levels), now))),
+        behaviour_(std::move(behaviour)) {}
 
   /// One frame.
   void update(Seconds now, Counters& counters, Peaks& peaks);
@@ -20,14 +22,14 @@ class Bot {
   /// As `interpolation_error`, but nothing while this bot has itself just teleported or spawned.
   std::optional<float> error_in_seeing(const Bot& other) const;
 
-  const Client& client() const { return client_; }
+  const Client& client() const { return *client_; }
   bool has_played() const { return has_played_; }
 
  private:
   void play();
   void measure(Seconds now, Counters& counters, Peaks& peaks);
 
-  Client client_;
+  std::unique_ptr<Client> client_;
   std::unique_ptr<Behaviour> behaviour_;
   bool has_played_ = false;
   PositionHistory trail_;

@@ -54,7 +54,7 @@ TokenMaker token_maker_of(TokenOptions options) {
     if (options.key_id.empty() && options.audience == token::default_audience) return {};
     throw InputError("--token-key-id and --token-audience need --token-key");
   }
-  const auto key = crypto::read_key_file(options.key_file, crypto::KeyKind::signing);
+  const auto key = or_throw(crypto::read_key_file(options.key_file, crypto::KeyKind::signing));
   if (options.key_id.empty()) options.key_id = token::default_key_id(key.public_key);
   return [options, key](const std::string& name, const crypto::PublicKey& client_key) {
     return token::mint_token(
@@ -131,7 +131,9 @@ void add_bots_command(Subcommand root) {
                  "Bots that leave each second and are replaced. Every other one just goes silent.");
   command.option(
       "--behaviour NAME",
-      [options](std::string_view name) { options->behaviour = parse_name<BehaviourKind>(name); },
+      [options](std::string_view name) {
+        options->behaviour = or_throw(parse_name<BehaviourKind>(name));
+      },
       "wander runs, turns, jumps and fires; play also herds, heals and fights. [wander]");
   command.option("--token-key FILE", options->tokens.key_file,
                  "A signing key, with which each bot makes itself a join token.");

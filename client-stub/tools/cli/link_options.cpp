@@ -4,12 +4,13 @@
 
 #include <fmt/core.h>
 
+#include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 
 namespace tallyho::client {
 
 Address find_server(std::string_view text, int usual_port) {
-  Address address = resolve_address(text, usual_port);
+  Address address = or_throw(resolve_address(text, usual_port));
   // It means this machine, and the answers come from loopback.
   address = reachable(address);
   return address;
@@ -30,13 +31,13 @@ void LinkOptions::add_to(Subcommand& command) {
   command.option(
       "--password-file FILE",
       [this](std::string_view path) {
-        client_.hello.password = read_secret_file(std::string(path));
+        client_.hello.password = or_throw(read_secret_file(std::string(path)));
       },
       "The same, from a file.");
   command.option(
       "--server-key HEX",
       [this](std::string_view hex) {
-        client_.connection.server_key = crypto::parse_public_key(hex);
+        client_.connection.server_key = or_throw(crypto::parse_public_key(hex));
       },
       "Refuse a server that has any other key.");
   command.flag("--json", json_, "Print the result as one JSON object.");

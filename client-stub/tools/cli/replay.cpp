@@ -37,7 +37,7 @@ ClientOptions client_options_of(ReplayOptions& options) {
   ClientOptions client = options.link.open();
   if (!options.identity.empty()) {
     client.connection.identity =
-        crypto::load_or_create_key(options.identity, crypto::KeyKind::identity);
+        or_throw(crypto::load_or_create_key(options.identity, crypto::KeyKind::identity));
   }
   client.hello.name = options.name;
   client.hello.team = options.team;
@@ -86,7 +86,9 @@ ExitCode run_replay(ReplayOptions& options) {
   if (!options.report.empty()) check_report_path(options);
   hold_stop_signals();
   report::ReplayReport report;
-  Client client(client_options_of(options), std::make_shared<LevelCache>(), clock_seconds());
+  const auto connected = or_throw(
+      Client::connect(client_options_of(options), std::make_shared<LevelCache>(), clock_seconds()));
+  Client& client = *connected;
   while (!replay.finished() && sleep_until(clock_now() + to_nanoseconds(replay_frame))) {
     replay.update(client, clock_seconds());
     if (!options.report.empty()) report.observe(client);
@@ -121,18 +123,23 @@ void add_replay_command(Subcommand root) {
   options->link.add_to(command);
   command.option("--name NAME", options->name, "The player's name.");
   command.option(
-      "--team TEAM", [options](std::string_view name) { options->team = parse_name<Team>(name); },
+      "--team TEAM",
+      [options](std::string_view name) { options->team = or_throw(parse_name<Team>(name)); },
       "red, blue or spectator. [the smaller team]");
   command.option(
       "--class CLASS",
-      [options](std::string_view name) { options->player_class = parse_name<PlayerClass>(name); },
+      [options](std::string_view name) {
+        options->player_class = or_throw(parse_name<PlayerClass>(name));
+      },
       "soldier or medic. [soldier]");
   command.option("--identity FILE", options->identity,
                  "The client's key, made if it is missing. XP belongs to it.");
   command.option("--token TOKEN", options->token, "A signed join token, made for this identity.");
   command.option(
       "--token-file FILE",
-      [options](std::string_view path) { options->token = read_secret_file(std::string(path)); },
+      [options](std::string_view path) {
+        options->token = or_throw(read_secret_file(std::string(path)));
+      },
       "The same, from a file.");
   command.option("--set KEY=VALUE", options->overrides,
                  "Changes the client's own copy of a setting, to prove that the check can fail.");

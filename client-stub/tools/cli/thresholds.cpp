@@ -42,7 +42,7 @@ Threshold::Threshold(std::string_view text, std::span<const std::string_view> ke
   key_ = to_lower(trim(text.substr(0, start)));
   if (std::ranges::find(keys, key_) == keys.end()) {
     const auto nearest = nearest_name(key_, keys);
-    if (!nearest) throw_not_one_of(key_, keys);
+    if (!nearest) throw InputError(not_one_of(key_, keys));
     throw InputError(
         fmt::format("unknown figure {}; did you mean {}?", quote(key_), quote(*nearest)));
   }

@@ -1,8 +1,8 @@
 // A client's ENet transport: it connects, follows the server's cookie, and hears only that server.
 #include <utility>
 
+#include "protocol/transport/client_transports.hpp"
 #include "protocol/transport/enet/connect_reply.hpp"
-#include "protocol/transport/enet/enet_transport.hpp"
 #include "protocol/transport/enet/framing.hpp"
 #include "protocol/transport/enet/peer.hpp"
 
@@ -11,10 +11,10 @@ namespace {
 
 class EnetClient final : public ClientTransport {
  public:
-  EnetClient(Address server, Seconds now)
+  EnetClient(UniqueHost host, Address server, Seconds now)
       : server_(server),
         host_(
-            {.max_waiting_bytes = max_waiting_bytes},
+            std::move(host), max_waiting_bytes,
             [this](Address from, ByteView datagram) { return filter(from, datagram); }, now) {
     connect(0);
     host_.flush();
@@ -76,8 +76,10 @@ class EnetClient final : public ClientTransport {
 
 }  // namespace
 
-std::unique_ptr<ClientTransport> connect_enet(Address server, Seconds now) {
-  return std::make_unique<EnetClient>(server, now);
+Result<std::unique_ptr<ClientTransport>> connect_to(Address server, Seconds now) {
+  Result<UniqueHost> host = open_host(1);
+  if (!host) return Failure(host.error());
+  return std::make_unique<EnetClient>(std::move(*host), server, now);
 }
 
 }  // namespace tallyho::protocol

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include <arpa/inet.h>
+#include "shared/util/platform/sockets.hpp"
 
 namespace tallyho::protocol {
 

@@ -1,4 +1,5 @@
-// The transport over UDP, which ENet carries. No other header of this folder is for use outside it.
+// A server's transport over UDP, which ENet carries. No other header of this folder is for use
+// outside it.
 #pragma once
 
 #include "protocol/transport/cookies.hpp"
@@ -11,8 +12,5 @@ namespace tallyho::protocol {
 std::unique_ptr<ServerTransport> listen_enet(Address bind, std::size_t max_peers,
                                              const Cookies& cookies,
                                              ServerTransport::Handler& handler);
-
-/// Throws EnvironmentError when there is no socket to be had.
-std::unique_ptr<ClientTransport> connect_enet(Address server, Seconds now);
 
 }  // namespace tallyho::protocol

@@ -1,13 +1,10 @@
 #include "protocol/transport/enet/host.hpp"
 
 #include <algorithm>
-#include <cerrno>
+#include <cstdlib>
 #include <utility>
 
-#include <poll.h>
-
-#include "protocol/transport/enet/socket.hpp"
-#include "shared/util/error.hpp"
+#include "shared/util/platform/sockets.hpp"
 
 namespace tallyho::protocol {
 namespace {
@@ -48,6 +45,27 @@ ENetAddress to_enet(Address address) {
   return {ENET_HOST_TO_NET_32(address.ip.to_v4()), address.port};
 }
 
+// By name, as the order of its fields differs on Windows.
+ENetBuffer buffer_of(ByteView bytes) {
+  ENetBuffer buffer{};
+  buffer.data = const_cast<std::uint8_t*>(bytes.data());
+  buffer.dataLength = bytes.size();
+  return buffer;
+}
+
+Result<UniqueHost> open_host(std::size_t peers) {
+  static const bool started = enet_initialize() == 0;
+  UniqueHost host(started ? enet_host_create(nullptr, peers, channel_count, 0, 0) : nullptr);
+  if (!host) return environment_failure("cannot open a UDP socket: " + socket_error().message());
+  return host;
+}
+
+bool send_datagram(const ENetHost& host, Address to, ByteView datagram) {
+  const ENetAddress address = to_enet(to);
+  const ENetBuffer buffer = buffer_of(datagram);
+  return enet_socket_send(host.socket, &address, &buffer, 1) > 0;
+}
+
 ClockScope::ClockScope(std::uint32_t now_ms)
     : lock_(clock_mutex()), offset_ms_(enet_time_get() - now_ms) {
   enet_time_set(now_ms);
@@ -55,18 +73,15 @@ ClockScope::ClockScope(std::uint32_t now_ms)
 
 ClockScope::~ClockScope() { enet_time_set(enet_time_get() + offset_ms_); }
 
-Host::Host(const HostOptions& options, PacketFilter filter, Seconds now)
-    : host_(enet_host_create(nullptr, options.peers, channel_count, 0, 0), enet_host_destroy),
+Host::Host(UniqueHost host, std::size_t max_waiting_bytes, PacketFilter filter, Seconds now)
+    : host_(std::move(host)),
       filter_(std::move(filter)),
-      is_client_(!options.bind),
+      is_client_(host_->address.port == 0),
       now_(now) {
-  if (!host_) throw_unusable(options.bind.value_or(Address{}));
-  if (options.bind)
-    host_->address = to_enet(bind_server_socket(host_->socket, *options.bind, options.wildcard));
   host_->mtu = max_datagram_bytes;
   for (ENetPeer& peer : peers()) peer.mtu = max_datagram_bytes;
   host_->maximumPacketSize = max_packet_bytes;
-  host_->maximumWaitingData = options.max_waiting_bytes;
+  host_->maximumWaitingData = max_waiting_bytes;
   // A host has no field for its owner. With no compressor, ENet never looks at this one.
   host_->compressor.context = this;
   host_->intercept = intercept;
@@ -140,32 +155,18 @@ void Host::flush() {
 ENetPeer& Host::connect(Address to, std::uint32_t cookie) {
   const ENetAddress address = to_enet(to);
   ENetPeer* peer = enet_host_connect(host_.get(), &address, channel_count, cookie);
-  if (peer == nullptr) throw EnvironmentError("cannot connect to " + to_string(to));
+  if (peer == nullptr) std::abort();  // out of memory
   return *peer;
 }
 
 void Host::send_raw(Address to, ByteView datagram) {
-  const ENetAddress address = to_enet(to);
-  const ENetBuffer buffer{const_cast<std::uint8_t*>(datagram.data()), datagram.size()};
-  if (enet_socket_send(host_->socket, &address, &buffer, 1) <= 0) return;
-  traffic_.bytes_sent += datagram.size();
-  ++traffic_.datagrams_sent;
-}
-
-void Host::send_batch(std::span<mmsghdr> datagrams) {
-  while (!datagrams.empty()) {
-    const auto count = static_cast<unsigned>(datagrams.size());
-    const int sent = std::max(sendmmsg(host_->socket, datagrams.data(), count, 0), 0);
-    for (const mmsghdr& datagram : datagrams.first(sent)) traffic_.bytes_sent += datagram.msg_len;
-    traffic_.datagrams_sent += sent;
-    // A batch stops at a refusal, and one unreachable player must not silence those after it.
-    datagrams = datagrams.subspan(std::max(sent, 1));
-  }
+  if (send_datagram(*host_, to, datagram))
+    traffic_ += {.bytes_sent = datagram.size(), .datagrams_sent = 1};
 }
 
 bool Host::readable() const {
-  pollfd socket{host_->socket, POLLIN, 0};
-  return poll(&socket, 1, 0) > 0;
+  std::uint32_t condition = ENET_SOCKET_WAIT_RECEIVE;
+  return enet_socket_wait(host_->socket, &condition, 0) == 0 && condition != 0;
 }
 
 /// ENet's own totals are 32 bits wide.

@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include <enet/enet.h>
-#include <sys/socket.h>
 
 #include "protocol/transport/transport.hpp"
 
@@ -12,6 +11,18 @@ namespace tallyho::protocol {
 
 Address address_of(const ENetAddress& address);
 ENetAddress to_enet(Address address);
+ENetBuffer buffer_of(ByteView bytes);
+
+struct DestroyHost {
+  void operator()(ENetHost* host) const { enet_host_destroy(host); }
+};
+using UniqueHost = std::unique_ptr<ENetHost, DestroyHost>;
+
+/// With room for `peers`. A client leaves it unbound, and the system gives it a port.
+Result<UniqueHost> open_host(std::size_t peers);
+
+/// Sends a datagram that is not ENet's. Returns whether the system took it.
+bool send_datagram(const ENetHost& host, Address to, ByteView datagram);
 
 /// The data of an ENet disconnection is the reason plus one, as ENet reports a timeout with 0.
 constexpr std::uint32_t disconnect_code(Reason reason) {
@@ -35,15 +46,6 @@ class ClockScope {
   std::uint32_t offset_ms_;
 };
 
-struct HostOptions {
-  /// A server's address. A client has none, and leaves it to the system.
-  std::optional<Address> bind;
-  /// A socket on 0.0.0.0 with which to share the port.
-  std::optional<int> wildcard;
-  std::size_t peers = 1;
-  std::size_t max_waiting_bytes = 0;  ///< received from one peer but not yet handed over
-};
-
 struct HostEvent {
   struct FreePacket {
     void operator()(ENetPacket* done) const { enet_packet_destroy(done); }
@@ -63,8 +65,8 @@ class Host {
   /// Sees each datagram before ENet does, and returns whether ENet may.
   using PacketFilter = std::function<bool(Address from, ByteView datagram)>;
 
-  /// Throws EnvironmentError, naming the address, when it cannot be bound.
-  Host(const HostOptions& options, PacketFilter filter, Seconds now = 0);
+  /// `max_waiting_bytes` may have come from one peer and not yet been handed over.
+  Host(UniqueHost host, std::size_t max_waiting_bytes, PacketFilter filter, Seconds now = 0);
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
 
@@ -75,18 +77,19 @@ class Host {
   std::optional<HostEvent> next_event();
   void flush();
 
+  /// One of the peers must be free.
   ENetPeer& connect(Address to, std::uint32_t cookie);
   /// Sends a datagram that is not ENet's.
   void send_raw(Address to, ByteView datagram);
-  /// Sends whole datagrams. One that the system refuses is lost, as on any network.
-  void send_batch(std::span<mmsghdr> datagrams);
+  /// For datagrams that went straight to the socket.
+  void add_traffic(const Traffic& more) { traffic_ += more; }
 
   /// As of the last `receive`.
   Seconds now() const { return now_; }
   /// To be held around each call into ENet that may send or receive.
   ClockScope set_clock() const;
   Address address() const { return address_of(host_->address); }
-  int descriptor() const { return host_->socket; }
+  ENetSocket descriptor() const { return host_->socket; }
   std::span<ENetPeer> peers() { return {host_->peers, host_->peerCount}; }
   const Traffic& traffic() const { return traffic_; }
 
@@ -97,7 +100,7 @@ class Host {
   bool readable() const;
   void count_traffic();
 
-  std::unique_ptr<ENetHost, decltype(&enet_host_destroy)> host_;
+  UniqueHost host_;
   PacketFilter filter_;
   bool is_client_;
   Seconds now_;

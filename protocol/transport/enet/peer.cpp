@@ -1,7 +1,7 @@
 #include "protocol/transport/enet/peer.hpp"
 
+#include <cstdlib>
 #include <limits>
-#include <utility>
 
 #include "shared/util/prefetch.hpp"
 
@@ -17,8 +17,7 @@ std::size_t memory_of(const ENetPacket& packet) {
 
 }  // namespace
 
-EnetPeer::EnetPeer(Host& host, ENetPeer& peer, SendBatch* batch, std::function<void()> on_destroy)
-    : host_(host), peer_(peer), batch_(batch), on_destroy_(std::move(on_destroy)) {
+EnetPeer::EnetPeer(Host& host, ENetPeer& peer) : host_(host), peer_(peer) {
   // ENet's own timeouts fire late and unevenly, so a peer's owner keeps the time instead.
   constexpr auto never = std::numeric_limits<std::uint32_t>::max();
   enet_peer_timeout(&peer_, 0, never, never);
@@ -27,7 +26,6 @@ EnetPeer::EnetPeer(Host& host, ENetPeer& peer, SendBatch* batch, std::function<v
 EnetPeer::~EnetPeer() {
   // This also frees the queued packets, which point at `backlog_bytes_`.
   enet_peer_reset(&peer_);
-  on_destroy_();
 }
 
 void EnetPeer::configure() {
@@ -38,20 +36,11 @@ void EnetPeer::configure() {
 }
 
 std::span<std::uint8_t> EnetPeer::add_packet(Channel channel, std::size_t bytes) {
-  const bool reliable = channel != Channel::state;
-  // After a reliable packet ENet is about to send a datagram anyway, and sharing it is cheapest.
-  const bool shares_datagram = std::exchange(sent_reliably_, reliable);
-  if (reliable || shares_datagram || batch_ == nullptr || peer_.state != ENET_PEER_STATE_CONNECTED)
-    return queue(channel, bytes);
-  return batch_->add(peer_, bytes);
-}
-
-std::span<std::uint8_t> EnetPeer::queue(Channel channel, std::size_t bytes) {
   // Sequenced packets would turn reliable once in 65535, and wait behind that one if it were lost.
   const auto flags =
       channel == Channel::state ? ENET_PACKET_FLAG_UNSEQUENCED : ENET_PACKET_FLAG_RELIABLE;
   ENetPacket* packet = enet_packet_create(nullptr, bytes, flags);
-  if (packet == nullptr) throw std::bad_alloc();
+  if (packet == nullptr) std::abort();  // out of memory
   if (enet_peer_send(&peer_, static_cast<std::uint8_t>(channel), packet) != 0) {
     enet_packet_destroy(packet);
     discarded_.resize(bytes);

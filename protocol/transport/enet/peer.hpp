@@ -1,17 +1,13 @@
 // One of an ENet host's peers, as a transport's Peer.
 #pragma once
 
-#include "protocol/transport/enet/send_batch.hpp"
+#include "protocol/transport/enet/host.hpp"
 
 namespace tallyho::protocol {
 
-class EnetPeer final : public Peer {
+class EnetPeer : public Peer {
  public:
-  /// State packets go by `batch` where that is cheaper, if one is given. `on_destroy` hears that
-  /// the ENet peer is free for another connection.
-  EnetPeer(
-      Host& host, ENetPeer& peer, SendBatch* batch = nullptr,
-      std::function<void()> on_destroy = [] {});
+  EnetPeer(Host& host, ENetPeer& peer);
   ~EnetPeer() override;
 
   /// At ENet's connect event.
@@ -27,16 +23,14 @@ class EnetPeer final : public Peer {
   RoundTrip round_trip() const override;
   void prefetch() const override;
 
- private:
-  std::span<std::uint8_t> queue(Channel channel, std::size_t bytes);
+ protected:
+  ENetPeer& enet_peer() { return peer_; }
 
+ private:
   Host& host_;
   ENetPeer& peer_;
-  SendBatch* batch_;
   std::size_t backlog_bytes_ = 0;
-  bool sent_reliably_ = false;  ///< since the last state packet
-  Bytes discarded_;             ///< for a packet that ENet will not take
-  std::function<void()> on_destroy_;
+  Bytes discarded_;  ///< for a packet that ENet will not take
 };
 
 }  // namespace tallyho::protocol

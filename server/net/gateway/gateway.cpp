@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "protocol/transport/enet/enet_transport.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::net {
 namespace {
@@ -27,7 +28,7 @@ Gateway::Gateway(const NetSettings& settings, crypto::KeyPair key, Callbacks& ca
       callbacks_(callbacks),
       stats_(stats),
       transport_(protocol::listen_enet(
-          {resolve_ip(settings.bind), static_cast<std::uint16_t>(settings.port)},
+          {or_throw(resolve_ip(settings.bind)), static_cast<std::uint16_t>(settings.port)},
           max_connections(settings), cookies_, *this)),
       connections_(max_connections(settings)),
       connect_rates_(connect_rate_buckets) {}

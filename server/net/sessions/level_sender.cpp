@@ -1,6 +1,6 @@
 #include "server/net/sessions/level_sender.hpp"
 
-#include "protocol/codec/level_package.hpp"
+#include "protocol/codec/server/level_packer.hpp"
 #include "shared/util/error.hpp"
 
 namespace tallyho::net {

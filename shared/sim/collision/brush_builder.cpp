@@ -7,78 +7,13 @@
 namespace tallyho {
 namespace {
 
-/// Nearer than this, a point is on a plane. Far more than a double's error, far less than a
-/// float's.
-constexpr double on_plane = 1e-6;
-
 /// Detail finer than this is dropped from a brush.
 constexpr double finest_detail = 1e-3;
-
-/// How far rounding to floats can move a plane within the world.
-constexpr double rounding_slack = 1.0 / 64;
 
 struct BrushFace {
   HalfSpace side;
   Polygon polygon;
 };
-
-constexpr Vec3d unit_axis(int axis, double sign = 1) {
-  Vec3d vector;
-  vector[axis] = sign;
-  return vector;
-}
-
-int dominant_axis(Vec3d v) {
-  const Vec3d size{std::abs(v.x), std::abs(v.y), std::abs(v.z)};
-  return size.z >= size.x && size.z >= size.y ? 2 : size.x >= size.y ? 0 : 1;
-}
-
-double height_above(const HalfSpace& side, Vec3d point) {
-  return dot(side.normal, point) - side.distance;
-}
-
-bool any_above(const HalfSpace& side, std::span<const Vec3d> points, double slack) {
-  return std::ranges::any_of(points, [&](Vec3d p) { return height_above(side, p) > slack; });
-}
-
-/// A square on the plane that reaches past the world on every side.
-Polygon sheet_on(const HalfSpace& side) {
-  const Vec3d helper = unit_axis((dominant_axis(side.normal) + 1) % 3);
-  const Vec3d u = normalized(cross(helper, side.normal)) * (8.0 * world_extent);
-  const Vec3d v = cross(side.normal, u);
-  const Vec3d centre = side.normal * side.distance;
-  return {centre - u - v, centre + u - v, centre + u + v, centre - u + v};
-}
-
-/// Keeps what is behind `side`.
-void clip_polygon(Polygon& polygon, const HalfSpace& side, Polygon& scratch) {
-  if (!any_above(side, polygon, on_plane)) return;
-  scratch.clear();
-  Vec3d from = polygon.back();
-  for (const Vec3d to : polygon) {
-    const double before = height_above(side, from);
-    const double after = height_above(side, to);
-    if (std::min(before, after) < -on_plane && std::max(before, after) > on_plane) {
-      scratch.push_back(lerp(from, to, before / (before - after)));
-    }
-    if (after <= on_plane) scratch.push_back(to);
-    from = to;
-  }
-  polygon.swap(scratch);
-}
-
-bool is_sliver(const Polygon& polygon, double width) {
-  if (polygon.size() < 3) return true;
-  Vec3d twice_area;
-  double perimeter = 0;
-  Vec3d from = polygon.back();
-  for (const Vec3d to : polygon) {
-    twice_area += cross(from - polygon[0], to - polygon[0]);
-    perimeter += distance(from, to);
-    from = to;
-  }
-  return length(twice_area) <= width * perimeter;
-}
 
 std::vector<BrushFace> faces_of_box(Vec3d min, Vec3d max) {
   std::vector<BrushFace> faces;
@@ -225,10 +160,8 @@ std::optional<Brush> make_triangle_brush(Vec3d a, Vec3d b, Vec3d c) {
 
 std::vector<Polygon> faces_of(const Brush& brush) {
   std::vector<HalfSpace> sides;
-  for (const Plane& plane : brush.planes) {
-    const double size = length(to_double(plane.normal));
-    sides.push_back({to_double(plane.normal) / size, plane.distance / size});
-  }
+  for (std::size_t side = sides_of_a_box; side < side_count(brush); ++side)
+    sides.push_back(side_of(brush, side));
   std::vector<Polygon> polygons;
   const Box& box = brush.bounds;
   for (BrushFace& face : carve(to_double(box.min), to_double(box.max), sides, rounding_slack)) {

@@ -5,18 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "shared/sim/collision/geometry.hpp"
+#include "shared/sim/collision/polygon.hpp"
 
 namespace tallyho {
-
-/// A plane before it is rounded for play.
-struct HalfSpace {
-  Vec3d normal;  ///< outward, of unit length
-  double distance = 0;
-};
-
-/// A convex face, anticlockwise when seen from outside.
-using Polygon = std::vector<Vec3d>;
 
 /// The solid behind all of `sides`, with its bevels; nothing when that is empty or leaves the
 /// world. Repeated sides, and sides that touch no face, do no harm.

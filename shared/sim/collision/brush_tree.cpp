@@ -2,105 +2,94 @@
 
 #include <utility>
 
-#include <BulletCollision/BroadphaseCollision/btDbvt.h>
-
-#include "shared/sim/math/random.hpp"
-
 namespace tallyho {
 namespace {
 
 /// Far more than the tree's float arithmetic can be out by, so that it never hides a brush.
 constexpr float tree_padding = 0.25F;
 constexpr float outside_the_world = 1e9F;
-constexpr int most_leaves_paired_by_size = 16;
 
-/// btDbvt splits by centres, so one floor among small brushes would swell every box above it.
-/// Brushes longer than this get a tree of their own.
+/// Splits go by centres, so one floor among small brushes would swell every box above it. Brushes
+/// longer than this get a subtree of their own.
 constexpr float large_brush = 256;
 
-btDbvtVolume to_volume(const Box& box) {
-  return btDbvtVolume::FromMM({box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z});
-}
+struct Leaf {
+  Box bounds;
+  std::int32_t brush = 0;
+};
 
-bool is_large(const Brush& brush) {
-  const Vec3 size = brush.bounds.size();
+using Leaves = std::span<Leaf>;
+
+bool is_large(const Leaf& leaf) {
+  const Vec3 size = leaf.bounds.size();
   return std::max({size.x, size.y, size.z}) > large_brush;
 }
 
-const Brush& brush_of(const btDbvtNode& leaf) { return *static_cast<const Brush*>(leaf.data); }
-
-void fit_boxes(btDbvtNode& node) {
-  if (node.isleaf()) {
-    node.volume = to_volume(brush_of(node).bounds.grown(tree_padding));
-    return;
-  }
-  for (btDbvtNode* child : node.childs) fit_boxes(*child);
-  Merge(node.childs[0]->volume, node.childs[1]->volume, node.volume);
+Box bounds_of(Leaves leaves) {
+  Box bounds = leaves.front().bounds;
+  for (const Leaf& leaf : leaves) bounds = bounds.merged(leaf.bounds);
+  return bounds;
 }
 
-/// btDbvt takes quadratic time, and as much stack, to insert boxes that come in rows or to split
-/// boxes that nest. So each leaf goes in at a random place, the tree is built anew from the
-/// brushes' centres, which halve at each level, and only then does it get its true boxes.
-void grow(btDbvt& tree, std::span<const Brush> brushes, bool large) {
-  Random random(1);
-  std::vector<btDbvtNode*> leaves;
-  for (const Brush& brush : brushes) {
-    if (is_large(brush) != large) continue;
-    const Vec3 place{random.between(0, 1), random.between(0, 1), random.between(0, 1)};
-    leaves.push_back(tree.insert(to_volume({place, place}), const_cast<Brush*>(&brush)));
-  }
-  for (btDbvtNode* leaf : leaves) {
-    const Vec3 centre = brush_of(*leaf).bounds.centre();
-    leaf->volume = to_volume({centre, centre});
-  }
-  tree.optimizeTopDown(most_leaves_paired_by_size);
-  if (!tree.empty()) fit_boxes(*tree.m_root);
+float half_surface(const Box& box) {
+  const Vec3 size = box.size();
+  return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
-/// Replaces the largest of `subtrees` with its two halves; false when all are leaves.
-bool open_largest(std::vector<const btDbvtNode*>& subtrees) {
-  const auto surface = [](const btDbvtNode* node) {
-    const btVector3 size = node->volume.Lengths();
-    return node->isleaf() ? -1 : size.x() * size.y() + size.y() * size.z() + size.z() * size.x();
-  };
-  const auto largest = std::ranges::max_element(subtrees, {}, surface);
-  if (largest == subtrees.end() || (*largest)->isleaf()) return false;
-  const btDbvtNode* opened = *largest;
-  *largest = opened->childs[0];
-  subtrees.push_back(opened->childs[1]);
-  return true;
+std::pair<Leaves, Leaves> split_along(int axis, Leaves leaves) {
+  const std::size_t half = leaves.size() / 2;
+  std::ranges::nth_element(leaves, leaves.begin() + static_cast<std::ptrdiff_t>(half), {},
+                           [axis](const Leaf& leaf) { return leaf.bounds.centre()[axis]; });
+  return {leaves.first(half), leaves.subspan(half)};
+}
+
+/// At the median, so that no level can make the tree deep, along the axis that leaves the two
+/// boxes with the least surface.
+std::pair<Leaves, Leaves> halve(Leaves leaves) {
+  std::array<float, 3> surfaces{};
+  std::pair<Leaves, Leaves> halves;
+  for (const int axis : {2, 1, 0}) {
+    halves = split_along(axis, leaves);
+    surfaces[axis] = half_surface(bounds_of(halves.first)) + half_surface(bounds_of(halves.second));
+  }
+  const auto best = static_cast<int>(std::ranges::min_element(surfaces) - surfaces.begin());
+  return best == 0 ? halves : split_along(best, leaves);
 }
 
 }  // namespace
 
-class BrushTree::Packer {
+class BrushTree::Builder {
  public:
-  explicit Packer(BrushTree& tree) : tree_(tree) {}
+  explicit Builder(BrushTree& tree) : tree_(tree) {}
 
-  Child pack(std::vector<const btDbvtNode*> subtrees) {
-    while (subtrees.size() < width && open_largest(subtrees)) {
+  /// A node over `groups`, of which there are at most `width`, and none empty.
+  Child add_node(std::vector<Leaves> groups) {
+    while (!groups.empty() && groups.size() < width) {
+      const auto largest = std::ranges::max_element(groups, {}, &Leaves::size);
+      if (largest->size() == 1) break;
+      const auto [low, high] = halve(*largest);
+      *largest = low;
+      groups.push_back(high);
     }
     const auto number = static_cast<Child>(tree_.nodes_.size());
     tree_.nodes_.emplace_back();
     Node node{};
     for (std::size_t lane = 0; lane < width; ++lane) {
-      const btDbvtNode* subtree = lane < subtrees.size() ? subtrees[lane] : nullptr;
+      const bool used = lane < groups.size();
+      const Box box = used ? bounds_of(groups[lane]).grown(tree_padding) : Box{};
       for (const int axis : {0, 1, 2}) {
-        node.min[axis][lane] =
-            subtree != nullptr ? subtree->volume.Mins()[axis] : outside_the_world;
-        node.max[axis][lane] =
-            subtree != nullptr ? subtree->volume.Maxs()[axis] : outside_the_world;
+        node.min[axis][lane] = used ? box.min[axis] : outside_the_world;
+        node.max[axis][lane] = used ? box.max[axis] : outside_the_world;
       }
-      if (subtree != nullptr) node.children[lane] = child_for(*subtree);
+      if (used) node.children[lane] = child_for(groups[lane]);
     }
     tree_.nodes_[number] = node;
     return number;
   }
 
  private:
-  Child child_for(const btDbvtNode& subtree) {
-    if (subtree.isinternal()) return pack({&subtree});
-    return ~static_cast<Child>(&brush_of(subtree) - tree_.brushes_.data());
+  Child child_for(Leaves leaves) {
+    return leaves.size() == 1 ? ~leaves.front().brush : add_node({leaves});
   }
 
   BrushTree& tree_;
@@ -108,8 +97,9 @@ class BrushTree::Packer {
 
 class BrushTree::Walk {
  public:
-  Walk(const BrushTree& tree, const Box& start, Vec3 motion, Sweep& sweep, Until until)
-      : tree_(tree), start_(start), sweep_(sweep), until_(until) {
+  Walk(const BrushTree& tree, Sweep& sweep, Until until)
+      : tree_(tree), start_(sweep.start_box()), sweep_(sweep), until_(until) {
+    const Vec3 motion = sweep.motion();
     for (const int axis : {0, 1, 2}) {
       // Finite even with no motion, because infinity times zero is not a number.
       pace_[axis] = std::abs(motion[axis]) > 1e-12F ? 1 / motion[axis] : 1e12F;
@@ -119,6 +109,7 @@ class BrushTree::Walk {
   void descend(Child child) {
     if (child < 0) return sweep_.offer(tree_.brushes_[~child]);
     const Node& node = tree_.nodes_[child];
+    sweep_.effort() += width;
     Lanes entries = entries_to(node);
     for (std::size_t lane = 0; lane < width; ++lane) {
       if (entries[lane] < never) tree_.prefetch_child(node.children[lane]);
@@ -167,18 +158,19 @@ class BrushTree::Walk {
 };
 
 BrushTree::BrushTree(std::span<const Brush> brushes) : brushes_(brushes) {
-  btDbvt large;
-  btDbvt small;
-  grow(large, brushes, true);
-  grow(small, brushes, false);
-  std::vector<const btDbvtNode*> roots{large.m_root, small.m_root};
-  std::erase(roots, nullptr);
-  Packer(*this).pack(roots);
+  std::vector<Leaf> leaves;
+  leaves.reserve(brushes.size());
+  for (const Brush& brush : brushes)
+    leaves.push_back({brush.bounds, static_cast<std::int32_t>(leaves.size())});
+  const auto first_small = std::partition(leaves.begin(), leaves.end(), is_large);
+  std::vector<Leaves> groups{{leaves.begin(), first_small}, {first_small, leaves.end()}};
+  std::erase_if(groups, [](Leaves group) { return group.empty(); });
+  Builder(*this).add_node(groups);
   nodes_.shrink_to_fit();
 }
 
-void BrushTree::offer_along(const Box& start, Vec3 motion, Sweep& sweep, Until until) const {
-  Walk(*this, start, motion, sweep, until).descend(root);
+void BrushTree::offer_along(Sweep& sweep, Until until) const {
+  Walk(*this, sweep, until).descend(root);
 }
 
 }  // namespace tallyho

@@ -14,9 +14,8 @@ namespace tallyho {
 
 /// The broadphase: which brushes lie about a box or along a sweep.
 ///
-/// Bullet's btDbvt decides the tree's shape. It is then packed four boxes to a node in one array,
-/// because a server's caches are cold at each tick, and following btDbvt's own pointers took a
-/// third of the tick. The walks keep their place on the call stack, so threads may share a tree.
+/// It is packed four boxes to a node in one array, because a server's caches are cold at each tick.
+/// The walks keep their place on the call stack, so threads may share a tree.
 class BrushTree {
  public:
   /// The brushes must outlive the tree.
@@ -24,15 +23,14 @@ class BrushTree {
 
   /// Whether `test` holds for any brush about `region`. It stops at the first.
   template <typename Test>
-  bool any_about(const Box& region, const Test& test) const {
-    return any_under(root, region, test);
+  bool any_about(const Box& region, Effort& effort, const Test& test) const {
+    return any_under(root, region, effort, test);
   }
 
   enum class Until { first_is_known, any_is_met };
 
   /// Offers `sweep` the brushes along its way, nearer ones first, until no other could matter.
-  /// `start` is its box before it moves.
-  void offer_along(const Box& start, Vec3 motion, Sweep& sweep, Until until) const;
+  void offer_along(Sweep& sweep, Until until) const;
 
  private:
   static constexpr std::size_t width = 4;
@@ -61,20 +59,21 @@ class BrushTree {
       return gaps;
     }
   };
-  class Packer;
+  class Builder;
   class Walk;
 
   /// Level by level, so that the memory of a whole level is on its way at once.
   template <typename Test>
-  bool any_under(Child top, const Box& region, const Test& test) const {
+  bool any_under(Child top, const Box& region, Effort& effort, const Test& test) const {
     std::array<Child, 128> queue;
     std::size_t end = 0;
     queue[end++] = top;
     for (std::size_t next = 0; next < end; ++next) {
       const Child child = queue[next];
       if (child >= 0 && end + width <= queue.size()) {
+        effort += width;
         end += list_children(nodes_[child], region, &queue[end]);
-      } else if (child < 0 ? test(brushes_[~child]) : any_under(child, region, test)) {
+      } else if (child < 0 ? test(brushes_[~child]) : any_under(child, region, effort, test)) {
         return true;
       }
     }

@@ -83,7 +83,8 @@ class Sweep::Passage {
 };
 
 Sweep::Sweep(const Box& hull, Vec3 from, Vec3 to, double margin)
-    : from_(from),
+    : hull_(hull),
+      from_(from),
       to_(to),
       bounds_(hull.moved(from).merged(hull.moved(to)).grown(2 * skin)),
       start_(centre_at(hull, from)),
@@ -92,6 +93,7 @@ Sweep::Sweep(const Box& hull, Vec3 from, Vec3 to, double margin)
       margin_(margin) {}
 
 void Sweep::offer(const Brush& brush) {
+  effort_ += effort_of(brush);
   Passage passage(margin_, half_size_ == Vec3d{});
   const auto cut_slab = [&](int axis, Vec3 normal) {
     const double high = brush.bounds.max[axis] + half_size_[axis];

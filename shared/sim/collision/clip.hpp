@@ -23,6 +23,12 @@ class Sweep {
   /// No brush outside this box can be met.
   const Box& bounds() const { return bounds_; }
 
+  Box start_box() const { return hull_.moved(from_); }
+  Vec3 motion() const { return to_ - from_; }
+
+  /// What it has cost so far. Whoever looks for brushes to offer adds to it.
+  Effort& effort() { return effort_; }
+
   /// All the brushes must belong to one array, because their places in it break ties.
   void offer(const Brush& brush);
 
@@ -44,6 +50,7 @@ class Sweep {
   };
   class Passage;
 
+  Box hull_;
   Vec3 from_;
   Vec3 to_;
   Box bounds_;
@@ -52,6 +59,7 @@ class Sweep {
   Vec3d half_size_;
   double margin_;
   Contact first_;
+  Effort effort_ = 0;
 };
 
 }  // namespace tallyho

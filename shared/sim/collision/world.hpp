@@ -1,6 +1,7 @@
 // Collision queries against a level.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -23,7 +24,11 @@ struct Trace {
   bool hit() const { return fraction < 1; }
 };
 
+/// A count of the tests that queries have made: one for each box and each plane.
+using Effort = std::uint64_t;
+
 class BrushTree;
+class Sweep;
 
 /// A level's geometry, indexed for queries. It never changes, so threads may share it.
 ///
@@ -48,14 +53,24 @@ class World {
 
   bool is_solid(const Box& hull, Vec3 position) const;
 
+  // For BrushCache, which keeps count of the effort.
+
+  /// Offers `sweep` every solid that could matter to it.
+  void offer_solids(Sweep& sweep) const;
+  bool is_solid(const Box& hull, Vec3 position, Effort& effort) const;
+
   /// Writes the solids in and about `region` to `found`, in no useful order, and returns how many
   /// there are; nothing when they do not all fit.
-  std::optional<std::size_t> gather(const Box& region, std::span<const Brush*> found) const;
+  std::optional<std::size_t> gather(const Box& region, std::span<const Brush*> found,
+                                    Effort& effort) const;
 
  private:
   Geometry geometry_;
   std::unique_ptr<BrushTree> tree_;
 };
+
+/// Of testing one brush.
+inline Effort effort_of(const Brush& brush) { return 1 + brush.planes.size(); }
 
 /// Whether a box, in world coordinates, reaches into a brush.
 bool overlaps(const Brush& brush, const Box& box);

@@ -99,11 +99,13 @@ void describe_ability_effects(SettingTable& table, MovementSettings& m) {
             "How far below its landing zone a vault looks for ground, in units.");
 }
 
-AbilitySet parse_ability_set(std::string_view text) {
+Result<AbilitySet> parse_ability_set(std::string_view text) {
   AbilitySet set;
   for (const std::string_view name : split(text, ",")) {
     if (equal_ignoring_case(name, "all")) return AbilitySet::all();
-    set.insert(parse_name<Ability>(name));
+    const auto ability = parse_name<Ability>(name);
+    if (!ability) return Failure(ability.error());
+    set.insert(*ability);
   }
   return set;
 }
@@ -119,7 +121,7 @@ std::string print_ability_set(AbilitySet set) {
 
 void add_ability_set(SettingTable& table, std::string key, AbilitySet& set, std::string help) {
   table.add({std::move(key), std::move(help), "names of abilities, or all", SettingType::list,
-             [&set](std::string_view text) { set = parse_ability_set(text); },
+             [&set](std::string_view text) { return assign_to(set, parse_ability_set(text)); },
              [&set] { return print_ability_set(set); }});
 }
 

@@ -10,7 +10,7 @@ template <typename Trigger>
 const Trigger* first_touched(const std::vector<Trigger>& triggers, const MoveContext& move) {
   const Box body = move.hull().moved(move.state.position);
   for (const Trigger& trigger : triggers) {
-    if (overlaps(trigger.volume, body)) return &trigger;
+    if (move.world.overlaps(trigger.volume, body)) return &trigger;
   }
   return nullptr;
 }

@@ -4,6 +4,9 @@
 namespace tallyho {
 namespace {
 
+/// Finding the landing in a zone takes about as long as this many tests of a plane.
+constexpr Effort landing_effort = 32;
+
 /// The lowest of this many arcs that is clear is taken.
 constexpr int arc_heights = 8;
 
@@ -107,8 +110,10 @@ bool try_vault(MoveContext& move) {
     return false;
   }
   const Box body = move.hull().moved(state.position);
+  move.world.add_effort(move.world.geometry().vaults.size());
   for (const Vault& vault : move.world.geometry().vaults) {
-    if (!vault.trigger.overlaps(body)) continue;
+    if (!vault.trigger.overlaps(body) || move.world.is_over_limit()) continue;
+    move.world.add_effort(landing_effort * vault.zones.size());
     for (const LandingZone& zone : vault.zones) {
       if (const auto arc = plan_arc(move, vault.trigger, zone)) {
         state.vault = *arc;

@@ -18,7 +18,8 @@ void add_number(Subcommand& command, std::string_view usage, Number& value, Rang
   SettingTable table;
   table.add(flag_of(usage), value, range, help);
   const Setting& setting = table.all().front();
-  command.option(usage, setting.parse, fmt::format("{} [{}]", help, setting.print()));
+  const auto parse = [set = setting.parse](std::string_view text) { or_throw(set(text)); };
+  command.option(usage, parse, fmt::format("{} [{}]", help, setting.print()));
 }
 
 bool is_for_the_root(std::string_view argument) {
@@ -33,7 +34,8 @@ void require_known_commands(const CLI::App* app, const std::vector<std::string>&
     for (const CLI::App* command : app->get_subcommands({}))
       names.emplace_back(command->get_name());
     if (names.empty() || word.starts_with('-')) return;
-    if (std::find(names.begin(), names.end(), word) == names.end()) throw_not_one_of(word, names);
+    if (std::find(names.begin(), names.end(), word) == names.end())
+      throw InputError(not_one_of(word, names));
     app = app->get_subcommand(word);
   }
 }

@@ -1,6 +1,8 @@
 #include "tests/determinism/trial/course.hpp"
 
-#include "server/record/decoder.hpp"
+#include <cstdlib>
+#include <cstring>
+
 #include "server/record/encoder.hpp"
 
 namespace tallyho {
@@ -22,6 +24,31 @@ auto fields(record::Is<Geometry> auto& value) {
 }  // namespace tallyho
 
 namespace tallyho::test {
+namespace {
+
+/// Reads back what `record::encode` wrote, with no exception, as WebAssembly has none.
+template <typename Value>
+void read(ByteView& bytes, Value& value) {
+  if constexpr (std::is_scalar_v<Value>) {
+    if (bytes.size() < sizeof value) std::abort();
+    std::memcpy(&value, bytes.data(), sizeof value);
+    bytes = bytes.subspan(sizeof value);
+  } else if constexpr (requires { value.resize(0); }) {
+    std::uint32_t count = 0;
+    read(bytes, count);
+    value.resize(count);
+    for (auto& item : value) read(bytes, item);
+  } else if constexpr (requires { value.has_value(); }) {
+    bool present = false;
+    read(bytes, present);
+    if (present) read(bytes, value.emplace());
+  } else {
+    using record::fields;
+    std::apply([&bytes](auto&... parts) { (read(bytes, parts), ...); }, fields(value));
+  }
+}
+
+}  // namespace
 
 Bytes encode_course(const Course& course) {
   Bytes bytes;
@@ -31,8 +58,8 @@ Bytes encode_course(const Course& course) {
 
 Course decode_course(ByteView bytes) {
   Course course;
-  record::Decoder decode(bytes);
-  decode(course.geometry, course.spawns);
+  read(bytes, course.geometry);
+  read(bytes, course.spawns);
   return course;
 }
 

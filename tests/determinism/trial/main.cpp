@@ -1,13 +1,19 @@
 // Reads a course from stdin, and prints the trial's report.
-#include <iostream>
-#include <iterator>
+#include <cstdio>
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 #include "tests/determinism/trial/trial.hpp"
 
-int main() try {
-  const tallyho::Bytes course(std::istreambuf_iterator<char>(std::cin), {});
-  std::cout << tallyho::test::run_trial(tallyho::test::decode_course(course)).report;
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 1;
+int main() {
+#ifdef _WIN32
+  for (std::FILE* stream : {stdin, stdout}) _setmode(_fileno(stream), _O_BINARY);
+#endif
+  tallyho::Bytes course;
+  for (int byte = 0; (byte = std::getchar()) != EOF;)
+    course.push_back(static_cast<std::uint8_t>(byte));
+  std::fputs(tallyho::test::run_trial(tallyho::test::decode_course(course)).report.c_str(), stdout);
 }

@@ -1,4 +1,4 @@
-#include "protocol/transport/enet/socket.hpp"
+#include "protocol/transport/enet/server/socket.hpp"
 
 #include <cstring>
 #include <system_error>
@@ -37,14 +37,13 @@ void truncate_long_datagrams(int socket) {
   set_option(socket, SOL_SOCKET, SO_ATTACH_FILTER, sock_fprog{1, &keep});
 }
 
-}  // namespace
-
-void throw_unusable(Address address) {
+[[noreturn]] void throw_unusable(Address address) {
   const std::string cause = std::generic_category().message(errno);
   throw EnvironmentError(fmt::format("cannot use UDP address {}: {}", to_string(address), cause));
 }
 
-Address bind_server_socket(int socket, Address address, std::optional<int> wildcard) {
+/// Returns the address, with its port filled in.
+Address bind_server_socket(int socket, Address address, std::optional<int> wildcard = {}) {
   grow_buffer(socket, SO_RCVBUFFORCE, SO_RCVBUF);
   grow_buffer(socket, SO_SNDBUFFORCE, SO_SNDBUF);
   truncate_long_datagrams(socket);
@@ -62,6 +61,14 @@ Address bind_server_socket(int socket, Address address, std::optional<int> wildc
   share_port(0);
   if (!bound) throw_unusable(address);
   return from_sockaddr(name);
+}
+
+}  // namespace
+
+UniqueHost open_server_host(Address address, std::size_t peers, std::optional<int> wildcard) {
+  UniqueHost host = or_throw(open_host(peers));
+  host->address = to_enet(bind_server_socket(host->socket, address, wildcard));
+  return host;
 }
 
 int receive_buffer_bytes_of(int socket) {

@@ -1,16 +1,14 @@
 // The UDP sockets beneath ENet's hosts, for what ENet's own calls cannot ask of them.
 #pragma once
 
-#include "protocol/transport/transport.hpp"
+#include "protocol/transport/enet/host.hpp"
 
 namespace tallyho::protocol {
 
-/// Throws EnvironmentError, naming the address and `errno`.
-[[noreturn]] void throw_unusable(Address address);
-
-/// Sets up a socket that strangers send to, and binds it. Returns its address, with the port
-/// filled in. It may share the port with `wildcard`, if that is given. Throws EnvironmentError.
-Address bind_server_socket(int socket, Address address, std::optional<int> wildcard = std::nullopt);
+/// A host that strangers send to, with the port of its address filled in. It may share the port
+/// with `wildcard`, if that is given. Throws EnvironmentError, naming the address.
+UniqueHost open_server_host(Address address, std::size_t peers = 1,
+                            std::optional<int> wildcard = std::nullopt);
 
 int receive_buffer_bytes_of(int socket);
 

@@ -1,4 +1,4 @@
-#include "protocol/transport/enet/send_batch.hpp"
+#include "protocol/transport/enet/server/send_batch.hpp"
 
 #include <cassert>
 #include <cstring>
@@ -45,7 +45,14 @@ std::span<std::uint8_t> SendBatch::add(ENetPeer& peer, std::size_t bytes) {
 }
 
 void SendBatch::flush() {
-  host_.send_batch(std::span(messages_).first(count_));
+  for (auto rest = std::span(messages_).first(count_); !rest.empty();) {
+    const auto count = static_cast<unsigned>(rest.size());
+    const int sent = std::max(sendmmsg(host_.descriptor(), rest.data(), count, 0), 0);
+    for (const mmsghdr& datagram : rest.first(sent))
+      host_.add_traffic({.bytes_sent = datagram.msg_len, .datagrams_sent = 1});
+    // A batch stops at a refusal, and one unreachable player must not silence those after it.
+    rest = rest.subspan(std::max(sent, 1));
+  }
   count_ = 0;
   used_bytes_ = 0;
 }

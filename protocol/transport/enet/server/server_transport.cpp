@@ -2,12 +2,14 @@
 // for a sender until that has proved its address.
 #include <cassert>
 #include <list>
+#include <utility>
 
 #include "protocol/transport/enet/connect_reply.hpp"
 #include "protocol/transport/enet/enet_transport.hpp"
 #include "protocol/transport/enet/framing.hpp"
 #include "protocol/transport/enet/peer.hpp"
-#include "protocol/transport/enet/socket.hpp"
+#include "protocol/transport/enet/server/send_batch.hpp"
+#include "protocol/transport/enet/server/socket.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/overloaded.hpp"
 
@@ -20,17 +22,40 @@ constexpr std::size_t waiting_bytes_per_peer = std::size_t{256} << 10;
 /// Of a server on 0.0.0.0: how many of the machine's addresses may be in use at once.
 constexpr std::size_t max_local_addresses = 16;
 
+/// Its state packets go by a batch where that is cheaper.
+class ServerPeer final : public EnetPeer {
+ public:
+  /// `on_destroy` hears that the ENet peer is free for another connection.
+  ServerPeer(Host& host, ENetPeer& peer, SendBatch& batch, std::function<void()> on_destroy)
+      : EnetPeer(host, peer), batch_(batch), on_destroy_(std::move(on_destroy)) {}
+  ~ServerPeer() override { on_destroy_(); }
+
+  std::span<std::uint8_t> add_packet(Channel channel, std::size_t bytes) override {
+    const bool reliable = channel != Channel::state;
+    // After a reliable packet ENet is about to send a datagram anyway, and sharing it is cheapest.
+    const bool shares_datagram = std::exchange(sent_reliably_, reliable);
+    if (reliable || shares_datagram || enet_peer().state != ENET_PEER_STATE_CONNECTED)
+      return EnetPeer::add_packet(channel, bytes);
+    return batch_.add(enet_peer(), bytes);
+  }
+
+ private:
+  SendBatch& batch_;
+  bool sent_reliably_ = false;  ///< since the last state packet
+  std::function<void()> on_destroy_;
+};
+
 /// The port at one local address.
 class ServerHost {
  public:
-  ServerHost(const HostOptions& options, const Cookies& cookies, ServerTransport::Handler& handler,
+  ServerHost(UniqueHost host, const Cookies& cookies, ServerTransport::Handler& handler,
              Seconds now)
       : cookies_(cookies),
         handler_(handler),
         host_(
-            options, [this](Address from, ByteView datagram) { return filter(from, datagram); },
-            now),
-        connections_(options.peers) {}
+            std::move(host), waiting_bytes_per_peer,
+            [this](Address from, ByteView datagram) { return filter(from, datagram); }, now),
+        connections_(host_.peers().size()) {}
 
   void receive(Seconds now) {
     host_.receive(now, datagrams_per_receive + 4 * static_cast<int>(connections_.size()));
@@ -124,7 +149,7 @@ class ServerHost {
     assert(connection.peer == nullptr);
     free->address = to_enet(from);  // ENet sets it only after the handler has asked
     auto peer =
-        std::make_unique<EnetPeer>(host_, *free, &batch_, [&connection] { connection = {}; });
+        std::make_unique<ServerPeer>(host_, *free, batch_, [&connection] { connection = {}; });
     connection.peer = peer.get();
     connection.id = handler_.on_open(std::move(peer));
   }
@@ -200,8 +225,8 @@ class EnetServer final : public ServerTransport {
  private:
   ServerHost& add_host(Address bind, Seconds now) {
     const auto wildcard = wildcard_ ? std::optional(wildcard_->descriptor()) : std::nullopt;
-    return hosts_.emplace_back(HostOptions{bind, wildcard, max_peers_, waiting_bytes_per_peer},
-                               cookies_, handler_, now);
+    return hosts_.emplace_back(open_server_host(bind, max_peers_, wildcard), cookies_, handler_,
+                               now);
   }
 
   /// Only the first datagrams to an address come here. The host that is then bound to it gets the

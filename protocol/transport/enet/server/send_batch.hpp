@@ -23,6 +23,7 @@ class SendBatch {
   /// framing it must fit `max_datagram_bytes`.
   std::span<std::uint8_t> add(ENetPeer& peer, std::size_t bytes);
 
+  /// A datagram that the system refuses is lost, as on any network.
   void flush();
 
  private:
