@@ -4,11 +4,16 @@
 #include <cassert>
 #include <utility>
 
+#include "shared/sim/match/step_events.hpp"
+
 namespace tallyho::c_api {
 namespace {
 
 /// Longer than any timeout, and short enough that no jump of the caller's clock costs precision.
 constexpr Seconds longest_frame = 600;
+
+/// The eye is held this far below a ceiling, for the sake of a camera's near plane.
+constexpr float eye_clearance = 4;
 
 }  // namespace
 
@@ -23,15 +28,8 @@ void FrameClient::update(Seconds now, std::optional<Input> input) {
   standings_.clear();
 
   client_->receive(clock_);
-  if (client_->playing()) {
-    follow_server();
-    local_->buttons.note_frame(input_.buttons);
-    while (client_->wants_input()) predict_tick();
-    local_->pose.pass_time(elapsed, client_->world().input_clock().fraction());
-    list_others();
-  } else {
-    local_.reset();
-  }
+  if (client_->playing()) play(elapsed);
+  if (!client_->playing()) local_.reset();
   client_->send();
 
   for (const Event& event : client_->events()) events_.push_back({event});
@@ -39,41 +37,119 @@ void FrameClient::update(Seconds now, std::optional<Input> input) {
     standings_.push_back(&standing);
 }
 
-void FrameClient::follow_server() {
-  if (!local_) {
-    local_ = {SmoothPose(predicted_point())};
-    return announce(EventType::spawned, 0, client_->state().yaw);
-  }
-  local_->pose.correct(client_->state().position);
-  if (const auto& spawn = client_->spawn()) {
-    local_->pose = SmoothPose(predicted_point());
-    // Only the snapshot of the very tick of a spawn has its facing: later ones have the input's.
-    const bool turned = spawn->actual.yaw != spawn->predicted.yaw;
-    announce(EventType::spawned, 0, turned ? spawn->actual.yaw : input_.yaw);
-  }
+void FrameClient::play(Seconds elapsed) {
+  take_corrections();
+  if (!can_follow(client_->following())) client_->follow(no_entity);
+  // The player has pointed at what the last update showed.
+  const client::Sight sight{local_->eye, {input_.yaw, input_.pitch}, local_->view_time};
+  local_->buttons.note_frame(input_.buttons, sight);
+  while (client_->wants_input()) predict_tick(sight);
+  local_->pose.pass_time(elapsed, client_->world().input_clock().fraction());
+  show();
+}
+
+void FrameClient::take_corrections() {
+  const auto& spawn = client_->spawn();
+  if (local_ && !spawn) return local_->pose.correct(client_->state().position);
+  const Angle own_yaw = local_ ? input_.yaw : client_->state().yaw;
+  local_ = {SmoothPose(predicted_point()), local_ ? local_->buttons : ButtonLatch(),
+            eye_of(client_->state(), client_->settings()), client_->world().view_time()};
+  announce(EventType::spawned, 0, spawn && spawn->facing ? *spawn->facing : own_yaw);
 }
 
 // Local events come from here alone, and so never from the ticks that a correction runs again.
-void FrameClient::predict_tick() {
+void FrameClient::predict_tick(const client::Sight& sight) {
+  const SimSettings& settings = client_->settings();
+  const auto [down, pressed] = local_->buttons.take_tick();
   Input input = input_;
-  input.buttons = local_->buttons.take_tick();
-  const StepResult result = client_->advance(input);
+  input.buttons = down;
+  // A spectator's own camera waits while it follows.
+  if (client_->following() != no_entity) input = input.released();
+
+  // A weapon whose button is only being held points as the present frame does.
+  client::Sight aimed = sight;
+  for (const Ability weapon : {Ability::pack, Ability::grenade, Ability::rifle}) {
+    const Button button = settings.row(weapon).button;
+    if ((pressed & bit_of(button)) != 0) aimed = local_->buttons.sight_of(button);
+  }
+
+  const PlayerState before = client_->state();
+  const client::Advance result = client_->advance(input, aimed);
   for (const Ability ability : all_abilities) {
     if (result.fired.contains(ability)) announce(EventType::ability, static_cast<int>(ability), {});
   }
+  step_events_.clear();
+  add_step_events(client_->slot(), before, result, settings, step_events_);
+  if (const auto& shot = result.shot) {
+    step_events_.push_back({.type = EventType::shot,
+                            .actor = client_->slot(),
+                            .target = shot->target,
+                            .position = shot->impact,
+                            .weapon = Weapon::rifle});
+  }
+  for (const Event& event : step_events_) events_.push_back({event});
+
   if (result.teleported) {
     local_->pose = SmoothPose(predicted_point());
     announce(EventType::teleported, 0, result.state.yaw);
   } else {
-    local_->pose.advance(predicted_point());
+    const BrushCache& solids = client_->world().predictor().solids();
+    local_->pose.advance(predicted_point(), stair_height(before, result.state, settings, solids));
   }
 }
 
-void FrameClient::list_others() {
+void FrameClient::show() {
   const client::ClientWorld& world = client_->world();
+  const double time = local_->view_time = world.view_time();
+  const auto tick_rate = static_cast<float>(client_->settings().tick_rate);
   for (const client::Track& track : world.tracks().all()) {
-    if (track.id() != client_->slot()) others_.push_back(track.at(world.view_time()));
+    if (track.id() != client_->slot())
+      others_.push_back({track.at(time), track.velocity_at(time) * tick_rate});
   }
+
+  const auto [feet, eye_height] = local_->pose.shown();
+  local_->eye = feet + up * eye_height;
+  // An eye that lags above its place could be in a ceiling that the player has ducked under.
+  const float tick_eye_height = predicted_point().eye_height;
+  if (eye_height <= tick_eye_height + skin) return;
+  const Vec3 lowest = feet + up * tick_eye_height;
+  const Trace headroom =
+      world.predictor().solids().sweep({}, lowest, local_->eye + up * eye_clearance);
+  if (headroom.hit()) local_->eye.z = std::max(lowest.z, headroom.end.z - eye_clearance);
+}
+
+Team FrameClient::own_team() const {
+  const auto& standings = client_->scoreboard().standings;
+  if (const auto own = standings.find(client_->slot()); own != standings.end())
+    return own->second.team;
+  const client::Track* track = client_->world().tracks().find(client_->slot());
+  return track != nullptr ? track->status().team : Team::spectator;
+}
+
+bool FrameClient::can_follow(EntityId player) const {
+  const auto& standings = client_->scoreboard().standings;
+  // Just after a join there is no scoreboard yet.
+  if (standings.empty()) return client_->state().life == Life::spectating;
+  const auto standing = standings.find(player);
+  return own_team() == Team::spectator && standing != standings.end() &&
+         standing->second.team != Team::spectator;
+}
+
+const FrameClient::ShownEntity* FrameClient::followed() const {
+  if (client_->following() == no_entity) return nullptr;
+  const auto found = std::ranges::find(others_, client_->following(), &Entity::id);
+  return found != others_.end() ? &*found : nullptr;
+}
+
+const client::LevelMesh* FrameClient::mesh() {
+  const auto& level = client_->loaded_level();
+  assert(level);
+  if (meshed_level_.lock() != level) {
+    mesh_.reset();
+    mesh_ = client::build_level_mesh(level->world, level->surfaces);
+    meshed_level_ = level;
+  }
+  return mesh_ ? &*mesh_ : nullptr;
 }
 
 SmoothPose::Point FrameClient::predicted_point() const {

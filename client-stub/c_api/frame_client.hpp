@@ -4,6 +4,7 @@
 #include "client-stub/c_api/button_latch.hpp"
 #include "client-stub/c_api/smooth_pose.hpp"
 #include "client-stub/library/client.hpp"
+#include "client-stub/library/level_mesh.hpp"
 
 namespace tallyho::c_api {
 
@@ -13,6 +14,10 @@ class FrameClient {
   struct ShownEvent {
     Event event;
     std::optional<Angle> facing;
+  };
+
+  struct ShownEntity : Entity {
+    Vec3 velocity;
   };
 
   /// `client` has only just connected, at time 0.
@@ -25,22 +30,40 @@ class FrameClient {
   const client::Client& client() const { return *client_; }
   bool playing() const { return local_.has_value() && client_->playing(); }
 
-  // As of the last update. The pose is there only while `playing`.
-  SmoothPose::Point pose() const { return local_->pose.shown(); }
-  const std::vector<Entity>& others() const { return others_; }
+  // Only while `playing`.
+  /// As the scoreboard has it.
+  Team own_team() const;
+  Vec3 feet() const { return local_->pose.shown().feet; }
+  Vec3 eye() const { return local_->eye; }
+  /// Whether the player is a spectator who may follow that one.
+  bool can_follow(EntityId player) const;
+  /// Null unless it follows a player who is in the world.
+  const ShownEntity* followed() const;
+
+  // As of the last update.
+  const Input& input() const { return input_; }
+  const std::vector<ShownEntity>& others() const { return others_; }
   const std::vector<ShownEvent>& events() const { return events_; }
   const std::vector<const Standing*>& standings() const { return standings_; }
+
+  /// Of the level that is loaded, which there must be. It is made on first use. Null when the level
+  /// is over the limits.
+  const client::LevelMesh* mesh();
 
  private:
   /// Starts afresh with each level.
   struct LocalPlayer {
     SmoothPose pose;
     ButtonLatch buttons;
+    // As the last update showed them.
+    Vec3 eye;
+    double view_time = 0;
   };
 
-  void follow_server();
-  void predict_tick();
-  void list_others();
+  void play(Seconds elapsed);
+  void take_corrections();
+  void predict_tick(const client::Sight& sight);
+  void show();
   SmoothPose::Point predicted_point() const;
   void announce(EventType type, int value, std::optional<Angle> facing);
 
@@ -49,9 +72,14 @@ class FrameClient {
   Seconds clock_ = 0;
   Input input_;
   std::optional<LocalPlayer> local_;
-  std::vector<Entity> others_;
+  std::vector<ShownEntity> others_;
   std::vector<ShownEvent> events_;
   std::vector<const Standing*> standings_;
+
+  std::weak_ptr<const client::Level> meshed_level_;
+  std::optional<client::LevelMesh> mesh_;
+
+  Events step_events_;  ///< kept only for its memory
 };
 
 }  // namespace tallyho::c_api

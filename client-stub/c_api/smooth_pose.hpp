@@ -1,7 +1,7 @@
-// Smooths the local player between ticks and across corrections.
+// Smooths the local player between ticks, across corrections, and over stairs and crouching.
 #pragma once
 
-#include "shared/sim/math/vec3.hpp"
+#include "shared/sim/movement/step.hpp"
 #include "shared/util/ticks.hpp"
 
 namespace tallyho::c_api {
@@ -20,8 +20,8 @@ class SmoothPose {
 
   explicit SmoothPose(Point start) : from_(start), to_(start) {}
 
-  /// A tick has been predicted.
-  void advance(Point next);
+  /// A tick has been predicted. `stair_height` is how much of its rise was a step, and no slope.
+  void advance(Point next, float stair_height);
   /// The newest tick has turned out to end elsewhere.
   void correct(Vec3 feet);
   /// `fraction` is how far the present lies between the last tick and the next.
@@ -30,10 +30,18 @@ class SmoothPose {
   Point shown() const;
 
  private:
+  void move_to(float fraction);
+
   Point from_;
   Point to_;
   Vec3 error_;
   float fraction_ = 0;
+  float eye_jump_ = 0;  ///< what the eye would rise all at once in this tick
+  float eye_lag_ = 0;   ///< from where it would be
 };
+
+/// How far a tick took the player up or down, beyond what the slope of the ground explains.
+float stair_height(const PlayerState& before, const PlayerState& after, const SimSettings& settings,
+                   const BrushCache& solids);
 
 }  // namespace tallyho::c_api

@@ -22,9 +22,22 @@ Result<Space> Space::of(std::uint32_t kind, double units_per_metre) {
 }
 
 tallyho_vec3 Space::vector_out(Vec3 v) const {
-  if (!axes_.y_up) return {v.x, v.y, v.z};
-  const Vec3 metres = v / units_per_metre_;
-  return {metres.x * axes_.x_sign, metres.z, -metres.y};
+  return direction_out(axes_.y_up ? v / units_per_metre_ : v);
+}
+
+tallyho_vec3 Space::direction_out(Vec3 v) const {
+  return axes_.y_up ? tallyho_vec3{v.x * axes_.x_sign, v.z, -v.y} : tallyho_vec3{v.x, v.y, v.z};
+}
+
+std::pair<tallyho_vec3, tallyho_vec3> Space::box_out(const Box& box) const {
+  const tallyho_vec3 a = vector_out(box.min);
+  const tallyho_vec3 b = vector_out(box.max);
+  return {{std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)},
+          {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}};
+}
+
+Vec3 Space::vector_in(tallyho_vec3 v) const {
+  return axes_.y_up ? Vec3{v.x * axes_.x_sign, -v.z, v.y} * units_per_metre_ : Vec3{v.x, v.y, v.z};
 }
 
 float Space::yaw_out(Angle yaw) const {

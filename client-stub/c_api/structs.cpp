@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <limits>
 
 #include "protocol/crypto/key_file.hpp"
-#include "shared/sim/movement/move_context.hpp"
+#include "shared/sim/movement/abilities.hpp"
 #include "shared/util/text.hpp"
 
 namespace tallyho::c_api {
@@ -20,18 +21,7 @@ constexpr std::uint32_t number_of(Enum value) {
 
 std::uint32_t team_to_c(Team team) { return number_of(team) + 1; }
 
-/// Where the server writes "spectator" for want of a team.
-std::uint32_t side_to_c(Team team) {
-  return team == Team::spectator ? std::uint32_t{TALLYHO_TEAM_NONE} : team_to_c(team);
-}
-
 std::string text_or_empty(const char* text) { return text != nullptr ? text : ""; }
-
-/// `field` starts out as zeros, and the last of them stays.
-template <std::size_t Size>
-void copy_text(char (&field)[Size], std::string_view text) {
-  plain_line(text, Size - 1).copy(field, Size - 1);
-}
 
 std::uint32_t flag_if(bool condition, std::uint32_t flag) { return condition ? flag : 0; }
 
@@ -55,16 +45,36 @@ std::int8_t axis_from_c(float share) {
   return static_cast<std::int8_t>(std::lround(std::clamp(share, -1.0F, 1.0F) * full_axis));
 }
 
-float seconds_left(const FrameClient& frames) {
-  const client::Client& client = frames.client();
-  const auto end_tick = client.scoreboard().status.end_tick;
+/// Negative when no end is known.
+float seconds_until(std::optional<std::uint32_t> end_tick, const FrameClient& frames) {
   if (!end_tick || !frames.playing()) return -1;
+  const client::Client& client = frames.client();
   const auto ticks =
       static_cast<std::int32_t>(*end_tick - static_cast<std::uint32_t>(client.world().tick()));
   return static_cast<float>(std::max(ticks, 0)) * client.settings().tick_seconds();
 }
 
+void look_through(const FrameClient::ShownEntity& followed, const SimSettings& settings,
+                  const Space& space, tallyho_player& player) {
+  const PlayerState state{.position = followed.pose.position,
+                          .duck = followed.pose.crouched ? Duck::ducked : Duck::standing};
+  player.following = followed.id;
+  player.position = space.vector_out(state.position);
+  player.eye = space.vector_out(eye_of(state, settings));
+  player.velocity = space.vector_out(followed.velocity);
+  player.yaw = space.yaw_out(followed.pose.yaw);
+  player.pitch = space.pitch_out(followed.pose.pitch);
+}
+
+static_assert(number_of(client::JoinStage::connecting) == TALLYHO_STAGE_CONNECTING &&
+              number_of(client::JoinStage::ended) == TALLYHO_STAGE_ENDED);
+static_assert(protocol::max_game_message_bytes == TALLYHO_MAX_MESSAGE_BYTES);
+
 }  // namespace
+
+std::uint32_t side_to_c(Team team) {
+  return team == Team::spectator ? std::uint32_t{TALLYHO_TEAM_NONE} : team_to_c(team);
+}
 
 Result<Side> side_from_c(std::uint32_t team, std::uint32_t player_class) {
   if (team > count_of<Team>) return input_failure("team is not one of TALLYHO_TEAM_*");
@@ -77,7 +87,7 @@ Result<Side> side_from_c(std::uint32_t team, std::uint32_t player_class) {
 Result<client::ClientOptions> from_c(const tallyho_options& options) {
   const auto side = side_from_c(options.team, options.player_class);
   if (!side) return Failure(side.error());
-  client::ClientOptions result;
+  client::ClientOptions result{.rejoins = true};
   result.hello.name = text_or_empty(options.name);
   result.hello.team = side->team;
   result.hello.player_class = side->player_class;
@@ -110,7 +120,7 @@ Result<Input> from_c(const tallyho_input& input, const Space& space) {
                space.pitch_in(input.pitch), static_cast<Buttons>(input.buttons)};
 }
 
-tallyho_entity to_c(const Entity& entity, const Space& space) {
+tallyho_entity to_c(const FrameClient::ShownEntity& entity, const Space& space) {
   const Status& status = entity.status;
   const bool down = status.kind == EntityKind::player && status.health == 0;
   return {.id = entity.id,
@@ -123,7 +133,8 @@ tallyho_entity to_c(const Entity& entity, const Space& space) {
           .team = side_to_c(status.team),
           .health = status.health,
           .state = status.state,
-          .link = status.link};
+          .link = status.link,
+          .velocity = space.vector_out(entity.velocity)};
 }
 
 tallyho_event to_c(const FrameClient::ShownEvent& shown, const Space& space) {
@@ -138,12 +149,13 @@ tallyho_event to_c(const FrameClient::ShownEvent& shown, const Space& space) {
                        .value = event.value,
                        .position = space.vector_out(event.position),
                        .yaw = shown.facing ? space.yaw_out(*shown.facing) : 0,
-                       .tick = static_cast<std::uint32_t>(event.tick)};
+                       .tick = static_cast<std::uint32_t>(event.tick),
+                       .weapon = number_of(event.weapon)};
   copy_text(result.text, event.text);
   return result;
 }
 
-tallyho_standing to_c(const Standing& standing) {
+tallyho_standing to_c(const Standing& standing, const client::Scoreboard& scoreboard) {
   tallyho_standing result{.id = standing.slot,
                           .team = team_to_c(standing.team),
                           .player_class = number_of(standing.player_class),
@@ -151,19 +163,29 @@ tallyho_standing to_c(const Standing& standing) {
                           .kills = standing.kills,
                           .deaths = standing.deaths,
                           .first_aid_xp = standing.first_aid_xp,
-                          .first_aid_level = standing.first_aid_level};
+                          .first_aid_level = standing.first_aid_level,
+                          .ping_ms = scoreboard.pings_ms[standing.slot]};
   copy_text(result.name, standing.name);
   return result;
 }
 
-Team own_team(const FrameClient& frames) {
-  assert(frames.playing());
-  const client::Client& client = frames.client();
-  const auto& standings = client.scoreboard().standings;
-  if (const auto own = standings.find(client.slot()); own != standings.end())
-    return own->second.team;
-  const client::Track* track = client.world().tracks().find(client.slot());
-  return track != nullptr ? track->status().team : Team::spectator;
+tallyho_message to_c(const protocol::GameMessage& message) {
+  assert(message.data.size() <= TALLYHO_MAX_MESSAGE_BYTES);
+  tallyho_message result{.kind = message.kind,
+                         .sender = message.sender,
+                         .byte_count = static_cast<std::uint32_t>(message.data.size())};
+  std::ranges::copy(message.data, result.bytes);
+  return result;
+}
+
+tallyho_setting to_c(const protocol::SettingList::value_type& setting) {
+  const auto& [key, value] = setting;
+  constexpr double largest = std::numeric_limits<float>::max();
+  const double number = parse_number(value).value_or(value == "true" ? 1 : 0);
+  tallyho_setting result{.number = static_cast<float>(std::clamp(number, -largest, largest))};
+  copy_text(result.key, key);
+  copy_text(result.value, value);
+  return result;
 }
 
 tallyho_player player_of(const FrameClient& frames, const Space& space) {
@@ -172,26 +194,62 @@ tallyho_player player_of(const FrameClient& frames, const Space& space) {
   const PlayerState& state = client.state();
   const client::Track* track = client.world().tracks().find(client.slot());
   const Status status = track != nullptr ? track->status() : Status{};
-  const SmoothPose::Point pose = frames.pose();
-  return {.id = client.slot(),
-          .position = space.vector_out(pose.feet),
-          .eye = space.vector_out(pose.feet + up * pose.eye_height),
-          .velocity = space.vector_out(state.velocity),
-          .flags = flags_of(state),
-          .team = team_to_c(own_team(frames)),
-          .player_class = number_of(state.player_class),
-          .health = status.health,
-          .carrying = status.link,
-          .charge = charge_of(state, client.settings())};
+  const protocol::OwnStatus own = client.world().own_status().value_or(protocol::OwnStatus{});
+  const std::optional<float> cap = speed_cap(state, client.settings());
+  tallyho_player player{.id = client.slot(),
+                        .position = space.vector_out(frames.feet()),
+                        .eye = space.vector_out(frames.eye()),
+                        .velocity = space.vector_out(state.velocity),
+                        .flags = flags_of(state),
+                        .team = team_to_c(frames.own_team()),
+                        .player_class = number_of(state.player_class),
+                        .health = status.health,
+                        .carrying = status.link,
+                        .charge = charge_of(state, client.settings()),
+                        .max_health = static_cast<std::uint32_t>(own.max_health),
+                        .respawn_seconds = seconds_until(own.respawn_tick, frames),
+                        .duck = number_of(state.duck),
+                        .speed_cap = cap ? space.length_out(*cap) : -1,
+                        .following = no_entity,
+                        .yaw = space.yaw_out(frames.input().yaw),
+                        .pitch = space.pitch_out(frames.input().pitch)};
+  if (const auto* followed = frames.followed())
+    look_through(*followed, client.settings(), space, player);
+  return player;
+}
+
+tallyho_ability ability_of(const FrameClient& frames, Ability ability) {
+  assert(frames.playing());
+  const SimSettings& settings = frames.client().settings();
+  const PlayerState& state = frames.client().state();
+  const AbilitySettings& row = settings.row(ability);
+  const AbilityTimers& timers = state.timers(ability);
+  const auto seconds = [&](int ticks) {
+    return static_cast<float>(ticks) * settings.tick_seconds();
+  };
+  return {.ability = number_of(ability),
+          .button = bit_of(row.button),
+          .in_class = settings.abilities_of(state.player_class).contains(ability),
+          .ready = state.life == Life::alive && is_ready(state, ability, settings),
+          .uses = row.uses,
+          .uses_left = row.uses == unlimited_uses ? unlimited_uses
+                                                  : std::max(0, row.uses - timers.uses_spent),
+          .running_seconds = seconds(timers.running_ticks),
+          .cooldown_seconds = seconds(timers.cooldown_ticks),
+          .wait_seconds = seconds(timers.wait_ticks),
+          .full_running_seconds = seconds(settings.ticks(row.duration_ms)),
+          .full_cooldown_seconds = seconds(settings.ticks(row.cooldown_ms))};
 }
 
 tallyho_status status_of(const FrameClient& frames) {
   const client::Client& client = frames.client();
   const protocol::MatchStatus& match = client.scoreboard().status;
   tallyho_status result{.phase = number_of(match.phase),
-                        .seconds_left = seconds_left(frames),
+                        .seconds_left = seconds_until(match.end_tick, frames),
                         .red_score = match.red_score,
-                        .blue_score = match.blue_score};
+                        .blue_score = match.blue_score,
+                        .stage = number_of(client.stage()),
+                        .progress = client.level_progress()};
   if (frames.playing()) copy_text(result.server_name, client.server_name());
   copy_text(result.level_name, client.level().name);
   if (const auto& goodbye = client.ended()) {

@@ -16,16 +16,26 @@ Result<client::ClientOptions> from_c(const tallyho_options& options);
 Result<Input> from_c(const tallyho_input& input, const Space& space);
 Result<Side> side_from_c(std::uint32_t team, std::uint32_t player_class);
 
-tallyho_entity to_c(const Entity& entity, const Space& space);
+tallyho_entity to_c(const FrameClient::ShownEntity& entity, const Space& space);
 tallyho_event to_c(const FrameClient::ShownEvent& shown, const Space& space);
-tallyho_standing to_c(const Standing& standing);
+tallyho_standing to_c(const Standing& standing, const client::Scoreboard& scoreboard);
+tallyho_message to_c(const protocol::GameMessage& message);
+tallyho_setting to_c(const protocol::SettingList::value_type& setting);
 
-/// Only while playing.
+// These two only while playing.
 tallyho_player player_of(const FrameClient& frames, const Space& space);
+tallyho_ability ability_of(const FrameClient& frames, Ability ability);
+
 tallyho_status status_of(const FrameClient& frames);
 tallyho_stats stats_of(const FrameClient& frames);
 
-/// As the scoreboard has it. Only while playing.
-Team own_team(const FrameClient& frames);
+/// Where the server writes "spectator" for want of a team, this gives none.
+std::uint32_t side_to_c(Team team);
+
+/// `field` starts out as zeros, and the last of them stays.
+template <std::size_t Size>
+void copy_text(char (&field)[Size], std::string_view text) {
+  plain_line(text, Size - 1).copy(field, Size - 1);
+}
 
 }  // namespace tallyho::c_api

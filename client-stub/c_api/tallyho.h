@@ -1,11 +1,14 @@
 /* libtallyho: joins a Tallyho server, predicts the local player and interpolates everything else.
  *
  * Call tallyho_update once a frame, and then read what you want to draw. There are no callbacks
- * and no threads, and only tallyho_connect and tallyho_identity_key can block.
+ * and no threads. A call waits only to look up a host's name, or to read or write an identity file.
  *
  * Structs   Zero each one and set its `size` to its sizeof before you pass it. The library reads
  *           and writes no further than `size`, and takes fields that it was not given as 0. Later
  *           releases only add fields at the end, so programs and libraries of any age can mix.
+ * Arrays    A call that takes `capacity` and `count` sets `*count` to how many items there are,
+ *           and writes the first `capacity` of them. Set the `size` of the array's first struct
+ *           alone. With a capacity of 0 the array may be null, to ask only how many there are.
  * Values    Later releases and newer servers may add values to the enums. Ignore unknown ones.
  * Text      is UTF-8, ends in a zero byte, and is one line. Other people wrote it: show it as plain
  *           text, never as markup.
@@ -35,9 +38,10 @@ enum {
   TALLYHO_OK = 0,
   TALLYHO_NONE = 1,            /* not playing just now, or the index is past the end */
   TALLYHO_ENDED = 2,           /* the connection is over: tallyho_status says why */
-  TALLYHO_ERROR_HANDLE = -1,   /* the client is 0, closed or unknown */
+  TALLYHO_ERROR_HANDLE = -1,   /* the handle is 0, closed or unknown */
   TALLYHO_ERROR_ARGUMENT = -2, /* a null pointer, an unset size, a bad value or a bad key file */
-  TALLYHO_ERROR_SYSTEM = -3    /* no such host, no socket, no memory, or an unwritable file */
+  TALLYHO_ERROR_SYSTEM = -3,   /* no such host, no socket, an unwritable file, or the like */
+  TALLYHO_ERROR_RATE = -4      /* too many messages: nothing was sent, so try again later */
 };
 
 /* One connection. 0 is never one, and no value is used twice. */
@@ -137,9 +141,12 @@ typedef struct tallyho_input {
 /* Reads the network, predicts the ticks that are due, and sends them. Call it at any rate, but at
  * least every few seconds. A press that no tick has seen waits for the next, so none is lost.
  *
+ * A shot goes to what lay under the crosshair on the frame of its press: along that input's yaw and
+ * pitch, from the eye and at the entities that the update before it gave you.
+ *
  * `now` is in seconds, on any clock that keeps real time. A null `input` presses nothing and keeps
- * the view. Returns TALLYHO_OK while playing, TALLYHO_NONE while joining or changing level, and
- * TALLYHO_ENDED from the end of the connection on. */
+ * the view. Returns TALLYHO_OK while playing, TALLYHO_NONE while joining, rejoining or changing
+ * level, and TALLYHO_ENDED from the end of the connection on. */
 TALLYHO_API tallyho_result tallyho_update(tallyho_client client, double now,
                                           const tallyho_input* input);
 
@@ -157,8 +164,20 @@ enum {
 };
 /* End */
 
-/* The local player, predicted. It moves smoothly between ticks, and the server's corrections are
- * eased in. Spawns and teleports are not: each arrives at once, with an event. */
+/* From the schema: Duck */
+enum {
+  TALLYHO_DUCK_DUCKED = 0, /* crouched on the ground, with no speed cap */
+  TALLYHO_DUCK_DUCKING = 1, /* going down, with no speed cap */
+  TALLYHO_DUCK_DUCK_JUMP = 2, /* crouched in the air */
+  TALLYHO_DUCK_STANDING = 3,
+  TALLYHO_DUCK_DUCK_JUMP_LAND = 4,
+  TALLYHO_DUCK_DUCK_JUMP_FINISH = 5
+};
+/* End */
+
+/* The local player, predicted. It moves smoothly between ticks, the eye glides over stairs and into
+ * a crouch, and the server's corrections are eased in. Spawns and teleports are not: each arrives
+ * at once, with an event. */
 typedef struct tallyho_player {
   uint32_t size;
   uint32_t id;           /* the same in events and on the scoreboard */
@@ -171,6 +190,18 @@ typedef struct tallyho_player {
   uint32_t health;
   uint32_t carrying; /* an animal's id, or TALLYHO_NO_ENTITY */
   float charge;      /* a medic's bar, from 0 to 1 */
+
+  /* A server of the first release gives 0 and -1 for these two. */
+  uint32_t max_health;   /* the most that this class can have */
+  float respawn_seconds; /* until the next spawn; negative unless the player waits for one */
+
+  uint32_t duck;   /* TALLYHO_DUCK_* */
+  float speed_cap; /* on horizontal speed just now, a second; negative when there is none */
+
+  /* The player whom this spectator sees through, or TALLYHO_NO_ENTITY. Then `position`, `eye`,
+   * `velocity`, `yaw` and `pitch` are that player's. Otherwise the last two are your input's. */
+  uint32_t following;
+  float yaw, pitch;
 } tallyho_player;
 
 /* TALLYHO_NONE unless playing. */
@@ -201,12 +232,15 @@ typedef struct tallyho_entity {
   uint32_t health; /* of a player */
   uint32_t state;
   uint32_t link; /* what it carries, or who holds it, or TALLYHO_NO_ENTITY */
+  tallyho_vec3 velocity; /* a second, as it is shown to move */
 } tallyho_entity;
 
 /* Count `index` up from 0 until TALLYHO_NONE. The order may change with each update, and an entity
  * that is no longer listed has gone. */
 TALLYHO_API tallyho_result tallyho_get_entity(tallyho_client client, uint32_t index,
                                               tallyho_entity* entity);
+TALLYHO_API tallyho_result tallyho_get_entities(tallyho_client client, tallyho_entity* entities,
+                                                uint32_t capacity, uint32_t* count);
 
 /* From the schema: Ability */
 enum {
@@ -221,11 +255,43 @@ enum {
 };
 /* End */
 
+/* One of the local player's abilities, predicted. The three times count down to 0. */
+typedef struct tallyho_ability {
+  uint32_t size;
+  uint32_t ability;  /* TALLYHO_ABILITY_* */
+  uint32_t button;   /* the TALLYHO_BUTTON_* that fires it */
+  uint32_t in_class; /* 1 if the player's class has it */
+  uint32_t ready;    /* 1 if it has, the player is alive, and no timer or lack of uses stops it */
+  int32_t uses, uses_left; /* between refills; both are -1 when there is no limit */
+  float running_seconds;   /* until it has run, as flight and a vault do */
+  float cooldown_seconds;  /* until it has rested after that */
+  float wait_seconds;      /* until it is no longer blocked by one that has fired */
+  float full_running_seconds, full_cooldown_seconds; /* from which those two start */
+} tallyho_ability;
+
+/* TALLYHO_NONE unless playing, or when `which` is no TALLYHO_ABILITY_* that this library knows. */
+TALLYHO_API tallyho_result tallyho_get_ability(tallyho_client client, uint32_t which,
+                                               tallyho_ability* ability);
+TALLYHO_API tallyho_result tallyho_get_abilities(tallyho_client client, tallyho_ability* abilities,
+                                                 uint32_t capacity, uint32_t* count);
+
+/* From the schema: Weapon */
+enum {
+  TALLYHO_WEAPON_NONE = 0, /* a hazard, a fall, or a change of side */
+  TALLYHO_WEAPON_RIFLE = 1,
+  TALLYHO_WEAPON_GRENADE = 2
+};
+/* End */
+
 /* Each names the fields that it fills.
  *
  * SPAWNED, TELEPORTED and ABILITY are about the local player alone, and the last two are predicted,
- * so they come at once. SPAWNED is also the first event on each level. After SPAWNED and
- * TELEPORTED, set your view's yaw to the event's to face the way that the level intends.
+ * so they come at once. SPAWNED is also the first event on each level, and after a rejoin. After
+ * SPAWNED and TELEPORTED, set your view's yaw to the event's to face the way that the level intends.
+ *
+ * SHOT, JUMPED and LANDED come for every player within earshot. The local player's are predicted,
+ * so the target of its SHOT is what it was aimed at, and DAMAGED is the server's word that it hit.
+ * GRENADE_THROWN and PACK_THROWN come for other players within earshot.
  *
  * DAMAGED, PACK_TAKEN, PACK_CREDITED and XP_GAINED come only to their actor and their target. */
 /* From the schema: EventType */
@@ -239,9 +305,11 @@ enum {
   TALLYHO_EVENT_PHASE_CHANGED = 7, /* value: the phase, team: the winner, if any */
   TALLYHO_EVENT_ABILITY = 8, /* actor, value: the ability */
   TALLYHO_EVENT_TELEPORTED = 9, /* actor, position */
-  TALLYHO_EVENT_DAMAGED = 10, /* actor (none for the world), target, value: health lost */
-  TALLYHO_EVENT_KILLED = 11, /* actor (none for the world), target, position */
+  TALLYHO_EVENT_DAMAGED = 10, /* actor (none for the world), target, value: health lost, weapon */
+  TALLYHO_EVENT_KILLED = 11, /* actor (none for the world), target, position, weapon */
+  TALLYHO_EVENT_GRENADE_THROWN = 12, /* actor, target: the grenade, position */
   TALLYHO_EVENT_GRENADE_EXPLODED = 13, /* actor, target: the grenade, position */
+  TALLYHO_EVENT_PACK_THROWN = 14, /* actor, target: the pack, position */
   TALLYHO_EVENT_PACK_TAKEN = 15, /* actor, target: the pack, value: health gained */
   TALLYHO_EVENT_PACK_CREDITED = 16, /* actor: the thrower, target: the receiver, value: score */
   TALLYHO_EVENT_REVIVED = 17, /* actor, target */
@@ -249,7 +317,13 @@ enum {
   TALLYHO_EVENT_LEVEL_UP = 20, /* actor, value: the new First Aid level */
   TALLYHO_EVENT_CHICKEN_DELIVERED = 23, /* actor, target: the chicken, team */
   TALLYHO_EVENT_CHICKEN_CAUGHT = 24, /* actor: the fox, target: the chicken */
-  TALLYHO_EVENT_CHICKEN_LOST = 25 /* actor: the fox, target: the chicken */
+  TALLYHO_EVENT_CHICKEN_LOST = 25, /* actor: the fox, target: the chicken */
+  /* actor, target: whoever was hit, if anyone, position: of the impact, weapon */
+  TALLYHO_EVENT_SHOT = 26,
+  /* actor, position, value: the ability, which is a jump, a wall jump, a vault or flight */
+  TALLYHO_EVENT_JUMPED = 27,
+  /* actor, position, value: the speed of the fall, in the server's units a second */
+  TALLYHO_EVENT_LANDED = 28
 };
 /* End */
 
@@ -262,14 +336,94 @@ typedef struct tallyho_event {
   tallyho_vec3 position;
   float yaw;
   char text[260];
-  uint32_t tick; /* the server's; 0 for an event about the local player alone */
+  uint32_t tick;   /* the server's; 0 for a predicted event, and for SPAWNED */
+  uint32_t weapon; /* TALLYHO_WEAPON_* */
 } tallyho_event;
 
 /* What happened in the last update: count `index` up from 0 until TALLYHO_NONE. The server's events
- * come in the order in which they happened. An event belongs to one update alone, however often a
- * correction makes the library run its tick again. */
+ * come in the order in which they happened, but within a tick those from within earshot come first.
+ * An event belongs to one update alone, however often a correction runs its tick again. */
 TALLYHO_API tallyho_result tallyho_get_event(tallyho_client client, uint32_t index,
                                              tallyho_event* event);
+TALLYHO_API tallyho_result tallyho_get_events(tallyho_client client, tallyho_event* events,
+                                              uint32_t capacity, uint32_t* count);
+
+/* ---- The level. Each call gives TALLYHO_NONE until the library has loaded it. ---- */
+
+typedef struct tallyho_level {
+  uint32_t size;
+  tallyho_vec3 min, max; /* around its solids */
+  char hash[68];         /* 64 hex digits, which differ whenever its solids or surfaces do */
+  char name[260];
+} tallyho_level;
+
+/* Look on each TALLYHO_EVENT_SPAWNED, and read the triangles anew if the hash has changed. */
+TALLYHO_API tallyho_result tallyho_get_level(tallyho_client client, tallyho_level* level);
+
+/* cross(b - a, c - a) points along `normal`, out of the solid. That is the front in OpenGL, glTF
+ * and Unity; for Godot, swap b and c. */
+typedef struct tallyho_triangle {
+  uint32_t size;
+  uint32_t surface; /* an index into the surfaces */
+  tallyho_vec3 a, b, c;
+  tallyho_vec3 normal;
+} tallyho_triangle;
+
+/* A texture or a material, and its run of the triangles. */
+typedef struct tallyho_surface {
+  uint32_t size;
+  uint32_t first_triangle, triangle_count;
+  char name[128]; /* as the level's file has it; it may be empty */
+} tallyho_surface;
+
+/* The faces of the level's solids, in order of surface, without sky, clip and the like, and without
+ * those that other solids hide. A triangle of a mesh or a curve is solid from both sides, but is
+ * listed once. The first call on a level makes them, which may take longer than a frame. */
+TALLYHO_API tallyho_result tallyho_get_triangles(tallyho_client client, tallyho_triangle* triangles,
+                                                 uint32_t capacity, uint32_t* count);
+TALLYHO_API tallyho_result tallyho_get_surfaces(tallyho_client client, tallyho_surface* surfaces,
+                                                uint32_t capacity, uint32_t* count);
+
+/* Each names the fields that it fills besides its box. */
+enum {
+  TALLYHO_VOLUME_COOP = 0,      /* team: who delivers chickens here */
+  TALLYHO_VOLUME_VAULT = 1,     /* destination: the middle of the place to land */
+  TALLYHO_VOLUME_PAD = 2,       /* velocity: that it gives */
+  TALLYHO_VOLUME_TELEPORTER = 3 /* destination: of the soles, yaw: to face there */
+};
+
+typedef struct tallyho_volume {
+  uint32_t size;
+  uint32_t kind; /* TALLYHO_VOLUME_* */
+  tallyho_vec3 min, max;
+  uint32_t team; /* TALLYHO_TEAM_* */
+  tallyho_vec3 velocity;
+  tallyho_vec3 destination;
+  float yaw;
+} tallyho_volume;
+
+TALLYHO_API tallyho_result tallyho_get_volumes(tallyho_client client, tallyho_volume* volumes,
+                                               uint32_t capacity, uint32_t* count);
+
+enum { TALLYHO_NO_SURFACE = 0xFFFF };
+
+typedef struct tallyho_trace {
+  uint32_t size;
+  float fraction;         /* of the way that it got; 1 when it met nothing */
+  tallyho_vec3 end;       /* 1/32 of a unit short of what it met */
+  tallyho_vec3 normal;    /* of that */
+  uint32_t started_solid; /* 1 if it began in a solid; then `fraction` is 0 */
+  uint32_t surface;       /* an index, or TALLYHO_NO_SURFACE unless it met a face that is drawn */
+} tallyho_trace;
+
+/* Against the level's solids, sky and clip included, just as the server traces. Entities are not
+ * met. The box reaches from `min` to `max` about the point that moves. No coordinate may be over
+ * 1048576 of the server's units. */
+TALLYHO_API tallyho_result tallyho_trace_ray(tallyho_client client, const tallyho_vec3* from,
+                                             const tallyho_vec3* to, tallyho_trace* trace);
+TALLYHO_API tallyho_result tallyho_trace_box(tallyho_client client, const tallyho_vec3* from,
+                                             const tallyho_vec3* to, const tallyho_vec3* min,
+                                             const tallyho_vec3* max, tallyho_trace* trace);
 
 /* ---- The match ---- */
 
@@ -305,6 +459,17 @@ enum {
 };
 /* End */
 
+enum {
+  TALLYHO_STAGE_CONNECTING = 0,
+  TALLYHO_STAGE_DOWNLOADING = 1, /* the level */
+  TALLYHO_STAGE_ENTERING = 2,    /* the level is loaded, and the server is about to start us */
+  TALLYHO_STAGE_PLAYING = 3,
+  /* The server has not heard us for a second, so the library is joining again from a new port. If
+   * the old way works first, play goes on unbroken. */
+  TALLYHO_STAGE_RECONNECTING = 4,
+  TALLYHO_STAGE_ENDED = 5
+};
+
 typedef struct tallyho_status {
   uint32_t size;
   uint32_t end_reason; /* TALLYHO_END_* */
@@ -314,6 +479,8 @@ typedef struct tallyho_status {
   char server_name[260]; /* empty unless playing */
   char level_name[260];  /* the level that your game should show; empty until it is known */
   char end_text[260];    /* for people, such as "full: all 64 slots are taken" */
+  uint32_t stage;        /* TALLYHO_STAGE_* */
+  float progress;        /* how much of the level the library has, from 0 to 1 */
 } tallyho_status;
 
 /* Works at any time, before playing and after the end. */
@@ -328,11 +495,28 @@ typedef struct tallyho_standing {
   int32_t score, kills, deaths;
   int32_t first_aid_xp, first_aid_level;
   char name[36];
+  uint32_t ping_ms; /* the round trip, to within an eighth or 4 ms; 0 until it is known */
 } tallyho_standing;
 
 /* Count `index` up from 0 until TALLYHO_NONE. Lines are in order of id, with spectators too. */
 TALLYHO_API tallyho_result tallyho_get_standing(tallyho_client client, uint32_t index,
                                                 tallyho_standing* standing);
+TALLYHO_API tallyho_result tallyho_get_standings(tallyho_client client, tallyho_standing* standings,
+                                                 uint32_t capacity, uint32_t* count);
+
+/* One of the settings of the game's rules, such as "movement.speed" or "combat.respawn_ms". */
+typedef struct tallyho_setting {
+  uint32_t size;
+  float number; /* the value, in the server's units; 1 for true, and 0 for any other word */
+  char key[260];
+  char value[260];
+} tallyho_setting;
+
+/* TALLYHO_NONE until the server has let the client in, or when it has no such key. */
+TALLYHO_API tallyho_result tallyho_get_setting(tallyho_client client, const char* key,
+                                               tallyho_setting* setting);
+TALLYHO_API tallyho_result tallyho_get_settings(tallyho_client client, tallyho_setting* settings,
+                                                uint32_t capacity, uint32_t* count);
 
 /* Chat, to all or (when `team_only` is not 0) to the team. It is cut to 200 bytes, and the server
  * limits its rate. TALLYHO_NONE, with nothing sent, unless playing. */
@@ -342,6 +526,31 @@ TALLYHO_API tallyho_result tallyho_say(tallyho_client client, const char* text, 
  * either, so watch the scoreboard. TALLYHO_NONE, with nothing sent, unless playing. */
 TALLYHO_API tallyho_result tallyho_choose(tallyho_client client, uint32_t team,
                                           uint32_t player_class);
+
+/* A spectator sees through a player's eyes, and hears what that player is near, until either
+ * changes side or it asks for TALLYHO_NO_ENTITY. TALLYHO_NONE unless the scoreboard has the local
+ * player as a spectator, and that one on a team. */
+TALLYHO_API tallyho_result tallyho_follow(tallyho_client client, uint32_t player);
+
+/* Messages of your game's own, reliable and in order. Their bytes come from other people: check
+ * them. A stock server passes each on to all other clients if net.relay_game_messages is set. */
+enum { TALLYHO_MAX_MESSAGE_BYTES = 1024 };
+
+typedef struct tallyho_message {
+  uint32_t size;
+  uint32_t kind;   /* yours to define, up to 65535 */
+  uint32_t sender; /* a player's id, or TALLYHO_NO_ENTITY for the server itself */
+  uint32_t byte_count;
+  uint8_t bytes[TALLYHO_MAX_MESSAGE_BYTES];
+} tallyho_message;
+
+/* TALLYHO_ERROR_RATE past 8 a second, after a burst of 24. TALLYHO_NONE unless playing. */
+TALLYHO_API tallyho_result tallyho_send_message(tallyho_client client, uint32_t kind,
+                                                const void* bytes, uint32_t byte_count);
+
+/* Those that came in the last update. */
+TALLYHO_API tallyho_result tallyho_get_messages(tallyho_client client, tallyho_message* messages,
+                                                uint32_t capacity, uint32_t* count);
 
 /* The counts are totals since connecting. */
 typedef struct tallyho_stats {
@@ -358,6 +567,32 @@ typedef struct tallyho_stats {
 } tallyho_stats;
 
 TALLYHO_API tallyho_result tallyho_get_stats(tallyho_client client, tallyho_stats* stats);
+
+/* ---- Asking about a server, without joining it ---- */
+
+/* One question to one server. Any number may be open at once, and each holds a socket until it is
+ * over. 0 is never one. */
+typedef uint64_t tallyho_query;
+
+typedef struct tallyho_server_info {
+  uint32_t size;
+  uint32_t round_trip_ms;              /* to within the time between your updates */
+  uint32_t players, max_players, bots; /* each stops at 255 */
+  uint32_t needs_password;             /* 1 or 0 */
+  char name[132];
+  char level_name[132];
+  char version[36];
+} tallyho_server_info;
+
+/* `address` is as in tallyho_options. With a dotted address, which needs no lookup, it never waits. */
+TALLYHO_API tallyho_result tallyho_open_query(const char* address, tallyho_query* query);
+
+/* Call it each frame. TALLYHO_NONE while it waits, TALLYHO_OK with `info` filled in from the answer
+ * on, and TALLYHO_ENDED when none has come in 3 seconds. */
+TALLYHO_API tallyho_result tallyho_update_query(tallyho_query query, double now,
+                                                tallyho_server_info* info);
+
+TALLYHO_API tallyho_result tallyho_close_query(tallyho_query query);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,6 @@
 #include "client-stub/library/client.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <utility>
 
@@ -12,6 +13,13 @@ namespace tallyho::client {
 namespace {
 
 constexpr std::size_t max_events_per_receive = 4096;
+constexpr std::size_t max_game_messages_per_receive = 1024;
+constexpr Rate follow_rate{1.5, 8};
+
+/// For how long the server may seem not to hear a client before that tries another path.
+constexpr Seconds least_patience = 1;
+/// After a stall of the server's, a client that is ahead of it makes no input for a while.
+constexpr Seconds input_pause = 0.25;
 
 Result<> apply_overrides(SimSettings& settings, const std::vector<std::string>& overrides) {
   if (overrides.empty()) return {};
@@ -37,10 +45,28 @@ Result<> check_options(const ClientOptions& options) {
   return apply_overrides(unused, options.overrides);
 }
 
-bool is_spawn(const Comparison& comparison, Intervention cause) {
+ShotRules shot_rules_of(const protocol::SettingList& rules) {
+  ShotRules shots;
+  SettingTable table;
+  table.add("combat.rifle_range", shots.range, {1, 2 * world_extent}, "");
+  table.add("combat.friendly_fire", shots.friendly_fire, "");
+  for (const auto& [key, value] : rules) {
+    // A value that this build cannot read leaves the default, as only aim depends on it.
+    if (const Setting* setting = table.find(key)) setting->parse(value);
+  }
+  return shots;
+}
+
+/// For a server of the first release, which does not count spawns. Only the snapshot of the very
+/// tick of one has its facing: later ones have the input's.
+std::optional<Client::Spawn> infer_spawn(const Comparison& comparison, Intervention cause) {
   using enum Intervention;
-  return comparison.result == Comparison::Result::corrected &&
-         (cause == respawn || cause == class_change || cause == team_change || cause == map_change);
+  if (comparison.result != Comparison::Result::corrected ||
+      (cause != respawn && cause != class_change && cause != team_change && cause != map_change)) {
+    return std::nullopt;
+  }
+  const bool turned = comparison.actual.yaw != comparison.predicted.yaw;
+  return Client::Spawn{turned ? std::optional(comparison.actual.yaw) : std::nullopt};
 }
 
 }  // namespace
@@ -57,22 +83,25 @@ Result<std::unique_ptr<Client>> Client::connect(ClientOptions options,
                                                 std::shared_ptr<LevelCache> levels, Seconds now) {
   if (const Result<> checked = check_options(options); !checked) return Failure(checked.error());
   options.hello.name = plain_line(options.hello.name, max_name_bytes);
-  auto connection = Connection::open(std::move(options.connection), std::move(options.hello), now);
+  auto connection = Connection::open(options.connection, options.hello, now);
   if (!connection) return Failure(connection.error());
-  return std::unique_ptr<Client>(
-      new Client(std::move(*connection), std::move(levels), std::move(options.overrides)));
+  return std::unique_ptr<Client>(new Client(std::move(*connection), std::move(levels), options));
 }
 
 Client::Client(Connection connection, std::shared_ptr<LevelCache> levels,
-               std::vector<std::string> overrides)
-    : overrides_(std::move(overrides)),
+               const ClientOptions& options)
+    : overrides_(options.overrides),
+      rejoins_(options.rejoins),
       levels_(std::move(levels)),
       connection_(std::move(connection)) {}
 
 void Client::receive(Seconds now) {
+  now_ = now;
   events_.clear();
+  game_messages_.clear();
   comparisons_.clear();
   spawn_.reset();
+  inputs_arrive_ = false;
   if (world_) world_->run_to(now);
   connection_.receive(now);
   while (const auto message = connection_.next_message()) {
@@ -83,27 +112,38 @@ void Client::receive(Seconds now) {
     }
   }
 
-  // This client's own download may have finished, or that of another which shares the cache.
-  if (download_) take_level_if_cached();
-  if (world_) world_->settle();
+  // Only here, so that a frame unpacks one level at most.
+  if (download_ && !ended()) take_level();
+  if (world_) {
+    world_->settle();
+    check_effort();
+  }
+  if (rejoins_) rejoin_if_unheard();
 }
 
 void Client::on_message(ByteView bytes) {
-  const auto message = protocol::decode_server_message(bytes);
+  auto message = protocol::decode_server_message(bytes);
   if (!message) return give_up("the server sent a malformed message");
-  std::visit(Overloaded{[&](const protocol::Goodbye& goodbye) { connection_.close(goodbye); },
-                        [&](const protocol::Welcome& welcome) { on_welcome(welcome); },
-                        [&](const protocol::LevelOffer& offer) { on_offer(offer); },
-                        [&](const protocol::LevelChunk& chunk) { on_chunk(chunk); },
-                        [&](const protocol::Bulletin& bulletin) { on_bulletin(bulletin); },
+  std::visit(Overloaded{[&](protocol::Goodbye& goodbye) { connection_.close(goodbye); },
+                        [&](protocol::Welcome& welcome) { on_welcome(std::move(welcome)); },
+                        [&](protocol::LevelOffer& offer) { on_offer(offer); },
+                        [&](protocol::LevelChunk& chunk) { on_chunk(chunk); },
+                        [&](protocol::Bulletin& bulletin) { on_bulletin(bulletin); },
+                        [&](protocol::GameMessage& sent) {
+                          if (game_messages_.size() < max_game_messages_per_receive)
+                            game_messages_.push_back(std::move(sent));
+                        },
                         [](protocol::Ignored) {}},
              *message);
 }
 
-void Client::on_welcome(const protocol::Welcome& welcome) {
+void Client::on_welcome(protocol::Welcome welcome) {
   if (welcome_) return give_up("the server sent a second welcome");
+  rules_ = {.slot = welcome.slot,
+            .interpolation_ms = welcome.interpolation_ms,
+            .shots = shot_rules_of(welcome.rules)};
   SettingTable table;
-  describe(table, settings_);
+  describe(table, rules_.sim);
   for (const auto& [key, value] : welcome.settings) {
     // One that only a newer server knows has no part in our prediction.
     if (table.find(key) == nullptr) continue;
@@ -112,15 +152,15 @@ void Client::on_welcome(const protocol::Welcome& welcome) {
                      taken.error().message);
     }
   }
-  apply_overrides(settings_, overrides_);
-  welcome_ = {welcome.slot, welcome.server_name, {}, welcome.interpolation_ms};
+  apply_overrides(rules_.sim, overrides_);
+  welcome_ = std::move(welcome);
 }
 
 void Client::on_offer(const protocol::LevelOffer& offer) {
   if (!welcome_) return give_up("the server offered a level before its welcome");
   if (world_) ++stats_.prediction.corrections_by_cause[index_of(Intervention::map_change)];
   world_.reset();
-  collision_world_.reset();
+  level_.reset();
   offer_ = offer;
   download_.emplace(offer);
   if (!levels_->find(offer.hash)) connection_.send(protocol::LevelRequest{offer.epoch});
@@ -128,12 +168,18 @@ void Client::on_offer(const protocol::LevelOffer& offer) {
 
 void Client::on_chunk(const protocol::LevelChunk& chunk) {
   if (!download_ || chunk.epoch != offer_.epoch) return;
-  if (!download_->add(chunk.data, *levels_)) give_up("the server sent a damaged level");
+  if (!download_->add(chunk.data)) give_up("the server sent a damaged level");
 }
 
-void Client::take_level_if_cached() {
-  collision_world_ = levels_->find(offer_.hash);
-  if (!collision_world_) return;
+/// This client's own download may have finished, or that of another which shares the cache.
+void Client::take_level() {
+  level_ = levels_->find(offer_.hash);
+  if (!level_ && download_->complete()) {
+    level_ = download_->unpack();
+    if (!level_) return give_up("the server sent a damaged level");
+    levels_->add(offer_.hash, level_);
+  }
+  if (!level_) return;
   download_.reset();
   connection_.send(protocol::LevelReady{offer_.epoch});
 }
@@ -141,13 +187,20 @@ void Client::take_level_if_cached() {
 void Client::on_bulletin(const protocol::Bulletin& bulletin) {
   scoreboard_.apply(bulletin);
   if (events_.size() >= max_events_per_receive) return;
-  events_.insert(events_.end(), bulletin.events.begin(), bulletin.events.end());
+  auto action = bulletin.actions.begin();
+  for (const Event& event : bulletin.events) {
+    while (action != bulletin.actions.end() &&
+           static_cast<std::int32_t>(action->tick - event.tick) <= 0)
+      events_.push_back(*action++);
+    events_.push_back(event);
+  }
+  events_.insert(events_.end(), action, bulletin.actions.end());
 }
 
 void Client::on_snapshot(ByteView bytes, Seconds now) {
   if (!protocol::decode_snapshot(bytes, snapshot_))
     return give_up("the server sent a malformed snapshot");
-  if (!collision_world_ || snapshot_.epoch != offer_.epoch) return;
+  if (!level_ || snapshot_.epoch != offer_.epoch) return;
   const int ahead = world_ ? world_->snapshots_until(snapshot_) : 1;
   if (ahead <= 0) {
     ++stats_.late_snapshots;
@@ -155,30 +208,75 @@ void Client::on_snapshot(ByteView bytes, Seconds now) {
   }
   ++stats_.snapshots;
   stats_.missed_snapshots += ahead - 1;
-  if (!world_) {
-    world_.emplace(snapshot_, settings_, *collision_world_, welcome_->interpolation_ms,
-                   stats_.prediction, now);
-  } else if (const auto comparison = world_->apply(snapshot_)) {
-    comparisons_.emplace_back(world_->tick(), *comparison);
-    if (is_spawn(*comparison, snapshot_.interventions.latest)) spawn_ = comparison;
+  inputs_arrive_ = inputs_arrive_ || !world_ || inputs_paused_ || snapshot_.input_lead;
+  if (world_) return apply_snapshot();
+  world_.emplace(snapshot_, rules_, level_->world, stats_.prediction, now);
+  rejoining_ = false;
+}
+
+void Client::apply_snapshot() {
+  const std::optional<protocol::OwnStatus> before = world_->own_status();
+  const auto comparison = world_->apply(snapshot_);
+  if (comparison) comparisons_.emplace_back(world_->tick(), *comparison);
+  const auto& status = world_->own_status();
+  if (before && status) {
+    if (status->spawns.count != before->spawns.count) spawn_ = Spawn{status->spawns.yaw};
+  } else if (comparison) {
+    if (const auto spawn = infer_spawn(*comparison, snapshot_.interventions.latest)) spawn_ = spawn;
   }
 }
 
-StepResult Client::advance(const Input& input) {
+// Snapshots may go on coming to an address from which nothing more is taken, so while it plays,
+// only the server's word that inputs arrive will do.
+void Client::rejoin_if_unheard() {
+  const Seconds patience = std::max(least_patience, 2 * rules_.interpolation_ms / 1000.0);
+  if (!connection_.renew_unless(world_ ? inputs_arrive_ : connection_.heard(), patience)) return;
+  world_.reset();
+  level_.reset();
+  download_.reset();
+  welcome_.reset();
+  scoreboard_ = {};
+  server_following_ = no_entity;
+  rejoining_ = true;
+}
+
+void Client::check_effort() {
+  if (world_->predictor().is_overspent()) give_up("the server's level is too slow to move in");
+}
+
+JoinStage Client::stage() const {
+  if (ended()) return JoinStage::ended;
+  if (download_ && !connection_.has_spare()) return JoinStage::downloading;
+  if (rejoining_ || connection_.has_spare()) return JoinStage::reconnecting;
+  if (world_) return JoinStage::playing;
+  return level_ ? JoinStage::entering : JoinStage::connecting;
+}
+
+float Client::level_progress() const {
+  if (download_) return download_->progress();
+  return level_ ? 1 : 0;
+}
+
+Advance Client::advance(const Input& input, const std::optional<Sight>& sight) {
   assert(playing());
-  const StepResult result = world_->advance(input);
+  const Advance result = world_->advance(input, sight);
   // After a long frame there may be more new inputs than one packet holds.
   if (++unsent_inputs_ == protocol::max_inputs_per_packet) send_inputs();
+  check_effort();
   return result;
 }
 
 void Client::send() {
   if (unsent_inputs_ > 0 && playing()) send_inputs();
+  inputs_paused_ = now_ - inputs_sent_at_ > input_pause;
+  if (following_ != server_following_ && playing() && follow_limit_.allow(now_, follow_rate))
+    connection_.send(protocol::Follow{server_following_ = following_});
   connection_.flush();
 }
 
 void Client::send_inputs() {
   unsent_inputs_ = 0;
+  inputs_sent_at_ = now_;
   world_->fill(packet_);
   if (packet_.inputs.empty()) return;
   protocol::encode_inputs(packet_, packet_bytes_);
@@ -190,7 +288,16 @@ void Client::say(std::string_view text, bool team_only) {
 }
 
 void Client::choose(Team team, PlayerClass player_class) {
-  if (welcome_) connection_.send(protocol::Choice{team, player_class});
+  if (!welcome_) return;
+  connection_.prefer({team, player_class});
+  connection_.send(protocol::Choice{team, player_class});
+}
+
+bool Client::send_game_message(std::uint16_t kind, ByteView data) {
+  assert(playing() && data.size() <= protocol::max_game_message_bytes);
+  if (!game_message_limit_.allow(now_, game_message_rate)) return false;
+  connection_.send(protocol::GameMessage{kind, Bytes(data.begin(), data.end())});
+  return true;
 }
 
 void Client::give_up(std::string text) {

@@ -8,16 +8,19 @@
 #include "client-stub/library/connection.hpp"
 #include "client-stub/library/level_download.hpp"
 #include "protocol/codec/messages.hpp"
+#include "shared/util/rate_limit.hpp"
 
 namespace tallyho::client {
 
 struct Scoreboard {
   protocol::MatchStatus status;
   std::map<Slot, Standing> standings;
+  std::array<std::uint16_t, max_slots> pings_ms{};
 
   void apply(const protocol::Bulletin& bulletin) {
     for (const Slot slot : bulletin.departed) standings.erase(slot);
     for (const Standing& standing : bulletin.standings) standings[standing.slot] = standing;
+    for (const auto& [slot, round_trip_ms] : bulletin.pings) pings_ms[slot] = round_trip_ms;
     status = bulletin.status.value_or(status);
   }
 };
@@ -30,6 +33,8 @@ struct ClientOptions {
   /// "key=value" changes to the client's copy of the server's settings. They break prediction, and
   /// exist to prove that this is noticed.
   std::vector<std::string> overrides;
+  /// Whether to join again, by itself, when the server stops hearing it.
+  bool rejoins = false;
 };
 
 struct ClientStats {
@@ -40,6 +45,18 @@ struct ClientStats {
 
   ClientStats& operator+=(const ClientStats& more);
 };
+
+enum class JoinStage : std::uint8_t {
+  connecting,   ///< until the server offers a level
+  downloading,  ///< the level
+  entering,     ///< it has the level, and waits for its first snapshot
+  playing,
+  reconnecting,
+  ended,
+};
+
+/// With its other messages, a client that keeps to this stays within what a server allows.
+constexpr Rate game_message_rate{8, 24};
 
 /// One player's client. The caller supplies the time, and for each frame does
 ///
@@ -56,18 +73,26 @@ class Client {
 
   void receive(Seconds now);
   bool wants_input() const { return playing() && world_->wants_input(); }
-  StepResult advance(const Input& input);
+  Advance advance(const Input& input, const std::optional<Sight>& sight = std::nullopt);
   void send();
 
   void say(std::string_view text, bool team_only = false);
   void choose(Team team, PlayerClass player_class);
+  /// Only while playing, and within the limit on size. False when it is over the rate.
+  bool send_game_message(std::uint16_t kind, ByteView data);
+  /// For a spectator. `no_entity` is nobody.
+  void follow(EntityId player) { following_ = player; }
+  EntityId following() const { return following_; }
   void leave() { connection_.close({protocol::Reason::left}); }
 
   /// Why the connection is over, once it is.
   const std::optional<protocol::Goodbye>& ended() const { return connection_.ended(); }
 
-  /// False until the first snapshot, during a map change, and once it has ended.
+  /// False until the first snapshot, during a map change or a rejoin, and once it has ended.
   bool playing() const { return world_.has_value() && !ended(); }
+  JoinStage stage() const;
+  /// How much of the level it has, from 0 to 1.
+  float level_progress() const;
 
   // Only while `playing`.
   const ClientWorld& world() const {
@@ -78,15 +103,22 @@ class Client {
     assert(world_);
     return world_->predictor().state();
   }
-  const std::shared_ptr<const World>& collision_world() const { return collision_world_; }
-  const protocol::LevelOffer& level() const { return offer_; }
   Slot slot() const {
     assert(welcome_);
     return welcome_->slot;
   }
-  const std::string& server_name() const { return welcome_->server_name; }
 
-  const SimSettings& settings() const { return settings_; }
+  /// Empty until it has come.
+  const std::optional<protocol::Welcome>& welcome() const { return welcome_; }
+  const std::string& server_name() const { return welcome_->server_name; }
+  const protocol::LevelOffer& level() const { return offer_; }
+  /// These two are null until the level that is on offer has been loaded.
+  const std::shared_ptr<const Level>& loaded_level() const { return level_; }
+  std::shared_ptr<const World> collision_world() const {
+    return {level_, level_ ? &level_->world : nullptr};
+  }
+
+  const SimSettings& settings() const { return rules_.sim; }
   const Scoreboard& scoreboard() const { return scoreboard_; }
   const ClientStats& stats() const { return stats_; }
   const Connection& connection() const { return connection_; }
@@ -94,42 +126,61 @@ class Client {
 
   // What came in the last `receive`.
   const Events& events() const { return events_; }
+  const std::vector<protocol::GameMessage>& game_messages() const { return game_messages_; }
   /// Each with the server's tick.
   const std::vector<std::pair<Tick, Comparison>>& comparisons() const { return comparisons_; }
-  /// The correction that put the player at a spawn point, if one did.
-  const std::optional<Comparison>& spawn() const { return spawn_; }
+
+  struct Spawn {
+    std::optional<Angle> facing;  ///< a server of the first release may have failed to say
+  };
+  /// Set when the server has put the player at a spawn point.
+  const std::optional<Spawn>& spawn() const { return spawn_; }
 
  private:
-  Client(Connection connection, std::shared_ptr<LevelCache> levels,
-         std::vector<std::string> overrides);
+  Client(Connection connection, std::shared_ptr<LevelCache> levels, const ClientOptions& options);
 
   void on_message(ByteView bytes);
-  void on_welcome(const protocol::Welcome& welcome);
+  void on_welcome(protocol::Welcome welcome);
   void on_offer(const protocol::LevelOffer& offer);
   void on_chunk(const protocol::LevelChunk& chunk);
   void on_bulletin(const protocol::Bulletin& bulletin);
   void on_snapshot(ByteView bytes, Seconds now);
-  void take_level_if_cached();
+  void apply_snapshot();
+  void take_level();
+  void rejoin_if_unheard();
+  void check_effort();
   void send_inputs();
   void give_up(std::string text);
 
   std::vector<std::string> overrides_;
+  bool rejoins_;
   std::shared_ptr<LevelCache> levels_;
   Connection connection_;
+  Seconds now_ = 0;
 
   std::optional<protocol::Welcome> welcome_;
-  SimSettings settings_;
+  PlayRules rules_;
   protocol::LevelOffer offer_;
   std::optional<LevelDownload> download_;
-  std::shared_ptr<const World> collision_world_;
+  std::shared_ptr<const Level> level_;
   ClientStats stats_;
   std::optional<ClientWorld> world_;
   std::size_t unsent_inputs_ = 0;
+  Seconds inputs_sent_at_ = 0;
+  bool inputs_paused_ = false;  ///< as of the last `send`
+  bool inputs_arrive_ = false;  ///< for all that the snapshots of this `receive` can show
+  bool rejoining_ = false;      ///< from the new hello until play
+
+  EntityId following_ = no_entity;
+  EntityId server_following_ = no_entity;  ///< as it was last told
+  RateLimit follow_limit_;
+  RateLimit game_message_limit_;
 
   Scoreboard scoreboard_;
   Events events_;
+  std::vector<protocol::GameMessage> game_messages_;
   std::vector<std::pair<Tick, Comparison>> comparisons_;
-  std::optional<Comparison> spawn_;
+  std::optional<Spawn> spawn_;
 
   // Kept only for their memory.
   protocol::Snapshot snapshot_;

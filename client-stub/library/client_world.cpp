@@ -6,25 +6,27 @@
 
 namespace tallyho::client {
 
-ClientWorld::ClientWorld(const protocol::Snapshot& first, const SimSettings& settings,
-                         const World& world, int interpolation_ms, PredictionStats& stats,
-                         Seconds now)
-    : epoch_(first.epoch),
+ClientWorld::ClientWorld(const protocol::Snapshot& first, const PlayRules& rules,
+                         const World& world, PredictionStats& stats, Seconds now)
+    : rules_(rules),
+      epoch_(first.epoch),
       now_(now),
       tick_(first.tick),
       settled_tick_(tick_),
       acks_{first.sequence},
-      predictor_(first, settings, world, stats),
-      input_clock_(settings.tick_rate, now),
-      view_clock_(settings.tick_rate, interpolation_ms, tick_, now),
+      own_status_(first.own_status),
+      predictor_(first, rules.sim, world, stats),
+      input_clock_(rules.sim.tick_rate, now),
+      view_clock_(rules.sim.tick_rate, rules.interpolation_ms, tick_, now),
       // Near entities come about two thirds of the interpolation delay apart.
-      tracks_(std::max(1, settings.ticks(interpolation_ms) * 2 / 3)) {
+      tracks_(std::max(1, rules.sim.ticks(rules.interpolation_ms) * 2 / 3)) {
   tracks_.apply(first, tick_);
 }
 
 void ClientWorld::run_to(Seconds now) {
   now_ = now;
   input_clock_.run_to(now);
+  predictor_.begin_frame();
 }
 
 int ClientWorld::snapshots_until(const protocol::Snapshot& snapshot) const {
@@ -38,6 +40,7 @@ std::optional<Comparison> ClientWorld::apply(const protocol::Snapshot& snapshot)
   acks_ = {snapshot.sequence, gap > 32 ? 0 : static_cast<std::uint32_t>(applied << (gap - 1))};
   tick_ += static_cast<std::int32_t>(snapshot.tick - static_cast<std::uint32_t>(tick_));
   tracks_.apply(snapshot, tick_);
+  if (snapshot.own_status) own_status_ = snapshot.own_status;
 
   const protocol::InputNumber newest = predictor_.newest();
   auto comparison = predictor_.reconcile(snapshot);
@@ -48,17 +51,33 @@ std::optional<Comparison> ClientWorld::apply(const protocol::Snapshot& snapshot)
   return comparison;
 }
 
-// Snapshots that waited in the socket behind a newer one say nothing about the link's timing.
 void ClientWorld::settle() {
+  predictor_.replay();
+  // Snapshots that waited in the socket behind a newer one say nothing about the link's timing.
   if (std::exchange(settled_tick_, tick_) != tick_) view_clock_.observe(tick_, now_);
 }
 
-StepResult ClientWorld::advance(const Input& input) {
+Advance ClientWorld::advance(const Input& input, const std::optional<Sight>& sight) {
   input_clock_.take();
   // Only the low bits are sent, and a hostile server can run its tick past any integer.
-  const auto moment = static_cast<std::int32_t>(std::floor(std::fmod(view_time(), 65536) * 256));
-  return predictor_.advance(
-      {input, static_cast<std::uint16_t>(moment >> 8), static_cast<std::uint8_t>(moment)});
+  const double shown = sight ? sight->view_time : view_time();
+  const auto moment = static_cast<std::int32_t>(std::floor(std::fmod(shown, 65536) * 256));
+  protocol::TimedInput timed{input, static_cast<std::uint16_t>(moment >> 8),
+                             static_cast<std::uint8_t>(moment)};
+
+  std::optional<CrosshairHit> shot;
+  const StepResult result = predictor_.advance(input, [&](const StepResult& stepped) {
+    if (!sight) return timed;
+    if (stepped.fired.contains(Ability::rifle)) {
+      shot = trace_crosshair(*sight, rules_.slot, predictor_.solids(), tracks_, rules_.sim,
+                             rules_.shots);
+      timed.aim = converge(*sight, shot->aim_point, eye_of(stepped.state, rules_.sim));
+    } else if (stepped.fired.contains(Ability::grenade) || stepped.fired.contains(Ability::pack)) {
+      timed.aim = sight->aim;
+    }
+    return timed;
+  });
+  return {result, shot};
 }
 
 void ClientWorld::fill(protocol::InputPacket& packet) const {

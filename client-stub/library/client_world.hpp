@@ -1,6 +1,7 @@
 // A client's prediction and interpolation on one level.
 #pragma once
 
+#include "client-stub/library/aim.hpp"
 #include "client-stub/library/entity_tracks.hpp"
 #include "client-stub/library/input_clock.hpp"
 #include "client-stub/library/predictor.hpp"
@@ -8,13 +9,26 @@
 
 namespace tallyho::client {
 
+/// What a client needs of the server's welcome to play on any level.
+struct PlayRules {
+  Slot slot = 0;
+  int interpolation_ms = 0;
+  SimSettings sim;
+  ShotRules shots;
+};
+
+/// One predicted tick.
+struct Advance : StepResult {
+  std::optional<CrosshairHit> shot;  ///< of the rifle, if it fired with a sight
+};
+
 /// A client's play on one level, from its first snapshot: the player ahead of the server, and
 /// everything else behind it. It knows no socket.
 class ClientWorld {
  public:
   /// The references must outlive this object.
-  ClientWorld(const protocol::Snapshot& first, const SimSettings& settings, const World& world,
-              int interpolation_ms, PredictionStats& stats, Seconds now);
+  ClientWorld(const protocol::Snapshot& first, const PlayRules& rules, const World& world,
+              PredictionStats& stats, Seconds now);
 
   /// Call it before the snapshots that have arrived by `now`, and `settle` after them.
   void run_to(Seconds now);
@@ -24,12 +38,16 @@ class ClientWorld {
   void settle();
 
   bool wants_input() const { return input_clock_.due() && predictor_.has_room(); }
-  StepResult advance(const Input& input);
+  /// Weapons point as `sight` has it, or else along the input's view.
+  Advance advance(const Input& input, const std::optional<Sight>& sight);
   void fill(protocol::InputPacket& packet) const;
 
   const Predictor& predictor() const { return predictor_; }
   const InputClock& input_clock() const { return input_clock_; }
   const EntityTracks& tracks() const { return tracks_; }
+
+  /// Empty from a server of the first release.
+  const std::optional<protocol::OwnStatus>& own_status() const { return own_status_; }
 
   /// The server's tick in the newest snapshot.
   Tick tick() const { return tick_; }
@@ -37,11 +55,13 @@ class ClientWorld {
   double view_time() const { return view_clock_.view_time(now_); }
 
  private:
+  const PlayRules& rules_;
   protocol::Epoch epoch_;
   Seconds now_;
   Tick tick_;
   Tick settled_tick_;
   protocol::SnapshotAcks acks_;
+  std::optional<protocol::OwnStatus> own_status_;
   Predictor predictor_;
   InputClock input_clock_;
   ViewClock view_clock_;

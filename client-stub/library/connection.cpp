@@ -18,6 +18,9 @@ constexpr Seconds stalled_attempt_time = 5;
 constexpr double longest_step = 0.9;
 /// A server that answers but never lets us in is left after this many times the timeout.
 constexpr int join_timeouts = 4;
+/// A spare path that has been silent or refused for this long gives way to another, as the address
+/// may have changed once more.
+constexpr Seconds spare_lifetime = 2;
 
 }  // namespace
 
@@ -41,17 +44,17 @@ void Connection::receive(Seconds now) {
   // A clock that has been set, or a pause of our own, is no sign that the server has gone.
   clock_ +=
       std::clamp(now - std::exchange(last_receive_, now), 0.0, longest_step * options_.timeout);
-  if (path_->transport->receive(clock_)) last_heard_ = clock_;
+  heard_ = path_->transport->receive(clock_);
+  if (heard_) last_heard_ = path_->heard_at = clock_;
   keep_deadlines();
 }
 
 void Connection::keep_deadlines() {
   if (clock_ - last_heard_ > options_.timeout) {
     close({Reason::timed_out, "no answer from the server"});
-  } else if (is_joining() && clock_ > join_timeouts * options_.timeout) {
+  } else if (is_joining() && clock_ - joining_since_ > join_timeouts * options_.timeout) {
     close({Reason::timed_out, "the server answers, but the handshake does not finish"});
-  } else if (is_joining() &&
-             clock_ - std::max(last_heard_, path_->opened_at) > stalled_attempt_time) {
+  } else if (is_joining() && clock_ - path_->heard_at > stalled_attempt_time) {
     start_over();
   } else if (path_->link && path_->link->peer().backlog_bytes() > max_backlog_bytes) {
     close({Reason::too_slow, "the server has stopped acknowledging messages"});
@@ -63,7 +66,7 @@ Result<std::unique_ptr<Connection::Path>> Connection::open_path() const {
   if (!transport) return Failure(transport.error());
   auto path = std::make_unique<Path>();
   path->transport = std::move(*transport);
-  path->opened_at = clock_;
+  path->heard_at = clock_;
   return path;
 }
 
@@ -112,7 +115,8 @@ std::optional<Connection::Message> Connection::take_packet(protocol::Channel cha
   protocol::Link& link = *path_->link;
   const protocol::ReceiveResult received = link.receive(channel, packet, plain_);
   if (received.kind == Kind::message) {
-    awaits_answer_ = false;
+    // No other server is ever told the password or the token in this one's name.
+    if (std::exchange(awaits_answer_, false)) options_.server_key = link.remote_key();
     return Message{channel, received.message};
   }
   if (received.kind == Kind::established && hello_) send(*hello_);
@@ -121,6 +125,56 @@ std::optional<Connection::Message> Connection::take_packet(protocol::Channel cha
     close({Reason::wrong_server_key, "the server's key is " + crypto::to_hex(link.remote_key())});
   }
   return std::nullopt;
+}
+
+bool Connection::renew_unless(bool works, Seconds patience) {
+  if (ended_) return false;
+  if (works || is_joining()) last_worked_ = clock_;
+  if (clock_ - last_worked_ <= patience) {
+    drop(spare_, Reason::left);
+    return false;
+  }
+  if (spare_ && clock_ - spare_->heard_at > spare_lifetime) drop(spare_, Reason::left);
+  if (!spare_ && clock_ >= next_spare_at_) {
+    next_spare_at_ = clock_ + spare_lifetime;
+    if (auto path = open_path()) spare_ = std::move(*path);
+  }
+  if (!spare_ || !run_spare()) return false;
+
+  // Without a word, so that the server still has the old session when the hello comes.
+  earlier_traffic_ += std::exchange(path_, std::move(spare_))->transport->traffic();
+  last_heard_ = joining_since_ = clock_;
+  awaits_answer_ = hello_.has_value();
+  if (hello_) send(*hello_);
+  return true;
+}
+
+/// Returns whether its handshake is through.
+bool Connection::run_spare() {
+  using Event = protocol::ClientTransport::Event;
+  using Kind = protocol::ReceiveResult::Kind;
+  if (spare_->transport->receive(clock_)) spare_->heard_at = clock_;
+  while (const auto event = spare_->transport->next_event()) {
+    if (event->kind == Event::Kind::connected) {
+      start_link(*spare_);
+      continue;
+    }
+    const Kind kind = event->kind == Event::Kind::packet
+                          ? spare_->link->receive(event->channel, event->packet, plain_).kind
+                          : Kind::broken;
+    if (kind == Kind::established) return true;
+    if (kind == Kind::broken || kind == Kind::wrong_key) {
+      drop(spare_, Reason::left);
+      break;
+    }
+  }
+  return false;
+}
+
+void Connection::prefer(protocol::Choice choice) {
+  if (!hello_) return;
+  hello_->team = choice.team;
+  hello_->player_class = choice.player_class;
 }
 
 void Connection::send(protocol::Channel channel, ByteView message) {
@@ -133,6 +187,7 @@ void Connection::send(const protocol::ClientMessage& message) {
 
 void Connection::flush() {
   if (path_) path_->transport->flush();
+  if (spare_) spare_->transport->flush();
 }
 
 void Connection::close(protocol::Goodbye why) {
@@ -140,6 +195,7 @@ void Connection::close(protocol::Goodbye why) {
   // What is queued goes first, as disconnecting would discard it.
   path_->transport->flush();
   drop(path_, why.reason);
+  drop(spare_, Reason::left);
   ended_ = std::move(why);
 }
 

@@ -35,6 +35,19 @@ class Connection {
   void receive(Seconds now);
   std::optional<Message> next_message();
 
+  /// Whether anything came from the server in the last `receive`.
+  bool heard() const { return heard_; }
+
+  /// A server knows a client by its address, so a change of address or port silences the path. Call
+  /// this after the messages of each `receive`, with whether they showed the path to work. When it
+  /// has not for `patience`, a spare is opened, and whichever works first is kept. True when that
+  /// is the spare: the hello has been sent again, and the server will start from its welcome.
+  bool renew_unless(bool works, Seconds patience);
+  bool has_spare() const { return spare_ != nullptr; }
+
+  /// The side to ask for in any later hello.
+  void prefer(protocol::Choice choice);
+
   /// Does nothing unless `established`.
   void send(protocol::Channel channel, ByteView message);
   void send(const protocol::ClientMessage& message);
@@ -53,7 +66,7 @@ class Connection {
   struct Path {
     std::unique_ptr<protocol::ClientTransport> transport;
     std::optional<protocol::Link> link;
-    Seconds opened_at = 0;
+    Seconds heard_at = 0;  ///< or else when it was opened
 
     bool established() const { return link && link->established(); }
   };
@@ -65,6 +78,7 @@ class Connection {
   Result<std::unique_ptr<Path>> open_path() const;
   void drop(std::unique_ptr<Path>& path, protocol::Reason reason);
   void start_over();
+  bool run_spare();
   void start_link(Path& path) const;
   std::optional<Message> take_packet(protocol::Channel channel, ByteView packet);
 
@@ -72,6 +86,7 @@ class Connection {
   std::optional<protocol::Hello> hello_;
   bool awaits_answer_;          ///< to the hello
   std::unique_ptr<Path> path_;  ///< null once it has ended
+  std::unique_ptr<Path> spare_;
   std::optional<protocol::Goodbye> ended_;
   protocol::Traffic earlier_traffic_;  ///< of paths that have gone
 
@@ -79,6 +94,10 @@ class Connection {
   /// Follows the caller's clock from 0, but for its steps. All other times are by this one.
   Seconds clock_ = 0;
   Seconds last_heard_ = 0;
+  Seconds last_worked_ = 0;
+  Seconds joining_since_ = 0;
+  Seconds next_spare_at_ = 0;
+  bool heard_ = false;
   Bytes plain_;
 };
 

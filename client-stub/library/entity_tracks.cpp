@@ -6,6 +6,9 @@
 namespace tallyho::client {
 namespace {
 
+/// Past the newest sample, an entity carries on for as long as the last two were apart.
+constexpr double max_share = 2;
+
 Angle blend_angle(Angle from, Angle to, float share) {
   return wrap_angle(from + static_cast<int>(static_cast<float>(wrap_angle(to - from)) * share));
 }
@@ -39,20 +42,31 @@ void Track::push(const Sample& sample) {
   if (count_ < samples_.size()) ++count_;
 }
 
-Entity Track::at(double time) const {
+std::optional<Track::Segment> Track::segment_at(double time) const {
   assert(count_ > 0);
-  if (count_ == 1 || (newest().pose.resting() && time >= static_cast<double>(newest().tick))) {
-    return {id_, status_, protocol::unpack(newest().pose)};
-  }
+  if (count_ == 1 || (newest().pose.resting() && time >= static_cast<double>(newest().tick)))
+    return std::nullopt;
   std::size_t older = 1;
   while (older + 1 < count_ && static_cast<double>(back(older).tick) > time) ++older;
   const Sample& from = back(older);
   const Sample& to = back(older - 1);
-  const double share =
-      (time - static_cast<double>(from.tick)) / static_cast<double>(to.tick - from.tick);
+  return Segment{
+      from, to, (time - static_cast<double>(from.tick)) / static_cast<double>(to.tick - from.tick)};
+}
+
+Entity Track::at(double time) const {
+  const auto segment = segment_at(time);
+  if (!segment) return {id_, status_, protocol::unpack(newest().pose)};
   return {id_, status_,
-          blend_pose(protocol::unpack(from.pose), protocol::unpack(to.pose),
-                     static_cast<float>(std::clamp(share, 0.0, 2.0)))};
+          blend_pose(protocol::unpack(segment->from.pose), protocol::unpack(segment->to.pose),
+                     static_cast<float>(std::clamp(segment->share, 0.0, max_share)))};
+}
+
+Vec3 Track::velocity_at(double time) const {
+  const auto segment = segment_at(time);
+  if (!segment || segment->share < 0 || segment->share > max_share) return {};
+  return (protocol::position_of(segment->to.pose) - protocol::position_of(segment->from.pose)) /
+         static_cast<float>(segment->to.tick - segment->from.tick);
 }
 
 void EntityTracks::apply(const protocol::Snapshot& snapshot, Tick tick) {

@@ -21,6 +21,9 @@ class Track {
   /// last two were apart, and then waits.
   Entity at(double time) const;
 
+  /// In units a tick, as `at` moves.
+  Vec3 velocity_at(double time) const;
+
   EntityId id() const { return id_; }
   const Status& status() const { return status_; }
 
@@ -37,6 +40,15 @@ class Track {
     return samples_[(newest_ + steps) % samples_.size()];
   }
   const Sample& newest() const { return samples_[newest_]; }
+  /// Two samples, and how far a moment is from the first toward the second.
+  struct Segment {
+    const Sample& from;
+    const Sample& to;
+    double share = 0;
+  };
+
+  /// Nothing where the newest sample holds.
+  std::optional<Segment> segment_at(double time) const;
   void push(const Sample& sample);
 
   EntityId id_;

@@ -1,33 +1,35 @@
 #include "client-stub/library/level_download.hpp"
 
 #include <algorithm>
+#include <cassert>
 
-#include "protocol/codec/level_package.hpp"
 #include "protocol/crypto/primitives.hpp"
 
 namespace tallyho::client {
 
-std::shared_ptr<const World> LevelCache::find(const protocol::LevelHash& hash) const {
-  for (const auto& [known, world] : levels_) {
-    if (known == hash) return world;
+std::shared_ptr<const Level> LevelCache::find(const protocol::LevelHash& hash) const {
+  for (const auto& [known, level] : levels_) {
+    if (known == hash) return level;
   }
   return nullptr;
 }
 
-void LevelCache::add(const protocol::LevelHash& hash, std::shared_ptr<const World> world) {
+void LevelCache::add(const protocol::LevelHash& hash, std::shared_ptr<const Level> level) {
   std::shift_right(levels_.begin(), levels_.end(), 1);
-  levels_.front() = {hash, std::move(world)};
+  levels_.front() = {hash, std::move(level)};
 }
 
-bool LevelDownload::add(ByteView chunk, LevelCache& cache) {
+bool LevelDownload::add(ByteView chunk) {
   if (chunk.size() > size_ - bytes_.size()) return false;
   bytes_.insert(bytes_.end(), chunk.begin(), chunk.end());
-  if (bytes_.size() < size_ || cache.find(hash_)) return true;
-  if (crypto::sha256(bytes_) != hash_) return false;
-  auto geometry = protocol::unpack_level(bytes_);
-  if (!geometry) return false;
-  cache.add(hash_, std::make_shared<const World>(std::move(*geometry)));
   return true;
+}
+
+std::shared_ptr<const Level> LevelDownload::unpack() const {
+  assert(complete());
+  if (crypto::sha256(bytes_) != hash_) return nullptr;
+  auto contents = protocol::unpack_level(bytes_);
+  return contents ? std::make_shared<const Level>(std::move(*contents)) : nullptr;
 }
 
 }  // namespace tallyho::client

@@ -12,6 +12,9 @@ namespace {
 /// Prediction goes on through an outage at least this long.
 constexpr int history_ms = 3000;
 
+/// A step takes about a thousand on a large level, and this many take about a tenth of a second.
+constexpr Effort max_frame_effort = 30'000'000;
+
 }  // namespace
 
 std::uint64_t PredictionStats::corrections() const {
@@ -34,20 +37,23 @@ PredictionStats& PredictionStats::operator+=(const PredictionStats& more) {
 Predictor::Predictor(const protocol::SnapshotHeader& first, const SimSettings& settings,
                      const World& world, PredictionStats& stats)
     : settings_(settings),
-      world_(world),
+      solids_(world),
       stats_(stats),
       // A power of two, so that the ring stays in step when the numbers wrap.
       history_(std::bit_ceil(static_cast<std::size_t>(settings.ticks(history_ms)))),
       newest_(first.input),
       acknowledged_(first.input),
+      simulated_(first.input),
       interventions_(first.interventions.count) {
   at(newest_).after = first.own;
+  begin_frame();
 }
 
-StepResult Predictor::advance(const protocol::TimedInput& input) {
-  const StepResult result = step(state(), input.input, settings_, world_);
-  at(++newest_) = {input, result.state};
-  return result;
+void Predictor::begin_frame() { solids_.limit_effort(max_frame_effort); }
+
+bool Predictor::has_room() const {
+  return pending() < static_cast<int>(history_.size()) - 1 &&
+         solids_.effort() < max_frame_effort / 2;
 }
 
 std::optional<Comparison> Predictor::reconcile(const protocol::SnapshotHeader& snapshot) {
@@ -55,11 +61,12 @@ std::optional<Comparison> Predictor::reconcile(const protocol::SnapshotHeader& s
   if (progress < 0) return std::nullopt;
   // The server has gone on without inputs that this client, stalled, has yet to make.
   const bool overtaken = progress > pending();
+  replay_to(overtaken ? newest_ : snapshot.input);
   Comparison comparison{.input = snapshot.input,
                         .predicted = overtaken ? state() : at(snapshot.input).after,
                         .actual = snapshot.own};
   acknowledged_ = snapshot.input;
-  if (overtaken) newest_ = acknowledged_;
+  if (overtaken) simulated_ = newest_ = acknowledged_;
   const bool intervened =
       std::exchange(interventions_, snapshot.interventions.count) != snapshot.interventions.count;
 
@@ -76,11 +83,16 @@ std::optional<Comparison> Predictor::reconcile(const protocol::SnapshotHeader& s
     comparison.result = Comparison::Result::mispredicted;
     count_misprediction(comparison, *difference);
   }
-  for (auto number = acknowledged_; number != newest_; ++number) {
-    at(number + 1).after =
-        step(at(number).after, at(number + 1).timed.input, settings_, world_).state;
-  }
+  simulated_ = acknowledged_;
   return comparison;
+}
+
+// No further than is needed, so that a frame runs no input twice, however many corrections come.
+void Predictor::replay_to(protocol::InputNumber number) {
+  for (; protocol::inputs_between(simulated_, number) > 0; ++simulated_) {
+    Entry& next = at(simulated_ + 1);
+    next.after = step(at(simulated_).after, next.timed.input, settings_, solids_).state;
+  }
 }
 
 void Predictor::count_correction(Intervention cause) {

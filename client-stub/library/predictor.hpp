@@ -47,16 +47,32 @@ class Predictor {
   Predictor(const protocol::SnapshotHeader& first, const SimSettings& settings, const World& world,
             PredictionStats& stats);
 
-  /// False while so many inputs are unacknowledged that no more can be kept.
-  bool has_room() const { return pending() < static_cast<int>(history_.size()) - 1; }
-  StepResult advance(const protocol::TimedInput& input);
+  /// Each frame may spend only so much on the level.
+  void begin_frame();
+  /// Whether a frame has needed more than that. Then the states are of no use.
+  bool is_overspent() const { return solids_.is_over_limit(); }
 
-  /// Compares, and where they differ takes the server's state and runs the later inputs again.
-  /// Nothing when the snapshot is for an input older than one already acknowledged.
+  /// False while so many inputs are unacknowledged that no more can be kept, and once the frame has
+  /// used up half of its effort.
+  bool has_room() const;
+  /// Steps the next input. `annotate` is given the result, and returns the input as it is sent.
+  StepResult advance(const Input& input, const auto& annotate) {
+    const StepResult result = step(state(), input, settings_, solids_);
+    at(simulated_ = ++newest_) = {annotate(result), result.state};
+    return result;
+  }
+
+  /// Compares, and where they differ takes the server's state. Nothing when the snapshot is for an
+  /// input older than one already acknowledged. Follow the last of a frame with `replay`.
   std::optional<Comparison> reconcile(const protocol::SnapshotHeader& snapshot);
+  /// Runs again the inputs that follow a correction.
+  void replay() { replay_to(newest_); }
 
   /// The newest unacknowledged inputs that fit a packet.
   void fill(protocol::InputPacket& packet) const;
+
+  /// For other queries of the frame, which then count toward its effort.
+  const BrushCache& solids() const { return solids_; }
 
   const PlayerState& state() const { return at(newest_).after; }
   protocol::InputNumber newest() const { return newest_; }
@@ -71,15 +87,17 @@ class Predictor {
 
   Entry& at(protocol::InputNumber number) { return history_[number % history_.size()]; }
   const Entry& at(protocol::InputNumber number) const { return history_[number % history_.size()]; }
+  void replay_to(protocol::InputNumber number);
   void count_correction(Intervention cause);
   void count_misprediction(const Comparison& comparison, const StateDifference& difference);
 
   const SimSettings& settings_;
-  const World& world_;
+  BrushCache solids_;
   PredictionStats& stats_;
   std::vector<Entry> history_;
   protocol::InputNumber newest_;
   protocol::InputNumber acknowledged_;
+  protocol::InputNumber simulated_;  ///< the states after this one await `replay`
   std::uint16_t interventions_;
 };
 

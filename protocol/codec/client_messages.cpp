@@ -1,5 +1,6 @@
 #include <messages_generated.h>
 
+#include "protocol/codec/game_message.hpp"
 #include "protocol/codec/messages.hpp"
 #include "protocol/codec/wire_types.hpp"
 #include "shared/util/overloaded.hpp"
@@ -35,6 +36,10 @@ flatbuffers::Offset<wire::Chat> write(Builder& out, const Chat& chat) {
   return wire::CreateChat(out, out.CreateString(chat.text), chat.team_only);
 }
 
+flatbuffers::Offset<wire::Follow> write(Builder& out, Follow follow) {
+  return wire::CreateFollow(out, follow.player);
+}
+
 template <typename Body>
 Bytes finish_client_message(Builder& out, flatbuffers::Offset<Body> body) {
   return finish(
@@ -66,6 +71,9 @@ ClientMessage read(Checker& check, const wire::ClientMessage& from) {
   if (const auto* chat = from.body_as_Chat()) {
     return Chat{Checker::line(chat->text(), max_chat_bytes), chat->team_only()};
   }
+  if (const auto* message = from.body_as_GameMessage())
+    return read_game_message<ClientMessage>(*message);
+  if (const auto* follow = from.body_as_Follow()) return Follow{follow->slot()};
   return Ignored{};
 }
 

@@ -16,11 +16,13 @@ enum class Capability : std::uint8_t {
   open_enums,
   /// It reads Event.tick.
   event_ticks,
+  /// It reads Welcome.rules, Bulletin.actions, Snapshot.own_status and GameMessage.
+  details,
 };
 
 constexpr auto names_of(Capability) {
   return std::to_array<std::string_view>({
-      "open_enums", "event_ticks"
+      "open_enums", "event_ticks", "details"
   });
 }
 

@@ -21,6 +21,8 @@ struct TimedInput {
   /// The moment at which the client was showing others: a tick's low 16 bits, and 256ths.
   std::uint16_t view_tick = 0;
   std::uint8_t view_fraction = 0;
+  /// Of the weapons that it fires, if not its view.
+  std::optional<Aim> aim;
 };
 
 /// Which snapshots the client has applied.

@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include "protocol/codec/wire_types.hpp"
+#include "shared/sim/collision/polygon.hpp"
 
 namespace tallyho::protocol {
 namespace {
@@ -39,9 +40,29 @@ Vault read(Checker& check, const wire::Vault& from) {
   return vault;
 }
 
+Surfaces read(Checker& check, const wire::Surfaces& from, const std::vector<Brush>& solids) {
+  Surfaces surfaces;
+  check.each(from.names(), max_surfaces, [&](const flatbuffers::String* name) {
+    surfaces.names.push_back(Checker::line(name, max_surface_name_bytes));
+  });
+  const std::size_t face_count = from.faces() != nullptr ? from.faces()->size() : 0;
+  std::uint32_t solid = 0;
+  check.each(from.face_counts(), solids.size(), [&](std::uint16_t count) {
+    const std::size_t sides = side_count(solids[solid]);
+    for (int i = 0;
+         i < count && check.require(count <= sides && surfaces.faces.size() < face_count); ++i) {
+      const auto* face = from.faces()->Get(static_cast<std::uint32_t>(surfaces.faces.size()));
+      check.require(face->side() < sides && face->surface() < surfaces.names.size());
+      surfaces.faces.push_back({solid, face->side(), face->surface()});
+    }
+    ++solid;
+  });
+  return surfaces;
+}
+
 }  // namespace
 
-std::optional<Geometry> decode_geometry(ByteView bytes) {
+std::optional<LevelContents> decode_level(ByteView bytes) {
   const auto* from = verified_root<wire::Geometry>(bytes);
   if (from == nullptr) return std::nullopt;
   Checker check;
@@ -60,10 +81,12 @@ std::optional<Geometry> decode_geometry(ByteView bytes) {
   });
   check.each(from->vaults(), max_triggers,
              [&](const wire::Vault* vault) { geometry.vaults.push_back(read(check, *vault)); });
-  return check.result(std::move(geometry));
+  std::optional<Surfaces> surfaces;
+  if (from->surfaces() != nullptr) surfaces = read(check, *from->surfaces(), geometry.solids);
+  return check.result(LevelContents{std::move(geometry), std::move(surfaces)});
 }
 
-std::optional<Geometry> unpack_level(ByteView package) {
+std::optional<LevelContents> unpack_level(ByteView package) {
   // Zstandard's values for "unknown" and "error" are over the limit too.
   const auto size = ZSTD_getFrameContentSize(package.data(), package.size());
   if (size > max_unpacked_bytes) return std::nullopt;
@@ -71,7 +94,7 @@ std::optional<Geometry> unpack_level(ByteView package) {
   if (ZSTD_decompress(plain.data(), plain.size(), package.data(), package.size()) != size) {
     return std::nullopt;
   }
-  return decode_geometry(plain);
+  return decode_level(plain);
 }
 
 }  // namespace tallyho::protocol

@@ -1,9 +1,10 @@
-// A level's collision data, as it is sent to clients.
+// A level's collision data and surfaces, as they are sent to clients.
 #pragma once
 
 #include <optional>
 
 #include "shared/sim/collision/geometry.hpp"
+#include "shared/sim/collision/surfaces.hpp"
 #include "shared/util/bytes.hpp"
 
 namespace tallyho::protocol {
@@ -14,10 +15,15 @@ constexpr std::size_t max_unpacked_bytes = std::size_t{128} << 20;
 constexpr std::size_t max_solids = 1 << 20;
 constexpr std::size_t max_triggers = 4096;  ///< of each kind
 constexpr std::size_t max_zones = 256;      ///< of one vault
+struct LevelContents {
+  Geometry geometry;
+  std::optional<Surfaces> surfaces;  ///< a server of the first release sends none
+};
+
 /// The bits that were packed; nothing when the package is malformed or over a limit.
-std::optional<Geometry> unpack_level(ByteView package);
+std::optional<LevelContents> unpack_level(ByteView package);
 
 /// The same, without the compression.
-std::optional<Geometry> decode_geometry(ByteView bytes);
+std::optional<LevelContents> decode_level(ByteView bytes);
 
 }  // namespace tallyho::protocol

@@ -21,13 +21,14 @@ constexpr std::size_t max_password_bytes = 128;
 constexpr std::size_t max_token_bytes = 768;
 constexpr std::size_t max_text_bytes = 256;  ///< of a goodbye, a server's name or a level's
 constexpr std::size_t max_chunk_bytes = 16384;
+constexpr std::size_t max_game_message_bytes = 1024;
 constexpr std::size_t max_bulletin_items = 64;  ///< in each of its lists
 
 /// Counts levels, so that packets from before a map change are not taken for new ones.
 using Epoch = std::uint8_t;
 using LevelHash = std::array<std::uint8_t, 32>;
 
-/// What a GameMessage, or a kind of message that this build does not know, decodes as.
+/// What a kind of message that this build does not know, decodes as.
 struct Ignored {};
 
 /// A bit for each Capability. A client of the first release has none.
@@ -70,13 +71,28 @@ struct Chat {
   bool team_only = false;
 };
 
-using ClientMessage = std::variant<Ignored, Hello, LevelRequest, LevelReady, Choice, Chat>;
+struct GameMessage {
+  std::uint16_t kind = 0;
+  Bytes data;
+  EntityId sender = no_entity;
+};
+
+struct Follow {
+  EntityId player = no_entity;
+};
+
+using ClientMessage =
+    std::variant<Ignored, Hello, LevelRequest, LevelReady, Choice, Chat, GameMessage, Follow>;
+
+/// Keys and values.
+using SettingList = std::vector<std::pair<std::string, std::string>>;
 
 struct Welcome {
   Slot slot = 0;
   std::string server_name;
-  std::vector<std::pair<std::string, std::string>> settings;
+  SettingList settings;
   int interpolation_ms = 0;
+  SettingList rules;
 };
 
 struct LevelOffer {
@@ -101,12 +117,20 @@ struct MatchStatus {
   friend bool operator==(const MatchStatus&, const MatchStatus&) = default;
 };
 
+struct Ping {
+  Slot slot = 0;
+  std::uint16_t round_trip_ms = 0;
+};
+
 /// Events arrive without their velocity, and with only the low 32 bits of their tick.
 struct Bulletin {
   Events events;
   std::vector<Standing> standings;
   std::vector<Slot> departed;
   std::optional<MatchStatus> status;
+  /// Of the last 255 ticks at most, with no team or text, and with a value of 16 bits.
+  Events actions;
+  std::vector<Ping> pings;
 };
 
 /// A bulletin whose lists are held elsewhere.
@@ -115,10 +139,13 @@ struct BulletinView {
   std::span<const Standing> standings;
   std::span<const Slot> departed;
   std::optional<MatchStatus> status;
+  std::span<const Event* const> actions;
+  std::span<const Ping> pings;
 };
 
+/// Without its actions, which each reader is sent a choice of.
 inline BulletinView view_of(const Bulletin& all) {
-  return {all.events, all.standings, all.departed, all.status};
+  return {all.events, all.standings, all.departed, all.status, {}, all.pings};
 }
 
 /// Encodes one bulletin after another, reusing its memory.
@@ -135,7 +162,8 @@ class BulletinWriter {
   std::unique_ptr<Parts> parts_;
 };
 
-using ServerMessage = std::variant<Ignored, Goodbye, Welcome, LevelOffer, LevelChunk, Bulletin>;
+using ServerMessage =
+    std::variant<Ignored, Goodbye, Welcome, LevelOffer, LevelChunk, Bulletin, GameMessage>;
 
 Bytes encode_client_message(const ClientMessage& message);
 Bytes encode_server_message(const ServerMessage& message);

@@ -1,5 +1,6 @@
 #include <messages_generated.h>
 
+#include "protocol/codec/game_message.hpp"
 #include "protocol/codec/level_package.hpp"
 #include "protocol/codec/messages.hpp"
 #include "protocol/codec/wire_types.hpp"
@@ -15,12 +16,17 @@ flatbuffers::Offset<wire::Goodbye> write(Builder& out, const Goodbye& goodbye) {
                              out.CreateString(goodbye.text));
 }
 
-flatbuffers::Offset<wire::Welcome> write(Builder& out, const Welcome& welcome) {
-  const auto settings = write_tables(out, welcome.settings, [&](const auto& setting) {
+auto write(Builder& out, const SettingList& settings) {
+  return write_tables(out, settings, [&](const auto& setting) {
     return wire::CreateSettingDirect(out, setting.first.c_str(), setting.second.c_str());
   });
+}
+
+flatbuffers::Offset<wire::Welcome> write(Builder& out, const Welcome& welcome) {
+  const auto settings = write(out, welcome.settings);
+  const auto rules = write(out, welcome.rules);
   return wire::CreateWelcome(out, welcome.slot, out.CreateString(welcome.server_name), settings,
-                             static_cast<std::uint16_t>(welcome.interpolation_ms));
+                             static_cast<std::uint16_t>(welcome.interpolation_ms), rules);
 }
 
 flatbuffers::Offset<wire::LevelOffer> write(Builder& out, const LevelOffer& offer) {
@@ -44,7 +50,18 @@ flatbuffers::Offset<wire::Event> write(Builder& out, const Event& event, Capabil
       out, static_cast<wire::EventType>(event.type), event.actor, event.target, to_wire(event.team),
       event.value, event.position == Vec3{} ? nullptr : &position,
       event.text.empty() ? 0 : out.CreateString(event.text),
-      reader.has(Capability::event_ticks) ? static_cast<std::uint32_t>(event.tick) : 0);
+      reader.has(Capability::event_ticks) ? static_cast<std::uint32_t>(event.tick) : 0,
+      static_cast<wire::Weapon>(event.weapon));
+}
+
+wire::Action to_action(const Event& event, Tick newest) {
+  const int value = event.type == EventType::shot ? static_cast<int>(event.weapon) : event.value;
+  return {to_wire(event.position),
+          event.actor,
+          event.target,
+          static_cast<std::uint16_t>(value),
+          static_cast<wire::EventType>(event.type),
+          static_cast<std::uint8_t>(newest - event.tick)};
 }
 
 flatbuffers::Offset<wire::Standing> write(Builder& out, const Standing& row) {
@@ -65,12 +82,22 @@ flatbuffers::Offset<wire::Bulletin> write(Builder& out, const BulletinView& bull
   const auto standings =
       write_tables(out, bulletin.standings, [&](const Standing& row) { return write(out, row); });
   const auto departed = write_vector(out, bulletin.departed);
+  const Tick newest = bulletin.actions.empty() ? 0 : bulletin.actions.back()->tick;
+  const auto actions = write_each<wire::Action>(
+      out, bulletin.actions, [newest](const Event* event) { return to_action(*event, newest); });
+  const auto pings = write_each<wire::Ping>(
+      out, bulletin.pings, [](Ping ping) { return wire::Ping(ping.slot, ping.round_trip_ms); });
   return wire::CreateBulletin(out, events, standings, departed,
-                              bulletin.status ? write(out, *bulletin.status) : 0);
+                              bulletin.status ? write(out, *bulletin.status) : 0, actions,
+                              static_cast<std::uint32_t>(newest), pings);
 }
 
 flatbuffers::Offset<wire::Bulletin> write(Builder& out, const Bulletin& bulletin) {
-  return write(out, view_of(bulletin), Capabilities::all());
+  std::vector<const Event*> actions;
+  for (const Event& action : bulletin.actions) actions.push_back(&action);
+  BulletinView view = view_of(bulletin);
+  view.actions = actions;
+  return write(out, view, Capabilities::all());
 }
 
 flatbuffers::Offset<wire::GameMessage> write(Builder& out, Ignored /*message*/) {
@@ -84,15 +111,22 @@ flatbuffers::Offset<wire::ServerMessage> envelope(Builder& out, flatbuffers::Off
 
 Slot read_slot(Checker& check, Slot slot) { return check.require(slot < max_slots) ? slot : 0; }
 
-Welcome read(Checker& check, const wire::Welcome& from) {
-  Welcome welcome{.slot = read_slot(check, from.slot()),
-                  .server_name = Checker::line(from.server_name(), max_text_bytes),
-                  .interpolation_ms = from.interpolation_ms()};
-  check.each(from.settings(), max_settings, [&](const wire::Setting* setting) {
-    welcome.settings.emplace_back(check.exact(setting->key(), max_text_bytes),
-                                  check.exact(setting->value(), max_text_bytes));
+SettingList read(Checker& check,
+                 const flatbuffers::Vector<flatbuffers::Offset<wire::Setting>>* from) {
+  SettingList settings;
+  check.each(from, max_settings, [&](const wire::Setting* setting) {
+    settings.emplace_back(check.exact(setting->key(), max_text_bytes),
+                          check.exact(setting->value(), max_text_bytes));
   });
-  return welcome;
+  return settings;
+}
+
+Welcome read(Checker& check, const wire::Welcome& from) {
+  return {.slot = read_slot(check, from.slot()),
+          .server_name = Checker::line(from.server_name(), max_text_bytes),
+          .settings = read(check, from.settings()),
+          .interpolation_ms = from.interpolation_ms(),
+          .rules = read(check, from.rules())};
 }
 
 LevelOffer read(Checker& check, const wire::LevelOffer& from) {
@@ -124,7 +158,20 @@ Event read(Checker& check, const wire::Event& from) {
           .value = from.value(),
           .position = from.position() != nullptr ? check.vector(*from.position()) : Vec3{},
           .text = Checker::line(from.text(), max_text_bytes),
-          .tick = from.tick()};
+          .tick = from.tick(),
+          .weapon = static_cast<Weapon>(from.weapon())};
+}
+
+Event read(Checker& check, const wire::Action& from, std::uint32_t newest) {
+  const auto type = static_cast<EventType>(from.type());
+  const bool is_shot = type == EventType::shot;
+  return {.type = type,
+          .actor = from.actor(),
+          .target = from.target(),
+          .value = is_shot ? 0 : from.value(),
+          .position = check.vector(from.position()),
+          .tick = newest - from.age(),
+          .weapon = is_shot ? static_cast<Weapon>(from.value()) : Weapon::none};
 }
 
 Standing read(Checker& check, const wire::Standing& from) {
@@ -147,6 +194,12 @@ Bulletin read(Checker& check, const wire::Bulletin& from) {
              [&](const wire::Standing* row) { bulletin.standings.push_back(read(check, *row)); });
   check.each(from.departed(), max_bulletin_items,
              [&](Slot slot) { bulletin.departed.push_back(read_slot(check, slot)); });
+  check.each(from.actions(), max_bulletin_items, [&](const wire::Action* action) {
+    bulletin.actions.push_back(read(check, *action, from.actions_tick()));
+  });
+  check.each(from.pings(), max_bulletin_items, [&](const wire::Ping* ping) {
+    bulletin.pings.push_back({read_slot(check, ping->slot()), ping->round_trip_ms()});
+  });
   if (const auto* status = from.status()) {
     bulletin.status = {static_cast<Phase>(status->phase()), status->end_tick(), status->red_score(),
                        status->blue_score()};
@@ -164,6 +217,8 @@ ServerMessage read(Checker& check, const wire::ServerMessage& from) {
   if (const auto* offer = from.body_as_LevelOffer()) return read(check, *offer);
   if (const auto* chunk = from.body_as_LevelChunk()) return read(check, *chunk);
   if (const auto* bulletin = from.body_as_Bulletin()) return read(check, *bulletin);
+  if (const auto* message = from.body_as_GameMessage())
+    return read_game_message<ServerMessage>(*message);
   return Ignored{};
 }
 

@@ -9,12 +9,19 @@ namespace {
 
 /// The root offset, the table with every field and its vtable, the vectors' lengths and padding.
 constexpr std::size_t snapshot_overhead_bytes = 136;
+/// Its table and vtable, and what the snapshot's need to reach it.
+constexpr std::size_t own_status_bytes = 40;
 constexpr std::size_t max_snapshot_items = 1024;
 
 PackedPosition origin_of(const PlayerState& own) {
   const Vec3 scaled = own.position * PackedPose::steps_per_unit;
   return {static_cast<std::int32_t>(scaled.x), static_cast<std::int32_t>(scaled.y),
           static_cast<std::int32_t>(scaled.z)};
+}
+
+flatbuffers::Offset<wire::OwnStatus> write(Builder& out, const OwnStatus& status) {
+  return wire::CreateOwnStatus(out, status.spawns.count, status.spawns.yaw,
+                               static_cast<std::uint16_t>(status.max_health), status.respawn_tick);
 }
 
 EntityId read_id(Checker& check, EntityId id) {
@@ -73,7 +80,8 @@ void SnapshotWriter::begin(const SnapshotHeader& header, std::size_t max_bytes) 
   parts.moves.clear();
   parts.removed.clear();
   const std::size_t used = snapshot_overhead_bytes + own_fields_bytes(header.own) +
-                           parts.abilities.size() * sizeof(wire::AbilityTimers);
+                           parts.abilities.size() * sizeof(wire::AbilityTimers) +
+                           (header.own_status ? own_status_bytes : 0);
   room_ = static_cast<std::ptrdiff_t>(max_bytes) - static_cast<std::ptrdiff_t>(used);
 }
 
@@ -113,10 +121,12 @@ ByteView SnapshotWriter::finish() {
   const auto ability_list = write_structs(out, abilities);
   const auto entity_list = write_structs(out, entities);
   const auto removed_list = write_vector(out, removed);
+  const auto own_status = header.own_status ? write(out, *header.own_status) : 0;
   const wire::OwnState own = to_wire(header.own, header.interventions.count);
   // The widest first, so that nothing needs padding.
   wire::SnapshotBuilder table(out);
   add_own_fields(table, header.own);
+  table.add_own_status(own_status);
   table.add_removed(removed_list);
   table.add_entities(entity_list);
   table.add_abilities(ability_list);
@@ -143,6 +153,11 @@ bool decode_snapshot(ByteView bytes, Snapshot& snapshot) {
   snapshot.interventions = {from->own()->interventions(),
                             static_cast<Intervention>(from->latest_intervention())};
   snapshot.own = read_own_state(check, *from);
+  snapshot.own_status.reset();
+  if (const auto* status = from->own_status()) {
+    snapshot.own_status = {
+        {status->spawns(), status->spawn_yaw()}, status->max_health(), status->respawn_tick()};
+  }
 
   const PackedPosition origin = origin_of(snapshot.own);
   snapshot.updates.clear();

@@ -9,6 +9,15 @@
 
 namespace tallyho::protocol {
 
+/// What a client must know of its own player, and does not predict.
+struct OwnStatus {
+  Spawns spawns;
+  int max_health = 0;
+  std::optional<std::uint32_t> respawn_tick;  ///< the low bits; only while the player waits
+
+  friend bool operator==(const OwnStatus&, const OwnStatus&) = default;
+};
+
 /// The part of a snapshot that is about its receiver.
 struct SnapshotHeader {
   Epoch epoch = 0;
@@ -18,6 +27,7 @@ struct SnapshotHeader {
   std::optional<std::int16_t> input_lead;
   Interventions interventions;
   PlayerState own;
+  std::optional<OwnStatus> own_status;  ///< until it has been acknowledged
 };
 
 struct EntityUpdate {

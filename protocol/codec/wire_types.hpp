@@ -49,6 +49,16 @@ flatbuffers::Offset<flatbuffers::Vector<const Struct*>> write_structs(
   return items.empty() ? 0 : out.CreateVectorOfStructs(items);
 }
 
+/// The same, converting each item in place. CreateUninitializedVectorOfStructs would take the
+/// struct's size for its alignment.
+template <typename Struct, typename Items, typename Convert>
+flatbuffers::Offset<flatbuffers::Vector<const Struct*>> write_each(Builder& out, const Items& items,
+                                                                   const Convert& convert) {
+  if (items.empty()) return 0;
+  return out.CreateVectorOfStructs<Struct>(
+      items.size(), [&](std::size_t i, Struct* to) { *to = convert(items[i]); });
+}
+
 template <typename Items>
 flatbuffers::Offset<flatbuffers::Vector<typename Items::value_type>> write_vector(
     Builder& out, const Items& items) {

@@ -54,6 +54,7 @@ class Exported:
 EXPORTED = {
     "Ability": Exported("ABILITY", "Ability"),
     "Button": Exported("BUTTON", "Buttons : uint"),
+    "Duck": Exported("DUCK", "Duck : uint"),
     "EntityKind": Exported("KIND", "Kind : uint"),
     "EventType": Exported("EVENT", "MatchEventType : uint"),
     "Phase": Exported("PHASE", "Phase : uint"),
@@ -61,6 +62,7 @@ EXPORTED = {
     "PoseFlags": Exported("FLAG", "PoseFlags : uint"),
     "Reason": Exported("END", "EndReason : uint", none="it has not ended"),
     "Team": Exported("TEAM", "Team : uint", none="when you ask for a team: the server picks one"),
+    "Weapon": Exported("WEAPON", "Weapon : uint"),
 }
 
 # The enums that the live view needs.

@@ -23,6 +23,20 @@ using record::iso_time;
 
 double in_seconds(std::int64_t milliseconds) { return static_cast<double>(milliseconds) / 1000; }
 
+std::array<float, 3> axes(Vec3 v) { return {v.x, v.y, v.z}; }
+
+double rewind_ms(const game::ShotReport& shot, int tick_rate) {
+  return shot.rewind * 1000.0 / game::rewind_steps_per_tick / tick_rate;
+}
+
+/// A shot is blocked when its line runs through the target, but the level stops it first.
+std::string_view result_of(const game::ShotReport& shot) {
+  if (!shot.nearest || shot.nearest->missed_by > 0) return "miss";
+  return shot.nearest->hit ? "hit" : "blocked";
+}
+
+Vec3 soles_of(const Box& box) { return horizontal(box.centre()) + up * box.min.z; }
+
 SummaryJson timed(const record::Timestamp& at, const SummaryJson& rest) {
   SummaryJson json = {
       {"tick", at.tick}, {"offset", in_seconds(at.offset_ms)}, {"time", iso_time(at.utc)}};
@@ -47,7 +61,6 @@ SummaryJson summary_item(const record::PlayerSession& player) {
 }
 
 SummaryJson summary_item(const record::Sample& sample) {
-  const auto axes = [](Vec3 v) { return std::array{v.x, v.y, v.z}; };
   return timed(sample.at, {{"position", axes(sample.view.position)},
                            {"velocity", axes(sample.view.velocity)},
                            {"life", name_of(sample.view.life)},
@@ -69,10 +82,30 @@ SummaryJson summary_item(const record::Stall& stall) {
   return timed(stall.at, {{"ms", stall.milliseconds}});
 }
 
+SummaryJson summary_item(const record::TimedShot& timed_shot, int tick_rate) {
+  const game::ShotReport& shot = timed_shot.shot;
+  SummaryJson nearest;
+  if (const auto& target = shot.nearest) {
+    nearest = {{"id", target->id},
+               {"kind", target->id < max_slots ? "player" : "fox"},
+               {"name", timed_shot.target_name},
+               {"position", axes(soles_of(target->box))},
+               {"box", {axes(target->box.min), axes(target->box.max)}},
+               {"missed_by", target->missed_by}};
+  }
+  return timed(timed_shot.at, {{"eye", axes(shot.eye)},
+                               {"yaw", to_degrees(shot.aim.yaw)},
+                               {"pitch", to_degrees(shot.aim.pitch)},
+                               {"rewind_ms", rewind_ms(shot, tick_rate)},
+                               {"result", result_of(shot)},
+                               {"impact", axes(shot.impact)},
+                               {"nearest", nearest}});
+}
+
 template <typename Item>
-SummaryJson summary_list(const std::vector<Item>& items) {
+SummaryJson summary_list(const std::vector<Item>& items, auto... context) {
   SummaryJson list = SummaryJson::array();
-  for (const Item& item : items) list.push_back(summary_item(item));
+  for (const Item& item : items) list.push_back(summary_item(item, context...));
   return list;
 }
 
@@ -114,6 +147,35 @@ void print_samples(const std::vector<record::Sample>& samples) {
   }
 }
 
+std::string shown_point(Vec3 point) {
+  return fmt::format("{:.1f} {:.1f} {:.1f}", point.x, point.y, point.z);
+}
+
+std::string explain_shot(const record::TimedShot& timed_shot) {
+  const game::ShotReport& shot = timed_shot.shot;
+  if (!shot.nearest) return "miss: there was no target";
+  const auto& [id, box, missed_by, hit] = *shot.nearest;
+  const std::string target = fmt::format(
+      "{}, judged at {}",
+      id < max_slots ? runtime::in_quotes(timed_shot.target_name) : fmt::format("fox {}", id),
+      shown_point(soles_of(box)));
+  if (hit) return "hit " + target;
+  if (missed_by > 0) return fmt::format("miss by {:.1f} of {}", missed_by, target);
+  return fmt::format("blocked at {}, short of {}", shown_point(shot.impact), target);
+}
+
+void print_shots(const record::RecordingSummary& summary) {
+  fmt::print("\n{:<12} {:>8} {:>22} {:>7} {:>6} {:>6}  {}\n", "shot at", "tick", "from", "yaw",
+             "pitch", "rewind", "result");
+  for (const record::TimedShot& timed_shot : summary.shots) {
+    const game::ShotReport& shot = timed_shot.shot;
+    fmt::print("{} {:>8} {:>22} {:>7.2f} {:>6.2f} {:>6.0f}  {}\n", clock_time(timed_shot.at.utc),
+               timed_shot.at.tick, shown_point(shot.eye), to_degrees(shot.aim.yaw),
+               to_degrees(shot.aim.pitch), rewind_ms(shot, summary.start.tick_rate),
+               explain_shot(timed_shot));
+  }
+}
+
 void print_summary_json(const record::RecordingSummary& summary) {
   const std::map settings(summary.start.settings.begin(), summary.start.settings.end());
   const SummaryJson report = {{"build", summary.start.build},
@@ -127,6 +189,7 @@ void print_summary_json(const record::RecordingSummary& summary) {
                               {"notes", summary_list(summary.notes)},
                               {"stalls", summary_list(summary.stalls)},
                               {"interventions", summary_list(summary.interventions)},
+                              {"shots", summary_list(summary.shots, summary.start.tick_rate)},
                               {"samples", summary_list(summary.samples)},
                               {"settings", settings}};
   // A setting that is a path need not be UTF-8.
@@ -140,6 +203,7 @@ void print_summary(const record::RecordingSummary& summary) {
              in_seconds(summary.last.offset_ms), summary.cut_off ? ", where it is cut off" : "");
   if (!summary.players.empty()) print_attendance(summary);
   print_happenings(summary);
+  if (!summary.shots.empty()) print_shots(summary);
   if (!summary.samples.empty()) print_samples(summary.samples);
 }
 

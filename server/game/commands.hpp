@@ -26,6 +26,8 @@ struct UserCommand {
   int rewind = 0;
   /// The player's own input never came, and the server made this one up.
   bool filler = false;
+  /// Where the player pointed between two ticks. Without it, weapons point along the view.
+  std::optional<Aim> aim;
 };
 
 struct JoinInfo {

@@ -55,7 +55,7 @@ constexpr auto event_rows = [] {
       {team_chat, team, "Say_Team: {actor}: {text}", "{actor} (to the team): {text}"},
       {phase_changed, everyone, phase_log, phase_feed},
       {.type = killed, .audience = everyone, .log = "Kill: {actor} killed {target}",
-       .feed = kill_feed, .has_position = true},
+       .feed = kill_feed, .has_position = true, .has_weapon = true},
       {.type = grenade_exploded, .audience = everyone, .has_position = true},
       {revived, everyone, "Revive: {actor} revived {target}", "{actor} revived {target}"},
       {level_up, everyone, "Level_Up: {actor} reached First Aid level {value}",
@@ -66,16 +66,22 @@ constexpr auto event_rows = [] {
       {chicken_lost, everyone, "Chicken_Lost: {target} lost to {actor}",
        "{fox} carried a chicken off to its den"},
 
-      {.type = damaged, .audience = those_involved, .value_name = "health"},
+      {.type = damaged, .audience = those_involved, .value_name = "health", .has_weapon = true},
       {.type = pack_taken, .audience = those_involved, .value_name = "health"},
       {pack_credited, those_involved, pack_log, pack_feed, "score"},
       {.type = xp_gained, .audience = those_involved, .value_name = "xp"},
 
+      {.type = grenade_thrown, .audience = within_earshot, .has_position = true,
+       .has_velocity = true},
+      {.type = pack_thrown, .audience = within_earshot, .has_position = true, .has_velocity = true},
+      // A scenario's output has `ability` and `on_ground` for these.
+      {.type = shot, .audience = within_earshot, .in_scenarios = false, .loudness = 1},
+      {.type = jumped, .audience = within_earshot, .in_scenarios = false},
+      {.type = landed, .audience = within_earshot, .in_scenarios = false},
+
       // Clients learn of these from snapshots and the scoreboard.
       {.type = spawned, .has_position = true},
       {.type = teleported, .has_position = true},
-      {.type = grenade_thrown, .has_position = true, .has_velocity = true},
-      {.type = pack_thrown, .has_position = true, .has_velocity = true},
       {.type = scored, .value_name = "score"},
   }) {
     rows[index_of(row.type)] = row;

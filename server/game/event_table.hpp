@@ -12,6 +12,7 @@ enum class Audience : std::uint8_t {
   nobody,
   those_involved,  ///< the actor and the target
   team,
+  within_earshot,  ///< of the actor or of the event's position, but not the actor
   everyone,
 };
 
@@ -45,6 +46,10 @@ struct EventRow {
   std::string_view value_name;
   bool has_position = false;
   bool has_velocity = false;
+  bool has_weapon = false;
+  bool in_scenarios = true;
+  /// For `within_earshot`: the share of that distance over which it is heard.
+  float loudness = 0.5F;
 };
 
 /// A type with no row of its own is sent to nobody, and shown nowhere.

@@ -19,6 +19,7 @@ void perform(MatchState& match, const AbilityUse& use) {
 
 void run_tick(MatchState& match, std::span<const UserCommand> commands) {
   ++match.tick;
+  match.shots.clear();
 
   move_players(match, commands);
   respawn_players(match);
@@ -146,6 +147,11 @@ bool Match::apply(const MatchCommand& command) {
   return accepted;
 }
 
+void Match::observe(std::function<void(const MatchCommand&)> observer) {
+  observer_ = std::move(observer);
+  state_->reports_shots = static_cast<bool>(observer_);
+}
+
 void Match::change_arena(std::shared_ptr<const Arena> arena, std::span<const Slot> loading) {
   std::vector<Player> staying(players().begin(), players().end());
   for (Player& player : staying) {
@@ -167,6 +173,11 @@ std::optional<Tick> Match::phase_end() const {
   return state_->phase == Phase::warm_up ? std::nullopt : std::optional(state_->phase_end);
 }
 
+int Match::max_health(const Player& player) const {
+  return health_cap(player.state.player_class, state_->settings);
+}
+
+std::span<const ShotReport> Match::shots() const { return state_->shots; }
 Tick Match::tick() const { return state_->tick; }
 Phase Match::phase() const { return state_->phase; }
 int Match::team_score(Team team) const { return state_->team_scores[index_of(team)]; }

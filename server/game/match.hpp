@@ -12,6 +12,7 @@
 #include "server/game/bodies.hpp"
 #include "server/game/commands.hpp"
 #include "server/game/match_settings.hpp"
+#include "server/game/shot_report.hpp"
 #include "shared/sim/match/event.hpp"
 #include "shared/sim/match/totals.hpp"
 
@@ -40,9 +41,7 @@ class Match {
   bool apply(const MatchCommand& command);
 
   /// From now on `observer` hears of each command, once it has been applied.
-  void observe(std::function<void(const MatchCommand&)> observer) {
-    observer_ = std::move(observer);
-  }
+  void observe(std::function<void(const MatchCommand&)> observer);
 
   /// `slot` must be free. The caller hands out slots.
   void join(Slot slot, const JoinInfo& join_info) { apply(command::Join{slot, join_info}); }
@@ -99,6 +98,13 @@ class Match {
   /// Those who have joined, by slot.
   std::span<const Player> players() const;
   const Player* player(Slot slot) const;
+
+  /// The most that the player can have.
+  int max_health(const Player& player) const;
+
+  /// Those of the last step. Each takes a look at every target, so there are none unless the match
+  /// is observed.
+  std::span<const ShotReport> shots() const;
 
   /// Everything but spectators, by id, as the last `step` left it.
   std::span<const Entity> entities() const;

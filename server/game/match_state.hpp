@@ -21,6 +21,7 @@ struct AbilityUse {
   AbilitySet fired;
   bool pressed_use = false;
   int rewind = 0;
+  Aim aim;
 };
 
 /// All that the rules, in rules/, read and change.
@@ -45,6 +46,8 @@ struct MatchState {
   std::vector<BrushCache> brush_caches;  ///< by slot; they only save time
 
   std::vector<AbilityUse> ability_uses;  ///< of this tick
+  bool reports_shots = false;
+  std::vector<ShotReport> shots;  ///< of this tick
   std::vector<Entity> entities;
   Events events;
   std::vector<Credit> credits;

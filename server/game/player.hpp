@@ -26,6 +26,7 @@ struct Player {
   std::uint64_t serial = 0;  ///< new with each session
   std::uint8_t generation = 0;
   std::uint8_t warps = 0;
+  Spawns spawns;
 
   int wounds = 0;        ///< health lost to enemies, and not yet healed
   PlayerRef last_enemy;  ///< who last hurt the player in this life
@@ -43,6 +44,11 @@ struct Player {
   bool is_in_world() const { return state.life != Life::spectating; }
   bool is_loading() const { return respawn_at == when_ready; }
   bool is_medic() const { return state.player_class == PlayerClass::medic; }
+
+  void count_spawn(Intervention cause) {
+    spawns = {static_cast<std::uint8_t>(spawns.count + 1), state.yaw};
+    count(cause);
+  }
 
   /// Goes with every change to `state` that is not a step.
   void count(Intervention cause) {

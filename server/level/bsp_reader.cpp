@@ -85,12 +85,13 @@ struct BspSurface {
 
 Vec3d point_of(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
 
+constexpr std::uint32_t solid_contents = 1;
+
 /// The compiler has already worked out what each shader means.
 Material material_of_shader(const BspShader& shader) {
-  constexpr std::uint32_t solid = 1;
   constexpr std::uint32_t lava = 8;
   constexpr std::uint32_t player_clip = 0x10000;
-  if (shader.contents & (solid | player_clip)) return Material::solid;
+  if (shader.contents & (solid_contents | player_clip)) return Material::solid;
   return shader.contents & lava ? Material::lava : Material::passable;
 }
 
@@ -151,22 +152,26 @@ class BspReader {
   }
 
   void add_brush(SourceEntity& entity, const BspBrush& brush, Vec3d offset) {
-    std::vector<HalfSpace> sides;
+    const auto shader = record<BspShader>(brush.shader);
+    std::vector<SourceSide> sides;
     for (std::int64_t i = 0; i < checked(brush.sides).count && sides.size() <= max_faces_per_brush;
          ++i) {
-      const auto plane = record<BspPlane>(record<BspSide>(brush.sides.first + i).plane);
+      const auto side = record<BspSide>(brush.sides.first + i);
+      const auto plane = record<BspPlane>(side.plane);
       const Vec3d normal = point_of(plane.normal);
       const double size = length(normal);
       if (!(std::abs(size - 1) < 0.01)) fail("a plane's normal is not of unit length");
-      sides.push_back({normal / size, (plane.distance + dot(normal, offset)) / size});
+      sides.push_back({{normal / size, (plane.distance + dot(normal, offset)) / size},
+                       shader.contents & solid_contents ? surface_of(side.shader) : std::nullopt});
     }
-    source_.add_brush(entity, sides, material_of_shader(record<BspShader>(brush.shader)), 0);
+    source_.add_brush(entity, sides, material_of_shader(shader), 0);
   }
 
   void add_surface(SourceEntity& entity, const BspSurface& surface, Vec3d offset) {
     if (material_of_shader(record<BspShader>(surface.shader)) != Material::solid) return;
     Patch patch{patch_side(source_, surface.patch_width, 0),
                 patch_side(source_, surface.patch_height, 0)};
+    patch.surface = surface_of(surface.shader);
     if (surface.vertices.count != patch.rows * patch.columns) {
       fail("a patch's size does not match its count of vertices");
     }
@@ -177,6 +182,18 @@ class BspReader {
       }
     }
     add_patch(source_, entity, patch, 0);
+  }
+
+  /// Some compilers give a bevel no shader at all. The name is the one that a .map has.
+  std::optional<SurfaceId> surface_of(std::int32_t shader_number) {
+    constexpr std::uint32_t sky_or_nodraw = 0x4 | 0x80;
+    constexpr std::string_view folder = "textures/";
+    if (shader_number < 0 || shader_number >= count<BspShader>()) return std::nullopt;
+    const auto shader = record<BspShader>(shader_number);
+    if (shader.surface_flags & sky_or_nodraw) return std::nullopt;
+    std::string_view name(shader.path.begin(), std::ranges::find(shader.path, '\0'));
+    if (name.starts_with(folder)) name.remove_prefix(folder.size());
+    return name == "noshader" ? std::nullopt : std::optional(source_.surface_named(name));
   }
 
   std::string_view lump(int index) const {

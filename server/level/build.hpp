@@ -13,7 +13,7 @@ void drop_omitted_entities(Source& source);
 /// Whether entities of this class block players, where their shapes do.
 bool is_solid_class(std::string_view class_name);
 
-/// Fills in the level's solids, its bounds, and the hurt volumes that are lava.
+/// Fills in the level's solids, their surfaces, its bounds, and the hurt volumes that are lava.
 void add_solids(Source& source, Level& level);
 
 /// Adds what is not solid: spawn points, pads, teleporters, hurt volumes, coops, vaults, dens and

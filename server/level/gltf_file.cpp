@@ -178,6 +178,18 @@ void require_supported(const json& root, const Source& source) {
   }
 }
 
+/// Only their names, which no malformed material can spoil.
+std::vector<tinygltf::Material> materials_of(const json& root) {
+  std::vector<tinygltf::Material> materials;
+  for (const json& entry : root.value("materials", json::array())) {
+    if (materials.size() == max_surfaces) break;
+    const auto name = entry.find("name");
+    materials.emplace_back().name =
+        name != entry.end() && name->is_string() ? name->get<std::string>() : "";
+  }
+  return materials;
+}
+
 tinygltf::Model model_of(const json& root, const Source& source) {
   json needed = json::object();
   for (const std::string_view section : needed_sections) {
@@ -208,6 +220,7 @@ tinygltf::Model parse_gltf(std::string_view bytes, const Source& source) {
     require_supported(root, source);
     tinygltf::Model model = model_of(root, source);
     model.buffers = buffers_of(root, chunks.binary, source);
+    model.materials = materials_of(root);
     return model;
   } catch (const json::exception& error) {
     source.fail(0, "not valid glTF: " + plain_line(error.what(), max_cause_bytes));

@@ -10,7 +10,8 @@
 
 namespace tallyho::level {
 
-/// The nodes, meshes and buffers of a .gltf or .glb. Its indices and sizes are not yet checked.
+/// The nodes, meshes, buffers and materials' names of a .gltf or .glb. Its indices and sizes are
+/// not yet checked.
 tinygltf::Model parse_gltf(std::string_view bytes, const Source& source);
 
 /// Throws InputError when the file refers to something that it does not have.

@@ -99,7 +99,7 @@ void GltfMeshes::add_triangles(const tinygltf::Primitive& primitive,
   };
   for (std::size_t i = 0; i < count; ++i) {
     const auto [a, b, c] = corners_of(i, primitive.mode);
-    triangles.push_back({vertex(a), vertex(b), vertex(c)});
+    triangles.push_back({{vertex(a), vertex(b), vertex(c)}, primitive.material});
   }
 }
 

@@ -9,7 +9,10 @@
 
 namespace tallyho::level {
 
-using Triangle = std::array<Vec3d, 3>;
+struct Triangle {
+  std::array<Vec3d, 3> corners;
+  int material = -1;  ///< as the file has it, and so not yet checked
+};
 
 /// Decodes the meshes of a glTF, each at most once. Throws InputError when one is inconsistent.
 class GltfMeshes {

@@ -168,10 +168,22 @@ class SceneReader {
 
     const std::vector<Vec3d> corners = corners_of(mesh, pending.placement);
     if (is_solid) enclose(source_.exact_bounds(), corners);
-    if ((!is_solid || collision == Collision::convex) && add_hull(owner, corners)) return;
-    for (std::size_t i = 0; i < corners.size(); i += 3) {
-      source_.add_triangle(owner, corners[i], corners[i + 1], corners[i + 2], 0);
+    const std::vector<Triangle>& triangles = meshes_.triangles_of(mesh);
+    const bool is_convex = !is_solid || collision == Collision::convex;
+    if (is_convex && add_hull(owner, corners, surface_of(triangles.front(), mesh))) return;
+    for (std::size_t i = 0; i < triangles.size(); ++i) {
+      source_.add_triangle(owner, {corners[3 * i], corners[3 * i + 1], corners[3 * i + 2]},
+                           surface_of(triangles[i], mesh), 0);
     }
+  }
+
+  /// By the name of its material or, for want of one, of its mesh.
+  SurfaceId surface_of(const Triangle& triangle, int mesh) {
+    const auto material = static_cast<std::size_t>(triangle.material);
+    const bool is_named =
+        material < model_.materials.size() && !model_.materials[material].name.empty();
+    return source_.surface_named(is_named ? model_.materials[material].name
+                                          : model_.meshes[mesh].name);
   }
 
   /// In the world, three to a triangle.
@@ -183,7 +195,7 @@ class SceneReader {
                                   max_shapes));
     }
     std::vector<Vec3d> corners;
-    for (Triangle triangle : meshes_.triangles_of(mesh)) {
+    for (auto [triangle, material] : meshes_.triangles_of(mesh)) {
       if (placement.mirrors()) std::swap(triangle[1], triangle[2]);
       for (const Vec3d corner : triangle) corners.push_back(placed(corner, placement));
     }
@@ -196,12 +208,14 @@ class SceneReader {
     for (int i = 0; i < 8; ++i) {
       corners[i] = placed({i & 1 ? 1.0 : -1, i & 2 ? 1.0 : -1, i & 4 ? 1.0 : -1}, placement);
     }
-    add_hull(entity, corners);
+    add_hull(entity, corners, std::nullopt);
   }
 
   /// False when the corners are flat.
-  bool add_hull(SourceEntity& entity, std::span<const Vec3d> corners) {
-    const std::vector<HalfSpace> sides = hull_around(corners);
+  bool add_hull(SourceEntity& entity, std::span<const Vec3d> corners,
+                std::optional<SurfaceId> surface) {
+    std::vector<SourceSide> sides;
+    for (const HalfSpace& plane : hull_around(corners)) sides.push_back({plane, surface});
     if (sides.size() < 4) return false;
     source_.add_brush(entity, sides, Material::solid, 0);
     return true;

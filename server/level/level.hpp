@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "shared/sim/collision/geometry.hpp"
+#include "shared/sim/collision/surfaces.hpp"
 #include "shared/sim/match/match_info.hpp"
 
 namespace tallyho::level {
@@ -34,6 +35,7 @@ struct Level {
   std::string name;
   std::string file;  ///< for messages
   Geometry geometry;
+  Surfaces surfaces;
   Box bounds;                 ///< of the solids
   std::vector<Spawn> spawns;  ///< each with room to stand
   std::vector<Brush> hurt_volumes;

@@ -12,6 +12,11 @@ namespace {
 /// A brushDef has its texture's alignment before the name; the older dialects have it after.
 enum class FaceSyntax { classic, brush_def };
 
+struct Texture {
+  std::string_view name;
+  Material material = Material::solid;
+};
+
 class MapParser {
  public:
   MapParser(std::string_view text, Source& source)
@@ -64,38 +69,39 @@ class MapParser {
     Material material = Material::solid;
     while (!tokens_.next_is('}') && sides_.size() <= max_faces_per_brush) {
       if (!tokens_.next_is('(')) tokens_.fail_expecting("a face, or '}' to end the brush");
-      read_plane();
-      material = std::max(material, read_surface(syntax));
+      const std::optional<HalfSpace> plane = read_plane();
+      const Texture texture = read_texture(syntax);
+      material = std::max(material, texture.material);
+      if (plane) sides_.push_back({*plane, source_.surface_of_texture(texture.name)});
     }
     source_.add_brush(entity, sides_, material, line);
   }
 
-  void read_plane() {
+  std::optional<HalfSpace> read_plane() {
     const int line = tokens_.line();
     const Vec3d first = read_point(0);
     const Vec3d second = read_point(0);
     const Vec3d third = read_point(0);
     const Vec3d normal = normalized(cross(first - second, third - second));
-    if (normal == Vec3d{}) {
-      source_.warn(line, "a face is left out: its three points lie on one line");
-    } else {
-      sides_.push_back({normal, dot(normal, second)});
-    }
+    if (normal != Vec3d{}) return HalfSpace{normal, dot(normal, second)};
+    source_.warn(line, "a face is left out: its three points lie on one line");
+    return std::nullopt;
   }
 
-  Material read_surface(FaceSyntax syntax) {
+  Texture read_texture(FaceSyntax syntax) {
     if (syntax == FaceSyntax::brush_def) {
       tokens_.expect('(');
       for (int row = 0; row < 2; ++row) skip_group('(', 3, ')');
       tokens_.expect(')');
     }
-    const Material material = material_of_texture(tokens_.texture());
+    const std::string_view name = tokens_.texture();
+    const Material material = material_of_texture(name);
     if (syntax == FaceSyntax::classic) skip_alignment();
-    if (tokens_.next_is('(') || tokens_.next_is('}') || tokens_.at_end()) return material;
+    if (tokens_.next_is('(') || tokens_.next_is('}') || tokens_.at_end()) return {name, material};
 
     const auto contents = static_cast<std::int64_t>(std::fmod(tokens_.number(), 0x1p32));
     skip_numbers(2);
-    return std::max(material, material_of_contents(contents));
+    return {name, std::max(material, material_of_contents(contents))};
   }
 
   void skip_alignment() {
@@ -110,9 +116,9 @@ class MapParser {
   void read_patch(SourceEntity& entity, int line) {
     ++source_.counts().patches;
     tokens_.expect('{');
-    const Material material = material_of_texture(tokens_.texture());
+    const std::string_view texture = tokens_.texture();
     tokens_.expect('(');
-    Patch patch;
+    Patch patch{.surface = source_.surface_of_texture(texture)};
     patch.rows = patch_side(source_, tokens_.number(), line);
     patch.columns = patch_side(source_, tokens_.number(), line);
     skip_numbers(3);
@@ -126,7 +132,7 @@ class MapParser {
     }
     tokens_.expect(')');
     tokens_.expect('}');
-    if (material == Material::solid) add_patch(source_, entity, patch, line);
+    if (material_of_texture(texture) == Material::solid) add_patch(source_, entity, patch, line);
   }
 
   Vec3d read_point(int numbers_after) {
@@ -150,7 +156,7 @@ class MapParser {
 
   MapTokens tokens_;
   Source& source_;
-  std::vector<HalfSpace> sides_;
+  std::vector<SourceSide> sides_;
 };
 
 }  // namespace

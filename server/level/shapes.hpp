@@ -14,6 +14,7 @@ struct Patch {
   int rows = 0;
   int columns = 0;
   std::vector<Vec3d> points;  ///< row after row
+  std::optional<SurfaceId> surface;
 
   Vec3d at(int row, int column) const { return points[row * columns + column]; }
 };

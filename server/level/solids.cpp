@@ -72,11 +72,28 @@ void lower_lift(Source& source, SourceEntity& lift, const Box& bounds) {
 
 void add_shapes(const SourceEntity& entity, Level& level) {
   std::vector<Brush>& solids = level.geometry.solids;
-  for (const auto& [brush, material] : entity.shapes) {
+  for (const auto& [brush, material, faces] : entity.shapes) {
     if (material == Material::lava) level.hurt_volumes.push_back(brush);
     if (material != Material::solid) continue;
     level.bounds = solids.empty() ? brush.bounds : level.bounds.merged(brush.bounds);
+    for (const DrawnFace& face : faces) {
+      level.surfaces.faces.push_back(
+          {static_cast<std::uint32_t>(solids.size()), face.side, face.surface});
+    }
     solids.push_back(brush);
+  }
+}
+
+/// Only those that a solid has, and so none of a trigger's or a liquid's.
+void name_surfaces(const Source& source, Surfaces& surfaces) {
+  std::vector<std::optional<SurfaceId>> renumbered(source.surface_names().size());
+  for (DrawnFace& face : surfaces.faces) {
+    std::optional<SurfaceId>& id = renumbered[face.surface];
+    if (!id) {
+      id = static_cast<SurfaceId>(surfaces.names.size());
+      surfaces.names.push_back(source.surface_names()[face.surface]);
+    }
+    face.surface = *id;
   }
 }
 
@@ -107,6 +124,7 @@ void add_solids(Source& source, Level& level) {
     if (name == "func_plat") lower_lift(source, entity, *bounds);
     if (is_solid_class(name)) add_shapes(entity, level);
   }
+  name_surfaces(source, level.surfaces);
 }
 
 }  // namespace tallyho::level

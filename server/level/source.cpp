@@ -25,6 +25,24 @@ std::string about(const SourceEntity& entity, std::string_view problem) {
   return fmt::format("{} {}", name, problem);
 }
 
+/// Building a brush drops and reorders its sides, so each is found again by its plane.
+std::vector<DrawnFace> drawn_faces_of(const Brush& brush, std::span<const SourceSide> sides) {
+  constexpr double same_normal = 1e-10;
+  const Vec3d centre = to_double(brush.bounds.centre());
+  std::vector<DrawnFace> faces;
+  for (std::size_t number = 0; number < side_count(brush); ++number) {
+    const HalfSpace side = side_of(brush, number);
+    const auto source = std::ranges::find_if(sides, [&](const SourceSide& other) {
+      return length_squared(other.plane.normal - side.normal) < same_normal &&
+             std::abs(height_above(other.plane, centre) - height_above(side, centre)) <
+                 2 * rounding_slack;
+    });
+    if (source != sides.end() && source->surface)
+      faces.push_back({0, static_cast<std::uint16_t>(number), *source->surface});
+  }
+  return faces;
+}
+
 }  // namespace
 
 std::string_view SourceEntity::text(std::string_view key) const {
@@ -70,7 +88,20 @@ void Source::count_shape(int line) {
   }
 }
 
-void Source::add_brush(SourceEntity& entity, std::span<const HalfSpace> sides, Material material,
+SurfaceId Source::surface_named(std::string_view name) {
+  std::string line = plain_line(name, max_surface_name_bytes);
+  if (surface_names_.size() >= max_surfaces - 1 && !surface_ids_.contains(line)) line.clear();
+  const auto [entry, is_new] =
+      surface_ids_.try_emplace(line, static_cast<SurfaceId>(surface_names_.size()));
+  if (is_new) surface_names_.push_back(std::move(line));
+  return entry->second;
+}
+
+std::optional<SurfaceId> Source::surface_of_texture(std::string_view name) {
+  return is_drawn_texture(name) ? std::optional(surface_named(name)) : std::nullopt;
+}
+
+void Source::add_brush(SourceEntity& entity, std::span<const SourceSide> sides, Material material,
                        int line) {
   count_shape(line);
   if (sides.size() > max_faces_per_brush) {
@@ -79,8 +110,11 @@ void Source::add_brush(SourceEntity& entity, std::span<const HalfSpace> sides, M
   brush_effort_ += sides.size() * sides.size();
   if (brush_effort_ > max_brush_effort) fail(line, "too many brushes with very many faces");
 
-  if (std::optional<Brush> brush = make_brush(sides)) {
-    entity.shapes.push_back({std::move(*brush), material});
+  std::vector<HalfSpace> planes;
+  for (const SourceSide& side : sides) planes.push_back(side.plane);
+  if (std::optional<Brush> brush = make_brush(planes)) {
+    std::vector<DrawnFace> faces = drawn_faces_of(*brush, sides);
+    entity.shapes.push_back({std::move(*brush), material, std::move(faces)});
   } else {
     warn(line, fmt::format("a brush is left out: it is empty, open, or more than {} units from "
                            "the origin",
@@ -88,12 +122,17 @@ void Source::add_brush(SourceEntity& entity, std::span<const HalfSpace> sides, M
   }
 }
 
-void Source::add_triangle(SourceEntity& entity, Vec3d a, Vec3d b, Vec3d c, int line) {
+void Source::add_triangle(SourceEntity& entity, const std::array<Vec3d, 3>& corners,
+                          std::optional<SurfaceId> surface, int line) {
   count_shape(line);
-  for (const Vec3d corner : {a, b, c}) require_in_world(corner, line);
-  if (std::optional<Brush> brush = make_triangle_brush(a, b, c)) {
-    entity.shapes.push_back({std::move(*brush)});
-  }
+  for (const Vec3d corner : corners) require_in_world(corner, line);
+  const auto [a, b, c] = corners;
+  std::optional<Brush> brush = make_triangle_brush(a, b, c);
+  if (!brush) return;
+  const Vec3d normal = normalized(cross(b - a, c - a));
+  std::vector<DrawnFace> faces =
+      drawn_faces_of(*brush, std::array{SourceSide{{normal, dot(normal, a)}, surface}});
+  entity.shapes.push_back({std::move(*brush), Material::solid, std::move(faces)});
 }
 
 void Source::require_in_world(Vec3d point, int line) const {

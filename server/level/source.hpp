@@ -1,6 +1,7 @@
 // What a level file holds, before any of it is given a meaning.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <map>
 #include <span>
@@ -13,9 +14,16 @@
 
 namespace tallyho::level {
 
+/// A side of a brush as a file has it. With no surface it is not drawn.
+struct SourceSide {
+  HalfSpace plane;
+  std::optional<SurfaceId> surface;
+};
+
 struct Shape {
   Brush brush;
   Material material = Material::solid;
+  std::vector<DrawnFace> faces;  ///< with no solid yet
 };
 
 /// Keys, values and shapes, as a file has them.
@@ -53,12 +61,20 @@ class Source {
   SourceEntity& add_entity(int line);
   void set_key(SourceEntity& entity, std::string_view key, std::string_view value);
 
+  /// Of a texture or a material. Those past the limit share one with no name.
+  SurfaceId surface_named(std::string_view name);
+  /// The same, but nothing for a texture that is not drawn.
+  std::optional<SurfaceId> surface_of_texture(std::string_view name);
+  const std::vector<std::string>& surface_names() const { return surface_names_; }
+
   /// A brush that encloses nothing gets a warning.
-  void add_brush(SourceEntity& entity, std::span<const HalfSpace> sides, Material material,
+  void add_brush(SourceEntity& entity, std::span<const SourceSide> sides, Material material,
                  int line);
 
-  /// A triangle with no area is passed over.
-  void add_triangle(SourceEntity& entity, Vec3d a, Vec3d b, Vec3d c, int line);
+  /// A triangle with no area is passed over. Its front is the side from which its corners run
+  /// anticlockwise.
+  void add_triangle(SourceEntity& entity, const std::array<Vec3d, 3>& corners,
+                    std::optional<SurfaceId> surface, int line);
 
   /// Throws unless the point is finite and within `world_extent`.
   void require_in_world(Vec3d point, int line) const;
@@ -82,6 +98,8 @@ class Source {
   std::deque<SourceEntity> entities_;
   SourceCounts counts_;
   std::optional<Box> exact_bounds_;
+  std::vector<std::string> surface_names_;
+  std::map<std::string, SurfaceId, std::less<>> surface_ids_;
   std::vector<std::string> warnings_;
   std::size_t warning_count_ = 0;
   std::size_t key_count_ = 0;

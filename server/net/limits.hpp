@@ -31,4 +31,9 @@ constexpr Rate messages_per_connection{10, 40};
 
 constexpr std::size_t backlog_bytes_per_connection = std::size_t{512} << 10;
 
+/// Game messages that are relayed, of all clients together.
+constexpr Rate relayed_messages{100, 200};
+/// A client that is further behind misses them, so that nobody can flood another off the server.
+constexpr std::size_t backlog_bytes_for_relaying = backlog_bytes_per_connection / 2;
+
 }  // namespace tallyho::net::limits

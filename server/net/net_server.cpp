@@ -11,6 +11,14 @@ namespace {
 
 /// For the input's wait in its buffer, and for both sides' waits for their next tick.
 constexpr int rewind_slack_ticks = 3;
+/// A shot that is aimed between ticks is of what the frame before its click showed.
+constexpr int aimed_slack_ms = 50;
+
+protocol::OwnStatus own_status_of(const game::Player& player, const game::Match& match) {
+  const bool waits = !player.is_alive() && player.team() != Team::spectator;
+  return {player.spawns, match.max_health(player),
+          waits ? std::optional(static_cast<std::uint32_t>(player.respawn_at)) : std::nullopt};
+}
 
 }  // namespace
 
@@ -21,8 +29,10 @@ NetServer::NetServer(NetSettings settings, crypto::KeyPair key, const game::Matc
       snapshot_rate_(snapshot_rate_of(settings_, match.settings().sim.tick_rate)),
       interest_(snapshot_rate_, settings_.near_distance),
       gateway_(settings_, std::move(key), *this, stats_),
-      sessions_(settings_, gateway_, match, commands, accounts, interest_.interpolation_ms()),
-      queries_(settings_, match, gateway_, stats_, accounts.needs_password()) {
+      sessions_(settings_, gateway_, match, commands, accounts, stats_,
+                interest_.interpolation_ms()),
+      queries_(settings_, match, gateway_, stats_, accounts.needs_password()),
+      bulletins_(settings_.earshot) {
   change_level(std::move(package));
 }
 
@@ -86,8 +96,8 @@ std::span<const game::UserCommand> NetServer::pick_inputs() {
     InputBuffer& inputs = session->stream->inputs;
     inputs.begin_tick();
     while (const auto step = inputs.take()) {
-      inputs_.push_back(
-          {session->slot, step->timed.input, rewind_of(*session, step->timed), step->filler});
+      inputs_.push_back({session->slot, step->timed.input, rewind_of(*session, step->timed),
+                         step->filler, step->timed.aim});
       ++(step->filler ? stats_.missing_inputs : stats_.inputs);
       if (step->filler) ++session->missing_inputs;
     }
@@ -101,7 +111,8 @@ int NetServer::rewind_of(const Session& session, const protocol::TimedInput& inp
   const auto ticks = static_cast<std::int16_t>(match_.tick() + 1 - input.view_tick);
   const int claimed = ticks * game::rewind_steps_per_tick - input.view_fraction;
   const protocol::RoundTrip trip = session.link.peer().round_trip();
-  const int delay_ms = trip.mean_ms + 2 * trip.variance_ms + interest_.interpolation_ms();
+  const int delay_ms = trip.mean_ms + 2 * trip.variance_ms + interest_.interpolation_ms() +
+                       (input.aim ? aimed_slack_ms : 0);
   const int explained = match_.settings().sim.ticks(delay_ms) + rewind_slack_ticks;
   return std::clamp(claimed, 0, explained * game::rewind_steps_per_tick);
 }
@@ -136,19 +147,30 @@ void NetServer::send_snapshots() {
 void NetServer::send_snapshot(const Session& session) {
   assert(session.stream && match_.player(session.slot) != nullptr);
   const game::Player& player = *match_.player(session.slot);
-  auto& [inputs, view] = *session.stream;
-  writer_.begin({.epoch = sessions_.epoch(),
-                 .tick = static_cast<std::uint32_t>(match_.tick()),
-                 .sequence = view.log().begin_next(),
-                 .input = inputs.acknowledged(),
-                 .input_lead = inputs.take_lead(),
-                 .interventions = player.interventions,
-                 .own = player.state},
-                session.link.max_state_bytes());
-  const Viewer viewer{match_.arena()->world, session.slot,
-                      player.team(),         eye_of(player.state, match_.settings().sim),
-                      player.state.velocity, player.warps,
-                      view.log().loss()};
+  auto& [inputs, view, own_status] = *session.stream;
+  const Sequence sequence = view.log().begin_next();
+  const bool reads_status = session.capabilities.has(protocol::Capability::details);
+  writer_.begin(
+      {.epoch = sessions_.epoch(),
+       .tick = static_cast<std::uint32_t>(match_.tick()),
+       .sequence = sequence,
+       .input = inputs.acknowledged(),
+       .input_lead = inputs.take_lead(),
+       .interventions = player.interventions,
+       .own = player.state,
+       .own_status = reads_status ? own_status.to_send(own_status_of(player, match_), view.log())
+                                  : std::nullopt},
+      session.link.max_state_bytes());
+  const game::Player& viewpoint = viewpoint_of(session, match_);
+  const Viewer viewer{
+      .world = match_.arena()->world,
+      .slot = session.slot,
+      .team = player.team(),
+      .eye = eye_of(viewpoint.state, match_.settings().sim),
+      .velocity = viewpoint.state.velocity,
+      // Following somebody else is a warp as well.
+      .warps = static_cast<std::uint8_t>(viewpoint.warps + viewpoint.slot() - session.slot),
+      .loss = view.log().loss()};
   view.write(replicas_, viewer, interest_, writer_);
   session.link.send(protocol::Channel::state, writer_.finish());
   ++stats_.snapshots;

@@ -47,6 +47,12 @@ void describe(SettingTable& table, NetSettings& settings) {
   table.add("net.near_distance", settings.near_distance, {100, 65536},
             "Within this many units an entity is sent at the full rate. Larger costs bandwidth; "
             "smaller makes distant players jerky.");
+  table.add("net.earshot", settings.earshot, {0, 65536},
+            "A client is told of each shot that is fired or lands within this many units, and of "
+            "each jump, landing and throw within half as many.");
+  table.add(
+      "net.relay_game_messages", settings.relay_game_messages,
+      "Whether a game message from one client goes to all the others. Otherwise it is ignored.");
   table.add("net.timeout_ms", settings.timeout_ms, {1000, 300000},
             "How long a client may be silent before it is dropped.");
   table.add("net.resume_ms", settings.resume_ms, {0, 3600000},

@@ -22,6 +22,8 @@ struct NetSettings {
   std::vector<IpRange> exempt_ranges;
   bool exempt_loopback = true;
   float near_distance = 1500;
+  float earshot = 2000;
+  bool relay_game_messages = false;
 };
 
 void describe(SettingTable& table, NetSettings& settings);

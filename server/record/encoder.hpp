@@ -1,10 +1,10 @@
-// Writes a recording's values as bytes.
+// Turns values into bytes, to hash them.
 #pragma once
 
 #include <bit>
 
 #include "server/record/fields.hpp"
-#include "server/record/limits.hpp"
+#include "shared/util/bytes.hpp"
 
 namespace tallyho::record {
 
@@ -36,9 +36,7 @@ class Encoder {
     sink_(bytes);
   }
 
-  void put(const std::string& text) {
-    put(as_bytes(std::string_view(text).substr(0, max_text_bytes)));
-  }
+  void put(const std::string& text) { put(as_bytes(text)); }
 
   template <typename Item>
   void put(const std::vector<Item>& items) {
@@ -51,21 +49,10 @@ class Encoder {
     for (const Item& item : items) put(item);
   }
 
-  template <typename First, typename Second>
-  void put(const std::pair<First, Second>& pair) {
-    (*this)(pair.first, pair.second);
-  }
-
   template <typename Value>
   void put(const std::optional<Value>& value) {
     put(value.has_value());
     if (value) put(*value);
-  }
-
-  template <typename... Kinds>
-  void put(const std::variant<Kinds...>& value) {
-    put(static_cast<std::uint8_t>(value.index()));
-    std::visit([this](const auto& kind) { this->put(kind); }, value);
   }
 
   Sink sink_;

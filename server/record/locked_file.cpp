@@ -31,7 +31,7 @@ bool LockedFile::starts_with(std::string_view text) const {
 
 void LockedFile::append(ByteView bytes) {
   while (!bytes.empty()) {
-    const ssize_t count = write(descriptor_, bytes.data(), bytes.size());
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) throw std::system_error(errno, std::generic_category(), path_);
     appended_ += count;

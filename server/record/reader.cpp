@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "server/record/blocks.hpp"
+#include "server/record/format/blocks.hpp"
+#include "server/record/format/record_codec.hpp"
 
 namespace tallyho::record {
 
-Reader::Reader(ByteView file) : blocks_(skip_file_header(file)) {
+Reader::Reader(ByteView file) : blocks_(file), version_(take_file_header(blocks_)) {
   require(read_record(), "it was cut off before its first whole block");
   require(std::holds_alternative<Start>(record_), "its first record is missing");
   start_ = std::get<Start>(record_);
@@ -19,7 +20,7 @@ Reader::Reader(ByteView file) : blocks_(skip_file_header(file)) {
 const Record* Reader::next() {
   try {
     if (ended()) {
-      require(decoder_.done() && blocks_.empty(), "there is more after its end");
+      require(records_.empty() && blocks_.empty(), "there is more after its end");
       return nullptr;
     }
     if (!read_record()) return nullptr;
@@ -31,11 +32,11 @@ const Record* Reader::next() {
 }
 
 bool Reader::read_record() {
-  if (decoder_.done()) {
+  if (records_.empty()) {
     if (!unpack_block(blocks_, block_)) return false;
-    decoder_ = Decoder(block_);
+    records_ = block_;
   }
-  decoder_(record_);
+  record_ = take_record(records_, version_);
   return true;
 }
 

@@ -1,7 +1,7 @@
 // Reads a recording.
 #pragma once
 
-#include "server/record/decoder.hpp"
+#include "server/record/limits.hpp"
 #include "server/record/timestamp.hpp"
 
 namespace tallyho::record {
@@ -15,6 +15,7 @@ class Reader {
   Reader(const Reader&) = delete;
   Reader& operator=(const Reader&) = delete;
 
+  std::uint32_t version() const { return version_; }
   const Start& start() const { return start_; }
 
   /// The next record after the Start, good until the next call; null after the last whole block.
@@ -31,8 +32,9 @@ class Reader {
   void keep_time();
 
   ByteView blocks_;  ///< those still to read
+  std::uint32_t version_;
   Bytes block_;
-  Decoder decoder_;
+  ByteView records_;  ///< what is left of the block
   Record record_;
   Start start_;
   Anchor anchor_;

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "server/record/encoder.hpp"
+#include "server/record/format/replay_data.hpp"
 #include "server/record/verify.hpp"
 #include "shared/util/io/file.hpp"
 #include "shared/util/overloaded.hpp"
@@ -94,9 +94,7 @@ void Recorder::end_file() {
 }
 
 void Recorder::add_command(const game::MatchCommand& command) {
-  command_.clear();
-  encode(command_, command);
-  add(CommandBytes{command_});
+  add(CommandBytes{store_command(command)});
 }
 
 void Recorder::add_arrival(const game::Player& player) {
@@ -122,6 +120,7 @@ void Recorder::add_step(std::span<const game::UserCommand> commands) {
   add(step_);
   if (has_drifted()) add_anchor();
   add_interventions();
+  for (const game::ShotReport& shot : match_.shots()) add(shot);
   if (ticks * views_per_second % start_.tick_rate < views_per_second) add_views();
   if (match_.tick() >= block_due_ || block_.records.size() >= full_block_bytes) end_block();
 }
@@ -161,7 +160,7 @@ bool Recorder::has_drifted() const {
 }
 
 void Recorder::add(const Record& record) {
-  if (recording_) encode(block_.records, record);
+  if (recording_) encoder_.append(block_.records, record);
 }
 
 void Recorder::end_block() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/game/match.hpp"
+#include "server/record/format/record_codec.hpp"
 #include "server/record/writer.hpp"
 
 namespace tallyho::record {
@@ -63,7 +64,7 @@ class Recorder {
 
   // Kept only for their memory.
   Record step_ = TickRecord{};
-  Bytes command_;
+  RecordEncoder encoder_;
 };
 
 }  // namespace tallyho::record

@@ -5,7 +5,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include "server/record/blocks.hpp"
+#include "server/record/format/blocks.hpp"
 #include "server/record/limits.hpp"
 #include "server/record/timestamp.hpp"
 #include "shared/util/io/file.hpp"

@@ -1,11 +1,11 @@
-// What a recording is made of. These layouts are the stored format, which every later release must
-// read: docs/recordings.md has them too.
+// What a recording is made of. format/recording.fbs says how each is stored.
 #pragma once
 
 #include <utility>
 #include <variant>
 
 #include "server/game/commands.hpp"
+#include "server/game/shot_report.hpp"
 #include "shared/util/bytes.hpp"
 
 namespace tallyho::record {
@@ -83,7 +83,7 @@ struct Note {
 /// The last record of a file that was not cut off.
 struct End {};
 
-// Only `verify` looks inside these two, so their contents may change from build to build.
+// Only `verify` looks inside these two. How depends on the file's format version.
 
 struct LevelBytes {
   ByteView bytes;
@@ -94,8 +94,7 @@ struct CommandBytes {
   ByteView bytes;
 };
 
-/// A record is stored under its index here: add new kinds at the end, with a new format version.
 using Record = std::variant<Start, Anchor, TickRecord, Arrival, Departure, View, Overruled, Note,
-                            End, LevelBytes, CommandBytes>;
+                            End, LevelBytes, CommandBytes, game::ShotReport>;
 
 }  // namespace tallyho::record

@@ -50,6 +50,7 @@ class Summariser {
     take(Departure{arrival.slot});
     Arrival profile = arrival;
     profile.name = shown(arrival.name);
+    names_[arrival.slot] = profile.name;
     profile.account = shown(arrival.account);
     if (is_following() && !equal_ignoring_case(profile.name, wanted_) &&
         profile.account != wanted_) {
@@ -114,6 +115,12 @@ class Summariser {
     }
   }
 
+  void take(const game::ShotReport& shot) {
+    if (!is_following() || tracked_slot(shot.slot) == nullptr || !in_window()) return;
+    const bool at_player = shot.nearest && shot.nearest->id < max_slots;
+    list(summary_.shots, {reader_.now(), shot, at_player ? names_[shot.nearest->id] : ""});
+  }
+
   void take(const Note& note) {
     if (in_window()) list(summary_.notes, {reader_.now(), shown(note.text)});
   }
@@ -165,6 +172,7 @@ class Summariser {
   RecordingSummary summary_;
   Tick ticks_ = 0;  ///< of the window so far
   std::vector<std::optional<TrackedSlot>> slots_{max_slots};
+  std::vector<std::string> names_{max_slots};   ///< of everybody, by slot
   std::map<std::string, std::size_t> indices_;  ///< of each account, in the summary
 };
 

@@ -44,6 +44,12 @@ struct InterventionRun {
   int ticks = 1;
 };
 
+struct TimedShot {
+  Timestamp at;
+  game::ShotReport shot;
+  std::string target_name;  ///< of its nearest target, if that is a player
+};
+
 struct TimedNote {
   Timestamp at;
   std::string text;
@@ -71,7 +77,8 @@ struct RecordingSummary {
   // Of the window, and only when a player was asked for.
   std::vector<Sample> samples;
   std::vector<InterventionRun> interventions;
-  std::vector<Input> inputs;  ///< for each step; stops at one more than an input file can hold
+  std::vector<TimedShot> shots;  ///< none in format version 1
+  std::vector<Input> inputs;     ///< for each step; stops at one more than an input file can hold
 };
 
 /// What a recording says about a window, with no simulation, so any later build can tell. Given a

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "protocol/codec/server/level_packer.hpp"
 #include "protocol/crypto/primitives.hpp"
-#include "server/level/limits.hpp"
-#include "server/record/decoder.hpp"
 #include "server/record/encoder.hpp"
+#include "server/record/format/replay_data.hpp"
 #include "server/record/reader.hpp"
 #include "shared/sim/math/random.hpp"
 #include "shared/util/bytes.hpp"
@@ -38,7 +36,7 @@ game::MatchSettings match_settings_of(const Start& start) {
 std::shared_ptr<const game::Arena> read_arena(Reader& reader, const game::MatchSettings& settings) {
   const auto* stored = std::get_if<LevelBytes>(reader.next());
   if (stored == nullptr) throw InputError("its level is missing");
-  auto arena = game::prepare_arena(restore_level(stored->bytes), settings);
+  auto arena = game::prepare_arena(restore_level(stored->bytes, reader.version()), settings);
   game::require_playable(*arena);
   return arena;
 }
@@ -77,8 +75,7 @@ bool is_possible(const game::MatchCommand& command, const game::Match& match, bo
                     command);
 }
 
-void apply_stored(ByteView bytes, game::Match& match, bool is_first) {
-  auto command = Decoder(bytes).read<game::MatchCommand>();
+void apply_stored(game::MatchCommand command, game::Match& match, bool is_first) {
   require(is_possible(command, match, is_first), "it holds a command that no server makes");
   if (auto* change = std::get_if<game::command::ChangeArena>(&command))
     change->arena = match.arena();
@@ -95,22 +92,6 @@ void hash_into(std::uint64_t& hash, const auto& piece) {
   }
 }
 
-/// The work on a brush goes as the square of its planes, and bevels make those several times its
-/// faces.
-constexpr std::size_t max_plane_effort = 20 * level::max_brush_effort;
-
-bool is_affordable(const std::vector<Brush>& brushes) {
-  std::size_t effort = 0;
-  for (const Brush& brush : brushes) effort += brush.planes.size() * brush.planes.size();
-  return brushes.size() <= level::max_shapes && effort <= max_plane_effort;
-}
-
-Geometry read_geometry(Decoder& decoder) {
-  auto geometry = protocol::unpack_level(decoder.read<ByteView>());
-  if (!geometry) throw InputError("its level is damaged");
-  return std::move(*geometry);
-}
-
 }  // namespace
 
 VerifyResult verify(ByteView file) {
@@ -123,7 +104,7 @@ VerifyResult verify(ByteView file) {
   bool differs = false;
   while (const Record* record = differs ? nullptr : reader.next()) {
     if (const auto* command = std::get_if<CommandBytes>(record)) {
-      apply_stored(command->bytes, match,
+      apply_stored(restore_command(command->bytes, reader.version()), match,
                    std::exchange(is_first, false) && match.tick() == start.tick);
     } else if (const auto* step = std::get_if<TickRecord>(record)) {
       require(step->hash || match.players().empty(), "a tick of play has no hash");
@@ -160,29 +141,6 @@ std::uint32_t state_hash(const game::Match& match) {
     add(id, status.state, status.link, pose.position, pose.yaw);
   }
   return static_cast<std::uint32_t>(Random(hash).next());
-}
-
-Bytes store_level(const game::Arena& arena) {
-  const Bytes geometry = protocol::pack_level(arena.world.geometry());
-  const Bytes hazards = protocol::pack_level({.solids = arena.as_read.hurt_volumes});
-  Bytes bytes;
-  encode(bytes, arena.as_read, ByteView(geometry), ByteView(hazards));
-  return bytes;
-}
-
-level::Level restore_level(ByteView bytes) {
-  Decoder decoder(bytes);
-  auto level = decoder.read<level::Level>();
-  level.file = "its level";
-  level.geometry = read_geometry(decoder);
-  level.hurt_volumes = read_geometry(decoder).solids;
-  const std::size_t most =
-      std::max({level.spawns.size(), level.hurt_volumes.size(), level.coops.size(),
-                level.foxes.size(), level.chickens.size(), level.dens.size()});
-  require(most <= level::max_of_a_kind && is_affordable(level.geometry.solids) &&
-              is_affordable(level.hurt_volumes),
-          "its level holds too much");
-  return level;
 }
 
 }  // namespace tallyho::record

@@ -1,10 +1,9 @@
-// Replays a recording to check it, with the hash and the stored level that this needs.
+// Replays a recording to check it, with the hash that this needs.
 #pragma once
 
 #include <cstdint>
 #include <string>
 
-#include "server/game/arena.hpp"
 #include "server/game/match.hpp"
 #include "server/record/timestamp.hpp"
 #include "shared/util/bytes.hpp"
@@ -27,11 +26,5 @@ std::string build_name();
 
 /// Of every bit of the players, and of the scores, the phase and all that is in the world.
 std::uint32_t state_hash(const game::Match& match);
-
-/// The level that `arena` was prepared from.
-Bytes store_level(const game::Arena& arena);
-
-/// Throws InputError when it is damaged, or beyond what a level file could have held.
-level::Level restore_level(ByteView bytes);
 
 }  // namespace tallyho::record

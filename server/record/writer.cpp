@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "server/record/blocks.hpp"
-#include "server/record/encoder.hpp"
-#include "server/record/verify.hpp"
+#include "server/record/format/blocks.hpp"
+#include "server/record/format/record_codec.hpp"
+#include "server/record/format/replay_data.hpp"
 #include "shared/util/error.hpp"
 
 namespace tallyho::record {
@@ -88,8 +88,8 @@ void Writer::begin_file(const Block& block) {
   if (!file_) file_ = directory_->add(block.utc);
   // A copy, or the ring would keep a level's worth of memory.
   Bytes records = block.records;
-  const Bytes level = store_level(*block.arena);
-  encode(records, Record(LevelBytes{level}));
+  const Bytes level = store_level(block.arena->as_read, block.arena->world.geometry());
+  RecordEncoder().append(records, LevelBytes{level});
   append(file_header());
   append(pack_block(records));
   inform_(fmt::format("recording to {}", file_->path()));

@@ -40,13 +40,16 @@ StoredAccounts::StoredAccounts(const AuthSettings& settings, store::ProfileServi
 
 std::variant<std::string, Goodbye> StoredAccounts::identify(const protocol::Hello& hello,
                                                             const crypto::PublicKey& key,
-                                                            Address from) {
+                                                            Address from,
+                                                            const std::string* known_account) {
   if (!settings_.password.empty() && !crypto::equal_secrets(settings_.password, hello.password)) {
     return Goodbye{Reason::password,
                    hello.password.empty() ? "this server needs a password" : "wrong password"};
   }
   std::string account = store::key_account(key);
-  if (!hello.token.empty()) {
+  if (known_account != nullptr) {
+    account = *known_account;
+  } else if (!hello.token.empty()) {
     const auto result = token::verify_token(hello.token, tokens_, key, store::unix_now());
     if (const auto* fault = std::get_if<token::TokenFault>(&result)) return refusal_for(*fault);
     account = store::token_account(std::get<token::Claims>(result).subject);

@@ -15,8 +15,8 @@ class StoredAccounts : public net::Accounts {
   StoredAccounts(const AuthSettings& settings, store::ProfileService& profiles);
 
   std::variant<std::string, protocol::Goodbye> identify(const protocol::Hello& hello,
-                                                        const crypto::PublicKey& key,
-                                                        Address from) override;
+                                                        const crypto::PublicKey& key, Address from,
+                                                        const std::string* known_account) override;
   bool needs_password() const override { return !settings_.password.empty(); }
   void open(Slot slot, const std::string& account, const std::string& name) override;
   void close(Slot slot) override;

@@ -77,6 +77,7 @@ void add_details(TickJson& json, const Event& event) {
   if (!row.value_name.empty()) json[std::string(row.value_name)] = event.value;
   if (row.has_position) json["position"] = vector_json(event.position);
   if (row.has_velocity) json["velocity"] = vector_json(event.velocity);
+  if (row.has_weapon) json["weapon"] = name_of(event.weapon);
   // The values of these two are enums.
   if (event.type == EventType::ability)
     json["ability"] = name_of(static_cast<Ability>(event.value));
@@ -102,7 +103,9 @@ std::string tick_as_json(const game::Match& match) {
     players.push_back(player_json(player, match.settings().sim));
   }
   TickJson events = TickJson::array();
-  for (const Event& event : match.events()) events.push_back(event_json(event, match));
+  for (const Event& event : match.events()) {
+    if (game::row_of(event.type).in_scenarios) events.push_back(event_json(event, match));
+  }
 
   TickJson line;
   line["tick"] = match.tick();

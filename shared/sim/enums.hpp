@@ -54,15 +54,15 @@ enum class EventType : std::uint8_t {
   ability,
   /// actor, position
   teleported,
-  /// actor (none for the world), target, value: health lost
+  /// actor (none for the world), target, value: health lost, weapon
   damaged,
-  /// actor (none for the world), target, position
+  /// actor (none for the world), target, position, weapon
   killed,
-  /// actor, target: the grenade, position, velocity.
+  /// actor, target: the grenade, position
   grenade_thrown,
   /// actor, target: the grenade, position
   grenade_exploded,
-  /// actor, target: the pack, position, velocity.
+  /// actor, target: the pack, position
   pack_thrown,
   /// actor, target: the pack, value: health gained
   pack_taken,
@@ -86,6 +86,12 @@ enum class EventType : std::uint8_t {
   chicken_caught,
   /// actor: the fox, target: the chicken
   chicken_lost,
+  /// actor, target: whoever was hit, if anyone, position: of the impact, weapon
+  shot,
+  /// actor, position, value: the ability, which is a jump, a wall jump, a vault or flight
+  jumped,
+  /// actor, position, value: the speed of the fall, in the server's units a second
+  landed,
 };
 
 constexpr auto names_of(EventType) {
@@ -94,7 +100,20 @@ constexpr auto names_of(EventType) {
       "phase_changed", "ability", "teleported", "damaged", "killed", "grenade_thrown",
       "grenade_exploded", "pack_thrown", "pack_taken", "pack_credited", "revived", "scored",
       "xp_gained", "level_up", "picked_up", "put_down", "chicken_delivered", "chicken_caught",
-      "chicken_lost"
+      "chicken_lost", "shot", "jumped", "landed"
+  });
+}
+
+enum class Weapon : std::uint8_t {
+  /// a hazard, a fall, or a change of side
+  none,
+  rifle,
+  grenade,
+};
+
+constexpr auto names_of(Weapon) {
+  return std::to_array<std::string_view>({
+      "none", "rifle", "grenade"
   });
 }
 
@@ -141,8 +160,11 @@ constexpr auto names_of(Life) {
 }
 
 enum class Duck : std::uint8_t {
+  /// crouched on the ground, with no speed cap
   ducked,
+  /// going down, with no speed cap
   ducking,
+  /// crouched in the air
   duck_jump,
   standing,
   duck_jump_land,

@@ -26,7 +26,12 @@ TEST(Boundary, NullAndStaleHandlesAreErrors) {
           tallyho_get_entity(client, 0, nullptr), tallyho_get_event(client, 0, nullptr),
           tallyho_get_standing(client, 0, nullptr), tallyho_get_status(client, nullptr),
           tallyho_get_stats(client, nullptr), tallyho_say(client, "hello", 0),
-          tallyho_choose(client, 0, 0), tallyho_close(client)}) {
+          tallyho_choose(client, 0, 0), tallyho_follow(client, 0),
+          tallyho_send_message(client, 0, nullptr, 0), tallyho_get_ability(client, 0, nullptr),
+          tallyho_get_setting(client, nullptr, nullptr), tallyho_get_level(client, nullptr),
+          tallyho_trace_ray(client, nullptr, nullptr, nullptr),
+          tallyho_trace_box(client, nullptr, nullptr, nullptr, nullptr, nullptr),
+          tallyho_close(client)}) {
       EXPECT_EQ(result, TALLYHO_ERROR_HANDLE);
     }
   }
@@ -77,6 +82,84 @@ TEST(Boundary, BadArgumentsLeaveTheClientPlaying) {
   EXPECT_EQ(server.frame(0.1), TALLYHO_OK);
   EXPECT_EQ(server.inputs.back().forward, full_axis);
   EXPECT_EQ(server.frame(-1e9), TALLYHO_OK);
+}
+
+TEST(Boundary, BadTracesAndMessagesAreRefused) {
+  MockServer server;
+  const tallyho_client client = server.game().client;
+  auto trace = sized<tallyho_trace>();
+  const tallyho_vec3 low{0, 0, -1};
+  const tallyho_vec3 high{1, 1, 9};
+  EXPECT_EQ(tallyho_trace_ray(client, &high, &low, &trace), TALLYHO_NONE);
+  ASSERT_TRUE(server.start_play(flat_level()));
+  EXPECT_EQ(tallyho_trace_ray(client, &high, &low, &trace), TALLYHO_OK);
+  for (const tallyho_vec3 bad : {tallyho_vec3{NAN, 0, 0}, {0, INFINITY, 0}, {0, 0, 2e6}}) {
+    EXPECT_EQ(tallyho_trace_ray(client, &bad, &low, &trace), TALLYHO_ERROR_ARGUMENT);
+    EXPECT_EQ(tallyho_trace_ray(client, &low, &bad, &trace), TALLYHO_ERROR_ARGUMENT);
+    EXPECT_EQ(tallyho_trace_box(client, &high, &low, &low, &bad, &trace), TALLYHO_ERROR_ARGUMENT);
+  }
+  for (const tallyho_result result :
+       {tallyho_trace_ray(client, nullptr, &low, &trace),
+        tallyho_trace_ray(client, &high, &low, nullptr),
+        tallyho_trace_box(client, &high, &low, &high, &low, &trace),
+        tallyho_send_message(client, 65536, "", 0), tallyho_send_message(client, 0, nullptr, 1),
+        tallyho_send_message(client, 0, "", TALLYHO_MAX_MESSAGE_BYTES + 1),
+        tallyho_follow(client, 65536), tallyho_get_setting(client, nullptr, nullptr),
+        tallyho_get_level(client, nullptr),
+        tallyho_get_ability(client, TALLYHO_ABILITY_JUMP, nullptr)}) {
+    EXPECT_EQ(result, TALLYHO_ERROR_ARGUMENT);
+  }
+  auto ability = sized<tallyho_ability>();
+  EXPECT_EQ(tallyho_get_ability(client, 0, &ability), TALLYHO_NONE);
+  EXPECT_EQ(tallyho_get_ability(client, 256 + TALLYHO_ABILITY_JUMP, &ability), TALLYHO_NONE);
+}
+
+template <typename Struct>
+void expect_checked(tallyho_result (*get)(tallyho_client, Struct*, std::uint32_t, std::uint32_t*),
+                    tallyho_client client) {
+  std::uint32_t count = 7;
+  Struct item{};
+  EXPECT_EQ(get(0, nullptr, 0, &count), TALLYHO_ERROR_HANDLE);
+  EXPECT_EQ(count, 0U);
+  EXPECT_EQ(get(client, nullptr, 0, &count), TALLYHO_OK);
+  EXPECT_EQ(get(client, nullptr, 0, nullptr), TALLYHO_ERROR_ARGUMENT);
+  EXPECT_EQ(get(client, nullptr, 1, &count), TALLYHO_ERROR_ARGUMENT);
+  for (const std::uint32_t size : {0U, 6U, 0xCCCCCCCCU}) {
+    item.size = size;
+    EXPECT_EQ(get(client, &item, 1, &count), TALLYHO_ERROR_ARGUMENT) << size;
+  }
+}
+
+TEST(Boundary, EveryArrayIsChecked) {
+  MockServer server;
+  ASSERT_TRUE(server.start_play(flat_level()));
+  const auto check_each = [&](auto... get) { (expect_checked(get, server.game().client), ...); };
+  check_each(tallyho_get_abilities, tallyho_get_entities, tallyho_get_events, tallyho_get_messages,
+             tallyho_get_settings, tallyho_get_standings, tallyho_get_surfaces,
+             tallyho_get_triangles, tallyho_get_volumes);
+}
+
+TEST(Boundary, AnArrayHasTheCallersStrideAndIsNotOverrun) {
+  MockServer server;
+  ASSERT_TRUE(server.start_play(flat_level()));
+  std::uint32_t count = 0;
+  std::array<std::uint32_t, 5> older{8, 0, 0, 0, 999};
+  EXPECT_EQ(tallyho_get_abilities(server.game().client,
+                                  reinterpret_cast<tallyho_ability*>(older.data()), 2, &count),
+            TALLYHO_OK);
+  EXPECT_EQ(count, 8U);
+  EXPECT_EQ(older, (std::array<std::uint32_t, 5>{8, TALLYHO_ABILITY_VAULT, 8,
+                                                 TALLYHO_ABILITY_WALL_JUMP, 999}));
+
+  struct Newer {
+    tallyho_ability known;
+    std::uint32_t added = 999;
+  };
+  std::array<Newer, 9> newer{Newer{{.size = sizeof(Newer)}}};
+  EXPECT_EQ(tallyho_get_abilities(server.game().client, &newer[0].known, 9, &count), TALLYHO_OK);
+  EXPECT_EQ(newer[7].known.ability, TALLYHO_ABILITY_REVIVE);
+  EXPECT_EQ(newer[7].added, 999U);
+  EXPECT_EQ(newer[8].known.size, 0U);
 }
 
 TEST(Boundary, WritesOnlyWhatBothSidesKnow) {

@@ -70,6 +70,87 @@ TEST_F(Frames, MovesEvenlyAtAnyFrameRate) {
   EXPECT_NEAR(game.player().eye.z - game.player().position.z, 50, 0.01);
 }
 
+class EyeMotion : public Frames {
+ protected:
+  /// The most that the eye rises or falls in one frame at 240 Hz.
+  float largest_change_over(Seconds time) {
+    float largest = 0;
+    for (int frame = 0; frame < time * 240; ++frame) {
+      const float before = game.player().eye.z;
+      server.frame(1.0 / 240);
+      largest = std::max(largest, std::abs(game.player().eye.z - before));
+    }
+    return largest;
+  }
+
+  float eye_height() const { return game.player().eye.z - game.player().position.z; }
+};
+
+// Followed tick by tick, a step of 16 units would be over 4 in a frame.
+TEST_F(EyeMotion, GlidesUpAndDownStairs) {
+  Geometry level = flat_level();
+  for (const float stair : {1.0F, 2.0F, 3.0F, 4.0F})
+    level.solids.push_back({{{64 * stair, -99, 0}, {640 - 64 * stair, 99, 16 * stair}}});
+  start(level);
+  game.input.forward = 1;
+  EXPECT_LT(largest_change_over(1.05), 1.3);
+  EXPECT_NEAR(game.player().position.z, 64, 0.2);
+  EXPECT_LT(largest_change_over(1.5), 1.3);
+  EXPECT_NEAR(game.player().eye.z, 50, 0.2);
+}
+
+TEST_F(EyeMotion, GlidesIntoACrouchAndOutOfIt) {
+  start();
+  game.input.buttons = TALLYHO_BUTTON_CROUCH;
+  EXPECT_LT(largest_change_over(0.6), 1);
+  EXPECT_NEAR(eye_height(), 36, 0.1);
+  game.input.buttons = 0;
+  EXPECT_LT(largest_change_over(0.5), 1);
+  EXPECT_NEAR(eye_height(), 50, 0.1);
+}
+
+TEST_F(EyeMotion, DoesNotLagOnASlope) {
+  Geometry level = flat_level();
+  level.solids.push_back({{{50, -99, 0}, {850, 99, 600}}, {{{-0.6F, 0, 0.8F}, -30}}});
+  start(level);
+  game.input.forward = 1;
+  largest_change_over(1);
+  EXPECT_GT(game.player().position.z, 100);
+  EXPECT_NEAR(eye_height(), 50, 0.1);
+}
+
+TEST_F(EyeMotion, StaysOutOfALowCeiling) {
+  Geometry level = flat_level();
+  level.solids.push_back({{{16, -99, 41}, {400, 99, 99}}});
+  server.header.own = {.position = {0, 0, 0.125F}};
+  ASSERT_TRUE(server.start_play(level, {.settings = {{"movement.crouch_speed_factor", "1"},
+                                                     {"movement.acceleration", "100"}}}));
+  game.input = {sizeof game.input, TALLYHO_BUTTON_CROUCH, 1};
+  while (game.player().position.x < 50) {
+    server.frame(1.0 / 240);
+    EXPECT_TRUE(game.player().eye.x <= 16 || game.player().eye.z < 38) << game.player().eye.z;
+  }
+}
+
+TEST_F(Frames, ANewerServersValuesPassThrough) {
+  ASSERT_TRUE(server.start_play(flat_level(), {.settings = {{"movement.swim_speed", "160"}},
+                                               .rules = {{"combat.rifle_range", "far"}}}));
+  const Event event{.type = static_cast<EventType>(200), .weapon = static_cast<Weapon>(9)};
+  server.send(protocol::Bulletin{.events = {event},
+                                 .actions = {{.type = static_cast<EventType>(201), .value = 7}}});
+  server.send(protocol::GameMessage{65535, {1, 2}});
+  server.header.own.duck = static_cast<Duck>(40);
+  server.header.input = 1;
+  server.send_snapshot();
+  ASSERT_EQ(server.frame(), TALLYHO_OK);
+  EXPECT_EQ(game.events_of(200).at(0).weapon, 9U);
+  EXPECT_EQ(game.events_of(201).at(0).value, 7);
+  EXPECT_EQ(game.player().duck, 40U);
+  EXPECT_EQ(game.messages.at(0).sender, TALLYHO_NO_ENTITY);
+  EXPECT_EQ(game.list(tallyho_get_settings).at(0).number, 160);
+  EXPECT_STREQ(game.list(tallyho_get_settings).at(1).value, "far");
+}
+
 TEST_F(Frames, ACorrectionIsEasedIn) {
   start();
   overrule({40, 0, 0}, Intervention::knockback);

@@ -116,6 +116,8 @@ class HostileValues {
 
   void disturb(protocol::SnapshotHeader& header) {
     header.own = state();
+    header.own_status = {
+        {any<std::uint8_t>(), any<Angle>()}, any<std::uint16_t>(), any<std::uint32_t>()};
     header.input += random.chance(0.9F) ? random.below(3) : any<std::int32_t>();
     header.tick += random.chance(0.8F) ? 0 : any<std::int32_t>();
     if (random.chance(0.02F)) header.sequence = any<std::uint16_t>();
@@ -144,7 +146,9 @@ class HostileValues {
     return {{event},
             {standing},
             {random.below<Slot>(max_slots)},
-            protocol::MatchStatus{choice<Phase>(), any<std::uint32_t>(), any<int>(), any<int>()}};
+            protocol::MatchStatus{choice<Phase>(), any<std::uint32_t>(), any<int>(), any<int>()},
+            {event},
+            {{standing.slot, any<std::uint16_t>()}}};
   }
 
   std::string text() {
@@ -174,8 +178,17 @@ bool is_drawable(const Game& game) {
   const auto finite = [](tallyho_vec3 v) { return is_finite(Vec3{v.x, v.y, v.z}); };
   const tallyho_player player = game.player();
   return finite(player.eye) && finite(player.velocity) && std::isfinite(player.charge) &&
-         std::isfinite(game.status().seconds_left) &&
-         std::ranges::all_of(game.entities(), finite, &tallyho_entity::position);
+         std::isfinite(game.status().seconds_left) && std::isfinite(player.respawn_seconds) &&
+         std::isfinite(player.speed_cap) &&
+         std::ranges::all_of(game.events, finite, &tallyho_event::position) &&
+         std::ranges::all_of(game.entities(), finite, &tallyho_entity::position) &&
+         std::ranges::all_of(game.entities(), finite, &tallyho_entity::velocity);
+}
+
+bool has_drawable_level(const Game& game) {
+  return std::ranges::all_of(game.list(tallyho_get_triangles), [](const tallyho_triangle& t) {
+    return is_finite(from_c(t.a) + from_c(t.b) + from_c(t.c) + from_c(t.normal));
+  });
 }
 
 /// A Zstandard frame of one stored block, which claims to unpack to `claimed` bytes.
@@ -198,6 +211,7 @@ TEST(Hostile, ExtremeSettingsLevelsAndSnapshotsArePlayedThrough) {
     HostileValues hostile(seed);
     MockServer server;
     ASSERT_TRUE(server.start_play(hostile.level(), hostile.welcome())) << seed;
+    ASSERT_TRUE(has_drawable_level(server.game())) << seed;
     const std::int64_t before = heap_bytes();
     for (int frame = 0; frame < 60; ++frame) {
       hostile.disturb(server.header);
@@ -249,12 +263,14 @@ TEST(Hostile, DamagedLevelsArePlayedOrRefused) {
     HostileValues hostile(seed);
     MockServer server;
     server.send(protocol::Welcome{});
-    const Bytes level = hostile.damaged(protocol::encode_geometry(hostile.level()));
+    const Surfaces surfaces{{"floor", hostile.text()}, {{0, 4, 0}, {0, 5, 1}}};
+    const Bytes level = hostile.damaged(protocol::encode_level(hostile.level(), &surfaces));
     if (!server.send_level(stored_frame(level, static_cast<std::uint32_t>(level.size())))) {
       EXPECT_STREQ(server.game().status().end_text, "bad_message: the server sent a damaged level");
       continue;
     }
     ++played;
+    EXPECT_TRUE(has_drawable_level(server.game())) << seed;
     server.send_snapshot();
     server.frame();
     EXPECT_EQ(server.frame(0.5), TALLYHO_OK) << seed;
@@ -289,6 +305,59 @@ TEST(Hostile, EndlessLevelsAreNotAllKept) {
     ASSERT_TRUE(server.send_level(protocol::pack_level(level)));
   }
   EXPECT_LT(heap_bytes() - before, 2 * megabyte);
+}
+
+/// Each would take seconds over a step, or minutes over a long frame.
+std::vector<Geometry> slow_levels() {
+  const Brush thick{Box{}.grown(99), std::vector<Plane>(1000, {up, 0})};
+  Geometry solids{std::vector(1000, thick)};
+  Geometry pads = flat_level();
+  Brush near_miss = thick;
+  near_miss.planes.assign(999, {up, 999});
+  near_miss.planes.push_back({up, -50});
+  pads.pads.assign(2000, {near_miss});
+  Geometry vaults = flat_level();
+  vaults.solids.push_back({{{100, -999, 0}, {110, 999, 999}}});
+  vaults.vaults.assign(
+      4096, {Box{}.grown(99), std::vector<LandingZone>(100, {{{200, -99, -99}, {300, 99, 99}}})});
+  return {solids, pads, vaults};
+}
+
+TEST(Hostile, ALevelThatIsBuiltToBeSlowIsRefusedOrTakenInSmallSteps) {
+  for (const Geometry& level : slow_levels()) {
+    MockServer server;
+    server.header.own.position.z = 0.125F;
+    ASSERT_TRUE(server.start_play(level));
+    server.game().input.buttons = TALLYHO_BUTTON_JUMP;
+    if (server.frame(3) == TALLYHO_ENDED) {
+      EXPECT_STREQ(server.game().status().end_text,
+                   "bad_message: the server's level is too slow to move in");
+    } else {
+      EXPECT_LT(server.inputs.size(), 16U);
+    }
+  }
+}
+
+TEST(Hostile, ALevelThatIsBuiltToBeSlowToDrawIsAnError) {
+  MockServer server;
+  server.send(protocol::Welcome{});
+  ASSERT_TRUE(server.send_level(
+      protocol::pack_level({{{Box{}.grown(99), std::vector<Plane>(60000, {up, 0})}}})));
+  std::uint32_t count = 0;
+  EXPECT_EQ(tallyho_get_triangles(server.game().client, nullptr, 0, &count), TALLYHO_ERROR_SYSTEM);
+  EXPECT_EQ(server.frame(), TALLYHO_NONE);
+}
+
+TEST(Hostile, AFloodOfGameMessagesIsCutShort) {
+  MockServer server;
+  ASSERT_TRUE(server.start_play(flat_level()));
+  server.send(protocol::GameMessage{1, Bytes(protocol::max_game_message_bytes + 1)});
+  const Bytes message = protocol::encode_server_message(protocol::GameMessage{2});
+  for (int i = 0; i < 1100; ++i) server.queue_bytes(protocol::Channel::bulletins, message);
+  server.send_snapshot();
+  EXPECT_EQ(server.frame(), TALLYHO_OK);
+  EXPECT_EQ(server.game().messages.size(), 1024U);
+  EXPECT_EQ(server.game().messages.front().kind, 2U);
 }
 
 TEST(Hostile, PacketsThatCanNeverBeDeliveredAreNotHoarded) {

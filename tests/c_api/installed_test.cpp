@@ -63,8 +63,9 @@ TEST_F(Installed, TheCSharpExamplePlays) {
 
 TEST_F(Installed, TheLibraryExportsItsHeaderAndNeedsNothingOfTheServers) {
   const std::string library = " $LD_LIBRARY_PATH/libtallyho.so.1";
-  EXPECT_EQ(shell("nm -D --defined-only" + library + " | awk '$2 != \"A\" {print $3}' | sort"),
-            shell("sed -En 's/^TALLYHO_API .* (tallyho_[a-z_]+)[(].*/\\1@@TALLYHO_1/p' "
+  EXPECT_EQ(shell("nm -D --defined-only" + library +
+                  " | sed -En 's/.* [^A] ([^@]*)(@@TALLYHO_[0-9]+)?$/\\1/p' | sort"),
+            shell("sed -En 's/^TALLYHO_API .* (tallyho_[a-z_]+)[(].*/\\1/p' "
                   "$prefix/include/tallyho.h | sort"));
   EXPECT_EQ(shell("objdump -p" + library + " | awk '/SONAME/ {print $2}'"), "libtallyho.so.1\n");
   const std::string needed = shell("ldd" + library);

@@ -25,6 +25,8 @@ class MockServer {
   void send_snapshot(const std::vector<Entity>& entities = {},
                      const std::vector<EntityId>& removed = {});
   void send_bytes(protocol::Channel channel, ByteView bytes);
+  /// The same, but it waits for the next that is sent.
+  void queue_bytes(protocol::Channel channel, ByteView bytes) { link_->send(channel, bytes); }
   /// ENet commands, under this connection's header.
   void send_commands(ByteView commands);
 

@@ -2,6 +2,8 @@
 #include <cstdlib>
 #include <map>
 
+#include "client-stub/library/level_mesh.hpp"
+#include "client-stub/library/server_query.hpp"
 #include "protocol/codec/server/level_packer.hpp"
 #include "protocol/codec/snapshot.hpp"
 #include "protocol/crypto/primitives.hpp"
@@ -12,7 +14,7 @@
 #include "server/net/gateway/server_queries.hpp"
 #include "server/net/replication/acks.hpp"
 #include "server/net/sessions/input_buffer.hpp"
-#include "server/record/blocks.hpp"
+#include "server/record/format/blocks.hpp"
 #include "server/record/summary.hpp"
 #include "shared/input_script/input_script.hpp"
 #include "shared/sim/movement/step.hpp"
@@ -37,6 +39,7 @@ void fuzz_datagram(ByteView bytes) {
   if (std::holds_alternative<protocol::ConnectDatagram>(result))
     require(bytes.size() > sizeof(protocol::ConnectReplyBytes));
   protocol::decode_connect_reply(bytes);
+  client::decode_server_info(bytes);
   // The answer to a query with no challenge is nine bytes long.
   if (protocol::is_connectionless(bytes) && net::ServerQueries::parse(bytes))
     require(bytes.size() >= 9);
@@ -65,9 +68,10 @@ void fuzz_server_message(ByteView bytes) {
   // What a client accepts, it must also be able to play on.
   protocol::Snapshot snapshot;
   const bool has_state = protocol::decode_snapshot(bytes, snapshot);
-  auto geometry = protocol::decode_geometry(bytes);
-  if (!has_state && !geometry) return;
-  const World world(std::move(geometry).value_or(Geometry{}));
+  auto level = protocol::decode_level(bytes);
+  if (!has_state && !level) return;
+  const World world(level ? level->geometry : Geometry{});
+  if (level) client::build_level_mesh(world, level->surfaces);
   PlayerState state = has_state ? snapshot.own : PlayerState{};
   for (const Buttons buttons : std::array<Buttons, 3>{0, 0xFFFF, 0}) {
     state = step(state, {.forward = full_axis, .buttons = buttons}, {}, world).state;
@@ -96,7 +100,8 @@ void fuzz_level(ByteView bytes) {
                      : text.find("\"asset\"") != std::string::npos ? "a.gltf"
                                                                    : "a.map";
   const level::Level level = level::parse_level(text, name);
-  require(protocol::decode_geometry(protocol::encode_geometry(level.geometry)).has_value());
+  require(
+      protocol::decode_level(protocol::encode_level(level.geometry, &level.surfaces)).has_value());
 }
 
 void fuzz_input_file(ByteView bytes) {

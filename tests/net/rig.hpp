@@ -15,7 +15,8 @@ class AdmitAll : public net::Accounts {
  public:
   std::variant<std::string, protocol::Goodbye> identify(const protocol::Hello& /*hello*/,
                                                         const crypto::PublicKey& key,
-                                                        Address /*from*/) override {
+                                                        Address /*from*/,
+                                                        const std::string* /*account*/) override {
     return crypto::to_hex(key);
   }
   bool needs_password() const override { return false; }

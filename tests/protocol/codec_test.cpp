@@ -159,16 +159,16 @@ TEST(Codec, AnUnknownBodyIsIgnoredAndAMissingOneRefused) {
 
 TEST(Codec, ALevelComesBackToTheBitAndABadOneNotAtAll) {
   Bytes package = pack_level(sample_geometry());
-  EXPECT_EQ(unpack_level(package), sample_geometry());
+  EXPECT_EQ(unpack_level(package)->geometry, sample_geometry());
   package.pop_back();
   EXPECT_FALSE(unpack_level(package));
 
   Geometry inside_out = sample_geometry();
   std::swap(inside_out.solids[0].bounds.min, inside_out.solids[0].bounds.max);
-  EXPECT_FALSE(decode_geometry(encode_geometry(inside_out)));
+  EXPECT_FALSE(decode_level(encode_level(inside_out)));
   Geometry crooked = sample_geometry();
   crooked.solids[1].planes[0].normal = {};
-  EXPECT_FALSE(decode_geometry(encode_geometry(crooked)));
+  EXPECT_FALSE(decode_level(encode_level(crooked)));
 }
 
 TEST(Codec, APackageThatClaimsToBeHugeIsRefusedUnread) {

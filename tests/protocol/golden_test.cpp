@@ -60,7 +60,7 @@ TEST(Golden, SnapshotKeepsEveryBitOfTheOwnState) {
 }
 
 TEST(Golden, Geometry) {
-  EXPECT_EQ(decode_geometry(golden("server/geometry", encode_geometry(sample_geometry()))),
+  EXPECT_EQ(decode_level(golden("server/geometry", encode_level(sample_geometry())))->geometry,
             sample_geometry());
 }
 

@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-#include "server/record/blocks.hpp"
+#include "server/record/format/blocks.hpp"
 #include "server/record/verify.hpp"
 #include "shared/util/io/file.hpp"
 #include "tests/record/recording_rig.hpp"

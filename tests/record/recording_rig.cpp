@@ -1,8 +1,8 @@
 #include "tests/record/recording_rig.hpp"
 
-#include "server/record/blocks.hpp"
-#include "server/record/decoder.hpp"
-#include "server/record/encoder.hpp"
+#include "server/record/format/blocks.hpp"
+#include "server/record/format/record_codec.hpp"
+#include "server/record/limits.hpp"
 #include "shared/util/io/file.hpp"
 
 namespace tallyho::record {
@@ -61,6 +61,8 @@ void RecordingRig::run(int ticks) {
                          .yaw = wrap_angle(random_.below(65536)),
                          .pitch = from_degrees(random_.between(-10, 30)),
                          .buttons = static_cast<Buttons>(random_.below(128) & random_.below(128))};
+        command.aim =
+            random_.chance(0.5F) ? std::optional(Aim{command.input.pitch, 0}) : std::nullopt;
         command.rewind = random_.below(8 * game::rewind_steps_per_tick);
       }
       steps.push_back(command);
@@ -92,13 +94,13 @@ Bytes bytes_of_file(const std::string& path) {
 
 Bytes rewritten(ByteView file, const std::function<void(Record&)>& change) {
   Bytes result = file_header();
-  ByteView blocks = skip_file_header(file);
-  for (Bytes before; unpack_block(blocks, before);) {
+  const std::uint32_t version = take_file_header(file);
+  for (Bytes before; unpack_block(file, before);) {
     Bytes after;
-    for (Decoder decoder(before); !decoder.done();) {
-      auto record = decoder.read<Record>();
+    for (ByteView rest = before; !rest.empty();) {
+      Record record = take_record(rest, version);
       change(record);
-      encode(after, record);
+      RecordEncoder().append(after, record);
     }
     const Bytes block = pack_block(after);
     result.insert(result.end(), block.begin(), block.end());

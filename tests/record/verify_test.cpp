@@ -2,9 +2,8 @@
 
 #include <set>
 
-#include "protocol/codec/server/level_packer.hpp"
-#include "server/record/blocks.hpp"
-#include "server/record/encoder.hpp"
+#include "server/record/format/blocks.hpp"
+#include "server/record/format/replay_data.hpp"
 #include "server/record/reader.hpp"
 #include "server/record/summary.hpp"
 #include "tests/record/recording_rig.hpp"
@@ -54,7 +53,8 @@ TEST(Verifying, EachMatchOfASessionStandsAlone) {
     EXPECT_FALSE(result.differs || result.cut_off) << name << ": " << result.reached.tick;
     EXPECT_GE(result.ticks, 6 * second);
     for (Reader reader(file); const Record* record = reader.next();) {
-      if (const auto* command = std::get_if<CommandBytes>(record)) kinds.insert(command->bytes[0]);
+      if (const auto* command = std::get_if<CommandBytes>(record))
+        kinds.insert(restore_command(command->bytes, format_version).index());
     }
   }
   EXPECT_EQ(kinds.size(), std::variant_size_v<game::MatchCommand>)
@@ -138,7 +138,7 @@ TEST(Verifying, NamesWhatIsWrongWithAFile) {
   EXPECT_EQ(refusal_of({}), "this is not a recording");
   Bytes later = file;
   later[signature.size()] = 9;
-  EXPECT_EQ(refusal_of(later), "it is of format version 9, and this release reads up to 1");
+  EXPECT_EQ(refusal_of(later), "it is of format version 9, and this release reads up to 2");
 
   Bytes bomb = file_header();
   const Bytes block = pack_block(Bytes(max_block_bytes + 1));
@@ -174,8 +174,7 @@ TEST(Verifying, RefusesCallsThatNoServerMakes) {
                                               game::command::ChangeArena{.players = {{}, {}}},
                                               game::command::Step{}};
   for (const game::MatchCommand& command : calls) {
-    Bytes bytes;
-    encode(bytes, command);
+    const Bytes bytes = store_command(command);
     const Bytes hostile = rewritten(file, [&](Record& record) {
       if (std::holds_alternative<CommandBytes>(record)) record = CommandBytes{bytes};
     });
@@ -185,13 +184,12 @@ TEST(Verifying, RefusesCallsThatNoServerMakes) {
 
 TEST(Verifying, SurvivesLevelsThatNoReaderMakes) {
   const Bytes file = short_recording();
-  const level::Level yard = restore_level(store_level(*yard_arena()));
+  const level::Level yard = restore_level(
+      store_level(yard_arena()->as_read, yard_arena()->world.geometry()), format_version);
   const auto outcome_of = [&](void (*change)(level::Level&)) {
     level::Level level = yard;
     change(level);
-    Bytes bytes;
-    encode(bytes, level, ByteView(protocol::pack_level(level.geometry)),
-           ByteView(protocol::pack_level({level.hurt_volumes})));
+    const Bytes bytes = store_level(level, level.geometry);
     return refusal_of(rewritten(file, [&](Record& record) {
       if (std::holds_alternative<LevelBytes>(record)) record = LevelBytes{bytes};
     }));
@@ -222,7 +220,8 @@ TEST(Verifying, SurvivesDamageBeneathTheChecksums) {
   int refused = 0;
   for (int round = 0; round < 60; ++round) {
     Bytes hostile = file_header();
-    ByteView blocks = skip_file_header(file);
+    ByteView blocks = file;
+    take_file_header(blocks);
     for (Bytes records; unpack_block(blocks, records);) {
       if (random.chance(0.5F)) {
         records[random.below(records.size())] = static_cast<std::uint8_t>(random.next());

@@ -9,6 +9,8 @@ namespace Tallyho
 {
     public enum State { Playing, Waiting, Ended }
     public enum WorldSpace : uint { Native, YUpRightHanded, YUpLeftHanded }
+    public enum JoinStage : uint { Connecting, Downloading, Entering, Playing, Reconnecting, Ended }
+    public enum VolumeKind : uint { Coop, Vault, Pad, Teleporter }
 
     /* From the schema: Team */
     public enum Team : uint
@@ -92,6 +94,27 @@ namespace Tallyho
     }
     /* End */
 
+    /* From the schema: Duck */
+    public enum Duck : uint
+    {
+        Ducked = 0,
+        Ducking = 1,
+        DuckJump = 2,
+        Standing = 3,
+        DuckJumpLand = 4,
+        DuckJumpFinish = 5,
+    }
+    /* End */
+
+    /* From the schema: Weapon */
+    public enum Weapon : uint
+    {
+        None = 0,
+        Rifle = 1,
+        Grenade = 2,
+    }
+    /* End */
+
     /* From the schema: EventType */
     public enum MatchEventType : uint
     {
@@ -106,7 +129,9 @@ namespace Tallyho
         Teleported = 9,
         Damaged = 10,
         Killed = 11,
+        GrenadeThrown = 12,
         GrenadeExploded = 13,
+        PackThrown = 14,
         PackTaken = 15,
         PackCredited = 16,
         Revived = 17,
@@ -115,6 +140,9 @@ namespace Tallyho
         ChickenDelivered = 23,
         ChickenCaught = 24,
         ChickenLost = 25,
+        Shot = 26,
+        Jumped = 27,
+        Landed = 28,
     }
     /* End */
 
@@ -155,6 +183,8 @@ namespace Tallyho
     public struct Vec3
     {
         public float X, Y, Z;
+
+        public Vec3(float x, float y, float z) { X = x; Y = y; Z = z; }
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -176,6 +206,27 @@ namespace Tallyho
         public PlayerClass Class;
         public uint Health, Carrying;
         public float Charge;
+        public uint MaxHealth;
+        public float RespawnSeconds;
+        public Duck Duck;
+        public float SpeedCap;
+        public uint Following;
+        public float Yaw, Pitch;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct AbilityState
+    {
+        internal uint Size;
+        public Ability Ability;
+        public Buttons Button;
+        internal uint RawInClass, RawReady;
+        public int Uses, UsesLeft;
+        public float RunningSeconds, CooldownSeconds, WaitSeconds;
+        public float FullRunningSeconds, FullCooldownSeconds;
+
+        public bool InClass => RawInClass != 0;
+        public bool Ready => RawReady != 0;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -191,6 +242,7 @@ namespace Tallyho
         public PoseFlags Flags;
         public Team Team;
         public uint Health, State, Link;
+        public Vec3 Velocity;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -205,6 +257,7 @@ namespace Tallyho
         public float Yaw;
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 260)] internal byte[] RawText;
         public uint Tick;
+        public Weapon Weapon;
 
         public string Text => Utf8.Decode(RawText);
     }
@@ -219,6 +272,8 @@ namespace Tallyho
         public int RedScore, BlueScore;
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 260)]
         internal byte[] RawServerName, RawLevelName, RawEndText;
+        public JoinStage Stage;
+        public float Progress;
 
         public string ServerName => Utf8.Decode(RawServerName);
         public string LevelName => Utf8.Decode(RawLevelName);
@@ -234,6 +289,7 @@ namespace Tallyho
         public PlayerClass Class;
         public int Score, Kills, Deaths, FirstAidXp, FirstAidLevel;
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 36)] internal byte[] RawName;
+        public uint PingMs;
 
         public string Name => Utf8.Decode(RawName);
     }
@@ -245,6 +301,100 @@ namespace Tallyho
         public uint RoundTripMs, TickRate, PendingTicks;
         public ulong BytesReceived, BytesSent, Snapshots, MissedSnapshots;
         public ulong TicksCompared, Corrections, Mispredictions;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Level
+    {
+        internal uint Size;
+        public Vec3 Min, Max;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 68)] internal byte[] RawHash;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 260)] internal byte[] RawName;
+
+        public string Hash => Utf8.Decode(RawHash);
+        public string Name => Utf8.Decode(RawName);
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Triangle
+    {
+        internal uint Size;
+        public uint Surface;
+        public Vec3 A, B, C, Normal;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Surface
+    {
+        public const uint None = 0xFFFF;
+
+        internal uint Size;
+        public uint FirstTriangle, TriangleCount;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 128)] internal byte[] RawName;
+
+        public string Name => Utf8.Decode(RawName);
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct LevelVolume
+    {
+        internal uint Size;
+        public VolumeKind Kind;
+        public Vec3 Min, Max;
+        public Team Team;
+        public Vec3 Velocity, Destination;
+        public float Yaw;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct TraceResult
+    {
+        internal uint Size;
+        public float Fraction;
+        public Vec3 End, Normal;
+        internal uint RawStartedSolid;
+        public uint Surface;
+
+        public bool StartedSolid => RawStartedSolid != 0;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Setting
+    {
+        internal uint Size;
+        public float Number;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 260)] internal byte[] RawKey, RawValue;
+
+        public string Key => Utf8.Decode(RawKey);
+        public string Value => Utf8.Decode(RawValue);
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct GameMessage
+    {
+        public const int MaxBytes = 1024;
+
+        internal uint Size;
+        public uint Kind, Sender;
+        internal uint ByteCount;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = MaxBytes)] internal byte[] RawBytes;
+
+        public ArraySegment<byte> Bytes => new ArraySegment<byte>(RawBytes, 0, (int)ByteCount);
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct ServerInfo
+    {
+        internal uint Size;
+        public uint RoundTripMs, Players, MaxPlayers, Bots;
+        internal uint RawNeedsPassword;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 132)] internal byte[] RawName, RawLevelName;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 36)] internal byte[] RawVersion;
+
+        public bool NeedsPassword => RawNeedsPassword != 0;
+        public string Name => Utf8.Decode(RawName);
+        public string LevelName => Utf8.Decode(RawLevelName);
+        public string Version => Utf8.Decode(RawVersion);
     }
 
     public sealed class TallyhoException : Exception
@@ -352,11 +502,132 @@ namespace Tallyho
         public bool Choose(Team team, PlayerClass playerClass) =>
             Check(Native.tallyho_choose(handle, team, playerClass)) == 0;
 
-        static int Check(int result)
+        public bool Follow(uint player) => Check(Native.tallyho_follow(handle, player)) == 0;
+
+        /// <summary>False, with nothing sent, unless playing and within the rate.</summary>
+        public bool SendMessage(ushort kind, byte[] bytes)
+        {
+            const int overRate = -4;
+            int result = Native.tallyho_send_message(handle, kind, bytes, (uint)bytes.Length);
+            return result != overRate && Check(result) == 0;
+        }
+
+        public bool GetAbility(Ability which, out AbilityState ability)
+        {
+            ability = new AbilityState { Size = SizeOf<AbilityState>.Value };
+            return Check(Native.tallyho_get_ability(handle, which, ref ability)) == 0;
+        }
+
+        public bool GetSetting(string key, out Setting setting)
+        {
+            setting = new Setting { Size = SizeOf<Setting>.Value };
+            return Check(Native.tallyho_get_setting(handle, Utf8.Encode(key), ref setting)) == 0;
+        }
+
+        public bool GetLevel(out Level level)
+        {
+            level = new Level { Size = SizeOf<Level>.Value };
+            return Check(Native.tallyho_get_level(handle, ref level)) == 0;
+        }
+
+        public bool TraceRay(Vec3 from, Vec3 to, out TraceResult trace)
+        {
+            trace = new TraceResult { Size = SizeOf<TraceResult>.Value };
+            return Check(Native.tallyho_trace_ray(handle, ref from, ref to, ref trace)) == 0;
+        }
+
+        public bool TraceBox(Vec3 from, Vec3 to, Vec3 min, Vec3 max, out TraceResult trace)
+        {
+            trace = new TraceResult { Size = SizeOf<TraceResult>.Value };
+            return Check(Native.tallyho_trace_box(handle, ref from, ref to, ref min, ref max, ref trace)) == 0;
+        }
+
+        // Each of these fills the front of an array, and returns how many items it wrote. It makes
+        // a new array when yours is null or too short, so keep the array from frame to frame.
+
+        public int GetEntities(ref Entity[] items) =>
+            Fill(ref items, new Entity { Size = SizeOf<Entity>.Value }, Lists.Entities);
+
+        public int GetEvents(ref MatchEvent[] items) =>
+            Fill(ref items, new MatchEvent { Size = SizeOf<MatchEvent>.Value }, Lists.Events);
+
+        public int GetStandings(ref Standing[] items) =>
+            Fill(ref items, new Standing { Size = SizeOf<Standing>.Value }, Lists.Standings);
+
+        public int GetAbilities(ref AbilityState[] items) =>
+            Fill(ref items, new AbilityState { Size = SizeOf<AbilityState>.Value }, Lists.Abilities);
+
+        public int GetSettings(ref Setting[] items) =>
+            Fill(ref items, new Setting { Size = SizeOf<Setting>.Value }, Lists.Settings);
+
+        public int GetMessages(ref GameMessage[] items) =>
+            Fill(ref items, new GameMessage { Size = SizeOf<GameMessage>.Value }, Lists.Messages);
+
+        public int GetTriangles(ref Triangle[] items) =>
+            Fill(ref items, new Triangle { Size = SizeOf<Triangle>.Value }, Lists.Triangles);
+
+        public int GetSurfaces(ref Surface[] items) =>
+            Fill(ref items, new Surface { Size = SizeOf<Surface>.Value }, Lists.Surfaces);
+
+        public int GetVolumes(ref LevelVolume[] items) =>
+            Fill(ref items, new LevelVolume { Size = SizeOf<LevelVolume>.Value }, Lists.Volumes);
+
+        int Fill<T>(ref T[] items, T sized, Lists.Getter<T> get)
+        {
+            Check(get(handle, null, 0, out uint count));
+            if (items == null || items.Length < count) items = new T[count];
+            if (count == 0) return 0;
+            items[0] = sized;
+            Check(get(handle, items, (uint)items.Length, out count));
+            return (int)Math.Min(count, items.Length);
+        }
+
+        internal static int Check(int result)
         {
             if (result < 0) throw new TallyhoException(result, Utf8.Decode(Native.tallyho_last_error()));
             return result;
         }
+    }
+
+    public enum QueryState { Answered, Waiting, TimedOut }
+
+    /// <summary>Asks a server about itself, without joining it.</summary>
+    public sealed class ServerQuery : IDisposable
+    {
+        ulong handle;
+
+        public ServerQuery(string address) { Client.Check(Native.tallyho_open_query(Utf8.Encode(address), out handle)); }
+
+        ~ServerQuery() { Dispose(); }
+
+        public void Dispose()
+        {
+            if (handle != 0) Native.tallyho_close_query(handle);
+            handle = 0;
+            GC.SuppressFinalize(this);
+        }
+
+        public QueryState Update(double now, out ServerInfo info)
+        {
+            info = new ServerInfo { Size = SizeOf<ServerInfo>.Value };
+            return (QueryState)Client.Check(Native.tallyho_update_query(handle, now, ref info));
+        }
+    }
+
+    // A delegate that was made for each call would be garbage.
+    static class Lists
+    {
+        public delegate int Getter<T>(ulong client, T[] items, uint capacity, out uint count);
+
+        public static readonly Getter<Entity> Entities = Native.tallyho_get_entities;
+        public static readonly Getter<MatchEvent> Events = Native.tallyho_get_events;
+        public static readonly Getter<Standing> Standings = Native.tallyho_get_standings;
+        public static readonly Getter<AbilityState> Abilities = Native.tallyho_get_abilities;
+        public static readonly Getter<Setting> Settings = Native.tallyho_get_settings;
+        public static readonly Getter<GameMessage> Messages = Native.tallyho_get_messages;
+        public static readonly Getter<Triangle> Triangles = Native.tallyho_get_triangles;
+        public static readonly Getter<Surface> Surfaces = Native.tallyho_get_surfaces;
+        public static readonly Getter<LevelVolume> Volumes = Native.tallyho_get_volumes;
     }
 
     static class SizeOf<T>
@@ -411,5 +682,24 @@ namespace Tallyho
         [DllImport(Library)] public static extern int tallyho_get_stats(ulong client, ref Stats stats);
         [DllImport(Library)] public static extern int tallyho_say(ulong client, byte[] text, int teamOnly);
         [DllImport(Library)] public static extern int tallyho_choose(ulong client, Team team, PlayerClass playerClass);
+        [DllImport(Library)] public static extern int tallyho_follow(ulong client, uint player);
+        [DllImport(Library)] public static extern int tallyho_send_message(ulong client, uint kind, byte[] bytes, uint count);
+        [DllImport(Library)] public static extern int tallyho_get_ability(ulong client, Ability which, ref AbilityState ability);
+        [DllImport(Library)] public static extern int tallyho_get_setting(ulong client, byte[] key, ref Setting setting);
+        [DllImport(Library)] public static extern int tallyho_get_level(ulong client, ref Level level);
+        [DllImport(Library)] public static extern int tallyho_trace_ray(ulong client, ref Vec3 from, ref Vec3 to, ref TraceResult trace);
+        [DllImport(Library)] public static extern int tallyho_trace_box(ulong client, ref Vec3 from, ref Vec3 to, ref Vec3 min, ref Vec3 max, ref TraceResult trace);
+        [DllImport(Library)] public static extern int tallyho_get_entities(ulong client, [In, Out] Entity[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_events(ulong client, [In, Out] MatchEvent[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_standings(ulong client, [In, Out] Standing[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_abilities(ulong client, [In, Out] AbilityState[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_settings(ulong client, [In, Out] Setting[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_messages(ulong client, [In, Out] GameMessage[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_triangles(ulong client, [In, Out] Triangle[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_surfaces(ulong client, [In, Out] Surface[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_volumes(ulong client, [In, Out] LevelVolume[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_open_query(byte[] address, out ulong query);
+        [DllImport(Library)] public static extern int tallyho_update_query(ulong query, double now, ref ServerInfo info);
+        [DllImport(Library)] public static extern int tallyho_close_query(ulong query);
     }
 }

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <map>
 #include <new>
-#include <ranges>
 
 #include "client-stub/c_api/frame_client.hpp"
 #include "client-stub/c_api/space.hpp"
@@ -145,6 +144,41 @@ tallyho_result answer(tallyho_client handle, Struct* theirs, const Make& make) n
     if (!ours) return TALLYHO_NONE;
     write_struct(*ours, theirs, *size);
     return TALLYHO_OK;
+  });
+}
+
+/// Where the caller wants a list.
+template <typename Struct>
+struct OutputArray {
+  Struct* items = nullptr;
+  std::uint32_t item_size = 0;
+  std::size_t capacity = 0;
+  std::uint32_t* count = nullptr;
+
+  /// Writes as many as fit of the `total` that `make` gives by index.
+  template <typename Make>
+  tallyho_result fill(std::size_t total, const Make& make) const {
+    *count = static_cast<std::uint32_t>(total);
+    for (std::size_t index = 0; index < std::min(total, capacity); ++index)
+      write_struct<Struct>(make(index), reinterpret_cast<char*>(items) + index * item_size,
+                           item_size);
+    return TALLYHO_OK;
+  }
+};
+
+/// `list` is given the client, its space and an OutputArray, and returns an Outcome.
+template <typename Struct, typename List>
+tallyho_result answer_list(tallyho_client handle, Struct* items, std::uint32_t capacity,
+                           std::uint32_t* count, const List& list) noexcept {
+  if (count != nullptr) *count = 0;
+  return with_client(handle, [&](FrameClient& frames, const Space& space) -> Outcome {
+    if (count == nullptr) return null_argument("count");
+    const Result<std::uint32_t> size = capacity > 0 ? size_of(items) : 0;
+    if (!size) return Failure(size.error());
+    // A size that was never set is likelier than a struct that has grown so much.
+    if (*size > 64 * sizeof(Struct))
+      return input_failure("set the first struct's size to its sizeof");
+    return list(frames, space, OutputArray<Struct>{items, *size, capacity, count});
   });
 }
 

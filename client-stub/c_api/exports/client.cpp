@@ -1,4 +1,4 @@
-// The exported functions that join, drive and read a client.
+// The exported functions that join, drive a client and speak to the server.
 #include "client-stub/c_api/exports/boundary.hpp"
 #include "client-stub/c_api/structs.hpp"
 #include "protocol/crypto/key_file.hpp"
@@ -55,44 +55,6 @@ tallyho_result tallyho_update(tallyho_client client, double now, const tallyho_i
   });
 }
 
-tallyho_result tallyho_get_player(tallyho_client client, tallyho_player* player) {
-  return answer(client, player, [](const FrameClient& frames, const Space& space) {
-    return frames.playing() ? std::optional(player_of(frames, space)) : std::nullopt;
-  });
-}
-
-tallyho_result tallyho_get_entity(tallyho_client client, uint32_t index, tallyho_entity* entity) {
-  return answer(client, entity, [&](const FrameClient& frames, const Space& space) {
-    const auto& all = frames.others();
-    return index < all.size() ? std::optional(to_c(all[index], space)) : std::nullopt;
-  });
-}
-
-tallyho_result tallyho_get_event(tallyho_client client, uint32_t index, tallyho_event* event) {
-  return answer(client, event, [&](const FrameClient& frames, const Space& space) {
-    const auto& all = frames.events();
-    return index < all.size() ? std::optional(to_c(all[index], space)) : std::nullopt;
-  });
-}
-
-tallyho_result tallyho_get_standing(tallyho_client client, uint32_t index,
-                                    tallyho_standing* standing) {
-  return answer(client, standing, [&](const FrameClient& frames, const Space&) {
-    const auto& all = frames.standings();
-    return index < all.size() ? std::optional(to_c(*all[index])) : std::nullopt;
-  });
-}
-
-tallyho_result tallyho_get_status(tallyho_client client, tallyho_status* status) {
-  return answer(client, status,
-                [](const FrameClient& frames, const Space&) { return status_of(frames); });
-}
-
-tallyho_result tallyho_get_stats(tallyho_client client, tallyho_stats* stats) {
-  return answer(client, stats,
-                [](const FrameClient& frames, const Space&) { return stats_of(frames); });
-}
-
 tallyho_result tallyho_say(tallyho_client client, const char* text, int32_t team_only) {
   return with_client(client, [&](FrameClient& frames, const Space&) -> Outcome {
     if (text == nullptr) return null_argument("text");
@@ -107,7 +69,32 @@ tallyho_result tallyho_choose(tallyho_client client, uint32_t team, uint32_t pla
     const auto side = side_from_c(team, player_class);
     if (!side) return Failure(side.error());
     if (!frames.playing()) return TALLYHO_NONE;
-    frames.client().choose(side->team.value_or(own_team(frames)), side->player_class);
+    frames.client().choose(side->team.value_or(frames.own_team()), side->player_class);
     return TALLYHO_OK;
+  });
+}
+
+tallyho_result tallyho_follow(tallyho_client client, uint32_t player) {
+  return with_client(client, [&](FrameClient& frames, const Space&) -> Outcome {
+    if (player > no_entity) return input_failure("player is not an entity's id");
+    const auto id = static_cast<EntityId>(player);
+    if (!frames.playing() || (id != no_entity && !frames.can_follow(id))) return TALLYHO_NONE;
+    frames.client().follow(id);
+    return TALLYHO_OK;
+  });
+}
+
+tallyho_result tallyho_send_message(tallyho_client client, uint32_t kind, const void* bytes,
+                                    uint32_t byte_count) {
+  return with_client(client, [&](FrameClient& frames, const Space&) -> Outcome {
+    if (kind > UINT16_MAX) return input_failure("kind is over 65535");
+    if (bytes == nullptr && byte_count > 0) return null_argument("bytes");
+    if (byte_count > TALLYHO_MAX_MESSAGE_BYTES)
+      return input_failure("byte_count is over TALLYHO_MAX_MESSAGE_BYTES");
+    if (!frames.playing()) return TALLYHO_NONE;
+    const ByteView data(static_cast<const std::uint8_t*>(bytes), byte_count);
+    if (frames.client().send_game_message(static_cast<std::uint16_t>(kind), data))
+      return TALLYHO_OK;
+    return fail(TALLYHO_ERROR_RATE, "messages are limited to 8 a second, after a burst of 24");
   });
 }

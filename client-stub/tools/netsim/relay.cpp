@@ -1,6 +1,7 @@
 #include "client-stub/tools/netsim/relay.hpp"
 
 #include <array>
+#include <utility>
 
 #include <poll.h>
 #include <sys/epoll.h>
@@ -40,6 +41,12 @@ const std::shared_ptr<Relay::Flow>& Relay::flow_of(Address client) {
     flows_[client] = flow;
   }
   return flows_[client];
+}
+
+void Relay::change_ports(bool old_ports_still_receive) {
+  for (const auto& [client, flow] : std::exchange(flows_, {})) {
+    if (old_ports_still_receive) old_flows_.push_back(flow);
+  }
 }
 
 void Relay::pump(Seconds now) {

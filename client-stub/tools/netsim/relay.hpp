@@ -31,6 +31,10 @@ class Relay {
 
   void set_conditions(LinkConditions conditions) { conditions_ = conditions; }
 
+  /// Gives each client a new port toward the server, as a NAT does when it has forgotten them. Some
+  /// go on passing what comes to the old port.
+  void change_ports(bool old_ports_still_receive);
+
   /// Sees each datagram as it comes in, and may alter it.
   using Tap = std::function<void(Bytes& datagram, bool to_server)>;
   void set_tap(Tap tap) { tap_ = std::move(tap); }
@@ -65,6 +69,7 @@ class Relay {
   UdpSocket front_;
   int epoll_;
   std::map<Address, std::shared_ptr<Flow>> flows_;
+  std::vector<std::shared_ptr<Flow>> old_flows_;
   std::multimap<Seconds, DelayedDatagram> in_flight_;
   Seconds next_sweep_ = 0;
 };

@@ -34,9 +34,24 @@ flatbuffers::Offset<wire::Vault> write(Builder& out, const Vault& vault) {
   return wire::CreateVault(out, &trigger, write_structs(out, zones));
 }
 
+flatbuffers::Offset<wire::Surfaces> write(Builder& out, const Surfaces& surfaces,
+                                          std::size_t solid_count) {
+  std::vector<std::uint16_t> counts(solid_count);
+  std::vector<wire::DrawnFace> faces;
+  faces.reserve(surfaces.faces.size());
+  for (const DrawnFace& face : surfaces.faces) {
+    assert(face.solid < solid_count);
+    ++counts[face.solid];
+    faces.emplace_back(face.side, face.surface);
+  }
+  const auto names = out.CreateVectorOfStrings(surfaces.names);
+  const auto count_list = write_vector(out, counts);
+  return wire::CreateSurfaces(out, names, count_list, write_structs(out, faces));
+}
+
 }  // namespace
 
-Bytes encode_geometry(const Geometry& geometry) {
+Bytes encode_level(const Geometry& geometry, const Surfaces* surfaces) {
   Builder out;
   BrushWriter brushes;
   std::vector<wire::Brush> solids;
@@ -54,18 +69,20 @@ Bytes encode_geometry(const Geometry& geometry) {
   });
   const auto vaults =
       write_tables(out, geometry.vaults, [&](const Vault& vault) { return write(out, vault); });
+  const auto surface_table =
+      surfaces != nullptr ? write(out, *surfaces, geometry.solids.size()) : 0;
   const auto planes = write_structs(out, brushes.planes());
   return finish(out, wire::CreateGeometry(out, planes, write_structs(out, solids), pads,
-                                          teleporters, vaults));
+                                          teleporters, vaults, surface_table));
 }
 
-Bytes pack_level(const Geometry& geometry) {
-  const Bytes plain = encode_geometry(geometry);
+Bytes pack_level(const Geometry& geometry, const Surfaces* surfaces) {
+  const Bytes plain = encode_level(geometry, surfaces);
   Bytes package(ZSTD_compressBound(plain.size()));
   const std::size_t size =
       ZSTD_compress(package.data(), package.size(), plain.data(), plain.size(), compression_level);
   if (ZSTD_isError(size) != 0 || size > max_package_bytes || plain.size() > max_unpacked_bytes ||
-      !decode_geometry(plain)) {
+      !decode_level(plain)) {
     throw InputError(fmt::format(
         "the level is over what clients accept: {} MiB packed, {} MiB unpacked, {} solids, {} each "
         "of pads, teleporters and vaults, and {} landings to a vault",

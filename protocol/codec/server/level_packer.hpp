@@ -6,9 +6,9 @@
 namespace tallyho::protocol {
 
 /// Throws InputError when it is over the limits of a package.
-Bytes pack_level(const Geometry& geometry);
+Bytes pack_level(const Geometry& geometry, const Surfaces* surfaces = nullptr);
 
 /// The same, without the compression.
-Bytes encode_geometry(const Geometry& geometry);
+Bytes encode_level(const Geometry& geometry, const Surfaces* surfaces = nullptr);
 
 }  // namespace tallyho::protocol

@@ -16,9 +16,6 @@
 
 namespace tallyho::game {
 
-/// What a shot must hit, relative to the fox's position.
-constexpr Box fox_hull{{-16, -16, 0}, {16, 16, 28}};
-
 /// Where animals live. All three must outlive them.
 struct AnimalWorld {
   const level::Level& level;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <optional>
 
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 
@@ -16,24 +15,6 @@ constexpr float room_to_move = 64;
 
 btDbvtVolume volume_of(const Box& box) {
   return btDbvtVolume::FromMM(to_metres(box.min), to_metres(box.max));
-}
-
-/// How much of the way a ray goes before it is in the box, if it ever is.
-std::optional<float> ray_entry(Vec3 from, Vec3 to, const Box& box) {
-  float enter = 0;
-  float leave = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    const float run = to[axis] - from[axis];
-    const float to_min = box.min[axis] - from[axis];
-    const float to_max = box.max[axis] - from[axis];
-    if (run != 0) {
-      enter = std::max(enter, std::min(to_min / run, to_max / run));
-      leave = std::min(leave, std::max(to_min / run, to_max / run));
-    } else if (to_min > 0 || to_max < 0) {
-      return std::nullopt;
-    }
-  }
-  return enter <= leave ? std::optional(enter) : std::nullopt;
 }
 
 template <typename Visit>
@@ -109,8 +90,8 @@ std::span<const Hitboxes::Hit> Hitboxes::along(Vec3 from, Vec3 to, float ticks_a
   if (from == to) return hits_;
   LeafVisitor visitor([&](int target) {
     if (histories_[target].length == 0) return;
-    if (const auto entry = ray_entry(from, to, at(target, ticks_ago))) {
-      hits_.push_back({target, *entry});
+    if (const auto span = ray_span(from, to, at(target, ticks_ago))) {
+      hits_.push_back({target, span->enter});
     }
   });
   btDbvt::rayTest(tree_->boxes.m_root, to_metres(from), to_metres(to), visitor);

@@ -32,6 +32,10 @@ class Hitboxes {
   /// Drops a target until it is next recorded, and its past for good.
   void forget(int target);
 
+  bool has(int target) const {
+    return target < std::ssize(histories_) && histories_[target].length > 0;
+  }
+
   /// Where a recorded target was, or the earliest that is known of it.
   Box at(int target, float ticks_ago) const;
 

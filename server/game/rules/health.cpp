@@ -33,7 +33,7 @@ bool can_hurt(const MatchState& match, const Player& attacker, const Player& vic
                                match.settings.combat.friendly_fire);
 }
 
-void hurt(MatchState& match, Player& victim, int damage, Player* attacker) {
+void hurt(MatchState& match, Player& victim, int damage, Player* attacker, Weapon weapon) {
   assert(victim.is_alive() && damage >= 0);
   const int lost = std::min(damage, victim.health);
   if (lost == 0) return;
@@ -46,11 +46,12 @@ void hurt(MatchState& match, Player& victim, int damage, Player* attacker) {
   match.emit({.type = EventType::damaged,
               .actor = attacker != nullptr ? attacker->slot() : no_entity,
               .target = victim.slot(),
-              .value = lost});
-  if (victim.health == 0) kill(match, victim, attacker);
+              .value = lost,
+              .weapon = weapon});
+  if (victim.health == 0) kill(match, victim, attacker, weapon);
 }
 
-void kill(MatchState& match, Player& victim, Player* killer) {
+void kill(MatchState& match, Player& victim, Player* killer, Weapon weapon) {
   assert(victim.is_alive());
   knock_down(victim.state);
   victim.count(Intervention::death);
@@ -61,7 +62,8 @@ void kill(MatchState& match, Player& victim, Player* killer) {
   match.emit({.type = EventType::killed,
               .actor = killer != nullptr ? killer->slot() : no_entity,
               .target = victim.slot(),
-              .position = victim.state.position});
+              .position = victim.state.position,
+              .weapon = weapon});
   match.animals.put_down(victim.slot(), match.events);
 
   if (match.phase != Phase::play) return;

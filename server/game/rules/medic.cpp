@@ -107,7 +107,7 @@ void toss_pack(MatchState& match, const AbilityUse& use) {
   const PlayerState& thrower = use.state;
   const Angle max_pitch = from_degrees(toss.max_pitch);
   const Vec3 aim =
-      direction_of(thrower.yaw, std::clamp(thrower.pitch, wrap_angle(-max_pitch), max_pitch));
+      direction_of(use.aim.yaw, std::clamp(use.aim.pitch, wrap_angle(-max_pitch), max_pitch));
   const Vec3 velocity = aim * toss.speed + up * match.random.between(toss.min_lift, toss.max_lift);
   const Vec3 spot = eye_of(thrower, match.settings.sim) + aim * toss.distance;
   const Vec3 start = room_towards(match, thrower, spot).value_or(match.box_of(thrower).centre());

@@ -1,4 +1,5 @@
 #include "server/game/rules/rules.hpp"
+#include "shared/sim/match/step_events.hpp"
 
 namespace tallyho::game {
 namespace {
@@ -29,13 +30,15 @@ void move_player(MatchState& match, Player& player, const UserCommand& command) 
       command.input.holds(Button::use) && (player.state.held & bit_of(Button::use)) == 0;
   const StepResult result =
       step(player.state, command.input, match.settings.sim, brush_cache_of(match, player));
+  add_step_events(player.slot(), player.state, result, match.settings.sim, match.events);
   player.state = result.state;
   if (command.filler) player.count(Intervention::missing_input);
 
   if (!result.fired.empty() || pressed_use) {
     announce_abilities(match, player, result.fired);
-    match.ability_uses.push_back(
-        {player.slot(), player.state, result.fired, pressed_use, command.rewind});
+    match.ability_uses.push_back({player.slot(), player.state, result.fired, pressed_use,
+                                  command.rewind,
+                                  command.aim.value_or(Aim{player.state.yaw, player.state.pitch})});
   }
   if (uses_equipment(result.fired)) player.free_change_until = 0;
   if (result.teleported) {

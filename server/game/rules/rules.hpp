@@ -48,10 +48,12 @@ void record_hitboxes(MatchState& match);
 /// Marks a break in a player's path, which neither a rewind nor a client's interpolation crosses.
 void reset_history(MatchState& match, Player& player);
 
-// ---- weapons.cpp ----
+// ---- rifle.cpp ----
 
 /// Judges a shot against where its targets stood on the shooter's screen.
 void fire_rifle(MatchState& match, const AbilityUse& use);
+
+// ---- grenades.cpp ----
 
 void throw_grenade(MatchState& match, const AbilityUse& use);
 
@@ -67,10 +69,11 @@ int health_cap(PlayerClass player_class, const MatchSettings& settings);
 bool can_hurt(const MatchState& match, const Player& attacker, const Player& victim);
 
 /// Takes health from a living player, who goes down at 0. `attacker` is null for the level.
-void hurt(MatchState& match, Player& victim, int damage, Player* attacker);
+void hurt(MatchState& match, Player& victim, int damage, Player* attacker,
+          Weapon weapon = Weapon::none);
 
 /// Puts a living player down until they respawn or are revived. `killer` is null for the level.
-void kill(MatchState& match, Player& victim, Player* killer);
+void kill(MatchState& match, Player& victim, Player* killer, Weapon weapon = Weapon::none);
 
 /// Raises health by up to `amount`, but not past `limit`. Returns the gain.
 int heal(Player& player, int amount, int limit);

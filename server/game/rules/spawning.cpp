@@ -49,7 +49,7 @@ void spawn(MatchState& match, Player& player, Intervention cause) {
                   .player_class = player.standing.player_class,
                   .first_aid_level = player.state.first_aid_level,
                   .charge_spent_ticks = player.state.charge_spent_ticks};
-  player.count(cause);
+  player.count_spawn(cause);
   reset_history(match, player);
   player.health = plays ? match.settings.combat.max_health : 0;
   player.wounds = 0;
@@ -78,7 +78,7 @@ void place_player(MatchState& match, Player& player, Vec3 position, Vec3 velocit
   player.state.position = position;
   player.state.velocity = velocity;
   player.state.yaw = 0;
-  player.count(Intervention::respawn);
+  player.count_spawn(Intervention::respawn);
   reset_history(match, player);
   player.free_change_until = 0;
   player.health = health;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bitset>
+#include <utility>
 
 #include "protocol/codec/inputs.hpp"
 #include "server/net/replication/replicas.hpp"
@@ -70,6 +71,24 @@ class AckedVersion {
   Version version_ = 0;
   Sequence carrier_ = 0;
   State state_ = State::unsent;
+};
+
+/// A small value that goes in every snapshot until the client is known to hold it.
+template <typename Value>
+class AckedValue {
+ public:
+  /// What to put in the log's newest snapshot.
+  std::optional<Value> to_send(const Value& present, const SnapshotLog& log) {
+    if (std::exchange(value_, present) != present) ++version_;
+    if (acked_.has_arrived(version_, log)) return std::nullopt;
+    acked_.note_sent(version_, log);
+    return present;
+  }
+
+ private:
+  Value value_;
+  Version version_ = 0;
+  AckedVersion acked_;
 };
 
 }  // namespace tallyho::net

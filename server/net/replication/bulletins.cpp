@@ -14,6 +14,12 @@ using protocol::Bulletin;
 using protocol::Channel;
 
 constexpr int bulletin_period_ms = 60;
+constexpr int ping_period_ms = 1000;
+
+/// A round trip wavers all the time, and everybody is told of each change.
+bool is_notable_change(int told_ms, int now_ms) {
+  return std::abs(now_ms - told_ms) > std::max(4, told_ms / 8);
+}
 
 template <typename Item>
 std::span<const Item> take_page(std::span<const Item>& items) {
@@ -25,10 +31,12 @@ std::span<const Item> take_page(std::span<const Item>& items) {
 template <typename Send>
 void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest,
               protocol::Capabilities reader, const Send& send) {
-  while (!rest.events.empty() || !rest.standings.empty() || !rest.departed.empty() || rest.status) {
-    send(writer.encode({take_page(rest.events), take_page(rest.standings), take_page(rest.departed),
-                        std::exchange(rest.status, std::nullopt)},
-                       reader));
+  while (!rest.events.empty() || !rest.standings.empty() || !rest.departed.empty() || rest.status ||
+         !rest.actions.empty() || !rest.pings.empty()) {
+    send(writer.encode(
+        {take_page(rest.events), take_page(rest.standings), take_page(rest.departed),
+         std::exchange(rest.status, std::nullopt), take_page(rest.actions), take_page(rest.pings)},
+        reader));
   }
 }
 
@@ -43,8 +51,12 @@ void Bulletins::publish(const game::Match& match, const Sessions& sessions) {
     if (session && session->joined) readers_.push_back(session.get());
   }
   note_changes(match);
+  if (match.tick() >= pings_due_) {
+    pings_due_ = match.tick() + match.settings().sim.ticks(ping_period_ms);
+    note_pings(sessions);
+  }
   send_initial_state();
-  send_changes(match.tick());
+  send_changes(match);
 }
 
 void Bulletins::send_initial_state() {
@@ -58,18 +70,21 @@ void Bulletins::send_initial_state() {
   for (Session* reader : readers_) reader->knows_scoreboard = true;
 }
 
-void Bulletins::send_changes(Tick now) {
+void Bulletins::send_changes(const game::Match& match) {
   // Those who would all be sent the same bytes share one encoding.
   sharers_.clear();
   for (Session* reader : readers_) {
     const bool reads_all =
         changes_.events.empty() || reader->capabilities.has(protocol::Capability::event_ticks);
-    if (reads_all && reader->private_events.empty() && reader->notices.empty()) {
+    protocol::BulletinView own = view_of(changes_);
+    if (reader->stream && reader->capabilities.has(protocol::Capability::details))
+      own.actions = earshot_.heard_at(viewpoint_of(*reader, match).state.position, reader->slot);
+    if (reads_all && own.actions.empty() && reader->private_events.empty() &&
+        reader->notices.empty()) {
       sharers_.push_back(reader);
       continue;
     }
-    protocol::BulletinView own = view_of(changes_);
-    own.events = merge_events(*reader, now);
+    own.events = merge_events(*reader, match.tick());
     in_pages(writer_, own, reader->capabilities,
              [&](ByteView page) { reader->link.send(Channel::bulletins, page); });
   }
@@ -80,6 +95,8 @@ void Bulletins::send_changes(Tick now) {
   changes_.standings.clear();
   changes_.departed.clear();
   changes_.status.reset();
+  changes_.pings.clear();
+  earshot_.clear();
 }
 
 /// Takes the reader's own events, and puts them among everybody's.
@@ -107,6 +124,7 @@ void Bulletins::route(const Event& event, const game::Match& match, const Sessio
   switch (game::row_of(event.type).audience) {
     case Audience::nobody: break;
     case Audience::everyone: changes_.events.push_back(event); break;
+    case Audience::within_earshot: earshot_.add(event, match); break;
     case Audience::those_involved:
       tell(event.actor);
       if (event.target != event.actor) tell(event.target);
@@ -136,10 +154,23 @@ void Bulletins::note_changes(const game::Match& match) {
   if (std::exchange(status_, status) != status) changes_.status = status;
 }
 
+void Bulletins::note_pings(const Sessions& sessions) {
+  pings_.resize(sessions.size());
+  for (const Session* reader : readers_) {
+    const int round_trip_ms = std::min(reader->link.peer().round_trip().mean_ms, 65535);
+    if (!is_notable_change(pings_[reader->slot], round_trip_ms)) continue;
+    pings_[reader->slot] = static_cast<std::uint16_t>(round_trip_ms);
+    changes_.pings.push_back({reader->slot, pings_[reader->slot]});
+  }
+}
+
 Bulletin Bulletins::whole_scoreboard() const {
   Bulletin all{.status = status_};
   for (const std::optional<Standing>& row : standings_) {
     if (row) all.standings.push_back(*row);
+  }
+  for (std::size_t slot = 0; slot < pings_.size(); ++slot) {
+    if (pings_[slot] > 0) all.pings.push_back({static_cast<Slot>(slot), pings_[slot]});
   }
   return all;
 }

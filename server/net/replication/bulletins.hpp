@@ -1,6 +1,7 @@
 // Replicates events and the scoreboard, reliably.
 #pragma once
 
+#include "server/net/replication/earshot.hpp"
 #include "server/net/sessions/session.hpp"
 
 namespace tallyho::net {
@@ -10,21 +11,27 @@ namespace tallyho::net {
 /// Each client has its events in the order in which they happened.
 class Bulletins {
  public:
+  explicit Bulletins(float earshot) : earshot_(earshot) {}
+
   /// Once a tick, after the step.
   void publish(const game::Match& match, const Sessions& sessions);
 
  private:
   void route(const Event& event, const game::Match& match, const Sessions& sessions);
   void note_changes(const game::Match& match);
+  void note_pings(const Sessions& sessions);
   void send_initial_state();
-  void send_changes(Tick now);
+  void send_changes(const game::Match& match);
   std::span<const Event> merge_events(Session& reader, Tick now);
   protocol::Bulletin whole_scoreboard() const;
 
   protocol::Bulletin changes_;
   /// As everyone was last told, by slot.
   std::vector<std::optional<Standing>> standings_;
+  std::vector<std::uint16_t> pings_;
   protocol::MatchStatus status_;
+  Earshot earshot_;
+  Tick pings_due_ = 0;
 
   // Kept only for their memory.
   std::vector<Session*> readers_;

@@ -16,10 +16,12 @@ class Accounts {
  public:
   virtual ~Accounts() = default;
 
-  /// The account of a client that has proved `key`, or why it is refused.
+  /// The account of a client that has proved `key`, or why it is refused. One that only
+  /// renews a connection brings that connection's `account`, as its token may have expired since.
   virtual std::variant<std::string, protocol::Goodbye> identify(const protocol::Hello& hello,
                                                                 const crypto::PublicKey& key,
-                                                                Address from) = 0;
+                                                                Address from,
+                                                                const std::string* account) = 0;
 
   virtual bool needs_password() const = 0;
 

@@ -15,7 +15,7 @@ constexpr std::size_t max_level_backlog_bytes = 65536;
 
 SharedPackage package_level(const game::Arena& arena) {
   try {
-    Bytes bytes = protocol::pack_level(arena.world.geometry());
+    Bytes bytes = protocol::pack_level(arena.world.geometry(), &arena.level.surfaces);
     const protocol::LevelHash hash = crypto::sha256(bytes);
     return std::make_shared<const LevelPackage>(LevelPackage{std::move(bytes), hash});
   } catch (const InputError& error) {

@@ -14,6 +14,7 @@ namespace tallyho::net {
 struct ClientStream {
   InputBuffer inputs;
   ClientView view;
+  AckedValue<protocol::OwnStatus> own_status;
 };
 
 /// An event that not everybody is sent.
@@ -31,7 +32,9 @@ struct Session {
   std::string account;
   game::JoinInfo join_info;
   protocol::Capabilities capabilities;
+  std::string token;  ///< that it was let in with
   bool muted = false;
+  EntityId following = no_entity;
   /// Whether its player is in the match, or will be once the queued commands are applied.
   bool joined = false;
   std::optional<protocol::Choice> choice;  ///< the latest of this tick
@@ -54,6 +57,16 @@ struct Session {
     link.send(channel, protocol::encode_server_message(message));
   }
 };
+
+/// The player from whose eye a client is sent the match: its own, or the one that it follows as a
+/// spectator. The client must have joined.
+inline const game::Player& viewpoint_of(const Session& session, const game::Match& match) {
+  const game::Player* own = match.player(session.slot);
+  assert(own != nullptr);
+  if (own->team() != Team::spectator || session.following >= max_slots) return *own;
+  const game::Player* followed = match.player(session.following);
+  return followed != nullptr && followed->is_in_world() ? *followed : *own;
+}
 
 /// By slot; null where it is free.
 using Sessions = std::vector<std::unique_ptr<Session>>;

@@ -14,12 +14,18 @@ namespace {
 using protocol::Goodbye;
 using protocol::Reason;
 
-protocol::Welcome make_welcome(const std::string& name, SimSettings sim, int interpolation_ms) {
+/// Only the match's settings: those of the host and its secrets are in other tables.
+protocol::Welcome make_welcome(const std::string& name, game::MatchSettings settings,
+                               int interpolation_ms) {
   protocol::Welcome welcome{.server_name = name, .interpolation_ms = interpolation_ms};
-  SettingTable table;
-  describe(table, sim);
-  for (const Setting& setting : table.all())
-    welcome.settings.emplace_back(setting.key, setting.print());
+  SettingTable predicted;
+  SettingTable all;
+  describe(predicted, settings.sim);
+  describe(all, settings);
+  for (const Setting& setting : all.all()) {
+    auto& list = predicted.find(setting.key) != nullptr ? welcome.settings : welcome.rules;
+    list.emplace_back(setting.key, setting.print());
+  }
   return welcome;
 }
 
@@ -50,19 +56,20 @@ ConnectionEvent connection_event_of(ConnectionEvent::Kind kind, const Session& s
 
 SessionManager::SessionManager(const NetSettings& settings, Gateway& gateway,
                                const game::Match& match, game::CommandQueue& commands,
-                               Accounts& accounts, int interpolation_ms)
+                               Accounts& accounts, NetStats& stats, int interpolation_ms)
     : settings_(settings),
       gateway_(gateway),
       match_(match),
       commands_(commands),
       accounts_(accounts),
-      welcome_(make_welcome(settings.name, match.settings().sim, interpolation_ms)),
+      stats_(stats),
+      welcome_(make_welcome(settings.name, match.settings(), interpolation_ms)),
       sessions_(settings.max_players),
       by_connection_(gateway.capacity()) {}
 
 void SessionManager::on_message(ConnectionId id, const protocol::ClientMessage& message,
                                 Seconds now) {
-  if (Session* session = session_of(id)) return handle(*session, message);
+  if (Session* session = session_of(id)) return handle(*session, message, now);
   const auto* hello = std::get_if<protocol::Hello>(&message);
   if (hello == nullptr) return gateway_.close(id, {Reason::bad_message, "expected a hello"});
   if (const auto refusal = admit(id, *hello, now)) {
@@ -77,9 +84,11 @@ void SessionManager::on_message(ConnectionId id, const protocol::ClientMessage& 
 std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::Hello& hello,
                                              Seconds now) {
   if (auto refusal = check_versions(hello)) return refusal;
-  if (closed_) return closed_;
   protocol::Link& link = gateway_.link(id);
-  const auto identified = accounts_.identify(hello, link.remote_key(), link.peer().address());
+  const std::string* renewed = renewed_account(link, hello);
+  if (closed_ && renewed == nullptr) return closed_;
+  const auto identified =
+      accounts_.identify(hello, link.remote_key(), link.peer().address(), renewed);
   if (const auto* refusal = std::get_if<Goodbye>(&identified)) return *refusal;
   const auto& account = std::get<std::string>(identified);
 
@@ -95,20 +104,33 @@ std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::He
   const std::string name =
       trim(hello.name).empty() ? fmt::format("player {}", slot) : std::string(trim(hello.name));
   *free = std::make_unique<Session>(Session{id, link, link.peer().address(), slot, account,
-                                            join_info_of(name, hello), hello.capabilities});
+                                            join_info_of(name, hello), hello.capabilities,
+                                            hello.token});
   Session& session = **free;
   by_connection_[id] = &session;
   gateway_.accept(id);
   accounts_.open(slot, account, name);
   connection_events_.push_back(connection_event_of(ConnectionEvent::Kind::admitted, session));
 
-  welcome_.slot = slot;
-  session.send(welcome_);
+  protocol::Welcome welcome = welcome_;
+  welcome.slot = slot;
+  if (!hello.capabilities.has(protocol::Capability::details)) welcome.rules.clear();
+  session.send(welcome);
   levels_.offer(session, now);
   return std::nullopt;
 }
 
-void SessionManager::handle(Session& session, const protocol::ClientMessage& message) {
+/// A client whose address has changed says hello again, while its old session is still here.
+const std::string* SessionManager::renewed_account(const protocol::Link& link,
+                                                   const protocol::Hello& hello) const {
+  for (const auto& session : sessions_) {
+    if (session && session->link.remote_key() == link.remote_key() && session->token == hello.token)
+      return &session->account;
+  }
+  return nullptr;
+}
+
+void SessionManager::handle(Session& session, const protocol::ClientMessage& message, Seconds now) {
   std::visit(
       Overloaded{[&](protocol::LevelRequest request) {
                    if (request.epoch != epoch() || session.has_level) return;
@@ -126,6 +148,8 @@ void SessionManager::handle(Session& session, const protocol::ClientMessage& mes
                  [&](const protocol::Chat& said) {
                    if (session.joined) chat(session, said);
                  },
+                 [&](const protocol::GameMessage& sent) { relay(session, sent, now); },
+                 [&](protocol::Follow follow) { session.following = follow.player; },
                  [](const protocol::Hello&) {}, [](protocol::Ignored) {}},
       message);
 }
@@ -135,6 +159,20 @@ void SessionManager::chat(Session& session, const protocol::Chat& chat) {
     session.notices.push_back({.type = EventType::chat, .text = "Not sent: you are muted."});
   } else {
     commands_.emplace_back(game::command::Say{session.slot, chat.text, chat.team_only});
+  }
+}
+
+void SessionManager::relay(const Session& sender, protocol::GameMessage message, Seconds now) {
+  if (!settings_.relay_game_messages || !sender.joined) return;
+  if (!relay_rate_.allow(now, limits::relayed_messages)) return stats_.reject(Rejection::over_rate);
+  message.sender = sender.slot;
+  const Bytes bytes = protocol::encode_server_message(std::move(message));
+  for (const auto& reader : sessions_) {
+    if (reader && reader.get() != &sender && reader->joined &&
+        reader->capabilities.has(protocol::Capability::details) &&
+        reader->link.peer().backlog_bytes() < limits::backlog_bytes_for_relaying) {
+      reader->link.send(protocol::Channel::bulletins, bytes);
+    }
   }
 }
 

@@ -14,7 +14,8 @@ namespace tallyho::net {
 class SessionManager {
  public:
   SessionManager(const NetSettings& settings, Gateway& gateway, const game::Match& match,
-                 game::CommandQueue& commands, Accounts& accounts, int interpolation_ms);
+                 game::CommandQueue& commands, Accounts& accounts, NetStats& stats,
+                 int interpolation_ms);
 
   void on_message(ConnectionId id, const protocol::ClientMessage& message, Seconds now);
   void on_closed(ConnectionId id, protocol::Reason reason, Seconds now);
@@ -53,8 +54,11 @@ class SessionManager {
 
   std::optional<protocol::Goodbye> admit(ConnectionId id, const protocol::Hello& hello,
                                          Seconds now);
-  void handle(Session& session, const protocol::ClientMessage& message);
+  const std::string* renewed_account(const protocol::Link& link,
+                                     const protocol::Hello& hello) const;
+  void handle(Session& session, const protocol::ClientMessage& message, Seconds now);
   void chat(Session& session, const protocol::Chat& chat);
+  void relay(const Session& sender, protocol::GameMessage message, Seconds now);
   void enter_match(Session& session);
 
   const NetSettings& settings_;
@@ -62,7 +66,9 @@ class SessionManager {
   const game::Match& match_;
   game::CommandQueue& commands_;
   Accounts& accounts_;
+  NetStats& stats_;
   protocol::Welcome welcome_;
+  RateLimit relay_rate_;
   std::optional<protocol::Goodbye> closed_;
   LevelSender levels_;
   Sessions sessions_;

@@ -69,8 +69,8 @@ class World {
   std::unique_ptr<BrushTree> tree_;
 };
 
-/// Of testing one brush.
-inline Effort effort_of(const Brush& brush) { return 1 + brush.planes.size(); }
+/// Of testing one brush: the six sides of its bounds, and its planes.
+inline Effort effort_of(const Brush& brush) { return 6 + brush.planes.size(); }
 
 /// Whether a box, in world coordinates, reaches into a brush.
 bool overlaps(const Brush& brush, const Box& box);

@@ -14,6 +14,9 @@ constexpr EntityId first_chicken_id = 4096;
 constexpr EntityId entity_id_limit = 16384;
 constexpr EntityId no_entity = 0xFFFF;
 
+/// What a shot must hit, relative to the fox's position.
+constexpr Box fox_hull{{-16, -16, 0}, {16, 16, 28}};
+
 /// What changes from tick to tick.
 struct Pose {
   Vec3 position;  ///< the soles of a player or animal; the centre of a pack or grenade

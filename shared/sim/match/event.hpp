@@ -21,6 +21,7 @@ struct Event {
   Vec3 velocity;
   std::string text;
   Tick tick = 0;  ///< the last that had begun when it happened; the match fills it in
+  Weapon weapon = Weapon::none;
 };
 
 using Events = std::vector<Event>;

@@ -22,6 +22,13 @@ struct Interventions {
   Intervention latest = Intervention::respawn;
 };
 
+struct Spawns {
+  std::uint8_t count = 0;  ///< wraps
+  Angle yaw = 0;           ///< that the latest faced
+
+  friend bool operator==(const Spawns&, const Spawns&) = default;
+};
+
 struct Coop {
   Team team = Team::red;
   Box bounds;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "shared/sim/math/vec3.hpp"
 
@@ -33,5 +34,27 @@ struct Box {
             std::clamp(to.z, min.z, max.z)};
   }
 };
+
+/// The shares of a ray's way at which it enters a box and leaves it.
+struct RaySpan {
+  float enter = 0;
+  float leave = 1;
+};
+
+constexpr std::optional<RaySpan> ray_span(Vec3 from, Vec3 to, const Box& box) {
+  RaySpan span;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float run = to[axis] - from[axis];
+    const float to_min = box.min[axis] - from[axis];
+    const float to_max = box.max[axis] - from[axis];
+    if (run != 0) {
+      span.enter = std::max(span.enter, std::min(to_min / run, to_max / run));
+      span.leave = std::min(span.leave, std::max(to_min / run, to_max / run));
+    } else if (to_min > 0 || to_max < 0) {
+      return std::nullopt;
+    }
+  }
+  return span.enter <= span.leave ? std::optional(span) : std::nullopt;
+}
 
 }  // namespace tallyho

@@ -33,4 +33,14 @@ struct Input {
   friend bool operator==(const Input&, const Input&) = default;
 };
 
+/// Where a weapon points.
+struct Aim {
+  Angle yaw = 0;
+  Angle pitch = 0;
+
+  Vec3 direction() const { return direction_of(yaw, pitch); }
+
+  friend bool operator==(const Aim&, const Aim&) = default;
+};
+
 }  // namespace tallyho

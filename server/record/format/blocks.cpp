@@ -1,4 +1,4 @@
-#include "server/record/blocks.hpp"
+#include "server/record/format/blocks.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -6,8 +6,7 @@
 #include <fmt/core.h>
 #include <zstd.h>
 
-#include "server/record/decoder.hpp"
-#include "server/record/encoder.hpp"
+#include "server/record/limits.hpp"
 
 namespace tallyho::record {
 namespace {
@@ -15,23 +14,34 @@ namespace {
 /// The complement of a block's size, then the size: a damaged one must not pass for a cut-off file.
 constexpr std::size_t block_header_bytes = 8;
 
+void append_number(Bytes& bytes, std::uint32_t number) {
+  for (int i = 0; i < 4; ++i) bytes.push_back(static_cast<std::uint8_t>(number >> 8 * i));
+}
+
+std::uint32_t number_at(ByteView bytes, std::size_t at) {
+  std::uint32_t number = 0;
+  for (int i = 0; i < 4; ++i) number |= std::uint32_t{bytes[at + i]} << 8 * i;
+  return number;
+}
+
 }  // namespace
 
 Bytes file_header() {
   Bytes header(signature.begin(), signature.end());
-  encode(header, format_version);
+  append_number(header, format_version);
   return header;
 }
 
-ByteView skip_file_header(ByteView file) {
+std::uint32_t take_file_header(ByteView& file) {
   const std::size_t size = signature.size() + sizeof format_version;
   require(file.size() >= size && as_text(file).starts_with(signature), "this is not a recording");
-  const auto version = Decoder(file.subspan(signature.size())).read<std::uint32_t>();
+  const std::uint32_t version = number_at(file, signature.size());
   if (version == 0 || version > format_version) {
     throw InputError(fmt::format("it is of format version {}, and this release reads up to {}",
                                  version, format_version));
   }
-  return file.subspan(size);
+  file = file.subspan(size);
+  return version;
 }
 
 Bytes pack_block(ByteView records) {
@@ -44,7 +54,9 @@ Bytes pack_block(ByteView records) {
       ZSTD_compress2(context.get(), frame.data(), frame.size(), records.data(), records.size());
   if (ZSTD_isError(size) != 0) throw EnvironmentError(ZSTD_getErrorName(size));
   Bytes block;
-  encode(block, ~static_cast<std::uint32_t>(size), ByteView(frame).first(size));
+  append_number(block, ~static_cast<std::uint32_t>(size));
+  append_number(block, static_cast<std::uint32_t>(size));
+  block.insert(block.end(), frame.data(), frame.data() + size);
   return block;
 }
 
@@ -53,10 +65,8 @@ bool unpack_block(ByteView& blocks, Bytes& records) {
   if (blocks.size() < block_header_bytes || std::ranges::all_of(blocks, std::logical_not())) {
     return false;
   }
-  Decoder header(blocks);
-  const auto complement = header.read<std::uint32_t>();
-  const auto size = header.read<std::uint32_t>();
-  require(size == ~complement, "a block's size is damaged");
+  const std::uint32_t size = number_at(blocks, sizeof size);
+  require(size == ~number_at(blocks, 0), "a block's size is damaged");
   if (size > blocks.size() - block_header_bytes) return false;
 
   const ByteView frame = blocks.subspan(block_header_bytes, size);

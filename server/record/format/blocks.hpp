@@ -6,13 +6,14 @@
 namespace tallyho::record {
 
 constexpr std::string_view signature = "TALLYREC";
-constexpr std::uint32_t format_version = 1;
+constexpr std::uint32_t format_version = 2;
 
 /// What comes before the first block.
 Bytes file_header();
 
-/// The blocks of a file. Throws InputError when it is no recording, or from a later release.
-ByteView skip_file_header(ByteView file);
+/// Takes the header off a file, which leaves its blocks, and returns its format version. Throws
+/// InputError when it is no recording, or from a later release.
+std::uint32_t take_file_header(ByteView& file);
 
 Bytes pack_block(ByteView records);
 

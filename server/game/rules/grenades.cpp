@@ -1,17 +1,9 @@
-#include <algorithm>
 #include <cmath>
 
 #include "server/game/rules/rules.hpp"
 
 namespace tallyho::game {
 namespace {
-
-/// The client names the moment, so it is trusted only within the bound.
-float bounded_rewind_ticks(int rewind, const MatchSettings& settings) {
-  const int bound =
-      settings.combat.max_rewind_ms * settings.sim.tick_rate * rewind_steps_per_tick / 1000;
-  return static_cast<float>(std::clamp(rewind, 0, bound)) / rewind_steps_per_tick;
-}
 
 void suffer_blast(MatchState& match, Vec3 centre, Player& victim, Player& thrower) {
   const CombatSettings& combat = match.settings.combat;
@@ -26,7 +18,7 @@ void suffer_blast(MatchState& match, Vec3 centre, Player& victim, Player& throwe
   knock_back(victim.state, push, match.settings.sim);
   victim.count(Intervention::knockback);
   const float damage = std::ceil(static_cast<float>(combat.blast_damage) * strength);
-  hurt(match, victim, static_cast<int>(damage), &thrower);
+  hurt(match, victim, static_cast<int>(damage), &thrower, Weapon::grenade);
 }
 
 void explode(MatchState& match, const Body& grenade, Player& thrower) {
@@ -44,26 +36,6 @@ void explode(MatchState& match, const Body& grenade, Player& thrower) {
 
 }  // namespace
 
-void fire_rifle(MatchState& match, const AbilityUse& use) {
-  const MatchSettings& settings = match.settings;
-  Player& shooter = match.players[use.slot];
-  const float ticks_ago = bounded_rewind_ticks(use.rewind, settings);
-  const Vec3 eye = eye_of(use.state, settings.sim);
-  const Vec3 aim = direction_of(use.state.yaw, use.state.pitch);
-  const Vec3 end = match.world().ray(eye, eye + aim * settings.combat.rifle_range).end;
-
-  const auto players = match.player_boxes.along(eye, end, ticks_ago);
-  const auto victim = std::ranges::find_if(players, [&](const Hitboxes::Hit& hit) {
-    return hit.target != use.slot && can_hurt(match, shooter, match.players[hit.target]);
-  });
-  const auto foxes = match.fox_boxes.along(eye, end, ticks_ago);
-  if (victim != players.end() && (foxes.empty() || victim->fraction <= foxes.front().fraction)) {
-    hurt(match, match.players[victim->target], settings.combat.rifle_damage, &shooter);
-  } else if (!foxes.empty()) {
-    match.animals.shoot(match.animals.fox(foxes.front().target).id);
-  }
-}
-
 void throw_grenade(MatchState& match, const AbilityUse& use) {
   const CombatSettings& combat = match.settings.combat;
   // From the eye, or as near it as there is room.
@@ -71,8 +43,7 @@ void throw_grenade(MatchState& match, const AbilityUse& use) {
                          .sweep(cube(combat.grenade.size), match.box_of(use.state).centre(),
                                 eye_of(use.state, match.settings.sim))
                          .end;
-  const Vec3 aim = direction_of(use.state.yaw, use.state.pitch);
-  const Vec3 velocity = aim * combat.grenade_speed + up * combat.grenade_lift;
+  const Vec3 velocity = use.aim.direction() * combat.grenade_speed + up * combat.grenade_lift;
   const Body& grenade =
       match.bodies.add(EntityKind::grenade, match.players[use.slot], {start, velocity}, match.tick);
   match.emit({.type = EventType::grenade_thrown,
