@@ -1,5 +1,6 @@
-// Joins a server, runs in a circle until it has gone 5 metres, seen another player and heard its own
-// greeting, and leaves. In Unity, Frame is a MonoBehaviour's Update.
+// Asks about a server, joins it, runs in a circle until it has gone 5 metres, seen another player and
+// heard its own greeting, says what it knows, and leaves.
+// In Unity, Frame is a MonoBehaviour's Update.
 //
 //   mcs Walk.cs Tallyho.cs && mono Walk.exe 127.0.0.1:27960
 using System;
@@ -12,6 +13,8 @@ class Walk
     Controls controls = new Controls { Forward = 1 };
     Vec3 start;
     bool heard;
+    MatchEvent[] events;
+    Entity[] entities;
 
     // Returns whether the walk is over.
     bool Frame(Client client, double now)
@@ -20,8 +23,9 @@ class Walk
         if (client.Update(now, controls) == State.Ended) throw new Exception(client.GetStatus().EndText);
         if (!client.GetPlayer(out Player me)) return false;
 
-        for (int i = 0; client.GetEvent(i, out MatchEvent e); ++i)
+        for (int i = 0, count = client.GetEvents(ref events); i < count; ++i)
         {
+            MatchEvent e = events[i];
             if (e.Type == MatchEventType.Spawned || e.Type == MatchEventType.Teleported)
             {
                 controls.Yaw = e.Yaw;
@@ -32,9 +36,9 @@ class Walk
         }
 
         int others = 0;
-        for (int i = 0; client.GetEntity(i, out Entity entity); ++i)
+        for (int i = 0, count = client.GetEntities(ref entities); i < count; ++i)
         {
-            if (entity.Kind == Kind.Player) ++others;
+            if (entities[i].Kind == Kind.Player) ++others;
         }
         float x = me.Position.X - start.X, z = me.Position.Z - start.Z;
         if (!heard || others == 0 || x * x + z * z < 5 * 5) return false;
@@ -42,15 +46,45 @@ class Walk
         return true;
     }
 
+    static void Ask(string address, Stopwatch clock)
+    {
+        using (var query = new ServerQuery(address))
+        {
+            ServerInfo info;
+            while (query.Update(clock.Elapsed.TotalSeconds, out info) == QueryState.Waiting) Thread.Sleep(10);
+            Console.WriteLine($"{info.Name} plays {info.LevelName} with {info.MaxPlayers} slots");
+        }
+    }
+
+    static void Describe(Client client)
+    {
+        Surface[] surfaces = null;
+        Triangle[] triangles = null;
+        LevelVolume[] volumes = null;
+        client.GetSurfaces(ref surfaces);
+        client.GetVolumes(ref volumes);
+        Console.WriteLine($"{client.GetTriangles(ref triangles)} triangles of {string.Join(", ", Array.ConvertAll(surfaces, s => s.Name))}");
+        Console.WriteLine($"{Array.FindAll(volumes, v => v.Kind == VolumeKind.Coop).Length} coops");
+
+        client.GetPlayer(out Player me);
+        client.TraceRay(me.Eye, new Vec3(me.Eye.X, me.Eye.Y - 100, me.Eye.Z), out TraceResult down);
+        if (down.Surface != Surface.None) Console.WriteLine($"above {surfaces[down.Surface].Name}");
+        client.GetAbility(Ability.Jump, out AbilityState jump);
+        client.GetSetting("combat.respawn_ms", out Setting respawn);
+        Console.WriteLine($"{jump.Uses} jumps, up to {me.MaxHealth} health, {respawn.Number} ms to respawn");
+    }
+
     static void Main(string[] args)
     {
         var options = new Options { Address = args.Length > 0 ? args[0] : "127.0.0.1", Name = "walker", Class = PlayerClass.Medic };
+        var clock = Stopwatch.StartNew();
+        Ask(options.Address, clock);
         using (var client = new Client(options))
         {
             var walk = new Walk();
-            var clock = Stopwatch.StartNew();
             while (!walk.Frame(client, clock.Elapsed.TotalSeconds)) Thread.Sleep(10);
 
+            Describe(client);
             Stats stats = client.GetStats();
             Console.WriteLine($"{client.GetStatus().LevelName} at {stats.TickRate} Hz, {stats.Mispredictions} mispredictions");
             for (int i = 0; client.GetStanding(i, out Standing line); ++i)
