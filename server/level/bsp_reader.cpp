@@ -193,7 +193,7 @@ class BspReader {
     if (shader.surface_flags & sky_or_nodraw) return std::nullopt;
     std::string_view name(shader.path.begin(), std::ranges::find(shader.path, '\0'));
     if (name.starts_with(folder)) name.remove_prefix(folder.size());
-    return name == "noshader" ? std::nullopt : std::optional(source_.surface_named(name));
+    return source_.surface_of_texture(name);
   }
 
   std::string_view lump(int index) const {

@@ -16,9 +16,8 @@ constexpr auto passable_textures = std::to_array<std::string_view>(
 
 constexpr auto undrawn_textures =
     std::to_array<std::string_view>({"bevel", "cushion", "invisible", "noshader", "null", "skip"});
-/// Such as sky4, caulk_shadow, nodrawnonsolid and clipmonster.
-constexpr auto undrawn_prefixes =
-    std::to_array<std::string_view>({"caulk", "clip", "nodraw", "sky"});
+/// Such as caulk_shadow, nodrawnonsolid and clipmonster.
+constexpr auto undrawn_prefixes = std::to_array<std::string_view>({"caulk", "clip", "nodraw"});
 
 std::string_view leaf_of(std::string_view path) {
   return path.substr(path.find_last_of("/\\") + 1);
@@ -54,6 +53,9 @@ bool is_drawn_texture(std::string_view name) {
   const std::string_view folder =
       leaf_of(std::string_view(lower).substr(0, lower.size() - leaf.size() - 1));
   const bool has_folder = leaf.size() < lower.size();
+  // In Quake any name that starts so is sky. The later games, which have folders, have skylights.
+  const bool is_numbered = leaf.find_first_not_of("0123456789", 3) == std::string_view::npos;
+  if (leaf.starts_with("sky") && (!has_folder || is_numbered)) return false;
   if (has_folder && folder == "skies") return false;
   if (has_folder && folder == "common" && (leaf.starts_with("ladder") || leaf.starts_with("slick")))
     return false;

@@ -53,9 +53,7 @@ int hits_in(const Duel& duel) {
 
   EXPECT_EQ(game.events_of(TALLYHO_EVENT_SHOT).size(), clicks);
   EXPECT_EQ(game.stats().mispredictions, 0U);
-  const auto hits = static_cast<int>(game.events_of(TALLYHO_EVENT_DAMAGED).size());
-  std::printf("%d of %d\n", hits, clicks);
-  return hits;
+  return static_cast<int>(game.events_of(TALLYHO_EVENT_DAMAGED).size());
 }
 
 TEST(Aim, EveryClickOnAStillTargetHitsHoweverFastTheTurn) {

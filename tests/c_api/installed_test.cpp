@@ -1,12 +1,13 @@
 // What `cmake --install` gives to someone who has no checkout.
+#include <filesystem>
 #include <map>
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "client-stub/c_api/tallyho.h"
 #include "shared/util/text.hpp"
 #include "tests/support/server_process.hpp"
-#include "client-stub/c_api/tallyho.h"
 
 namespace tallyho::c_api {
 namespace {
@@ -61,26 +62,52 @@ TEST_F(Installed, TheCExampleBuildsWithPkgConfigAndPlays) {
 TEST_F(Installed, TheCSharpExamplePlays) {
   shell("mcs -warnaserror -out:Walk.exe $examples/csharp/*.cs");
   const std::string out = walk("mono Walk.exe");
-  for (const char* part : {"Tallyho plays farm with 64 slots", "triangles of grass, ", "2 coops", "3 jumps, up to 112 health, 10000 ms to respawn", "farm at 64 Hz, 0 mispredictions", "walker: Medic"}) {
+  for (const char* part : {"Tallyho plays farm with 64 slots", "triangles of grass, ", "2 coops",
+                           "3 jumps, up to 112 health, 10000 ms to respawn",
+                           "farm at 64 Hz, 0 mispredictions", "walker: Medic"}) {
     EXPECT_NE(out.find(part), std::string::npos) << out;
   }
 }
 
-TEST_F(Installed, TheCSharpBindingHasEveryFunctionAndLaysOutEveryStructAsCDoes) {
-  EXPECT_EQ(shell("grep -oE 'tallyho_[a-z_]+[(]' $prefix/include/tallyho.h | sort -u"),
-            shell("grep extern $examples/csharp/Tallyho.cs | grep -oE 'tallyho_[a-z_]+[(]' | sort -u"));
+TEST_F(Installed, TheUnityAndGodotScriptsPlayInStandInsForTheirEngines) {
+  const test::ServerProcess server;
+  for (const char* engine : {"unity", "godot"}) {
+    const std::string out = shell(fmt::format(
+        "mcs -warnaserror -out:Game.exe {} $examples/{}/*.cs $examples/csharp/Tallyho.cs && "
+        "exec mono Game.exe {}",
+        test::project_file("tests/c_api/EngineStandIns.cs"), engine, server.address()));
+    EXPECT_TRUE(out.starts_with("moved in a level of ")) << out;
+    EXPECT_EQ(out.find(" 0 triangles"), std::string::npos) << out;
+    std::filesystem::remove(folder.file("identity.key"));
+  }
+}
 
-  const std::map<std::string, std::size_t> sizes{
-      {"AbilityState", sizeof(tallyho_ability)}, {"Controls", sizeof(tallyho_input)}, {"Entity", sizeof(tallyho_entity)},
-      {"GameMessage", sizeof(tallyho_message)}, {"Level", sizeof(tallyho_level)}, {"LevelVolume", sizeof(tallyho_volume)},
-      {"MatchEvent", sizeof(tallyho_event)}, {"Player", sizeof(tallyho_player)}, {"ServerInfo", sizeof(tallyho_server_info)},
-      {"Setting", sizeof(tallyho_setting)}, {"Standing", sizeof(tallyho_standing)}, {"Stats", sizeof(tallyho_stats)},
-      {"Status", sizeof(tallyho_status)}, {"Surface", sizeof(tallyho_surface)}, {"TraceResult", sizeof(tallyho_trace)},
-      {"Triangle", sizeof(tallyho_triangle)}};
+TEST_F(Installed, TheCSharpBindingHasEveryFunctionAndLaysOutEveryStructAsCDoes) {
+  EXPECT_EQ(
+      shell("grep -oE 'tallyho_[a-z_]+[(]' $prefix/include/tallyho.h | sort -u"),
+      shell("grep extern $examples/csharp/Tallyho.cs | grep -oE 'tallyho_[a-z_]+[(]' | sort -u"));
+
+  const std::map<std::string, std::size_t> sizes{{"AbilityState", sizeof(tallyho_ability)},
+                                                 {"Controls", sizeof(tallyho_input)},
+                                                 {"Entity", sizeof(tallyho_entity)},
+                                                 {"GameMessage", sizeof(tallyho_message)},
+                                                 {"Level", sizeof(tallyho_level)},
+                                                 {"LevelVolume", sizeof(tallyho_volume)},
+                                                 {"MatchEvent", sizeof(tallyho_event)},
+                                                 {"Player", sizeof(tallyho_player)},
+                                                 {"ServerInfo", sizeof(tallyho_server_info)},
+                                                 {"Setting", sizeof(tallyho_setting)},
+                                                 {"Standing", sizeof(tallyho_standing)},
+                                                 {"Stats", sizeof(tallyho_stats)},
+                                                 {"Status", sizeof(tallyho_status)},
+                                                 {"Surface", sizeof(tallyho_surface)},
+                                                 {"TraceResult", sizeof(tallyho_trace)},
+                                                 {"Triangle", sizeof(tallyho_triangle)}};
   std::string program = "class Sizes { static void Main() {";
   std::string expected;
   for (const auto& [name, size] : sizes) {
-    program += fmt::format("System.Console.WriteLine(\"{0} \" + Tallyho.SizeOf<Tallyho.{0}>.Value);", name);
+    program += fmt::format(
+        "System.Console.WriteLine(\"{0} \" + Tallyho.SizeOf<Tallyho.{0}>.Value);", name);
     expected += fmt::format("{} {}\n", name, size);
   }
   folder.write("Sizes.cs", program + "} }");
@@ -96,8 +123,7 @@ TEST_F(Installed, TheLibraryExportsItsHeaderAndNeedsNothingOfTheServers) {
   EXPECT_EQ(shell("objdump -p" + library + " | awk '/SONAME/ {print $2}'"), "libtallyho.so.1\n");
   const std::string needed = shell("ldd" + library);
   EXPECT_NE(needed.find("libenet"), std::string::npos);
-  for (const auto name :
-       split("sqlite libpq spdlog Recast Detour Bullet toml gltf httplib", " ")) {
+  for (const auto name : split("sqlite libpq spdlog Recast Detour Bullet toml gltf httplib", " ")) {
     EXPECT_EQ(needed.find(name), std::string::npos) << needed;
   }
 }

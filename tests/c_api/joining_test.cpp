@@ -68,9 +68,7 @@ TEST(Rejoining, AGameWhosePortChangesIsPlayingAgainWithin3SecondsWithItsScore) {
       Stages stages;
       watch_stages(linked, stages);
       linked.relay.change_ports(old_port_still_receives);
-      const Seconds changed_at = match.rig.now;
       ASSERT_TRUE(match.run_until([&] { return stages.size() == 3; }, 3));
-      std::printf("%.2f s\n", match.rig.now - changed_at);
       EXPECT_EQ(stages,
                 (Stages{TALLYHO_STAGE_PLAYING, TALLYHO_STAGE_RECONNECTING, TALLYHO_STAGE_PLAYING}));
 

@@ -140,8 +140,6 @@ void expect_agreement(const level::Level& level, int rays) {
     ++ended_on_surfaces;
   }
   EXPECT_GT(ended_on_surfaces, rays / 10);
-  std::printf("%s: %zu triangles; %d rays ended on one\n", level.name.c_str(),
-              shown.triangles.size(), ended_on_surfaces);
 }
 
 TEST(LevelMesh, AgreesWithTheCollisionOfTheFarm) {
@@ -183,6 +181,11 @@ TEST(LevelMesh, LeavesOutSkyClipAndTheLikeWhichStillStopATrace) {
     EXPECT_NEAR(trace.end.z, 10, mesh_tolerance) << texture;
     EXPECT_EQ(trace.surface, TALLYHO_NO_SURFACE);
   }
+}
+
+TEST(LevelMesh, DrawsATextureThatOnlySoundsLikeSky) {
+  EXPECT_EQ(Shown(yard_of(box_of({{0, 0, 50}, {10, 10, 60}}, "base/skylight"))).areas(),
+            (Areas{{"stone", whole_floor}, {"base/skylight", 600}}));
 }
 
 TEST(LevelMesh, LeavesOutWhatOtherSolidsHide) {

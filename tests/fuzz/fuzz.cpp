@@ -111,11 +111,16 @@ void fuzz_input_file(ByteView bytes) {
 /// What is not a whole file goes in as the records of a block, or no mutation would get past the
 /// checksum.
 void fuzz_recording(ByteView bytes) {
+  if (as_text(bytes).starts_with(record::signature.substr(0, 4))) {
+    record::summarise(bytes, {}, "ada");
+    return;
+  }
   Bytes file = record::file_header();
   const Bytes block = record::pack_block(bytes);
   file.insert(file.end(), block.begin(), block.end());
-  const bool has_header = as_text(bytes).starts_with(as_text(file).substr(0, 4));
-  record::summarise(has_header ? bytes : file, {}, "ada");
+  // Version 1 starts with the kind of its first record, which is 0. Version 2 starts with a size.
+  if (!bytes.empty() && bytes[0] == 0) file[record::signature.size()] = 1;
+  record::summarise(file, {}, "ada");
 }
 
 using Target = void (*)(ByteView);

@@ -121,6 +121,22 @@ TEST(BspReader, ReadsBrushesPatchesAndEntitiesOfBothVersions) {
   }
 }
 
+TEST(BspReader, NamesSurfacesByShaderAndLeavesOutThoseFlaggedAsSky) {
+  TinyBsp bsp;
+  bsp.end_model();
+  Words& shader = bsp.lumps[TinyBsp::shaders];
+  std::ranges::copy(std::string_view("textures/base/floor"),
+                    reinterpret_cast<char*>(shader.data()));
+  const Surfaces surfaces = parse_level(bsp.bytes(), "tiny.bsp").surfaces;
+  EXPECT_EQ(surfaces.names, std::vector<std::string>{"base/floor"});
+  EXPECT_EQ(surfaces.faces.size(), 6U);
+
+  constexpr int flags_word = 16;
+  constexpr int sky_flag = 4;
+  shader[flags_word] = sky_flag;
+  EXPECT_TRUE(parse_level(bsp.bytes(), "tiny.bsp").surfaces.faces.empty());
+}
+
 TEST(BspReader, AnInconsistentFileNamesTheCause) {
   const auto with = [](TinyBsp::Lump lump, int word, std::int32_t value) {
     TinyBsp bsp = furnished_bsp();

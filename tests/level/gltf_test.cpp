@@ -82,6 +82,17 @@ TEST(GltfReader, TurnsMetresWithYUpIntoUnitsWithZUp) {
   EXPECT_EQ(gltf.load().counts.triangles, 2);
 }
 
+TEST(GltfReader, NamesSurfacesByMaterialOrElseByMesh) {
+  TinyGltf gltf;
+  gltf.set("/meshes/0/name", R"("Floor")").set("/materials", R"([{"name": "Oak"}, {"name": 7}])");
+  const auto names_with = [&](const char* material) {
+    return gltf.set("/meshes/0/primitives/0/material", material).load().surfaces.names;
+  };
+  EXPECT_EQ(names_with("0"), std::vector<std::string>{"Oak"});
+  EXPECT_EQ(names_with("1"), std::vector<std::string>{"Floor"});
+  EXPECT_EQ(names_with("9"), std::vector<std::string>{"Floor"});
+}
+
 TEST(GltfReader, ChildrenInheritTheirParentsTransforms) {
   TinyGltf gltf(R"([{"children": [1], "rotation": [0, 0.7071, 0, 0.7071]},
                     {"mesh": 0, "matrix": [1,0,0,0, 0,1,0,0, 0,0,1,0, 10,0,0,1]}])");

@@ -49,6 +49,22 @@ TEST(Golden, Inputs) {
   EXPECT_EQ(encode(packet), bytes);
 }
 
+TEST(Golden, InputsWithAnAim) {
+  InputPacket packet = sample_inputs();
+  packet.inputs[1].aim = Aim{300, -400};
+  ASSERT_TRUE(decode_inputs(golden("client/inputs_with_aim", encode(packet)), packet));
+  EXPECT_EQ(packet.inputs.at(0).aim, std::nullopt);
+  EXPECT_EQ(packet.inputs.at(1).aim, (Aim{300, -400}));
+}
+
+TEST(Golden, SnapshotWithOwnStatus) {
+  Snapshot sent = sample_snapshot();
+  sent.own_status = OwnStatus{{255, -16384}, 112, 0xFFFFFFFF};
+  Snapshot received;
+  ASSERT_TRUE(decode_snapshot(golden("server/snapshot_with_own_status", encode(sent)), received));
+  EXPECT_EQ(received.own_status, sent.own_status);
+}
+
 TEST(Golden, SnapshotKeepsEveryBitOfTheOwnState) {
   const Bytes bytes = golden("server/snapshot", encode(sample_snapshot()));
   Snapshot snapshot;
@@ -62,6 +78,13 @@ TEST(Golden, SnapshotKeepsEveryBitOfTheOwnState) {
 TEST(Golden, Geometry) {
   EXPECT_EQ(decode_level(golden("server/geometry", encode_level(sample_geometry())))->geometry,
             sample_geometry());
+}
+
+TEST(Golden, GeometryWithSurfaces) {
+  const Surfaces surfaces{{"grass", "base/wall"}, {{0, 5, 0}, {1, 0, 1}, {1, 6, 0}}};
+  const Bytes bytes =
+      golden("server/geometry_with_surfaces", encode_level(sample_geometry(), &surfaces));
+  EXPECT_EQ(decode_level(bytes)->surfaces, surfaces);
 }
 
 TEST(Golden, ConnectReply) {

@@ -4,6 +4,7 @@
 #include "protocol/codec/messages.hpp"
 #include "protocol/codec/snapshot.hpp"
 #include "shared/sim/collision/geometry.hpp"
+#include "shared/sim/collision/surfaces.hpp"
 
 namespace tallyho::protocol {
 
@@ -12,13 +13,21 @@ inline std::vector<std::pair<std::string, ClientMessage>> sample_client_messages
           {"level_request", LevelRequest{7}},
           {"level_ready", LevelReady{8}},
           {"choice", Choice{Team::spectator, PlayerClass::medic}},
-          {"chat", Chat{"tally ho", true}}};
+          {"chat", Chat{"tally ho", true}},
+          {"game_message", GameMessage{500, {1, 0, 255}}},
+          {"follow", Follow{9}}};
 }
 
 inline std::vector<std::pair<std::string, ServerMessage>> sample_server_messages() {
   const Event event{EventType::killed, 1, 2, Team::blue, -3, {4, 5, 6}, {}, "text"};
   const Standing standing{3, "ada", Team::blue, PlayerClass::medic, 4, 5, 6, 7, 1};
+  const Event shot{EventType::shot, 1, 2, Team::spectator, 0, {4, 5, 6}, {}, "", 70, Weapon::rifle};
+  const Event landing{.type = EventType::landed, .actor = 3, .value = 400, .tick = 73};
+  const Event wound{.type = EventType::damaged, .value = 9, .tick = 72, .weapon = Weapon::grenade};
   return {
+      {"game_message", GameMessage{500, {1, 0, 255}, 4}},
+      {"welcome_with_rules", Welcome{9, "farm", {}, 47, {{"combat.respawn_ms", "5000"}}}},
+      {"bulletin_with_details", Bulletin{{wound}, {}, {}, {}, {shot, landing}, {{3, 48}}}},
       {"goodbye", Goodbye{Reason::banned, "for a week"}},
       {"welcome", Welcome{9, "farm", {{"movement.speed", "660"}}, 47}},
       {"level_offer", LevelOffer{2, "yard", {1, 2, 3}, 99, {{Team::blue, {{1, 2, 3}, {4, 5, 6}}}}}},

@@ -123,6 +123,63 @@ TEST(RecordCommands, InspectOpensFormatVersion1) {
             "32,1,0,45,0,fire\n17,0,0,45,0,\n66,1,0,45,0,fire\n");
 }
 
+/// Ada fires three times from one place: at Bo, wide of him, and at him behind a crate.
+Bytes three_shots() {
+  level::Level yard = yard_arena()->level;
+  yard.geometry = yard_arena()->world.geometry();
+  yard.geometry.solids.push_back({{{-20, 80, 0}, {20, 90, 200}}});
+  RecordingRig rig;
+  rig.start(game::prepare_arena(yard, {}));
+  rig.join(0, "ada");
+  rig.join(1, "bo");
+  const auto fire = [&](Vec3 target, float yaw) {
+    rig.match->place(0, {0, 0, 1}, {}, 100);
+    rig.match->place(1, target, {}, 100);
+    std::array<game::UserCommand, 2> steps{{{.slot = 0}, {.slot = 1}}};
+    for (int tick = 0; tick < second; ++tick) rig.match->step(steps);
+    steps[0] = {.input = {.buttons = bit_of(Button::fire)},
+                .rewind = 4 * game::rewind_steps_per_tick,
+                .aim = Aim{from_degrees(yaw), 0}};
+    rig.match->step(steps);
+  };
+  fire({-200, 0, 1}, 180);
+  fire({200, 45, 1}, 0);
+  fire({0, 200, 1}, 90);
+  rig.recorder->note("last orders");
+  rig.leave(1);
+  rig.run(second);
+  rig.stop();
+  return bytes_of_file(rig.record.path);
+}
+
+void expect_three_shots(const std::string& path) {
+  const Json report = json_from({"inspect", path, "--player", "ada"});
+  EXPECT_EQ(report["notes"][0]["text"], "last orders");
+  const Json& shots = report["shots"];
+  ASSERT_GE(shots.size(), 3U);
+  EXPECT_EQ(shots[0]["result"], "hit");
+  EXPECT_EQ(shots[0]["rewind_ms"], 62.5);
+  EXPECT_EQ(shots[0]["nearest"]["name"], "bo");
+  EXPECT_EQ(shots[1]["result"], "miss");
+  EXPECT_NEAR(shots[1]["nearest"]["missed_by"], 30, 0.5);
+  EXPECT_EQ(shots[2]["result"], "blocked");
+  EXPECT_EQ(shots[2]["yaw"], 90);
+
+  const std::string text = test::run(server, {"inspect", path, "--player", "ada"}).out;
+  for (const char* part : {"hit \"bo\", judged at", "miss by 30.0 of \"bo\"", "blocked at"})
+    EXPECT_TRUE(mentions(text, part)) << text;
+}
+
+TEST(RecordCommands, InspectExplainsEachShot) {
+  const test::TempFolder folder;
+  expect_three_shots(folder.write("shots.rec", as_text(three_shots())));
+}
+
+// Never replace this file either.
+TEST(RecordCommands, InspectOpensFormatVersion2) {
+  expect_three_shots(test::project_file("tests/record/version_2.rec"));
+}
+
 TEST(RecordCommands, VerifyNamesTheTickAndTheOtherBuild) {
   const test::TempFolder folder;
   Tick tick = 0;

@@ -170,6 +170,33 @@ TEST(Serve, ATokenOpensItsAccountOnlyForItsKeyAndItsTime) {
   EXPECT_THAT(server.stop().err, Not(HasSubstr(thief.hello.token)));
 }
 
+TEST(Serve, AnExpiredTokenRenewsItsOwnLiveSessionAndNoOther) {
+  const auto signing_key = crypto::Secret::random();
+  ServerProcess server(
+      {"--set", "auth.token_keys=k:" + crypto::to_hex(crypto::signing_public_key(signing_key))});
+  client::ClientOptions options;
+  const auto mint = [&](const char* subject, std::int64_t expiry) {
+    return token::mint_token({subject, "tallyho", expiry, options.connection.identity.public_key},
+                             signing_key, "k");
+  };
+  {
+    ClientGroup clients;
+    std::int64_t expiry = 0;
+    // A busy machine may need a longer token to get in at all.
+    ASSERT_TRUE(std::ranges::any_of(std::array{2, 8, 24}, [&](int seconds) {
+      expiry = store::unix_now() + seconds;
+      options.hello.token = mint("ada", expiry);
+      return clients.join(server, options).client->playing();
+    }));
+    ASSERT_TRUE(clients.play_until([&] { return store::unix_now() > expiry; }));
+    client::ClientOptions other = options;
+    other.hello.token = mint("bo", expiry);
+    EXPECT_EQ(refusal_of(server, other), Reason::token_expired);
+    EXPECT_TRUE(clients.join(server, options).client->playing());
+  }
+  EXPECT_TRUE(eventually([&] { return refusal_of(server, options) == Reason::token_expired; }));
+}
+
 TEST(Serve, ABanMadeElsewhereExpelsItsPlayerAndKeepsThemOut) {
   const TempFolder folder;
   ServerProcess server({"--db", folder.file("db")});
