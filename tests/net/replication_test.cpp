@@ -211,6 +211,28 @@ TEST(Replication, ASteadyTickAllocatesNothingOfOurs) {
   EXPECT_GT(rig.players.back().count(EventType::chat), 300);
 }
 
+TEST(Replication, InACrowdEachHearsOnlySoManyActionsAndStillLearnsEveryPing) {
+  constexpr int crowd = 256;
+  RigOptions options;
+  options.net.max_players = crowd;
+  options.net.earshot = 65536;
+  Rig rig(options);
+  rig.levels = std::make_shared<client::LevelCache>();
+  for (int i = 0; i < crowd; ++i) rig.add({.latency_ms = 20}, on_team(Team::red));
+  TestClient& listener = rig.players.front();
+  ASSERT_TRUE(rig.run_until([&] {
+    return std::ranges::all_of(std::span(listener.client->scoreboard().pings_ms).first(crowd),
+                               [](int ping_ms) { return ping_ms > 0; });
+  }));
+
+  for (TestClient& player : rig.players)
+    player.drive = [](const client::Client&) { return Input{.buttons = bit_of(Button::fire)}; };
+  rig.run(1);
+  constexpr int bulletins = 16;
+  EXPECT_GT(listener.count(EventType::shot), 4 * 32);
+  EXPECT_LE(listener.count(EventType::shot), bulletins * 32);
+}
+
 TEST(Replication, TheSnapshotRateNeedNotDivideTheTickRate) {
   RigOptions options;
   options.net.snapshot_rate = 20;

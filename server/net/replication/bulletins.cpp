@@ -16,6 +16,14 @@ using protocol::Channel;
 constexpr int bulletin_period_ms = 60;
 constexpr int ping_period_ms = 1000;
 
+/// Of each reader's bulletin. In a crowd there are both more actions and more readers, and a
+/// bulletin that needs a second datagram costs twice as much.
+std::size_t most_actions(std::size_t readers) {
+  constexpr std::size_t for_all_readers = 8192;
+  constexpr std::size_t least = 16;
+  return std::clamp(for_all_readers / readers, least, protocol::max_bulletin_items);
+}
+
 /// A round trip wavers all the time, and everybody is told of each change.
 bool is_notable_change(int told_ms, int now_ms) {
   return std::abs(now_ms - told_ms) > std::max(4, told_ms / 8);
@@ -78,7 +86,8 @@ void Bulletins::send_changes(const game::Match& match) {
         changes_.events.empty() || reader->capabilities.has(protocol::Capability::event_ticks);
     protocol::BulletinView own = view_of(changes_);
     if (reader->stream && reader->capabilities.has(protocol::Capability::details))
-      own.actions = earshot_.heard_at(viewpoint_of(*reader, match).state.position, reader->slot);
+      own.actions = earshot_.heard_at(viewpoint_of(*reader, match).state.position, reader->slot,
+                                      most_actions(readers_.size()));
     if (reads_all && own.actions.empty() && reader->private_events.empty() &&
         reader->notices.empty()) {
       sharers_.push_back(reader);
@@ -156,7 +165,10 @@ void Bulletins::note_changes(const game::Match& match) {
 
 void Bulletins::note_pings(const Sessions& sessions) {
   pings_.resize(sessions.size());
-  for (const Session* reader : readers_) {
+  // One page at a time, and in turn, or a crowd would be told of little else.
+  for (std::size_t tried = 0;
+       tried < readers_.size() && changes_.pings.size() < protocol::max_bulletin_items; ++tried) {
+    const Session* reader = readers_[next_pinged_++ % readers_.size()];
     const int round_trip_ms = std::min(reader->link.peer().round_trip().mean_ms, 65535);
     if (!is_notable_change(pings_[reader->slot], round_trip_ms)) continue;
     pings_[reader->slot] = static_cast<std::uint16_t>(round_trip_ms);

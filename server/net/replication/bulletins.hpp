@@ -32,6 +32,7 @@ class Bulletins {
   protocol::MatchStatus status_;
   Earshot earshot_;
   Tick pings_due_ = 0;
+  std::size_t next_pinged_ = 0;
 
   // Kept only for their memory.
   std::vector<Session*> readers_;

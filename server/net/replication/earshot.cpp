@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cassert>
 
-#include "protocol/codec/messages.hpp"
 #include "server/game/event_table.hpp"
 
 namespace tallyho::net {
@@ -22,7 +21,7 @@ void Earshot::clear() {
   sounds_.clear();
 }
 
-std::span<const Event* const> Earshot::heard_at(Vec3 position, Slot listener) {
+std::span<const Event* const> Earshot::heard_at(Vec3 position, Slot listener, std::size_t most) {
   candidates_.clear();
   for (std::size_t i = 0; i < sounds_.size(); ++i) {
     const Sound& sound = sounds_[i];
@@ -31,10 +30,10 @@ std::span<const Event* const> Earshot::heard_at(Vec3 position, Slot listener) {
     if (gap < sound.range_squared && sound.actor != listener)
       candidates_.emplace_back(gap, &events_[i]);
   }
-  constexpr std::size_t most = protocol::max_bulletin_items;
   const bool too_many = candidates_.size() > most;
   if (too_many) {
-    std::nth_element(candidates_.begin(), candidates_.begin() + most, candidates_.end());
+    std::nth_element(candidates_.begin(), candidates_.begin() + static_cast<std::ptrdiff_t>(most),
+                     candidates_.end());
     candidates_.resize(most);
   }
   heard_.clear();

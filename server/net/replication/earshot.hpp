@@ -13,9 +13,9 @@ class Earshot {
   void add(const Event& event, const game::Match& match);
   void clear();
 
-  /// In order, and without the listener's own. When they are more than a bulletin holds, they are
-  /// the nearest. They are valid until the next call of any method.
-  std::span<const Event* const> heard_at(Vec3 position, Slot listener);
+  /// In order, and without the listener's own. When there are more than `most`, they are the
+  /// nearest. They are valid until the next call of any method.
+  std::span<const Event* const> heard_at(Vec3 position, Slot listener, std::size_t most);
 
  private:
   /// Apart from its event, so that the search stays in cache.
