@@ -52,9 +52,15 @@ bool is_thin(const Brush& brush) {
          planes[0].distance + planes[1].distance < thin;
 }
 
+/// As ranges::equal_range, which clang 14 cannot compile with libstdc++ 12.
+template <typename Item>
+std::span<const Item> items_with(const std::vector<Item>& sorted, auto field, std::size_t value) {
+  return {std::ranges::lower_bound(sorted, value, {}, field),
+          std::ranges::upper_bound(sorted, value, {}, field)};
+}
+
 std::span<const DrawnFace> faces_of_solid(const Surfaces& surfaces, std::size_t solid) {
-  const auto [first, end] = std::ranges::equal_range(surfaces.faces, solid, {}, &DrawnFace::solid);
-  return {first, end};
+  return items_with(surfaces.faces, &DrawnFace::solid, solid);
 }
 
 class MeshBuilder {
@@ -66,10 +72,9 @@ class MeshBuilder {
     if (surfaces_ ? !add_listed_faces() : !add_every_face()) return std::nullopt;
     std::ranges::stable_sort(mesh_.triangles, {}, &MeshTriangle::surface);
     for (const std::string& name : surfaces_ ? surfaces_->names : std::vector<std::string>(1)) {
-      const auto own = std::ranges::equal_range(mesh_.triangles, mesh_.surfaces.size(), {},
-                                                &MeshTriangle::surface);
+      const auto own = items_with(mesh_.triangles, &MeshTriangle::surface, mesh_.surfaces.size());
       mesh_.surfaces.push_back(
-          {name, static_cast<std::size_t>(own.begin() - mesh_.triangles.begin()), own.size()});
+          {name, static_cast<std::size_t>(own.data() - mesh_.triangles.data()), own.size()});
     }
     return std::move(mesh_);
   }

@@ -114,8 +114,8 @@ class Windows(Sdk):
 
     def test_it_needs_only_windows(self):
         listing = run("x86_64-w64-mingw32-objdump", "-p", self.LIBRARIES / "tallyho.dll")
-        self.assertLessEqual(set(re.findall(r"DLL Name: (\w+)", listing.replace("msvcrt", "MSVCRT"))),
-                             {"ADVAPI32", "KERNEL32", "MSVCRT", "WINMM", "WS2_32"})
+        needed = set(re.findall(r"DLL NAME: (\w+)", listing.upper()))
+        self.assertLessEqual(needed, {"ADVAPI32", "KERNEL32", "MSVCRT", "WINMM", "WS2_32"})
         self.assertEqual(set(re.findall(r"^\t\[ *\d+\] (\w+)$", listing, re.M)), FUNCTIONS)
 
     def test_the_c_example_plays_under_wine(self):
