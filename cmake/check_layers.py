@@ -17,6 +17,9 @@ HTTP = "shared/util/http"
 WIRE = "protocol/codec protocol/crypto protocol/transport"
 ENET = "protocol/transport/enet"
 ENET_TRANSPORT = f"{ENET}/enet_transport.hpp"
+WEBSOCKET = "protocol/transport/websocket"
+WEBSOCKET_TRANSPORT = f"{WEBSOCKET}/websocket_transport.hpp"
+TRANSPORTS = f"{ENET_TRANSPORT} {WEBSOCKET_TRANSPORT}"
 MATCH = "server/game server/level"
 BOTS = "client-stub/library client-stub/tools/bots"
 
@@ -25,7 +28,7 @@ BOTS = "client-stub/library client-stub/tools/bots"
 LAYERS = {
     "shared/util": "",
     IO: "",
-    HTTP: "",
+    HTTP: IO,
     "shared/sim": "",
     "shared/input_script": "",
     "shared/map_svg": "",
@@ -37,14 +40,17 @@ LAYERS = {
     "protocol/transport": "protocol/codec protocol/crypto",
     ENET: f"{WIRE} {ENET_TRANSPORT}",
     ENET_TRANSPORT: WIRE,
+    WEBSOCKET: f"{IO} {WIRE} {WEBSOCKET_TRANSPORT}",
+    WEBSOCKET_TRANSPORT: f"{IO} {WIRE}",
     "server/level": f"{IO} shared/map_svg",
     "server/game": "server/level shared/nav",
     "server/store": f"{IO} protocol/crypto protocol/token",
-    "server/net": f"{IO} {WIRE} {ENET_TRANSPORT} server/game",
+    "server/net": f"{IO} {WIRE} {TRANSPORTS} server/game",
     "server/record": f"{IO} shared/input_script protocol/codec protocol/crypto {MATCH}",
     "server/ops": f"{IO} {HTTP} {WIRE} {MATCH} server/net server/store",
+    "server/web": f"{HTTP} {WEBSOCKET_TRANSPORT}",
     "server/runtime": f"{IO} {WIRE} protocol/token {MATCH} server/net server/ops server/record "
-    "server/store",
+    "server/store server/web",
     "server/scenario": f"{IO} shared/input_script {MATCH} server/runtime",
     "server/cli": f"{IO} {HTTP} shared/input_script protocol/crypto protocol/token {MATCH} "
     "server/ops server/record server/runtime server/scenario server/store",
@@ -54,7 +60,7 @@ LAYERS = {
     "client-stub/tools/bots": f"{IO} shared/bot_ai client-stub/library",
     "client-stub/tools/report": f"shared/map_svg {BOTS}",
     "client-stub/tools/cli": f"{IO} {HTTP} shared/input_script protocol/crypto protocol/token "
-    f"{BOTS} client-stub/tools/netsim client-stub/tools/report",
+    f"{TRANSPORTS} {BOTS} client-stub/tools/netsim client-stub/tools/report",
 }
 
 

@@ -22,13 +22,13 @@ target_include_directories(tallyho_wire SYSTEM INTERFACE ${generated_folder})
 add_dependencies(tallyho_wire tallyho_schemas)
 
 if(platform STREQUAL wasm)
-  set(transport none)
+  set(transport transport/websocket transport/websocket/browser)
 else()
-  set(transport enet)
+  set(transport transport/enet)
   set(transport_library PkgConfig::enet)
 endif()
 tallyho_library(tallyho_protocol
-  FOLDERS codec transport transport/${transport}
+  FOLDERS codec transport ${transport}
   PUBLIC tallyho_sim tallyho_crypto
   PRIVATE tallyho_wire ${transport_library} PkgConfig::zstd)
 
@@ -41,3 +41,7 @@ tallyho_library(tallyho_server_protocol
   FOLDERS codec/server transport/enet/server
   PUBLIC tallyho_protocol
   PRIVATE tallyho_wire PkgConfig::enet PkgConfig::zstd)
+tallyho_library(tallyho_websocket
+  FOLDERS transport/websocket transport/websocket/tcp
+  PUBLIC tallyho_io tallyho_protocol
+  PRIVATE ${WSLAY})

@@ -4,10 +4,12 @@ add_subdirectory(game)
 add_subdirectory(store)
 add_subdirectory(net)
 add_subdirectory(ops)
+add_subdirectory(web)
 add_subdirectory(record)
 
 tallyho_library(tallyho_runtime FOLDERS runtime
   PUBLIC tallyho_game tallyho_io tallyho_level tallyho_net tallyho_ops tallyho_record tallyho_store
+         tallyho_web
   PRIVATE spdlog::spdlog tomlplusplus::tomlplusplus)
 
 tallyho_library(tallyho_scenario FOLDERS scenario

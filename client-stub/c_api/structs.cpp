@@ -95,7 +95,7 @@ Result<client::ClientOptions> from_c(const tallyho_options& options) {
   result.hello.token = text_or_empty(options.token);
 
   if (options.address == nullptr) return input_failure("address is null");
-  const auto server = resolve_address(options.address);
+  const auto server = protocol::connector_for(options.address);
   if (!server) return Failure(server.error());
   result.connection.server = *server;
   // An empty key is refused, where taking it for none would silently trust any server.

@@ -26,6 +26,7 @@ constexpr Seconds spare_lifetime = 2;
 
 Result<Connection> Connection::open(ConnectionOptions options, std::optional<protocol::Hello> hello,
                                     Seconds now) {
+  assert(options.server);
   Connection connection(std::move(options), std::move(hello), now);
   auto path = connection.open_path();
   if (!path) return Failure(path.error());
@@ -62,7 +63,7 @@ void Connection::keep_deadlines() {
 }
 
 Result<std::unique_ptr<Connection::Path>> Connection::open_path() const {
-  auto transport = protocol::connect_to(reachable(options_.server), clock_);
+  auto transport = options_.server(clock_);
   if (!transport) return Failure(transport.error());
   auto path = std::make_unique<Path>();
   path->transport = std::move(*transport);

@@ -8,7 +8,7 @@
 namespace tallyho::client {
 
 struct ConnectionOptions {
-  Address server;
+  protocol::Connector server;
   crypto::KeyPair identity = crypto::KeyPair::generate();
   /// When set, a server that cannot prove this key is told nothing.
   std::optional<crypto::PublicKey> server_key;

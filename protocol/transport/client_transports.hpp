@@ -1,13 +1,19 @@
 // How a client reaches a server. Each platform's build links one implementation: enet/ where there
-// is UDP, and none/ elsewhere.
+// is UDP, and websocket/browser/ in WebAssembly.
 #pragma once
 
 #include "protocol/transport/transport.hpp"
 
 namespace tallyho::protocol {
 
-/// Starts to connect. Fails when there is no socket to be had.
-Result<std::unique_ptr<ClientTransport>> connect_to(Address server, Seconds now);
+using UniqueClientTransport = std::unique_ptr<ClientTransport>;
+
+/// Starts one more attempt to reach a server. Fails when there is no socket to be had.
+using Connector = std::function<Result<UniqueClientTransport>(Seconds now)>;
+
+/// For an address as a game gives it: "host:port", which may block to look up a name, or in a
+/// browser a WebSocket's URL.
+Result<Connector> connector_for(std::string_view address);
 
 /// Bare datagrams to and from one server, for queries. No call blocks.
 class DatagramSocket {

@@ -39,7 +39,7 @@ constexpr auto names_of(Rejection) {
       {"junk", "oversized", "over_rate", "forged", "replayed", "malformed"});
 }
 
-/// Datagrams and their payload, in total.
+/// Datagrams, or a WebSocket's frames, and their bytes, in total.
 struct Traffic {
   std::uint64_t bytes_received = 0;
   std::uint64_t bytes_sent = 0;
@@ -93,7 +93,7 @@ using ConnectionId = std::size_t;
 /// Answers a datagram, from the address to which it was sent.
 using Reply = std::function<void(ByteView)>;
 
-/// A server's port.
+/// One way in to a server.
 class ServerTransport {
  public:
   /// The policy: who may connect, and how fast and for how long they may send.
@@ -125,9 +125,7 @@ class ServerTransport {
   virtual void receive(Seconds now) = 0;
   virtual void flush() = 0;
 
-  virtual Address address() const = 0;
   virtual Traffic traffic() const = 0;
-  virtual int receive_buffer_bytes() const = 0;
 };
 
 /// One attempt by a client to reach a server, and the connection that comes of it.

@@ -9,6 +9,7 @@
 #include "server/runtime/http_service.hpp"
 #include "server/runtime/server.hpp"
 #include "server/runtime/tick_schedule.hpp"
+#include "server/runtime/web_service.hpp"
 
 namespace tallyho::cli {
 namespace {
@@ -80,6 +81,7 @@ ExitCode serve(ServeOptions& options) {
   for (const std::string& warning : options.sources.warnings()) log.warn(warning);
   runtime::Server server(config, log);
   const runtime::HttpService http(config, log, server.monitor().channels());
+  const runtime::WebService web(config.web, log, server.upgrades());
   const auto agones = join_agones(server, log);
   server.start_recording();
   server.announce_start();
@@ -105,6 +107,7 @@ void add_serve_command(Subcommand root) {
   shorthand("--max-players N", "server.max_players", "Player slots, up to 1024. [64]");
   shorthand("--http ADDRESS:PORT", "http.listen",
             "Health, metrics, admin and the live view; or off. [127.0.0.1:27961]");
+  shorthand("--web ADDRESS:PORT", "web.listen", "The web client, for players in browsers. [off]");
   shorthand("--db PATH-OR-URL", "store.db",
             "A SQLite file or a postgresql:// URL. [tallyho-data/profiles.db]");
   shorthand("--record FILE-OR-FOLDER", "record.path", "Record each match, for verify and inspect.");

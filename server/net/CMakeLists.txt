@@ -1,4 +1,4 @@
 tallyho_library(tallyho_net
   FOLDERS ${CMAKE_CURRENT_SOURCE_DIR} gateway replication sessions
-  PUBLIC tallyho_game tallyho_server_protocol
+  PUBLIC tallyho_game tallyho_server_protocol tallyho_websocket
   PRIVATE tallyho_io)

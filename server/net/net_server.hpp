@@ -39,6 +39,9 @@ class NetServer : private Gateway::Callbacks {
   void refuse_joins(protocol::Goodbye goodbye) { sessions_.refuse_joins(std::move(goodbye)); }
   void disconnect_all(const protocol::Goodbye& goodbye) { gateway_.close_all(goodbye); }
 
+  /// Any thread may put WebSockets in it.
+  protocol::UpgradeQueue& upgrades() { return gateway_.upgrades(); }
+
   // ---- Reading ----
 
   /// Empty for a free slot.
@@ -60,9 +63,9 @@ class NetServer : private Gateway::Callbacks {
   protocol::Epoch epoch() const { return sessions_.epoch(); }
   /// Whether no connection is left, not even one that waits for its goodbye to arrive.
   bool idle() const { return gateway_.idle(); }
-  Address address() const { return gateway_.transport().address(); }
-  int receive_buffer_bytes() const { return gateway_.transport().receive_buffer_bytes(); }
-  protocol::Traffic traffic() const { return gateway_.transport().traffic(); }
+  Address address() const { return gateway_.udp().address(); }
+  int receive_buffer_bytes() const { return gateway_.udp().receive_buffer_bytes(); }
+  protocol::Traffic traffic() const { return gateway_.traffic(); }
   const NetStats& stats() const { return stats_; }
 
  private:

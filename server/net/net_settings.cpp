@@ -6,34 +6,6 @@
 #include "shared/util/ticks.hpp"
 
 namespace tallyho::net {
-namespace {
-
-Setting exempt_setting(std::vector<IpRange>& ranges) {
-  const auto parse = [&ranges](std::string_view text) -> Result<> {
-    ranges.clear();
-    for (const std::string_view item : split(text, ",")) {
-      const auto range = parse_ip_range(item);
-      if (!range)
-        return input_failure(quote(item) + " is not an IPv4 address or a range such as 10.0.0.0/8");
-      ranges.push_back(*range);
-    }
-    return {};
-  };
-  const auto print = [&ranges] {
-    std::string text;
-    for (const IpRange range : ranges) text += (text.empty() ? "" : ",") + to_string(range);
-    return text;
-  };
-  return {"net.exempt_ranges",
-          "Ranges, such as 10.0.0.0/8, that the limits for one address do not apply to: for load "
-          "tests and proxies.",
-          "",
-          SettingType::list,
-          parse,
-          print};
-}
-
-}  // namespace
 
 void describe(SettingTable& table, NetSettings& settings) {
   table.add("server.name", settings.name, "What players and server browsers call this server.");
@@ -58,11 +30,14 @@ void describe(SettingTable& table, NetSettings& settings) {
   table.add("net.resume_ms", settings.resume_ms, {0, 3600000},
             "How long a player who has gone may come back to the same score, team and health.");
   table.add("net.max_per_address", settings.max_per_address, {1, max_slots},
-            "Connections from one IP address, half-open ones included. Too few shuts out a "
-            "household or a campus.");
-  table.add(exempt_setting(settings.exempt_ranges));
+            "Connections from one IPv4 address or IPv6 /64, half-open ones included. Too few shuts "
+            "out a household or a campus.");
+  table.add(ranges_setting(
+      "net.exempt_ranges", settings.exempt_ranges,
+      "Ranges, such as 10.0.0.0/8, that the limits for one address do not apply to: for load "
+      "tests and proxies."));
   table.add("net.exempt_loopback", settings.exempt_loopback,
-            "Whether 127.0.0.0/8 is exempt as well.");
+            "Whether 127.0.0.0/8 and ::1 are exempt as well.");
 }
 
 int snapshot_rate_of(const NetSettings& settings, int tick_rate) {
@@ -70,9 +45,7 @@ int snapshot_rate_of(const NetSettings& settings, int tick_rate) {
 }
 
 bool is_exempt(const NetSettings& settings, IpAddress ip) {
-  return (settings.exempt_loopback && loopback_range.contains(ip)) ||
-         std::any_of(settings.exempt_ranges.begin(), settings.exempt_ranges.end(),
-                     [ip](IpRange range) { return range.contains(ip); });
+  return (settings.exempt_loopback && is_loopback(ip)) || any_contains(settings.exempt_ranges, ip);
 }
 
 }  // namespace tallyho::net

@@ -11,18 +11,9 @@ namespace {
 
 using http::at_once;
 using http::error_response;
+using http::media_type_of;
+using http::plain_text;
 using http::Response;
-
-Response plain_text(http::Status status, std::string_view line) {
-  return {status, fmt::format("{}\n", line), "text/plain; charset=utf-8"};
-}
-
-const char* media_type_of(std::string_view file) {
-  if (file.ends_with(".html")) return "text/html; charset=utf-8";
-  if (file.ends_with(".css")) return "text/css; charset=utf-8";
-  if (file.ends_with(".svg")) return "image/svg+xml";
-  return "text/javascript; charset=utf-8";
-}
 
 /// Makes replies from values no older than their requests. Those that share one share its text.
 template <typename Value, typename Write>
@@ -85,10 +76,7 @@ http::Reply HttpRoutes::handle(const http::Request& request) {
     return at_once(error_response(http::unauthorized, "the admin token is missing or wrong"));
   }
   if ((request.method == "HEAD" ? "GET" : request.method) != route.method) {
-    Response refusal =
-        error_response(http::method_not_allowed, fmt::format("use {}", route.method));
-    refusal.allow = route.method;
-    return at_once(refusal);
+    return at_once(http::wrong_method(route.method));
   }
   return route.handler(request);
 }

@@ -6,12 +6,12 @@
 #include <thread>
 #include <utility>
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <microhttpd.h>
 #include <netinet/in.h>
 #include <poll.h>
 #include <sys/eventfd.h>
-#include <unistd.h>
 
 #include "shared/util/error.hpp"
 #include "shared/util/io/clock.hpp"
@@ -30,53 +30,80 @@ constexpr const char* content_policy =
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
 
-/// Fills in the port if it is 0.
-int listen_on(Address& address) {
-  sockaddr_in name = to_sockaddr(address);
-  auto* const generic = reinterpret_cast<sockaddr*>(&name);
-  socklen_t size = sizeof name;
-  const int yes = 1;
-  const int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-  if (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
-      bind(listener, generic, size) != 0 || listen(listener, SOMAXCONN) != 0 ||
-      getsockname(listener, generic, &size) != 0) {
+/// Fills in the port if it is 0. An IPv6 socket takes IPv4 as well.
+Descriptor listen_on(Address& address) {
+  const SocketName name(address);
+  Descriptor listener(socket(name.family(), SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  const auto set = [&listener](int level, int option, int value) {
+    return setsockopt(listener.get(), level, option, &value, sizeof value) == 0;
+  };
+  sockaddr_storage bound{};
+  socklen_t size = sizeof bound;
+  if (!listener || !set(SOL_SOCKET, SO_REUSEADDR, 1) ||
+      (name.family() == AF_INET6 && !set(IPPROTO_IPV6, IPV6_V6ONLY, 0)) ||
+      bind(listener.get(), name.get(), name.size()) != 0 ||
+      listen(listener.get(), SOMAXCONN) != 0 ||
+      getsockname(listener.get(), reinterpret_cast<sockaddr*>(&bound), &size) != 0) {
     const std::string cause = std::generic_category().message(errno);
-    close(listener);
     throw EnvironmentError(
         fmt::format("cannot use HTTP address {}: {}", to_string(address), cause));
   }
-  address.port = ntohs(name.sin_port);
+  address.port = address_of(reinterpret_cast<const sockaddr&>(bound)).port;
   return listener;
 }
 
 /// The library returns a pointer to a lone int as one to a union, for which it is misaligned.
 int descriptor_in(const void* info) { return *static_cast<const int*>(info); }
 
-std::string_view header_of(MHD_Connection* connection, const char* name) {
-  const char* value = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
-  return value != nullptr ? value : "";
+int descriptor_of(MHD_Connection* connection) {
+  return descriptor_in(MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD));
 }
 
-std::string token_of(MHD_Connection* connection) {
+Address peer_of(MHD_Connection* connection) {
+  socklen_t size = sizeof(sockaddr_storage);
+  sockaddr_storage name{.ss_family = AF_INET};
+  getpeername(descriptor_of(connection), reinterpret_cast<sockaddr*>(&name), &size);
+  return address_of(reinterpret_cast<const sockaddr&>(name));
+}
+
+Headers headers_of(MHD_Connection* connection) {
+  Headers headers;
+  const auto add = [](void* all, MHD_ValueKind, const char* name, const char* value) {
+    std::string& joined = (*static_cast<Headers*>(all))[name];
+    joined += fmt::format("{}{}", joined.empty() ? "" : ", ", value != nullptr ? value : "");
+    return MHD_YES;
+  };
+  MHD_get_connection_values(connection, MHD_HEADER_KIND, add, &headers);
+  return headers;
+}
+
+std::string token_in(std::string_view authorization) {
   constexpr std::string_view scheme = "Bearer ";
-  const std::string_view value = header_of(connection, "Authorization");
-  if (!equal_ignoring_case(value.substr(0, scheme.size()), scheme)) return "";
-  return std::string(trim(value.substr(scheme.size())));
+  if (!equal_ignoring_case(authorization.substr(0, scheme.size()), scheme)) return "";
+  return std::string(trim(authorization.substr(scheme.size())));
 }
 
-MHD_Result send_response(MHD_Connection* connection, Response response) {
-  MHD_Response* out = MHD_create_response_from_buffer(response.body.size(), response.body.data(),
-                                                      MHD_RESPMEM_MUST_COPY);
+MHD_Result queue(MHD_Connection* connection, const Response& response, MHD_Response* out) {
   if (out == nullptr) return MHD_NO;
-  MHD_add_response_header(out, "Content-Type", response.type.c_str());
-  MHD_add_response_header(out, "Content-Security-Policy", content_policy);
-  MHD_add_response_header(out, "X-Content-Type-Options", "nosniff");
-  MHD_add_response_header(out, "Cache-Control", "no-store");
-  if (response.status == unauthorized) MHD_add_response_header(out, "WWW-Authenticate", "Bearer");
-  if (!response.allow.empty()) MHD_add_response_header(out, "Allow", response.allow.c_str());
+  for (const auto& [name, value] : response.headers)
+    MHD_add_response_header(out, name.c_str(), value.c_str());
   const MHD_Result result = MHD_queue_response(connection, response.status, out);
   MHD_destroy_response(out);
   return result;
+}
+
+MHD_Result send_response(MHD_Connection* connection, Response response) {
+  response.headers.insert({{"Content-Type", response.type},
+                           {"Content-Security-Policy", content_policy},
+                           {"X-Content-Type-Options", "nosniff"},
+                           {"Cache-Control", "no-store"}});
+  if (response.status == unauthorized) response.headers["WWW-Authenticate"] = "Bearer";
+  const bool is_static = !response.static_body.empty();
+  const std::string_view body = is_static ? response.static_body : response.body;
+  return queue(
+      connection, response,
+      MHD_create_response_from_buffer(body.size(), const_cast<char*>(body.data()),
+                                      is_static ? MHD_RESPMEM_PERSISTENT : MHD_RESPMEM_MUST_COPY));
 }
 
 /// No exception may pass through the library.
@@ -98,16 +125,14 @@ class Server::Loop {
       : address_(address), handler_(std::move(handler)), daemon_(start_daemon()) {}
 
   ~Loop() {
-    eventfd_write(stop_event_, 1);
+    eventfd_write(stop_event_.get(), 1);
     thread_.join();
-    close(stop_event_);
     // What the tick has done by now, such as a drain that ends the process, still gets its answer.
     poll_replies(std::numeric_limits<Seconds>::max());
     MHD_quiesce_daemon(daemon_);
     MHD_run(daemon_);
     poll_replies(std::numeric_limits<Seconds>::max());
     MHD_stop_daemon(daemon_);
-    close(listener_);
   }
 
   Address address() const { return address_; }
@@ -142,8 +167,8 @@ class Server::Loop {
       }
     };
     MHD_Daemon* daemon = MHD_start_daemon(
-        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, nullptr, nullptr, on_request, this,   //
-        MHD_OPTION_LISTEN_SOCKET, listener_,                                               //
+        MHD_USE_EPOLL | MHD_ALLOW_UPGRADE, 0, nullptr, nullptr, on_request, this,          //
+        MHD_OPTION_LISTEN_SOCKET, listener_.get(),                                         //
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, this,                                 //
         MHD_OPTION_CONNECTION_LIMIT, unsigned{limits::connections + closing_connections},  //
         MHD_OPTION_CONNECTION_TIMEOUT, limits::idle_seconds,                               //
@@ -154,7 +179,7 @@ class Server::Loop {
 
   void run() {
     const int events = descriptor_in(MHD_get_daemon_info(daemon_, MHD_DAEMON_INFO_EPOLL_FD));
-    std::array<pollfd, 2> watched{{{stop_event_, POLLIN}, {events, POLLIN}}};
+    std::array<pollfd, 2> watched{{{stop_event_.get(), POLLIN}, {events, POLLIN}}};
     while (watched[0].revents == 0) {
       poll_replies(clock_seconds());
       MHD_run(daemon_);
@@ -185,9 +210,7 @@ class Server::Loop {
     }
     if (open >= limits::connections && stalest != nullptr) {
       stalest->shut = true;
-      const auto* info =
-          MHD_get_connection_info(stalest->connection, MHD_CONNECTION_INFO_CONNECTION_FD);
-      shutdown(descriptor_in(info), SHUT_RDWR);
+      shutdown(descriptor_of(stalest->connection), SHUT_RDWR);
     }
     return clients_.emplace_back(Client{connection, clock_seconds()});
   }
@@ -195,8 +218,10 @@ class Server::Loop {
   static MHD_Result begin(MHD_Connection* connection, const char* method, const char* path) {
     Client& client = client_of(connection);
     client.last_request = clock_seconds();
-    client.request = {method, path, "", token_of(connection)};
-    const auto length = parse_integer(header_of(connection, "Content-Length"));
+    Request& request = client.request;
+    request = {method, path, "", "", headers_of(connection), peer_of(connection)};
+    request.token = token_in(request.header("Authorization"));
+    const auto length = parse_integer(request.header("Content-Length"));
     if (length <= std::int64_t{limits::body_bytes}) return MHD_YES;
     return send_response(connection, too_large());
   }
@@ -221,12 +246,29 @@ class Server::Loop {
     if (!client.response && waiting_.size() == limits::waiting_requests) {
       client.response = error_response(unavailable, "too many requests are waiting");
     }
+    if (client.response && client.response->on_upgrade) return upgrade(client);
     if (client.response)
       return send_response(client.connection, *std::exchange(client.response, {}));
     client.reply = std::move(reply);
     waiting_.push_back(&client);
     MHD_suspend_connection(client.connection);
     return MHD_YES;
+  }
+
+  /// The library gives up its own descriptor at once, so that a socket that has been upgraded
+  /// counts against none of its limits.
+  static MHD_Result upgrade(Client& client) {
+    const MHD_UpgradeHandler on_upgraded = [](void* owner, MHD_Connection*, void*, const char* read,
+                                              std::size_t count, MHD_socket socket,
+                                              MHD_UpgradeResponseHandle* handle) {
+      Client& upgraded = *static_cast<Client*>(owner);
+      upgraded.shut = true;
+      if (Descriptor own(fcntl(socket, F_DUPFD_CLOEXEC, 0)); own)
+        upgraded.response->on_upgrade(std::move(own), as_bytes({read, count}));
+      MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
+    };
+    return queue(client.connection, *client.response,
+                 MHD_create_response_for_upgrade(on_upgraded, &client));
   }
 
   void poll_replies(Seconds now) {
@@ -244,11 +286,11 @@ class Server::Loop {
 
   Address address_;
   Handler handler_;
-  int listener_ = listen_on(address_);
+  Descriptor listener_ = listen_on(address_);
   std::list<Client> clients_;
   std::list<Client*> waiting_;
   MHD_Daemon* daemon_;
-  int stop_event_ = eventfd(0, EFD_CLOEXEC);
+  Descriptor stop_event_{eventfd(0, EFD_CLOEXEC)};
   std::thread thread_{[this] { run(); }};
 };
 

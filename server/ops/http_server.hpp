@@ -1,4 +1,4 @@
-// An HTTP server with bounded connections and deferred replies, over libmicrohttpd.
+// An HTTP server with bounded connections, deferred replies and upgrades, over libmicrohttpd.
 #pragma once
 
 #include <functional>

@@ -84,11 +84,13 @@ void add_tick(Exposition& out, const Metrics& metrics) {
 
 void add_network(Exposition& out, const Metrics& metrics) {
   const protocol::Traffic& traffic = metrics.traffic;
-  out.counter("tallyho_received_bytes_total", traffic.bytes_received, "UDP payload received.");
-  out.counter("tallyho_sent_bytes_total", traffic.bytes_sent, "UDP payload sent.");
+  out.counter("tallyho_received_bytes_total", traffic.bytes_received,
+              "UDP and WebSocket payload received.");
+  out.counter("tallyho_sent_bytes_total", traffic.bytes_sent, "UDP and WebSocket payload sent.");
   out.counter("tallyho_received_datagrams_total", traffic.datagrams_received,
-              "Datagrams received.");
-  out.counter("tallyho_sent_datagrams_total", traffic.datagrams_sent, "Datagrams sent.");
+              "Datagrams and WebSocket frames received.");
+  out.counter("tallyho_sent_datagrams_total", traffic.datagrams_sent,
+              "Datagrams and WebSocket frames sent.");
   out.counter("tallyho_snapshots_total", metrics.net.snapshots, "Snapshots sent.");
   out.counter("tallyho_inputs_total", metrics.net.inputs, "Steps run on a player's own input.");
   out.counter("tallyho_missing_inputs_total", metrics.net.missing_inputs,

@@ -70,6 +70,7 @@ void describe(SettingTable& table, Config& config) {
                    "Where profiles are kept: a SQLite file (tallyho-data/profiles.db, made on "
                    "first start) or a postgresql:// URL.");
   describe(table, config.http);
+  describe(table, config.web);
   describe(table, config.log);
   describe(table, config.record);
   describe(table, config.level);

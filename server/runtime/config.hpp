@@ -12,6 +12,7 @@
 #include "server/ops/http_settings.hpp"
 #include "server/record/record_settings.hpp"
 #include "server/runtime/log.hpp"
+#include "server/web/web_settings.hpp"
 #include "shared/util/setting_table.hpp"
 
 namespace tallyho::runtime {
@@ -39,6 +40,7 @@ struct Config {
   net::NetSettings net;
   AuthSettings auth;
   ops::HttpSettings http;
+  web::WebSettings web;
   LogSettings log;
   record::RecordSettings record;
   level::LevelSettings level;

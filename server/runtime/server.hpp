@@ -37,6 +37,7 @@ class Server {
   void queue(game::MatchCommand command) { commands_.push_back(std::move(command)); }
 
   const net::NetServer& net() const { return net_; }
+  protocol::UpgradeQueue& upgrades() { return net_.upgrades(); }
   store::ProfileService& profiles() { return profiles_; }
   ops::Monitor& monitor() { return monitor_; }
 

@@ -12,7 +12,7 @@ std::string parse_ban_target(std::string_view text) {
   const auto range = parse_ip_range(text);
   if (!range) {
     throw InputError(quote(text) +
-                     " is not an account (key:HEX or token:SUBJECT), an IPv4 address, or a range "
+                     " is not an account (key:HEX or token:SUBJECT), an IP address, or a range "
                      "such as 203.0.113.0/24");
   }
   return to_string(*range);

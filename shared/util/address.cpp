@@ -24,6 +24,8 @@ std::optional<sockaddr_in> look_up_host([[maybe_unused]] const std::string& host
 #endif
 }
 
+bool is_port(std::optional<std::int64_t> number) { return number >= 0 && number <= UINT16_MAX; }
+
 }  // namespace
 
 std::optional<IpAddress> parse_ip(std::string_view text) {
@@ -38,11 +40,16 @@ std::optional<IpAddress> parse_ip(std::string_view text) {
 std::optional<IpRange> parse_ip_range(std::string_view text) {
   const std::size_t slash = text.find('/');
   const auto ip = parse_ip(text.substr(0, slash));
+  if (!ip) return std::nullopt;
+  const int bits = ip->is_v4() ? IpAddress::v4_bits : IpAddress::bits;
   const auto prefix =
-      slash == std::string_view::npos ? IpAddress::v4_bits : parse_integer(text.substr(slash + 1));
-  if (!ip || !ip->is_v4() || !prefix || *prefix < 0 || *prefix > IpAddress::v4_bits)
-    return std::nullopt;
-  return IpRange::around(*ip, v4_prefix + static_cast<int>(*prefix));
+      slash == std::string_view::npos ? bits : parse_integer(text.substr(slash + 1));
+  if (!prefix || *prefix < 0 || *prefix > bits) return std::nullopt;
+  return IpRange::around(*ip, IpAddress::bits - bits + static_cast<int>(*prefix));
+}
+
+bool any_contains(std::span<const IpRange> ranges, IpAddress ip) {
+  return std::ranges::any_of(ranges, [ip](IpRange range) { return range.contains(ip); });
 }
 
 Result<IpAddress> resolve_ip(const std::string& host) {
@@ -58,12 +65,26 @@ Result<Address> resolve_address(std::string_view text, int usual_port) {
   const std::size_t colon = text.rfind(':');
   const auto port =
       colon == std::string_view::npos ? usual_port : parse_integer(text.substr(colon + 1));
-  if (!port || *port < 0 || *port > 65535) {
+  if (!is_port(port)) {
     return input_failure(quote(text) + " is not HOST:PORT with a port up to 65535");
   }
   return resolve_ip(std::string(text.substr(0, colon))).map([&](IpAddress ip) {
     return Address{ip, static_cast<std::uint16_t>(*port)};
   });
+}
+
+Result<Address> resolve_either_family(std::string_view text, int usual_port) {
+  if (!text.starts_with('[')) return resolve_address(text, usual_port);
+  const std::size_t end = text.find(']');
+  const auto ip = parse_ip(text.substr(1, end - 1));
+  const std::string_view rest = text.substr(end + 1);
+  const auto port = rest.empty()            ? usual_port
+                    : rest.starts_with(':') ? parse_integer(rest.substr(1))
+                                            : std::nullopt;
+  if (!ip || !is_port(port)) {
+    return input_failure(quote(text) + " is not [IPv6 ADDRESS]:PORT with a port up to 65535");
+  }
+  return Address{*ip, static_cast<std::uint16_t>(*port)};
 }
 
 std::string to_string(IpAddress ip) {
@@ -80,6 +101,25 @@ std::string to_string(Address address) {
 std::string to_string(IpRange range) {
   return fmt::format("{}/{}", to_string(range.first),
                      range.prefix - (range.first.is_v4() ? v4_prefix : 0));
+}
+
+Setting ranges_setting(std::string key, std::vector<IpRange>& ranges, std::string help) {
+  const auto parse = [&ranges](std::string_view text) -> Result<> {
+    ranges.clear();
+    for (const std::string_view item : split(text, ",")) {
+      const auto range = parse_ip_range(item);
+      if (!range)
+        return input_failure(quote(item) + " is not an IP address or a range such as 10.0.0.0/8");
+      ranges.push_back(*range);
+    }
+    return {};
+  };
+  const auto print = [&ranges] {
+    std::string text;
+    for (const IpRange range : ranges) text += (text.empty() ? "" : ",") + to_string(range);
+    return text;
+  };
+  return {std::move(key), std::move(help), "", SettingType::list, parse, print};
 }
 
 sockaddr_in to_sockaddr(Address address) {

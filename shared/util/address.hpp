@@ -7,10 +7,11 @@
 #include <compare>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
-#include "shared/util/result.hpp"
+#include "shared/util/setting_table.hpp"
 
 struct sockaddr_in;
 
@@ -42,6 +43,7 @@ struct IpAddress {
 };
 
 constexpr IpAddress any_ip = IpAddress::v4(0);
+constexpr IpAddress any_ip_of_either_family{};
 constexpr IpAddress loopback_ip = IpAddress::v4(0x7F000001);
 
 /// The game's.
@@ -56,7 +58,8 @@ struct Address {
 
 /// Where this machine reaches a server that is bound to `address`.
 constexpr Address reachable(Address address) {
-  return {address.ip == any_ip ? loopback_ip : address.ip, address.port};
+  const bool is_any = address.ip == any_ip || address.ip == any_ip_of_either_family;
+  return {is_any ? loopback_ip : address.ip, address.port};
 }
 
 struct IpRange {
@@ -71,29 +74,48 @@ struct IpRange {
     return {ip, prefix};
   }
 
-  constexpr bool contains(IpAddress ip) const { return around(ip, prefix).first == first; }
+  /// Never for an address of the other family, though ::/0 would hold all of IPv4 as it is mapped.
+  constexpr bool contains(IpAddress ip) const {
+    return around(ip, prefix).first == first && ip.is_v4() == first.is_v4();
+  }
 
   friend auto operator<=>(const IpRange&, const IpRange&) = default;
 };
 
 /// The prefix that every IPv4 address shares.
 constexpr int v4_prefix = IpAddress::bits - IpAddress::v4_bits;
-constexpr IpRange loopback_range = IpRange::around(loopback_ip, v4_prefix + 8);
+
+constexpr bool is_loopback(IpAddress ip) {
+  constexpr IpAddress v6{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}};
+  return ip == v6 || IpRange::around(loopback_ip, v4_prefix + 8).contains(ip);
+}
+
+/// The addresses that count as one sender. Under IPv6 each household has a whole /64.
+constexpr IpRange sender_range(IpAddress ip) {
+  return IpRange::around(ip, ip.is_v4() ? IpAddress::bits : 64);
+}
+
+bool any_contains(std::span<const IpRange> ranges, IpAddress ip);
 
 /// Takes "203.0.113.9" or "2001:db8::9".
 std::optional<IpAddress> parse_ip(std::string_view text);
-/// Takes "203.0.113.0/24", or one address. IPv4 alone, as no transport listens on IPv6.
+/// Takes "203.0.113.0/24", "2001:db8::/48", or one address.
 std::optional<IpRange> parse_ip_range(std::string_view text);
 
 /// Looks up the IPv4 address of a name or a dotted address, which may block for a name.
 Result<IpAddress> resolve_ip(const std::string& host);
 /// The same for "host:port", or "host" for `usual_port`.
 Result<Address> resolve_address(std::string_view text, int usual_port = default_port);
+/// That, or "[2001:db8::9]:port".
+Result<Address> resolve_either_family(std::string_view text, int usual_port);
 
 std::string to_string(IpAddress ip);
 /// "127.0.0.1:27960" or "[::1]:27960".
 std::string to_string(Address address);
 std::string to_string(IpRange range);
+
+/// A setting that is a list of ranges.
+Setting ranges_setting(std::string key, std::vector<IpRange>& ranges, std::string help);
 
 /// `address` must be IPv4.
 sockaddr_in to_sockaddr(Address address);

@@ -115,7 +115,8 @@ TEST(Clocks, APauseInsideENetLosesNoAcknowledgement) {
   wall_clock_pause_ms = [&] { return random.chance(0.2F) ? 3 : 0; };
   int established = 0;
   for (int i = 0; i < 20; ++i) {
-    auto connection = or_throw(client::Connection::open({rig.address()}, std::nullopt, 0));
+    auto connection = or_throw(
+        client::Connection::open({protocol::enet_connector(rig.address())}, std::nullopt, 0));
     for (int round = 0; round < 20 && !connection.established(); ++round) {
       rig.run_tick();
       connection.receive(0);

@@ -111,8 +111,8 @@ TEST(Limits, AbandonedHandshakesDoNotKeepARealClientOut) {
   // These get as far as an encrypted link, and never say hello.
   std::deque<client::Connection> mutes;
   for (std::size_t i = 0; i < 2 * capacity; ++i) {
-    client::Connection& mute = mutes.emplace_back(
-        or_throw(client::Connection::open({rig.address()}, std::nullopt, rig.now)));
+    client::Connection& mute = mutes.emplace_back(or_throw(client::Connection::open(
+        {protocol::enet_connector(rig.address())}, std::nullopt, rig.now)));
     ASSERT_TRUE(rig.run_until(
         [&] {
           mute.receive(rig.now);
@@ -140,7 +140,8 @@ TEST(Limits, AHalfOpenPeerIsFreedInFiveSeconds) {
 
 TEST(Limits, AConnectionThatNeverSaysHelloIsEnded) {
   Rig rig;
-  auto mute = or_throw(client::Connection::open({rig.address()}, std::nullopt, rig.now));
+  auto mute = or_throw(
+      client::Connection::open({protocol::enet_connector(rig.address())}, std::nullopt, rig.now));
   const Seconds start = rig.now;
   EXPECT_TRUE(rig.run_until(
       [&] {
@@ -354,8 +355,8 @@ TEST(Limits, AClientThatStopsReadingIsDroppedBeforeItsQueueGrowsLarge) {
 
 TEST(Limits, AClientThatNeverLoadsTheLevelLosesItsSlot) {
   Rig rig;
-  auto idler =
-      or_throw(client::Connection::open({rig.address()}, client::ClientOptions{}.hello, rig.now));
+  auto idler = or_throw(client::Connection::open({protocol::enet_connector(rig.address())},
+                                                 client::ClientOptions{}.hello, rig.now));
   EXPECT_TRUE(rig.run_until(
       [&] {
         idler.receive(rig.now);

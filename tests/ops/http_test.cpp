@@ -111,7 +111,7 @@ TEST(Http, StatusIsOpenButHoldsNoAddressOrAccount) {
   EXPECT_THAT(response.body, Not(HasSubstr("key:")));
 
   EXPECT_EQ(server.get("/nowhere").status, 404);
-  EXPECT_EQ(server.post("/healthz", "{}").allow, "GET");
+  EXPECT_EQ(server.post("/healthz", "{}").headers.at("Allow"), "GET");
   EXPECT_THAT(server.get("/").type, StartsWith("text/html"));
 }
 

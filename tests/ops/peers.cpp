@@ -11,7 +11,7 @@ namespace {
 
 client::ClientOptions idle_client_options(const ServerProcess& server, std::string_view name,
                                           const crypto::KeyPair& identity) {
-  client::ClientOptions options{{.server = or_throw(resolve_address(server.address())),
+  client::ClientOptions options{{.server = or_throw(protocol::connector_for(server.address())),
                                  .identity = identity,
                                  .timeout = timeout.count()}};
   options.hello.name = name;

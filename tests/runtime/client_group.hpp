@@ -28,7 +28,7 @@ class ClientGroup {
 
   /// Returns once the client plays, or has been refused.
   Member& join(const ServerProcess& server, client::ClientOptions options = {}) {
-    options.connection.server = or_throw(resolve_address(server.address()));
+    options.connection.server = or_throw(protocol::connector_for(server.address()));
     options.connection.timeout = 60;
     Member& member = members_.emplace_back();
     member.client = or_throw(

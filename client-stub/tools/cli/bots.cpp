@@ -1,7 +1,6 @@
 #include <ctime>
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include "client-stub/tools/bots/behaviour.hpp"
 #include "client-stub/tools/cli/bots_result.hpp"
@@ -14,6 +13,7 @@
 #include "shared/util/error.hpp"
 #include "shared/util/io/clock.hpp"
 #include "shared/util/io/file.hpp"
+#include "shared/util/io/socket.hpp"
 
 namespace tallyho::client {
 namespace {
@@ -40,14 +40,6 @@ struct BotsOptions {
   std::vector<std::string> thresholds;
   std::string report;
 };
-
-/// Each bot has a socket, and a second behind the network simulator.
-void allow_many_sockets() {
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &files);
-}
 
 TokenMaker token_maker_of(TokenOptions options) {
   if (options.key_file.empty()) {
@@ -97,7 +89,7 @@ ExitCode run_bots(BotsOptions& options) {
   const auto thresholds = parse_thresholds(options.thresholds, !options.metrics.empty());
   if (!options.report.empty()) require_writable(options.report);
   hold_stop_signals();
-  allow_many_sockets();
+  allow_many_sockets();  // each bot has one, and a second behind the network simulator
   Swarm swarm(swarm_options_of(options), maker_of(options.behaviour), clock_seconds());
   report::LoadReport report;
   const BotsResult result = run_watched(swarm, options, report);

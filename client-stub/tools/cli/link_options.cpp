@@ -4,10 +4,18 @@
 
 #include <fmt/core.h>
 
+#include "protocol/transport/enet/enet_transport.hpp"
+#include "protocol/transport/websocket/websocket_transport.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::client {
+namespace {
+
+constexpr std::string_view websocket_scheme = "ws://";
+
+}  // namespace
 
 Address find_server(std::string_view text, int usual_port) {
   Address address = or_throw(resolve_address(text, usual_port));
@@ -17,7 +25,7 @@ Address find_server(std::string_view text, int usual_port) {
 }
 
 void LinkOptions::add_to(Subcommand& command) {
-  command.option("--connect HOST:PORT", server_, "The server.");
+  command.option("--connect HOST:PORT", server_, "The server, or ws://HOST:PORT for its web port.");
   command.option("--latency MS", conditions_.latency_ms, {0, 5000}, "Added to the round trip.");
   command.option("--jitter MS", conditions_.jitter_ms, {0, 5000},
                  "The round trip varies by up to this, either way, which reorders datagrams.");
@@ -45,13 +53,29 @@ void LinkOptions::add_to(Subcommand& command) {
 
 ClientOptions LinkOptions::open() {
   ClientOptions options = client_;
-  Address& address = options.connection.server;
-  address = find_server(server_);
-  if (!conditions_.clean()) {
-    bad_network_ = std::make_unique<NetworkSimulator>(address, conditions_, seed_);
-    address = bad_network_->address();
-  }
+  options.connection.server = server_.starts_with(websocket_scheme) ? open_websocket() : open_udp();
   return options;
+}
+
+protocol::Connector LinkOptions::open_udp() {
+  const Address address = find_server(server_);
+  if (conditions_.clean()) return protocol::enet_connector(address);
+  bad_network_ = std::make_unique<NetworkSimulator>(address, conditions_, seed_);
+  return protocol::enet_connector(bad_network_->address());
+}
+
+protocol::Connector LinkOptions::open_websocket() const {
+  constexpr int usual_port = 80;
+  if (!conditions_.clean())
+    throw InputError("--latency, --jitter and --loss act on datagrams, and so not on ws://");
+  std::string_view host = std::string_view(server_).substr(websocket_scheme.size());
+  if (const std::size_t slash = host.find('/'); slash != std::string_view::npos) {
+    if (host.substr(slash) != "/" && host.substr(slash) != protocol::websocket_path)
+      throw InputError(quote(server_) + " is not ws://HOST:PORT");
+    host = host.substr(0, slash);
+  }
+  return protocol::websocket_connector(
+      reachable(or_throw(resolve_either_family(host, usual_port))));
 }
 
 std::string LinkOptions::describe(std::string_view server_name, int tick_rate) const {

@@ -29,6 +29,9 @@ class LinkOptions {
   bool json() const { return json_; }
 
  private:
+  protocol::Connector open_udp();
+  protocol::Connector open_websocket() const;
+
   std::string server_ = "127.0.0.1:27960";
   LinkConditions conditions_;
   int seed_ = 1;

@@ -35,7 +35,7 @@ void Relay::watch(const UdpSocket& socket, Flow* flow) const {
 
 const std::shared_ptr<Relay::Flow>& Relay::flow_of(Address client) {
   if (!flows_.contains(client)) {
-    const bool local = loopback_range.contains(server_.ip);
+    const bool local = is_loopback(server_.ip);
     const auto flow = std::make_shared<Flow>(client, local ? loopback_ip : any_ip, seeds_);
     watch(flow->back, flow.get());
     flows_[client] = flow;

@@ -1,8 +1,8 @@
 // A client's ENet transport: it connects, follows the server's cookie, and hears only that server.
 #include <utility>
 
-#include "protocol/transport/client_transports.hpp"
 #include "protocol/transport/enet/connect_reply.hpp"
+#include "protocol/transport/enet/enet_transport.hpp"
 #include "protocol/transport/enet/framing.hpp"
 #include "protocol/transport/enet/peer.hpp"
 
@@ -76,10 +76,16 @@ class EnetClient final : public ClientTransport {
 
 }  // namespace
 
-Result<std::unique_ptr<ClientTransport>> connect_to(Address server, Seconds now) {
-  Result<UniqueHost> host = open_host(1);
-  if (!host) return Failure(host.error());
-  return std::make_unique<EnetClient>(std::move(*host), server, now);
+Connector enet_connector(Address server) {
+  return [server = reachable(server)](Seconds now) -> Result<UniqueClientTransport> {
+    Result<UniqueHost> host = open_host(1);
+    if (!host) return Failure(host.error());
+    return std::make_unique<EnetClient>(std::move(*host), server, now);
+  };
+}
+
+Result<Connector> connector_for(std::string_view address) {
+  return resolve_address(address).map(enet_connector);
 }
 
 }  // namespace tallyho::protocol

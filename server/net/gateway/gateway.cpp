@@ -4,7 +4,6 @@
 #include <cassert>
 #include <utility>
 
-#include "protocol/transport/enet/enet_transport.hpp"
 #include "shared/util/error.hpp"
 
 namespace tallyho::net {
@@ -27,7 +26,8 @@ Gateway::Gateway(const NetSettings& settings, crypto::KeyPair key, Callbacks& ca
       key_(std::move(key)),
       callbacks_(callbacks),
       stats_(stats),
-      transport_(protocol::listen_enet(
+      websockets_(protocol::accept_websockets(upgrades_, settings.timeout_ms / 1000.0, *this)),
+      udp_(protocol::listen_enet(
           {or_throw(resolve_ip(settings.bind)), static_cast<std::uint16_t>(settings.port)},
           max_connections(settings), cookies_, *this)),
       connections_(max_connections(settings)),
@@ -36,20 +36,32 @@ Gateway::Gateway(const NetSettings& settings, crypto::KeyPair key, Callbacks& ca
 void Gateway::receive(Seconds now) {
   now_ = now;
   connects_left_ = limits::connects_per_tick;
-  transport_->receive(now);
+  // These first, as they take only a part of the connects, and ENet sends a dropped one again.
+  websockets_->receive(now);
+  udp_->receive(now);
   for (ConnectionId id = 0; id < capacity(); ++id) {
     if (connections_[id]) enforce_limits(id);
   }
 }
 
+void Gateway::flush() {
+  udp_->flush();
+  websockets_->flush();
+}
+
+protocol::Traffic Gateway::traffic() const { return udp_->traffic() += websockets_->traffic(); }
+
 Gateway::Admission Gateway::on_request(Address from) {
   const bool exempt = is_exempt(settings_, from.ip);
-  RateLimit& rate = connect_rates_[cookies_.hash(from.ip) % connect_rates_.size()];
+  const IpRange sender = sender_range(from.ip);
+  RateLimit& rate = connect_rates_[cookies_.hash(sender.first) % connect_rates_.size()];
   if ((!exempt && !rate.allow(now_, limits::connects_per_address)) || connects_left_ == 0)
     return Admission::retry_later;
   --connects_left_;
 
-  const auto has_same_ip = [&](const auto& other) { return other && other->address.ip == from.ip; };
+  const auto has_same_ip = [&](const auto& other) {
+    return other && sender.contains(other->address.ip);
+  };
   if (!exempt && std::ranges::count_if(connections_, has_same_ip) >= settings_.max_per_address) {
     ++stats_.goodbyes[index_of(Reason::too_many_connections)];
     callbacks_.on_join_failed(from, Reason::too_many_connections);

@@ -1,10 +1,11 @@
-// Who may connect. The gateway turns a transport's peers into encrypted connections, and enforces
-// every limit that needs no knowledge of the game.
+// Who may connect. The gateway turns each transport's peers into encrypted connections, and
+// enforces every limit that needs no knowledge of the game.
 #pragma once
 
 #include "protocol/codec/messages.hpp"
-#include "protocol/transport/cookies.hpp"
+#include "protocol/transport/enet/enet_transport.hpp"
 #include "protocol/transport/link.hpp"
+#include "protocol/transport/websocket/websocket_transport.hpp"
 #include "server/net/limits.hpp"
 #include "server/net/net_settings.hpp"
 #include "server/net/net_stats.hpp"
@@ -34,7 +35,7 @@ class Gateway : private protocol::ServerTransport::Handler {
 
   /// Hands over what has arrived, and ends the connections whose time is up.
   void receive(Seconds now);
-  void flush() { transport_->flush(); }
+  void flush();
 
   /// Until it is accepted, a connection has seconds to live and may give way to a newer one.
   void accept(ConnectionId id);
@@ -48,7 +49,10 @@ class Gateway : private protocol::ServerTransport::Handler {
   bool idle() const;
   protocol::Link& link(ConnectionId id) { return *connections_[id]->link; }
   std::size_t capacity() const { return connections_.size(); }
-  const protocol::ServerTransport& transport() const { return *transport_; }
+  const protocol::UdpTransport& udp() const { return *udp_; }
+  /// For the web port's thread to put WebSockets in.
+  protocol::UpgradeQueue& upgrades() { return upgrades_; }
+  protocol::Traffic traffic() const;
   const protocol::Cookies& cookies() const { return cookies_; }
 
  private:
@@ -85,7 +89,9 @@ class Gateway : private protocol::ServerTransport::Handler {
   Callbacks& callbacks_;
   NetStats& stats_;
   protocol::Cookies cookies_;
-  std::unique_ptr<protocol::ServerTransport> transport_;
+  protocol::UpgradeQueue upgrades_;
+  std::unique_ptr<protocol::ServerTransport> websockets_;
+  std::unique_ptr<protocol::UdpTransport> udp_;
   std::vector<std::optional<Connection>> connections_;  ///< by id
   std::vector<RateLimit> connect_rates_;                ///< by the hash of an address
   Bytes plain_;

@@ -144,7 +144,7 @@ void ServerQueries::write_info(Bytes& reply) const {
   out.u8(std::min(match_.players().size(), max_listed_players));
   out.u8(std::min<std::size_t>(settings_.max_players, max_listed_players)).u8(no_bots);
   out.u8(dedicated).u8(on_linux).u8(needs_password_ ? 1 : 0).u8(no_anti_cheat);
-  out.text(program_version()).u8(port_follows).u16(gateway_.transport().address().port);
+  out.text(program_version()).u8(port_follows).u16(gateway_.udp().address().port);
 }
 
 void ServerQueries::write_players(Bytes& reply, Seconds now) const {

@@ -19,6 +19,7 @@ Response call(Address server, const Request& request, Seconds timeout) {
   outgoing.method = request.method;
   outgoing.path = request.path;
   outgoing.body = request.body;
+  outgoing.headers = {request.headers.begin(), request.headers.end()};
   if (!request.body.empty()) outgoing.set_header("Content-Type", "application/json");
   if (!request.token.empty()) outgoing.set_header("Authorization", "Bearer " + request.token);
 
@@ -34,8 +35,9 @@ Response call(Address server, const Request& request, Seconds timeout) {
   if (!fits())
     throw EnvironmentError(fmt::format("the answer from {} is over {} MiB", url, max_answer_mib));
   if (!result) throw EnvironmentError("no answer from " + url);
-  return {result->status, std::move(body), result->get_header_value("Content-Type"),
-          result->get_header_value("Allow")};
+  Response response{result->status, std::move(body), result->get_header_value("Content-Type")};
+  response.headers = {result->headers.begin(), result->headers.end()};
+  return response;
 }
 
 }  // namespace tallyho::http

@@ -187,7 +187,7 @@ class ServerHost {
   std::vector<Connection> connections_;  ///< by ENet's peer number
 };
 
-class EnetServer final : public ServerTransport {
+class EnetServer final : public UdpTransport {
  public:
   EnetServer(Address bind, std::size_t max_peers, const Cookies& cookies, Handler& handler)
       : max_peers_(max_peers), cookies_(cookies), handler_(handler) {
@@ -280,9 +280,9 @@ class EnetServer final : public ServerTransport {
 
 }  // namespace
 
-std::unique_ptr<ServerTransport> listen_enet(Address bind, std::size_t max_peers,
-                                             const Cookies& cookies,
-                                             ServerTransport::Handler& handler) {
+std::unique_ptr<UdpTransport> listen_enet(Address bind, std::size_t max_peers,
+                                          const Cookies& cookies,
+                                          ServerTransport::Handler& handler) {
   return std::make_unique<EnetServer>(bind, max_peers, cookies, handler);
 }
 
