@@ -44,13 +44,14 @@ LAYERS = {
     WEBSOCKET_TRANSPORT: f"{IO} {WIRE}",
     "server/level": f"{IO} shared/map_svg",
     "server/game": "server/level shared/nav",
+    "server/bots": f"{MATCH} shared/bot_ai shared/nav",
     "server/store": f"{IO} protocol/crypto protocol/token",
     "server/net": f"{IO} {WIRE} {TRANSPORTS} server/game",
     "server/record": f"{IO} shared/input_script protocol/codec protocol/crypto {MATCH}",
     "server/ops": f"{IO} {HTTP} {WIRE} {MATCH} server/net server/store",
     "server/web": f"{HTTP} {WEBSOCKET_TRANSPORT}",
     "server/runtime": f"{IO} {WIRE} protocol/token {MATCH} server/net server/ops server/record "
-    "server/store server/web",
+    "server/bots server/store server/web",
     "server/scenario": f"{IO} shared/input_script {MATCH} server/runtime",
     "server/cli": f"{IO} {HTTP} shared/input_script protocol/crypto protocol/token {MATCH} "
     "server/ops server/record server/runtime server/scenario server/store",

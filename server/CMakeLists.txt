@@ -1,6 +1,7 @@
 add_subdirectory(level)
 add_subdirectory(game/animals)
 add_subdirectory(game)
+add_subdirectory(bots)
 add_subdirectory(store)
 add_subdirectory(net)
 add_subdirectory(ops)
@@ -8,8 +9,8 @@ add_subdirectory(web)
 add_subdirectory(record)
 
 tallyho_library(tallyho_runtime FOLDERS runtime
-  PUBLIC tallyho_game tallyho_io tallyho_level tallyho_net tallyho_ops tallyho_record tallyho_store
-         tallyho_web
+  PUBLIC tallyho_game tallyho_io tallyho_level tallyho_net tallyho_ops tallyho_record
+         tallyho_server_bots tallyho_store tallyho_web
   PRIVATE spdlog::spdlog tomlplusplus::tomlplusplus)
 
 tallyho_library(tallyho_scenario FOLDERS scenario

@@ -164,7 +164,8 @@ tallyho_standing to_c(const Standing& standing, const client::Scoreboard& scoreb
                           .deaths = standing.deaths,
                           .first_aid_xp = standing.first_aid_xp,
                           .first_aid_level = standing.first_aid_level,
-                          .ping_ms = scoreboard.pings_ms[standing.slot]};
+                          .ping_ms = scoreboard.pings_ms[standing.slot],
+                          .bot = standing.bot ? 1U : 0U};
   copy_text(result.name, standing.name);
   return result;
 }

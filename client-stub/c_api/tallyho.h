@@ -296,8 +296,8 @@ enum {
  * DAMAGED, PACK_TAKEN, PACK_CREDITED and XP_GAINED come only to their actor and their target. */
 /* From the schema: EventType */
 enum {
-  TALLYHO_EVENT_JOINED = 0, /* actor, team, text: the name */
-  TALLYHO_EVENT_LEFT = 1, /* actor, team, text: the name */
+  TALLYHO_EVENT_JOINED = 0, /* actor, team, text: the name, value: 1 for a bot */
+  TALLYHO_EVENT_LEFT = 1, /* actor, team, text: the name, value: 1 for a bot */
   TALLYHO_EVENT_TEAM_CHANGED = 2, /* actor, team */
   TALLYHO_EVENT_SPAWNED = 4, /* actor, position */
   TALLYHO_EVENT_CHAT = 5, /* actor (none for the server), text */
@@ -496,6 +496,7 @@ typedef struct tallyho_standing {
   int32_t first_aid_xp, first_aid_level;
   char name[36];
   uint32_t ping_ms; /* the round trip, to within an eighth or 4 ms; 0 until it is known */
+  uint32_t bot;     /* 1 for one of the server's own */
 } tallyho_standing;
 
 /* Count `index` up from 0 until TALLYHO_NONE. Lines are in order of id, with spectators too. */

@@ -67,7 +67,7 @@ wire::Action to_action(const Event& event, Tick newest) {
 flatbuffers::Offset<wire::Standing> write(Builder& out, const Standing& row) {
   return wire::CreateStanding(out, row.slot, out.CreateString(row.name), to_wire(row.team),
                               to_wire(row.player_class), row.score, row.kills, row.deaths,
-                              row.first_aid_xp, row.first_aid_level);
+                              row.first_aid_xp, row.first_aid_level, row.bot);
 }
 
 flatbuffers::Offset<wire::MatchStatus> write(Builder& out, const MatchStatus& status) {
@@ -183,7 +183,8 @@ Standing read(Checker& check, const wire::Standing& from) {
           .kills = from.kills(),
           .deaths = from.deaths(),
           .first_aid_xp = from.first_aid_xp(),
-          .first_aid_level = from.first_aid_level()};
+          .first_aid_level = from.first_aid_level(),
+          .bot = from.bot()};
 }
 
 Bulletin read(Checker& check, const wire::Bulletin& from) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
 
@@ -35,16 +37,21 @@ void print_server_status(const nlohmann::json& status) {
   const auto show = [](const nlohmann::json& value) {
     return value.is_string() ? value.get<std::string>() : value.dump();
   };
-  fmt::print("{} is {}: {} on {}, red {} blue {}, {} of {} players\n", show(status.at("name")),
+  // An older server does not say.
+  const auto is_bot = [](const nlohmann::json& player) { return player.value("bot", false); };
+  const nlohmann::json& players = status.at("players");
+  const auto bots = std::count_if(players.begin(), players.end(), is_bot);
+  fmt::print("{} is {}: {} on {}, red {} blue {}, {} of {} players{}\n", show(status.at("name")),
              show(status.at("state")), show(status.at("phase")), show(status.at("map")),
              show(status.at("teams").at("red")), show(status.at("teams").at("blue")),
-             status.at("players").size(), show(status.at("max_players")));
+             std::ssize(players) - bots, show(status.at("max_players")),
+             bots > 0 ? fmt::format(", and bots: {}", bots) : "");
   constexpr std::string_view row = "{:>4}  {:<20}  {:<9}  {:>5}  {:>4}  {:<21}  {}{}\n";
   fmt::print(row, "slot", "name", "team", "score", "ping", "address", "account", "");
-  for (const nlohmann::json& player : status.at("players")) {
+  for (const nlohmann::json& player : players) {
     const auto cell = [&](const char* name) { return show(player.at(name)); };
     fmt::print(row, cell("slot"), runtime::in_quotes(cell("name")), cell("team"), cell("score"),
-               cell("ping_ms"), cell("address"), cell("account"),
+               cell("ping_ms"), cell("address"), is_bot(player) ? "bot" : cell("account"),
                player.at("muted").get<bool>() ? "  muted" : "");
   }
 }

@@ -47,6 +47,7 @@ SummaryJson timed(const record::Timestamp& at, const SummaryJson& rest) {
 SummaryJson summary_item(const record::PlayerSession& player) {
   return {{"name", player.profile.name},
           {"account", player.profile.account},
+          {"bot", player.profile.bot},
           {"team", name_of(player.profile.team)},
           {"class", name_of(player.profile.player_class)},
           {"first_aid_xp", player.profile.first_aid_xp},
@@ -118,7 +119,7 @@ void print_attendance(const record::RecordingSummary& summary) {
     fmt::print(row, runtime::in_quotes(player.profile.name), name_of(player.profile.team),
                player.score, player.ticks / summary.start.tick_rate, player.mean_round_trip_ms(),
                player.max_round_trip_ms, player.counts.missing, player.counts.late_ticks,
-               player.interventions, player.profile.account);
+               player.interventions, player.profile.bot ? "bot" : player.profile.account);
   }
 }
 

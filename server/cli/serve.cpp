@@ -110,6 +110,7 @@ void add_serve_command(Subcommand root) {
   shorthand("--web ADDRESS:PORT", "web.listen", "The web client, for players in browsers. [off]");
   shorthand("--db PATH-OR-URL", "store.db",
             "A SQLite file or a postgresql:// URL. [tallyho-data/profiles.db]");
+  shorthand("--bots N", "bots.fill", "Keep the match at N players with the server's own bots. [0]");
   shorthand("--record FILE-OR-FOLDER", "record.path", "Record each match, for verify and inspect.");
   shorthand("--log-format FORMAT", "log.format", "text or json. [text]");
   command.flag("--print-config", options->print_config, "Print every setting as TOML, and exit.");

@@ -35,6 +35,8 @@ struct JoinInfo {
   std::optional<Team> team;  ///< empty for the smaller team
   PlayerClass player_class = PlayerClass::soldier;
   int first_aid_xp = 0;
+  /// One of the server's own. It stays out of the world until it is `ready`, and earns no credit.
+  bool bot = false;
 };
 
 // Each of these holds the arguments of the method of Match that has its name.
@@ -93,7 +95,7 @@ struct ChangeArena {
   std::vector<Player> players;
 };
 
-/// A player whom ChangeArena left waiting has the level now.
+/// A player whom ChangeArena left waiting has the level now, or a bot is to start playing.
 struct Ready {
   Slot slot = 0;
 };

@@ -6,6 +6,16 @@
 namespace tallyho::game {
 namespace {
 
+const char* join_log(const Event& event) {
+  return event.value > 0 ? "Bot_Join: {actor_id} {text} on {team}"
+                         : "Join: {actor_id} {text} on {team}";
+}
+
+/// A client's going is logged with its connection's.
+const char* leave_log(const Event& event) {
+  return event.value > 0 ? "Bot_Leave: {actor_id} {text}" : "";
+}
+
 const char* chat_log(const Event& event) {
   return event.actor == no_entity ? "Say: the server: {text}" : "Say: {actor}: {text}";
 }
@@ -48,8 +58,8 @@ constexpr auto event_rows = [] {
   using enum EventType;
   // clang-format off
   for (const EventRow& row : std::initializer_list<EventRow>{
-      {joined, everyone, "Join: {actor_id} {text} on {team}", "{name} joined"},
-      {left, everyone, "", "{name} left"},
+      {joined, everyone, join_log, "{name} joined"},
+      {left, everyone, leave_log, "{name} left"},
       {team_changed, everyone, "Team: {actor} to {team}"},
       {chat, everyone, chat_log, chat_feed},
       {team_chat, team, "Say_Team: {actor}: {text}", "{actor} (to the team): {text}"},

@@ -64,7 +64,7 @@ struct MatchState {
 
   void emit(Event event) { events.push_back(std::move(event)); }
   void credit(const Player& player, const Totals& amounts) {
-    credits.push_back({player.slot(), amounts});
+    if (!player.is_bot()) credits.push_back({player.slot(), amounts});
   }
 };
 

@@ -13,7 +13,8 @@ struct PlayerRef {
   std::uint64_t serial = 0;  ///< from 1
 };
 
-/// The `respawn_at` of a player whose client is loading the level. No match runs so long.
+/// The `respawn_at` of a player whose client is loading the level, and of a bot that is yet to
+/// start. No match runs so long.
 constexpr Tick when_ready = Tick{1} << 48;
 
 struct Player {
@@ -43,6 +44,7 @@ struct Player {
   bool is_alive() const { return state.life == Life::alive; }
   bool is_in_world() const { return state.life != Life::spectating; }
   bool is_loading() const { return respawn_at == when_ready; }
+  bool is_bot() const { return standing.bot; }
   bool is_medic() const { return state.player_class == PlayerClass::medic; }
 
   void count_spawn(Intervention cause) {

@@ -63,6 +63,7 @@ void add_server(Exposition& out, const Metrics& metrics) {
   out.declare("tallyho_build_info", "gauge", "Always 1. The label is the server's version.");
   out.sample("tallyho_build_info", fmt::format(R"({{version="{}"}})", program_version()), 1);
   out.gauge("tallyho_players", metrics.players, "Players and spectators in the match.");
+  out.gauge("tallyho_bots", metrics.bots, "The server's own bots, which take no player's slot.");
   out.gauge("tallyho_max_players", metrics.max_players, "Player slots on the server.");
   out.gauge("tallyho_draining", int{metrics.service != ServiceState::open},
             "1 while new players are refused.");

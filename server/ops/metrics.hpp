@@ -77,7 +77,8 @@ struct Metrics {
   Nanoseconds last_tick = clock_now();
   ServiceState service = ServiceState::open;
   int tick_rate = 0;
-  int players = 0;
+  int players = 0;  ///< bots aside
+  int bots = 0;
   int max_players = 0;
 
   Histogram<tick_bounds> tick_time;

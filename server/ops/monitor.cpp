@@ -1,5 +1,6 @@
 #include "server/ops/monitor.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "server/game/event_table.hpp"
@@ -39,7 +40,8 @@ void Monitor::note_late_tick(std::int64_t skipped) {
 void Monitor::end_tick(const TickTimer& timer, ServiceState service) {
   count_time(timer);
   metrics_.service = service;
-  metrics_.players = static_cast<int>(match_.players().size());
+  metrics_.bots = static_cast<int>(std::ranges::count_if(match_.players(), &game::Player::is_bot));
+  metrics_.players = static_cast<int>(match_.players().size()) - metrics_.bots;
   metrics_.traffic = net_.traffic();
   metrics_.net = net_.stats();
   if (match_.tick() % metrics_.tick_rate == 0) sample();

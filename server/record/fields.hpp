@@ -30,8 +30,9 @@ auto fields(Is<VaultArc> auto& value) {
 
 auto fields(Is<PlayerState> auto& value) { return player_state_fields(value); }
 
+/// `bot` is left out, as released recordings were hashed without it.
 auto fields(Is<Standing> auto& value) {
-  auto& [slot, name, team, player_class, score, kills, deaths, first_aid_xp, first_aid_level] =
+  auto& [slot, name, team, player_class, score, kills, deaths, first_aid_xp, first_aid_level, bot] =
       value;
   return std::tie(slot, name, team, player_class, score, kills, deaths, first_aid_xp,
                   first_aid_level);

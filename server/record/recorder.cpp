@@ -102,7 +102,7 @@ void Recorder::add_arrival(const game::Player& player) {
   const Standing& standing = player.standing;
   const std::string account(callbacks_.client_of(player.slot()).account);
   add(Arrival{player.slot(), standing.name, account, standing.team, standing.player_class,
-              standing.first_aid_xp});
+              standing.first_aid_xp, standing.bot});
   interventions_[player.slot()] = player.interventions.count;
 }
 
@@ -115,13 +115,14 @@ void Recorder::add_step(std::span<const game::UserCommand> commands) {
 
   auto& step = std::get<TickRecord>(step_);
   step.commands.assign(commands.begin(), commands.end());
-  const bool is_hashed = !match_.players().empty() || ticks % start_.tick_rate == 0;
+  const bool is_hashed = !is_idle(match_) || ticks % start_.tick_rate == 0;
   step.hash = is_hashed ? std::optional(state_hash(match_)) : std::nullopt;
   add(step_);
   if (has_drifted()) add_anchor();
   add_interventions();
   for (const game::ShotReport& shot : match_.shots()) add(shot);
-  if (ticks * views_per_second % start_.tick_rate < views_per_second) add_views();
+  if (ticks * views_per_second % start_.tick_rate < views_per_second && !is_idle(match_))
+    add_views();
   if (match_.tick() >= block_due_ || block_.records.size() >= full_block_bytes) end_block();
 }
 
@@ -166,7 +167,7 @@ void Recorder::add(const Record& record) {
 void Recorder::end_block() {
   hand_over();
   add_anchor();
-  const Tick seconds = match_.players().empty() ? idle_block_seconds : 1;
+  const Tick seconds = is_idle(match_) ? idle_block_seconds : 1;
   block_due_ = match_.tick() + seconds * start_.tick_rate;
 }
 

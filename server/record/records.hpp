@@ -50,6 +50,7 @@ struct Arrival {
   Team team = Team::spectator;
   PlayerClass player_class = PlayerClass::soldier;
   int first_aid_xp = 0;
+  bool bot = false;  ///< then it has no account
 };
 
 struct Departure {

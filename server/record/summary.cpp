@@ -36,6 +36,9 @@ class Summariser {
   }
 
  private:
+  /// Whether it is a bot, and then its name; or else its account.
+  using Identity = std::pair<bool, std::string>;
+
   /// A slot whose player is being followed. Its times count the ticks of the window.
   struct TrackedSlot {
     std::size_t player = 0;  ///< in the summary
@@ -56,10 +59,11 @@ class Summariser {
         profile.account != wanted_) {
       return;
     }
-    auto index = indices_.find(profile.account);
+    const Identity identity(profile.bot, profile.bot ? profile.name : profile.account);
+    auto index = indices_.find(identity);
     if (index == indices_.end()) {
       if (!list(summary_.players, {})) return;
-      index = indices_.emplace(profile.account, summary_.players.size() - 1).first;
+      index = indices_.emplace(identity, summary_.players.size() - 1).first;
     }
     PlayerSession& player = summary_.players[index->second];
     if (player.ticks == 0) player.profile = std::move(profile);
@@ -142,6 +146,8 @@ class Summariser {
     InputCounts counts = std::exchange(tracked.counts, {});
     counts.late_ticks = ticks - std::exchange(tracked.stepped_ticks, 0);
     PlayerSession& player = summary_.players[tracked.player];
+    // A bot that takes no step is resting.
+    if (player.profile.bot) counts.late_ticks = 0;
     player.ticks += ticks;
     player.counts.inputs += counts.inputs;
     player.counts.missing += counts.missing;
@@ -172,8 +178,8 @@ class Summariser {
   RecordingSummary summary_;
   Tick ticks_ = 0;  ///< of the window so far
   std::vector<std::optional<TrackedSlot>> slots_{max_slots};
-  std::vector<std::string> names_{max_slots};   ///< of everybody, by slot
-  std::map<std::string, std::size_t> indices_;  ///< of each account, in the summary
+  std::vector<std::string> names_{max_slots};  ///< of everybody, by slot
+  std::map<Identity, std::size_t> indices_;    ///< in the summary
 };
 
 }  // namespace

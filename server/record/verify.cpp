@@ -107,7 +107,7 @@ VerifyResult verify(ByteView file) {
       apply_stored(restore_command(command->bytes, reader.version()), match,
                    std::exchange(is_first, false) && match.tick() == start.tick);
     } else if (const auto* step = std::get_if<TickRecord>(record)) {
-      require(step->hash || match.players().empty(), "a tick of play has no hash");
+      require(step->hash || is_idle(match), "a tick of play has no hash");
       match.step(step->commands);
       differs = step->hash && *step->hash != state_hash(match);
     }
@@ -128,6 +128,12 @@ std::string build_name() {
   } catch (const InputError&) {
     return name;  // a sandbox may hide /proc
   }
+}
+
+bool is_idle(const game::Match& match) {
+  return std::ranges::all_of(match.players(), [](const game::Player& player) {
+    return player.is_bot() && player.is_loading();
+  });
 }
 
 std::uint32_t state_hash(const game::Match& match) {

@@ -24,6 +24,9 @@ VerifyResult verify(ByteView file);
 /// The version, and the start of the running program's SHA-256: "0.1.0+3fa9c1d2e07b".
 std::string build_name();
 
+/// Whether nobody is there, or only bots that are yet to start. Few such ticks are hashed.
+bool is_idle(const game::Match& match);
+
 /// Of every bit of the players, and of the scores, the phase and all that is in the world.
 std::uint32_t state_hash(const game::Match& match);
 

@@ -23,9 +23,10 @@ std::string because(const std::string& reason) {
 
 }  // namespace
 
-Admin::Admin(game::CommandQueue& commands, net::NetServer& net, Rotation& rotation,
-             store::ProfileService& profiles, AuditCallback audit)
-    : commands_(commands),
+Admin::Admin(const game::Match& match, game::CommandQueue& commands, net::NetServer& net,
+             Rotation& rotation, store::ProfileService& profiles, AuditCallback audit)
+    : match_(match),
+      commands_(commands),
       net_(net),
       rotation_(rotation),
       profiles_(profiles),
@@ -116,12 +117,24 @@ net::SessionInfo Admin::find(const std::string& player) const {
     if (!slot && session.name == player) named.push_back(session);
   });
   if (exact) return *exact;
-  if (named.empty()) throw CommandRefused(http::not_found, "no player " + in_quotes(player));
+  if (named.empty()) refuse_unconnected(player);
   if (named.size() > 1) {
     throw CommandRefused(http::conflict, fmt::format("{} players are called {}: give a slot",
                                                      named.size(), in_quotes(player)));
   }
   return named.front();
+}
+
+void Admin::refuse_unconnected(const std::string& player) const {
+  const std::optional<std::int64_t> slot = parse_integer(player);
+  for (const game::Player& other : match_.players()) {
+    if (!other.is_bot() || (slot != other.slot() && other.standing.name != player)) continue;
+    throw CommandRefused(
+        http::conflict,
+        fmt::format("{} {} is one of the server's own bots: bots.fill sets how many there are",
+                    other.slot(), in_quotes(other.standing.name)));
+  }
+  throw CommandRefused(http::not_found, "no player " + in_quotes(player));
 }
 
 }  // namespace tallyho::runtime

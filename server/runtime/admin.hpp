@@ -14,8 +14,8 @@ class Admin {
   /// Hears one line for each command that changed something.
   using AuditCallback = std::function<void(std::string_view)>;
 
-  Admin(game::CommandQueue& commands, net::NetServer& net, Rotation& rotation,
-        store::ProfileService& profiles, AuditCallback audit);
+  Admin(const game::Match& match, game::CommandQueue& commands, net::NetServer& net,
+        Rotation& rotation, store::ProfileService& profiles, AuditCallback audit);
 
   ops::AdminResult execute(const ops::AdminCommand& command);
 
@@ -32,7 +32,9 @@ class Admin {
   std::string drain();
 
   net::SessionInfo find(const std::string& player) const;
+  [[noreturn]] void refuse_unconnected(const std::string& player) const;
 
+  const game::Match& match_;
   game::CommandQueue& commands_;
   net::NetServer& net_;
   Rotation& rotation_;

@@ -74,6 +74,7 @@ void describe(SettingTable& table, Config& config) {
   describe(table, config.log);
   describe(table, config.record);
   describe(table, config.level);
+  describe(table, config.bots);
   describe(table, config.match);
 
   for (const Setting& setting : std::vector(table.all())) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "protocol/token/token.hpp"
+#include "server/bots/bot_settings.hpp"
 #include "server/game/arena.hpp"
 #include "server/game/match_settings.hpp"
 #include "server/level/load.hpp"
@@ -45,6 +46,7 @@ struct Config {
   record::RecordSettings record;
   level::LevelSettings level;
   game::MatchSettings match;
+  bots::BotSettings bots;
 };
 
 /// Each secret also gets a setting "<key>_file", which reads it from a file.

@@ -4,6 +4,7 @@
 #include <future>
 #include <optional>
 
+#include "server/bots/bot_manager.hpp"
 #include "server/net/sessions/level_sender.hpp"
 #include "server/runtime/config.hpp"
 
@@ -14,6 +15,7 @@ struct LoadedMap {
   std::string map;  ///< as the settings name it
   std::shared_ptr<const game::Arena> arena;
   net::SharedPackage package;
+  bots::SharedNavMesh bot_mesh;  ///< null on a server without bots
 };
 
 /// The order of the maps. It prepares each on another thread, so a change never holds up a tick.

@@ -1,6 +1,8 @@
 #include "server/runtime/server.hpp"
 
+#include <algorithm>
 #include <cassert>
+#include <iterator>
 #include <random>
 
 #include <fmt/core.h>
@@ -16,6 +18,10 @@ constexpr int receive_bytes_per_player = 4096;
 
 std::uint64_t seed_of(const Config& config) {
   return config.seed != 0 ? config.seed : std::random_device()();
+}
+
+bots::BotSettings bot_settings_of(const Config& config) {
+  return {std::min(config.bots.fill, config.net.max_players), config.bots.skill};
 }
 
 }  // namespace
@@ -41,14 +47,25 @@ void Server::gather_commands(Seconds now) {
 }
 
 void Server::simulate() {
+  apply_commands();
+  // Only now, so that a bot gives way in the tick that a person joins.
+  bots_.update(bots::is_anybody_on(match_));
+  apply_commands();
+
+  const auto from_clients = net_.pick_inputs();
+  inputs_.assign(from_clients.begin(), from_clients.end());
+  bots_.add_inputs(inputs_);
+  match_.step(inputs_);
+  assert(std::ranges::all_of(match_.players(), [](const game::Player& player) {
+    return is_finite(player.state.position);
+  }));
+}
+
+void Server::apply_commands() {
   for (const game::MatchCommand& command : commands_) {
     if (!match_.apply(command)) net_.on_refused(command);
   }
   commands_.clear();
-  match_.step(net_.pick_inputs());
-  assert(std::ranges::all_of(match_.players(), [](const game::Player& player) {
-    return is_finite(player.state.position);
-  }));
 }
 
 void Server::publish(Seconds now) {
@@ -68,9 +85,11 @@ Server::Server(const Config& config, const Log& log, Tick first_tick)
       accounts_(config.auth, profiles_),
       match_(config.match, rotation_.current().arena, seed_of(config), first_tick),
       net_(config.net, key_, match_, commands_, rotation_.current().package, accounts_),
+      bots_(bot_settings_of(config), match_, commands_, config.net.max_players,
+            rotation_.current().bot_mesh),
       event_log_(log),
       monitor_(match_, net_, profiles_),
-      admin_(commands_, net_, rotation_, profiles_, [this](std::string_view description) {
+      admin_(match_, commands_, net_, rotation_, profiles_, [this](std::string_view description) {
         log_.info(description);
         if (recorder_) recorder_->note(description);
       }) {
@@ -81,7 +100,10 @@ void Server::rotate() {
   const bool goes_on = !is_last_match();
   if (goes_on && match_.phase() == Phase::scoreboard) rotation_.prepare_next();
   if (!rotation_.change(goes_on && match_.wants_next_arena())) return;
-  match_.change_arena(rotation_.current().arena, net_.joined_slots());
+  std::vector<Slot> waiting = net_.joined_slots();
+  std::ranges::copy(bots_.slots(), std::back_inserter(waiting));
+  match_.change_arena(rotation_.current().arena, waiting);
+  bots_.change_level(rotation_.current().bot_mesh);
   net_.change_level(rotation_.current().package);
   rotation_.dispose_of_last();
   announce_map();

@@ -46,6 +46,7 @@ class Server {
   void rotate();
   void run_admin_command();
   void simulate();
+  void apply_commands();
   void publish(Seconds now);
   void end_tick(const ops::TickTimer& timer);
   bool is_last_match() const { return last_match_ || admin_.draining(); }
@@ -60,6 +61,8 @@ class Server {
   game::Match match_;
   game::CommandQueue commands_;
   net::NetServer net_;
+  bots::BotManager bots_;
+  std::vector<game::UserCommand> inputs_;  ///< kept only for its memory
   EventLog event_log_;
   ops::Monitor monitor_;
   Admin admin_;

@@ -3,6 +3,7 @@
 
 #include "shared/bot_ai/goal.hpp"
 #include "shared/bot_ai/path_follower.hpp"
+#include "shared/bot_ai/skill.hpp"
 
 namespace tallyho::bot_ai {
 
@@ -10,11 +11,13 @@ namespace tallyho::bot_ai {
 /// what it chose, so a tick costs little however many entities there are.
 class BotController {
  public:
-  BotController(std::uint64_t seed, bool herder);
+  BotController(std::uint64_t seed, bool herder, const Skill& skill = {});
 
   /// Whether the next `decide` needs every entity. If not, it needs only those that are `watched`.
   bool looks_round() const { return now_ >= think_at_; }
   std::array<EntityId, 2> watched() const { return {goal_.subject, target_}; }
+  /// What it is shooting at, or no_entity.
+  EntityId target() const { return target_; }
 
   /// Called once a tick. `query` is on the navmesh of `perception.world`.
   Input decide(const Perception& perception, nav::NavQuery& query);
@@ -25,16 +28,23 @@ class BotController {
   /// True when the goal needs the bot's view too.
   bool use_hands(const Perception& perception, Input& input);
   void attack(const Perception& perception, const Entity& target, Input& input);
+  /// Turns the view as far towards `direction` as one tick allows. True when that is far enough to
+  /// shoot or throw.
+  bool look_along(Vec3 direction, const Perception& perception, Input& input) const;
 
   Random random_;
   bool herder_;
+  Skill skill_;
   PathFollower follower_;
   Tick now_ = 0;
   Tick think_at_ = 0;
   Tick hands_free_at_ = 0;
+  Tick herds_at_ = 0;
   Goal goal_;
   std::optional<Vec3> roam_to_;
   EntityId target_ = no_entity;
+  Tick reacts_at_ = 0;
+  Vec3 tracked_;    ///< where it takes the target to be
   Vec3 aim_error_;  ///< for each unit of range
   bool firing_ = false;
   bool lobbing_ = false;

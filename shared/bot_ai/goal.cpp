@@ -13,7 +13,6 @@ constexpr float urgent_range = 500;
 constexpr float first_aid_range = 1600;
 constexpr float pack_range = 300;
 constexpr float passing_range = 64;
-constexpr float shooting_range = 500;
 constexpr float fox_shooting_range = 160;
 /// A whole pack does good at this health and below.
 constexpr int hurt_health = 80;
@@ -86,10 +85,10 @@ Goal choose_goal(const Perception& perception, bool herder) {
   return chase_enemy(perception).value_or(Goal{});
 }
 
-EntityId choose_target(const Perception& perception, bool herder) {
+EntityId choose_target(const Perception& perception, bool herder, float range) {
   const Vec3 eye = eye_of(perception.self, perception.settings);
   int checks = 0;
-  const Entity* target = perception.nearest(shooting_range, [&](const Entity& entity) {
+  const Entity* target = perception.nearest(range, [&](const Entity& entity) {
     const bool is_thief = herder && entity.status.kind == EntityKind::fox &&
                           entity.status.state == index_of(FoxState::carry) &&
                           perception.distance_to(entity) < fox_shooting_range;

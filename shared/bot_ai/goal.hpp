@@ -19,7 +19,7 @@ struct Goal {
 /// The most pressing goal. Only a `herder` goes far for a chicken; the rest fight.
 Goal choose_goal(const Perception& perception, bool herder);
 
-/// The enemy to shoot at, or for a `herder` a thieving fox; or no_entity.
-EntityId choose_target(const Perception& perception, bool herder);
+/// The enemy to shoot at, or for a `herder` a thieving fox, in sight and `range`; or no_entity.
+EntityId choose_target(const Perception& perception, bool herder, float range);
 
 }  // namespace tallyho::bot_ai

@@ -46,12 +46,12 @@ Steering leap_at(Vec3 point, const Perception& perception) {
 
 }  // namespace
 
-nav::NavMesh bake_for_bots(const Geometry& geometry) {
-  std::vector<Brush> triggers;
-  triggers.reserve(geometry.pads.size() + geometry.teleporters.size());
-  for (const Pad& pad : geometry.pads) triggers.push_back(pad.volume);
-  for (const Teleporter& teleporter : geometry.teleporters) triggers.push_back(teleporter.volume);
-  return nav::NavMesh(geometry, {.hazards = triggers});
+nav::NavMesh bake_for_bots(const Geometry& geometry, const nav::BakeHints& hints) {
+  std::vector<Brush> avoided(hints.hazards.begin(), hints.hazards.end());
+  avoided.reserve(avoided.size() + geometry.pads.size() + geometry.teleporters.size());
+  for (const Pad& pad : geometry.pads) avoided.push_back(pad.volume);
+  for (const Teleporter& teleporter : geometry.teleporters) avoided.push_back(teleporter.volume);
+  return nav::NavMesh(geometry, {.hazards = avoided, .landmarks = hints.landmarks});
 }
 
 Steering PathFollower::towards(Vec3 goal, const Perception& perception, nav::NavQuery& query) {

@@ -6,8 +6,8 @@
 
 namespace tallyho::bot_ai {
 
-/// The navmesh that bots walk by. It leads round pads and teleporters.
-nav::NavMesh bake_for_bots(const Geometry& geometry);
+/// The navmesh that bots walk by. It leads round pads and teleporters, as round hazards.
+nav::NavMesh bake_for_bots(const Geometry& geometry, const nav::BakeHints& hints = {});
 
 /// How a bot wants to move this tick.
 struct Steering {

@@ -34,9 +34,9 @@ constexpr auto names_of(PlayerClass) {
 
 /// Each names the fields of an event that it fills.
 enum class EventType : std::uint8_t {
-  /// actor, team, text: the name
+  /// actor, team, text: the name, value: 1 for a bot
   joined,
-  /// actor, team, text: the name
+  /// actor, team, text: the name, value: 1 for a bot
   left,
   /// actor, team
   team_changed,

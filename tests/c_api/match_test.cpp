@@ -238,5 +238,14 @@ TEST(GameMessages, AreIgnoredUnlessTheHostRelaysThem) {
   EXPECT_EQ(sender.state, TALLYHO_OK);
 }
 
+TEST(Standings, MarkTheServersOwnBots) {
+  LocalMatch local;
+  local.rig.match.join(64, {.name = "Bot Turnip", .bot = true});
+  const std::vector<tallyho_standing> standings = local.join().game.standings();
+  ASSERT_EQ(standings.size(), 2U);
+  EXPECT_EQ(standings[0].bot, 0U);
+  EXPECT_EQ(standings[1].bot, 1U);
+}
+
 }  // namespace
 }  // namespace tallyho::c_api

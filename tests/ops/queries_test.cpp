@@ -78,12 +78,13 @@ class Queries : public ::testing::Test {
 
 TEST_F(Queries, InfoNamesTheServerAndCountsItsPlayers) {
   manual.server.queue(game::command::Join{0, {"ada"}});
+  manual.server.queue(game::command::Join{64, {.name = "Bot Turnip", .bot = true}});
   ReplyReader info = ask(ask_info);
   EXPECT_EQ(info.number(1), 'I');
   EXPECT_EQ(info.number(1), 17);
   for (const char* text : {"Tallyho", "farm", "tallyho", "Tallyho"}) EXPECT_EQ(info.text(), text);
   info.number(2);
-  for (const int byte : std::array<int, 7>{1, 64, 0, 'd', 'l', 0, 0})
+  for (const int byte : std::array<int, 7>{2, 64, 1, 'd', 'l', 0, 0})
     EXPECT_EQ(info.number(1), byte);
   info.text();
   EXPECT_EQ(info.number(1), 0x80);

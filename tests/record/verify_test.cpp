@@ -62,6 +62,20 @@ TEST(Verifying, EachMatchOfASessionStandsAlone) {
   EXPECT_EQ(rig.warnings(), "");
 }
 
+TEST(Verifying, BotsThatAreYetToStartAddLittleToAFile) {
+  const auto minute_with = [](Slot bots) {
+    RecordingRig rig;
+    rig.start();
+    for (Slot slot = 0; slot < bots; ++slot) rig.match->join(slot, {.name = "bot", .bot = true});
+    rig.run(60 * second);
+    rig.stop();
+    return bytes_of_file(rig.record.path);
+  };
+  const Bytes file = minute_with(8);
+  EXPECT_FALSE(verify(file).differs);
+  EXPECT_LT(file.size(), minute_with(0).size() + 1000);
+}
+
 TEST(Verifying, RecordingDoesNotChangeTheMatch) {
   RecordingRig recorded;
   RecordingRig plain;

@@ -290,7 +290,10 @@ namespace Tallyho
         public int Score, Kills, Deaths, FirstAidXp, FirstAidLevel;
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 36)] internal byte[] RawName;
         public uint PingMs;
+        internal uint RawBot;
 
+        /// <summary>One of the server's own.</summary>
+        public bool Bot => RawBot != 0;
         public string Name => Utf8.Decode(RawName);
     }
 

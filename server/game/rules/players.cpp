@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cassert>
+#include <tuple>
 
 #include "server/game/rules/rules.hpp"
 #include "shared/util/text.hpp"
@@ -7,11 +8,14 @@
 namespace tallyho::game {
 namespace {
 
-/// Of two teams of one size, the one that is behind needs the help.
+/// People count before bots, which make up the numbers. Of two teams of one size, the one that is
+/// behind needs the help.
 Team smaller_team(const MatchState& match) {
   const auto strength = [&](Team team) {
-    return std::pair(std::ranges::count(match.players.all(), team, &Player::team),
-                     match.team_scores[index_of(team)]);
+    const auto is_person = [&](const Player& one) { return one.team() == team && !one.is_bot(); };
+    return std::tuple(std::ranges::count_if(match.players.all(), is_person),
+                      std::ranges::count(match.players.all(), team, &Player::team),
+                      match.team_scores[index_of(team)]);
   };
   return strength(Team::blue) < strength(Team::red) ? Team::blue : Team::red;
 }
@@ -29,6 +33,7 @@ void introduce(MatchState& match, Player& player, const JoinInfo& join_info) {
   match.emit({.type = EventType::joined,
               .actor = player.slot(),
               .team = player.team(),
+              .value = player.is_bot() ? 1 : 0,
               .text = player.standing.name});
 }
 
@@ -56,6 +61,8 @@ void admit(MatchState& match, Slot slot, const JoinInfo& join_info) {
   Player& player = match.players.add(slot);
   player.standing.team = team;
   player.standing.player_class = join_info.player_class;
+  player.standing.bot = join_info.bot;
+  if (join_info.bot) player.respawn_at = when_ready;
   introduce(match, player, join_info);
   spawn(match, player, Intervention::respawn);
   // This is the first state that the client sees, so there is nothing to correct.
@@ -79,6 +86,7 @@ void dismiss(MatchState& match, Player& player) {
   match.emit({.type = EventType::left,
               .actor = slot,
               .team = player.team(),
+              .value = player.is_bot() ? 1 : 0,
               .text = player.standing.name});
   match.player_boxes.forget(slot);
   match.players.remove(slot);

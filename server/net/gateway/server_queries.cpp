@@ -60,6 +60,10 @@ std::vector<std::pair<std::string, std::string>> rules_of(game::MatchSettings se
   return rules;
 }
 
+std::size_t bot_count(const game::Match& match) {
+  return std::ranges::count_if(match.players(), &game::Player::is_bot);
+}
+
 }  // namespace
 
 ServerQueries::ServerQueries(const NetSettings& settings, const game::Match& match,
@@ -133,7 +137,6 @@ ByteView ServerQueries::reply_on(Topic topic, Seconds now) {
 void ServerQueries::write_info(Bytes& reply) const {
   constexpr int query_version = 17;
   constexpr int no_steam_app = 0;
-  constexpr int no_bots = 0;  // bots are ordinary clients
   constexpr int dedicated = 'd';
   constexpr int on_linux = 'l';
   constexpr int no_anti_cheat = 0;
@@ -142,7 +145,8 @@ void ServerQueries::write_info(Bytes& reply) const {
   out.u8('I').u8(query_version).text(settings_.name).text(match_.arena()->level.name);
   out.text("tallyho").text("Tallyho").u16(no_steam_app);
   out.u8(std::min(match_.players().size(), max_listed_players));
-  out.u8(std::min<std::size_t>(settings_.max_players, max_listed_players)).u8(no_bots);
+  out.u8(std::min<std::size_t>(settings_.max_players, max_listed_players));
+  out.u8(std::min(bot_count(match_), max_listed_players));
   out.u8(dedicated).u8(on_linux).u8(needs_password_ ? 1 : 0).u8(no_anti_cheat);
   out.text(program_version()).u8(port_follows).u16(gateway_.udp().address().port);
 }
@@ -162,6 +166,7 @@ void ServerQueries::write_rules(Bytes& reply) const {
   const auto progress = std::to_array<std::pair<std::string_view, std::string>>(
       {{"phase", std::string(name_of(match_.phase()))},
        {"players", std::to_string(match_.players().size())},
+       {"bots", std::to_string(bot_count(match_))},
        {"max_players", std::to_string(settings_.max_players)},
        {"red_score", std::to_string(match_.team_score(Team::red))},
        {"blue_score", std::to_string(match_.team_score(Team::blue))}});

@@ -68,7 +68,7 @@ auto write(Builder& out, const Arrival& arrival) {
   const auto name = write_text(out, arrival.name);
   return stored::CreateArrival(out, arrival.slot, name, write_text(out, arrival.account),
                                to_wire(arrival.team), to_wire(arrival.player_class),
-                               arrival.first_aid_xp);
+                               arrival.first_aid_xp, arrival.bot);
 }
 
 Arrival read(const stored::Arrival& from) {
@@ -77,7 +77,8 @@ Arrival read(const stored::Arrival& from) {
           text_from(from.account()),
           enum_from<Team>(from.team()),
           enum_from<PlayerClass>(from.player_class()),
-          from.first_aid_xp()};
+          from.first_aid_xp(),
+          from.bot()};
 }
 
 auto write(Builder& out, const View& view) {

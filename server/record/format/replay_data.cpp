@@ -27,7 +27,7 @@ auto write_player(Builder& out, const game::Player& player) {
                chat_rested_at] = player;
   const auto standing = wire::CreateStanding(
       out, row.slot, write_text(out, row.name), to_wire(row.team), to_wire(row.player_class),
-      row.score, row.kills, row.deaths, row.first_aid_xp, row.first_aid_level);
+      row.score, row.kills, row.deaths, row.first_aid_xp, row.first_aid_level, row.bot);
   protocol::SnapshotWriter snapshot;
   snapshot.begin({.interventions = interventions, .own = state}, 0);
   return stored::CreatePlayer(out, standing, protocol::write_vector(out, snapshot.finish()), health,
@@ -47,7 +47,7 @@ game::Player read_player(const stored::Player& from) {
           "a player's state is damaged");
   return {.standing = {row.slot(), text_from(row.name()), enum_from<Team>(row.team()),
                        enum_from<PlayerClass>(row.player_class()), row.score(), row.kills(),
-                       row.deaths(), row.first_aid_xp(), row.first_aid_level()},
+                       row.deaths(), row.first_aid_xp(), row.first_aid_level(), row.bot()},
           .state = snapshot.own,
           .interventions = snapshot.interventions,
           .health = from.health(),
@@ -63,15 +63,15 @@ game::Player read_player(const stored::Player& from) {
 }
 
 auto write_command(Builder& out, const command::Join& join) {
-  const auto& [name, team, player_class, first_aid_xp] = join.join_info;
+  const auto& [name, team, player_class, first_aid_xp, bot] = join.join_info;
   return stored::CreateJoin(out, join.slot, write_text(out, name), to_stored(team),
-                            to_wire(player_class), first_aid_xp);
+                            to_wire(player_class), first_aid_xp, bot);
 }
 
 command::Join read_join(const stored::Join& from) {
   return {from.slot(),
           {text_from(from.name()), team_from(from.team()),
-           enum_from<PlayerClass>(from.player_class()), from.first_aid_xp()}};
+           enum_from<PlayerClass>(from.player_class()), from.first_aid_xp(), from.bot()}};
 }
 
 auto write_command(Builder& out, const command::Resume& resume) {

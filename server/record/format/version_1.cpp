@@ -36,7 +36,7 @@ auto fields(Is<TickRecord> auto& value) {
 }
 
 auto fields(Is<Arrival> auto& value) {
-  auto& [slot, name, account, team, player_class, first_aid_xp] = value;
+  auto& [slot, name, account, team, player_class, first_aid_xp, bot] = value;
   return std::tie(slot, name, account, team, player_class, first_aid_xp);
 }
 
@@ -73,7 +73,7 @@ auto fields(Is<CommandBytes> auto& value) {
 }
 
 auto fields(Is<game::JoinInfo> auto& value) {
-  auto& [name, team, player_class, first_aid_xp] = value;
+  auto& [name, team, player_class, first_aid_xp, bot] = value;
   return std::tie(name, team, player_class, first_aid_xp);
 }
 

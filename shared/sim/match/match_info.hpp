@@ -45,6 +45,7 @@ struct Standing {
   int deaths = 0;
   int first_aid_xp = 0;
   int first_aid_level = 0;
+  bool bot = false;  ///< one of the server's own
 
   friend bool operator==(const Standing&, const Standing&) = default;
 };

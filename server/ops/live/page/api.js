@@ -6,6 +6,7 @@
  * @typedef {object} Player
  * @property {number} slot
  * @property {string} name
+ * @property {boolean} bot One of the server's own, which has no address or account.
  * @property {Team} team
  * @property {PlayerClass} class
  * @property {number} score

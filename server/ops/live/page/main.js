@@ -21,7 +21,7 @@ const motion = new Motion();
 const feed = new Feed();
 const plots = new Plots();
 const scoreboard = new Scoreboard();
-const map = new MapView((slot) => scoreboard.select(players.get(slot ?? -1)?.account));
+const map = new MapView((slot) => scoreboard.select(players.get(slot ?? -1)));
 
 const seconds = () => performance.now() / 1000;
 

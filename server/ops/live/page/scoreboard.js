@@ -10,6 +10,11 @@ function byRank(a, b) {
   return TEAM_NAMES.indexOf(a.team) - TEAM_NAMES.indexOf(b.team) || b.score - a.score;
 }
 
+/** Not the slot, which may pass to another. @param {Player} player */
+function keyOf(player) {
+  return player.bot ? player.name : player.account;
+}
+
 /** @param {() => void} onClick */
 function makeRow(onClick) {
   const name = make("button");
@@ -25,7 +30,8 @@ function makeRow(onClick) {
     setText(name, player.name);
     name.className = `${player.team} ${player.class} ${player.muted ? "muted" : ""}`;
     const loss = `${(100 * player.loss).toFixed(1)}%`;
-    const texts = [player.score, player.first_aid_xp, player.ping_ms, loss];
+    const link = player.bot ? ["bot", ""] : [player.ping_ms, loss];
+    const texts = [player.score, player.first_aid_xp, ...link];
     numbers.forEach((cell, i) => setText(cell, texts[i]));
     setText(speed, player.speed);
     const cap = player.speed_cap;
@@ -37,7 +43,7 @@ function makeRow(onClick) {
 
 export class Scoreboard {
   #body = byId("players");
-  /** By account, since a slot may pass to another. @type {Map<string, ReturnType<makeRow>>} */
+  /** By `keyOf`. @type {Map<string, ReturnType<makeRow>>} */
   #rows = new Map();
   /** @type {Player[]} */
   #players = [];
@@ -48,8 +54,9 @@ export class Scoreboard {
     return this.#players.find((player) => player.account === this.#selectedAccount);
   }
 
-  /** @param {string | undefined} account */
-  select(account) {
+  /** A bot cannot be selected, as no command applies to one. @param {Player | undefined} player */
+  select(player) {
+    const account = player?.bot ? undefined : player?.account;
     this.#selectedAccount = account === this.#selectedAccount ? undefined : account;
     this.show(this.#players);
   }
@@ -61,8 +68,8 @@ export class Scoreboard {
     const oldRows = this.#rows;
     this.#rows = new Map();
     [...players].sort(byRank).forEach((player, place) => {
-      const row = oldRows.get(player.account) ?? makeRow(() => this.select(player.account));
-      this.#rows.set(player.account, row);
+      const row = oldRows.get(keyOf(player)) ?? makeRow(() => this.select(player));
+      this.#rows.set(keyOf(player), row);
       row.show(player, player === selected);
       const there = this.#body.children.item(place);
       if (there !== row.element) this.#body.insertBefore(row.element, there);

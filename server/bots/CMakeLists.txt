@@ -1,0 +1,1 @@
+tallyho_library(tallyho_server_bots PUBLIC tallyho_bot_ai tallyho_game)
