@@ -1,0 +1,126 @@
+// All that is made once for a level: its meshes, its baked light and its surroundings.
+
+import { Box3, DoubleSide, Group, Mesh, MeshBasicMaterial, Vector3 } from "three";
+import type { Object3D, Triangle, WebGLRenderer } from "three";
+import { VOLUME_COOP } from "../../binding/tallyho";
+import type { LevelData } from "../../frame";
+import { teamColor } from "../color";
+import { bakeLightVolume } from "../light/light_volume";
+import type { Lighting } from "../light/lighting";
+import { ShadowMap } from "../light/shadow_map";
+import type { Detail } from "../quality";
+import { Countryside, findMeadow } from "./countryside";
+import { lookOf, PAINTED_PLANKS, tinted } from "./looks";
+import type { Look } from "./looks";
+import { SurfaceMesh } from "./surface_mesh";
+import { Trim } from "./trim";
+import { growTufts } from "./tufts";
+import { detailedBounds, forEachFace, Voxels } from "./voxels";
+import { Wear } from "./wear";
+
+/** A face that is wholly within this of a coop is one of its walls. */
+const COOP_WALL_UNITS = 20;
+const MAX_PAINTED_COOPS = 16;
+/** How far beyond a meadow its nearest trees cast shadows. */
+const SHADOW_MARGIN_UNITS = 640;
+/** A barn is dimmer than the day outside, but a level that is all indoors must be bright. */
+const BARN_LIGHT = 0.62;
+const INDOOR_LIGHT = 1.05;
+
+export class LevelModel {
+  readonly root = new Group();
+  private readonly resources: { dispose(): void }[] = [];
+
+  constructor(level: LevelData, renderer: WebGLRenderer, lighting: Lighting, detail: Detail) {
+    const looks = level.surfaces.map(({ name }) => lookOf(name));
+    const bounds = detailedBounds(level.positions);
+    const voxels = new Voxels(level, looks, bounds);
+    const wear = new Wear(voxels, level.volumes);
+    const surfaces = gatherSurfaces(level, looks);
+    const meadow = findMeadow(level, looks);
+    if (meadow) this.root.add(new Countryside(meadow).build(surfaces, lighting));
+
+    const wearTexture = wear.texture();
+    const [meshes, patterns] = surfaces.build(lighting, wearTexture, detail.anisotropy);
+    this.root.add(meshes);
+    this.resources.push(wearTexture, patterns);
+
+    const margin = meadow ? SHADOW_MARGIN_UNITS : 16;
+    const shadowed = bounds.clone().expandByVector(new Vector3(margin, margin, 16));
+    this.bakeShadows(renderer, lighting, detail, shadowed);
+    this.bakeAmbient(lighting, voxels);
+    lighting.uniforms.indoorLight.value = meadow ? BARN_LIGHT : INDOOR_LIGHT;
+    if (detail.tufts) this.root.add(growTufts(level, looks, bounds, wear, lighting));
+  }
+
+  dispose(): void {
+    this.root.removeFromParent();
+    for (const mesh of meshesOf(this.root)) {
+      mesh.geometry.dispose();
+      for (const material of [mesh.material].flat()) material.dispose();
+    }
+    for (const resource of this.resources) resource.dispose();
+  }
+
+  private bakeShadows(renderer: WebGLRenderer, lighting: Lighting, detail: Detail, box: Box3) {
+    const depthOnly = new MeshBasicMaterial({
+      side: DoubleSide,
+      colorWrite: false,
+      polygonOffset: true,
+      polygonOffsetFactor: 1,
+    });
+    const casters = new Group();
+    for (const { geometry } of meshesOf(this.root)) casters.add(new Mesh(geometry, depthOnly));
+    const map = new ShadowMap(Math.min(detail.shadowMapSize, renderer.capabilities.maxTextureSize));
+    map.coverBox(box);
+    map.render(renderer, casters);
+    this.resources.push(map, depthOnly);
+
+    const { uniforms } = lighting;
+    uniforms.levelShadowMap.value = map.texture;
+    uniforms.levelShadowMatrix.value = map.matrix;
+    uniforms.levelShadowTexel.value = 1 / map.size;
+    uniforms.levelShadowBias.value = map.texelUnits * (detail.softShadows ? 1.2 : 0.6);
+    uniforms.softShadows.value = detail.softShadows;
+  }
+
+  private bakeAmbient({ uniforms }: Lighting, voxels: Voxels): void {
+    const volume = bakeLightVolume(voxels);
+    this.resources.push(volume);
+    uniforms.volume.value = volume;
+    uniforms.volumeOrigin.value.copy(voxels.origin);
+    uniforms.volumeSize.value.fromArray(voxels.counts).multiplyScalar(voxels.cellUnits);
+    uniforms.volumeCell.value = voxels.cellUnits;
+  }
+}
+
+function gatherSurfaces(level: LevelData, looks: Look[]): SurfaceMesh {
+  const coops = level.volumes
+    .filter(({ kind }) => kind === VOLUME_COOP)
+    .slice(0, MAX_PAINTED_COOPS)
+    .map(({ min, max, team }) => ({
+      box: new Box3(new Vector3().copy(min), new Vector3().copy(max)).expandByScalar(
+        COOP_WALL_UNITS,
+      ),
+      look: tinted(PAINTED_PLANKS, teamColor(team), 0.8),
+    }));
+  const coopAround = ({ a, b, c }: Triangle) =>
+    coops.find(({ box }) => box.containsPoint(a) && box.containsPoint(b) && box.containsPoint(c));
+
+  const surfaces = new SurfaceMesh();
+  const trim = new Trim(level, surfaces);
+  forEachFace(level, looks, (face, normal, own) => {
+    const look = (own.pattern === "planks" && coopAround(face)?.look) || own;
+    surfaces.add(face, normal, look);
+    trim.add(face, normal, look);
+  });
+  return surfaces;
+}
+
+function meshesOf(root: Object3D): Mesh[] {
+  const meshes: Mesh[] = [];
+  root.traverse((object) => {
+    if (object instanceof Mesh) meshes.push(object);
+  });
+  return meshes;
+}
