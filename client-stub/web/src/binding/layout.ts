@@ -24,3 +24,10 @@ export function readText(view: DataView, at: number, capacity: number): string {
 export function readBytes(view: DataView, at: number, length: number): Uint8Array {
   return new Uint8Array(view.buffer, at, length).slice();
 }
+
+/** A window onto the module's memory, for an import to read or fill. */
+export type BytesAt = (at: number, length: number) => Uint8Array<ArrayBuffer>;
+
+export function decodeText(bytes: Uint8Array): string {
+  return decoder.decode(bytes);
+}

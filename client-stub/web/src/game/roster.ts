@@ -1,0 +1,39 @@
+// Who is in the match, and what the teams and classes are called.
+
+import * as c from "../binding/tallyho";
+
+/** `key` is the word in links, preferences and style sheets. */
+export const TEAMS = [
+  { id: c.TEAM_NONE, key: "auto", label: "Auto" },
+  { id: c.TEAM_RED, key: "red", label: "Red" },
+  { id: c.TEAM_BLUE, key: "blue", label: "Blue" },
+  { id: c.TEAM_SPECTATOR, key: "spectator", label: "Watch" },
+] as const;
+
+export const CLASSES = [
+  { id: c.CLASS_SOLDIER, key: "soldier", label: "Soldier", about: "Rifle and grenades" },
+  { id: c.CLASS_MEDIC, key: "medic", label: "Medic", about: "Heals and revives" },
+] as const;
+
+export const teamOf = (id: number) => TEAMS.find((team) => team.id === id) ?? TEAMS[0];
+export const classOf = (id: number) => CLASSES.find((kind) => kind.id === id) ?? CLASSES[0];
+
+export class Roster {
+  /** In order of id. The array is replaced, never changed, so its identity tells of a change. */
+  standings: readonly c.Standing[] = [];
+  private readonly lastSeen = new Map<number, c.Standing>();
+
+  replace(standings: c.Standing[]): void {
+    this.standings = standings;
+    for (const standing of standings) this.lastSeen.set(standing.id, standing);
+  }
+
+  /** Also finds a player who has left, as events may still name them. */
+  find(id: number): c.Standing | undefined {
+    return this.lastSeen.get(id);
+  }
+
+  nameOf(id: number): string {
+    return this.find(id)?.name ?? "Someone";
+  }
+}

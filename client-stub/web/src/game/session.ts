@@ -1,0 +1,108 @@
+// One stay on a server. It updates the library, in frames and between them, and keeps what the
+// updates report until a frame takes it.
+
+import { Client, type ConnectOptions } from "../binding/client";
+import type { Library } from "../binding/library";
+import * as c from "../binding/tallyho";
+import type { LevelData } from "../frame";
+import type { Controls } from "../input/controls";
+import { readLevel } from "./level";
+import { parsePlayback, type Playback } from "./playback";
+import { Roster } from "./roster";
+
+export type JoinRequest = Omit<ConnectOptions, "address" | "identityFile">;
+
+const IDENTITY_FILE = "identity";
+const MAX_WAITING_EVENTS = 512;
+const ROSTER_REFRESH_SECONDS = 0.1;
+
+function socketUrl(): string {
+  const url = new URL("socket", location.href);
+  url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
+  return url.href;
+}
+
+const isChat = ({ type }: c.GameEvent) => type === c.EVENT_CHAT || type === c.EVENT_TEAM_CHAT;
+
+export class Session {
+  readonly client: Client;
+  readonly roster = new Roster();
+  status: c.Status;
+  /** Null unless the server is playing a recording. */
+  playback: Playback | null = null;
+  /** The BUTTON_* of the last update. */
+  buttons = 0;
+
+  private events: c.GameEvent[] = [];
+  private rosterReadAt = -Infinity;
+  private levelData: LevelData | null = null;
+  private levelMayHaveChanged = false;
+
+  constructor(library: Library, private readonly controls: Controls, request: JoinRequest) {
+    const options = { ...request, address: socketUrl(), identityFile: IDENTITY_FILE };
+    this.client = new Client(library, options);
+    this.status = this.client.status();
+  }
+
+  close(): void {
+    this.levelData = null;
+    this.client.close();
+  }
+
+  update(now: number): void {
+    const input = this.controls.sample();
+    this.buttons = input.buttons;
+    this.client.update(now, input);
+    this.status = this.client.status();
+
+    const events = this.client.events();
+    for (const event of events) this.accept(event);
+    for (const message of this.client.messages()) {
+      this.playback = parsePlayback(message) ?? this.playback;
+    }
+    const hasNewcomer = events.some((event) => event.type === c.EVENT_JOINED);
+    if (hasNewcomer || now - this.rosterReadAt >= ROSTER_REFRESH_SECONDS) {
+      this.roster.replace(this.client.standings());
+      this.rosterReadAt = now;
+    }
+  }
+
+  /** What has happened since the last call. */
+  takeEvents(): c.GameEvent[] {
+    return this.events.splice(0);
+  }
+
+  /** The same object for as long as the level is the same. Only the first call on each is slow. */
+  level(): LevelData | null {
+    const level = this.levelMayHaveChanged ? this.client.level() : null;
+    if (!level) return this.levelData;
+    this.levelMayHaveChanged = false;
+    // The hash leaves out coops and vaults, in which two levels of one shape may differ.
+    if (level.hash !== this.levelData?.hash || level.name !== this.levelData.name) {
+      const data: LevelData = readLevel(this.client, level, () => this.levelData === data);
+      this.levelData = data;
+    }
+    return this.levelData;
+  }
+
+  /** A spectator follows the next player, or with a `step` of -1 the one before. */
+  followNext(step: 1 | -1): void {
+    const players = this.roster.standings.filter(({ team }) => team !== c.TEAM_SPECTATOR);
+    if (step < 0) players.reverse();
+    const following = this.client.player()?.following;
+    const next = players[(players.findIndex(({ id }) => id === following) + 1) % players.length];
+    if (next) this.client.follow(next.id);
+  }
+
+  private accept(event: c.GameEvent): void {
+    if (event.type === c.EVENT_SPAWNED) {
+      this.levelMayHaveChanged = true;
+      this.controls.face(event.yaw, 0);
+    } else if (event.type === c.EVENT_TELEPORTED) {
+      this.controls.face(event.yaw);
+    }
+    // Of what happens while the tab is hidden, only chat is still worth showing afterwards.
+    if (document.hidden && !isChat(event)) return;
+    if (this.events.push(event) > MAX_WAITING_EVENTS) this.events.shift();
+  }
+}

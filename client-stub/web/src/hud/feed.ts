@@ -1,0 +1,48 @@
+// The kill feed, which also tells of revives, deliveries and the foxes' catches.
+
+import * as c from "../binding/tallyho";
+import { type Child, div, span } from "../ui/dom";
+import { icon, type IconName } from "../ui/icons";
+import { type EventTable, type HudPart, nameTag, resultsOf } from "./part";
+import { TimedList } from "./timed_list";
+
+const MAX_LINES = 5;
+const LINE_SECONDS = 6;
+
+const WEAPON_ICONS: Record<number, IconName> = {
+  [c.WEAPON_RIFLE]: "rifle",
+  [c.WEAPON_GRENADE]: "grenade",
+};
+
+const line = (isOwn: boolean, ...content: Child[]) =>
+  div(isOwn ? "panel own" : "panel", ...content);
+
+const LINES: EventTable<HTMLElement> = {
+  [c.EVENT_KILLED]: ({ actor, target, weapon }, frame) => line(
+    [actor, target].includes(frame.player.id),
+    actor === c.NO_ENTITY || actor === target ? "" : nameTag(frame, actor),
+    icon(WEAPON_ICONS[weapon] ?? "down"),
+    nameTag(frame, target),
+  ),
+  [c.EVENT_REVIVED]: ({ actor, target }, frame) => line(
+    [actor, target].includes(frame.player.id),
+    nameTag(frame, actor), icon("revive"), nameTag(frame, target),
+  ),
+  [c.EVENT_CHICKEN_DELIVERED]: ({ actor }, frame) => line(
+    actor === frame.player.id,
+    nameTag(frame, actor), icon("chicken"),
+    span("gold", `+${frame.level.setting("animals.delivery_score")}`),
+  ),
+  [c.EVENT_CHICKEN_LOST]: () => line(false, icon("fox"), span("muted", "A fox got a chicken")),
+};
+
+export function feed(): HudPart {
+  const list = new TimedList("feed", MAX_LINES);
+  return {
+    element: list.element,
+    update(frame) {
+      for (const made of resultsOf(LINES, frame)) list.add(made, frame.now + LINE_SECONDS);
+      list.expire(frame.now);
+    },
+  };
+}

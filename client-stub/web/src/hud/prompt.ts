@@ -1,0 +1,90 @@
+// The line under the crosshair that says what a key would do here and now.
+
+import * as c from "../binding/tallyho";
+import { distance, nearest, raised } from "../game/geometry";
+import type { Action } from "../input/actions";
+import { div, setChildren, setShown } from "../ui/dom";
+import {
+  abilityOf, actionOf, carried, type HudFrame, type HudPart, isAlive, keyCap, teammates,
+} from "./part";
+
+interface Prompt {
+  action?: Action;
+  text: string;
+}
+
+const ANIMALS: Record<number, string> = { [c.KIND_CHICKEN]: "chicken", [c.KIND_FOX]: "fox" };
+
+/** The nearest, if it is within the setting `reach` and no wall is in the way. */
+function withinReach({ player, level }: HudFrame, entities: c.Entity[], reach: string) {
+  const isNear = ({ position }: c.Entity) =>
+    distance(position, player.position) <= level.setting(reach);
+  const height = level.setting("movement.step_height");
+  const isInSight = ({ position }: c.Entity) =>
+    level.traceRay(raised(player.position, height), raised(position, height)).fraction === 1;
+  return nearest(entities.filter(isNear).filter(isInSight), player.position, 1).at(0);
+}
+
+function revive(frame: HudFrame): Prompt | undefined {
+  const ability = abilityOf(frame, c.ABILITY_REVIVE);
+  if (!ability) return undefined;
+  const downed = teammates(frame).filter(({ flags }) => flags & c.FLAG_DOWN);
+  const patient = withinReach(frame, downed, "medic.revive_reach");
+  const { roster } = frame.session;
+  return patient && { action: actionOf(ability), text: `Revive ${roster.nameOf(patient.id)}` };
+}
+
+function pickUp(frame: HudFrame): Prompt | undefined {
+  if (frame.player.carrying !== c.NO_ENTITY) return undefined;
+  // A fox's link may be the chicken in its jaws, and such a fox can be picked up.
+  const free = frame.entities.filter(({ kind, link }) => kind in ANIMALS &&
+    (link === c.NO_ENTITY ||
+      frame.entities.find(({ id }) => id === link)?.kind === c.KIND_CHICKEN));
+  const animal = withinReach(frame, free, "animals.reach");
+  return animal && { action: "use", text: `Pick up the ${ANIMALS[animal.kind]}` };
+}
+
+function vault(frame: HudFrame): Prompt | undefined {
+  const { player: { position: { x, y, z }, flags }, level: { volumes, setting } } = frame;
+  const ability = abilityOf(frame, c.ABILITY_VAULT);
+  if (!ability?.ready || !(flags & c.FLAG_ON_GROUND)) return undefined;
+  const [half, height] = [setting("movement.hull_width") / 2, setting("movement.hull_height")];
+  const touches = ({ kind, min, max }: c.Volume) => kind === c.VOLUME_VAULT &&
+    x + half >= min.x && x - half <= max.x && y + half >= min.y && y - half <= max.y &&
+    z + height >= min.z && z <= max.z;
+  return volumes.some(touches) ? { action: actionOf(ability), text: "Vault" } : undefined;
+}
+
+function carry(frame: HudFrame): Prompt | undefined {
+  const animal = carried(frame);
+  if (!animal) return undefined;
+  if (animal.kind === c.KIND_CHICKEN) return { text: "Run it home to your coop" };
+  return { action: "use", text: `Put down the ${ANIMALS[animal.kind] ?? "animal"}` };
+}
+
+/** The first that applies is shown. */
+const PROMPTS = [revive, pickUp, vault, carry];
+
+function choosePrompt(frame: HudFrame): Prompt | undefined {
+  if (!isAlive(frame.player)) return undefined;
+  for (const candidate of PROMPTS) {
+    const found = candidate(frame);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+export function prompt(): HudPart {
+  const element = div("prompt panel");
+  return {
+    element,
+    update(frame) {
+      const shown = choosePrompt(frame);
+      setShown(element, shown !== undefined);
+      if (!shown) return;
+      const { action, text } = shown;
+      setChildren(element, `${action && frame.bindings[action]} ${text}`, () =>
+        (action ? [keyCap(frame, action), text] : [text]));
+    },
+  };
+}

@@ -1,0 +1,103 @@
+// The menu's form: name, team and class, to join with or to change to.
+
+import { CLASSES, TEAMS } from "../game/roster";
+import type { Preferences } from "../preferences";
+import { isPersistent } from "../storage";
+import { button, div, element, input, setShown, setText, span } from "./dom";
+import { Choice } from "./fields";
+import { icon } from "./icons";
+
+export interface Side {
+  team: number;
+  playerClass: number;
+}
+
+export interface JoinHandlers {
+  /** The preferences hold the name, team and class. */
+  onSubmit(): void;
+  onLeave(): void;
+}
+
+export const NOT_PERSISTENT =
+  "This browser refuses to store data, so your XP and settings will not be kept.";
+
+export class JoinForm {
+  readonly element = element("form", "join card");
+
+  private readonly name = input({ id: "name", maxLength: 32, placeholder: "Your name" });
+  private readonly passwordBox = input({ id: "password", type: "password", maxLength: 128 });
+  private readonly passwordField = element("label", "field", "Password", this.passwordBox);
+  private readonly team: Choice<number>;
+  private readonly playerClass: Choice<number>;
+  private readonly note = element("p", "note");
+  private readonly submit = element("button", "primary");
+  private readonly leave: HTMLButtonElement;
+  /** The player's side in the match, or null before joining. */
+  private current: Side | null = null;
+
+  constructor(private readonly preferences: Preferences, handlers: JoinHandlers) {
+    this.team = new Choice<number>(
+      "Team",
+      TEAMS.map(({ id, key, label }) => ({ value: id, className: key, content: [label] })),
+      (team) => this.choose({ team }),
+    );
+    this.playerClass = new Choice<number>(
+      "Class",
+      CLASSES.map(({ id, key, label, about }) => ({
+        value: id,
+        className: "class",
+        content: [icon(key), element("b", "", label), span("about", about)],
+      })),
+      (playerClass) => this.choose({ playerClass }),
+    );
+    this.name.spellcheck = false;
+    this.passwordField.hidden = true;
+    this.note.role = "alert";
+    this.leave = button("", handlers.onLeave, "Leave");
+    this.element.append(
+      element("label", "field", "Name", this.name), this.passwordField,
+      this.team.element, this.playerClass.element,
+      this.note, div("buttons", this.submit, this.leave),
+    );
+    this.element.addEventListener("submit", (event) => {
+      event.preventDefault();
+      handlers.onSubmit();
+    });
+    this.name.addEventListener("input", () => (preferences.name = this.name.value.trim()));
+  }
+
+  get password(): string {
+    return this.passwordBox.value;
+  }
+
+  open(current: Side | null): void {
+    this.current = current;
+    this.name.value = this.preferences.name;
+    this.name.disabled = current !== null;
+    setShown(this.leave, current !== null);
+    if (current) setShown(this.passwordField, false);
+    this.choose(current ?? {});
+    (current || this.name.value ? this.submit : this.name).focus({ preventScroll: true });
+  }
+
+  askForPassword(): void {
+    setText(this.note, this.password ? "That password is wrong." : "This server needs a password.");
+    setShown(this.passwordField, true);
+    this.passwordBox.focus();
+    this.passwordBox.select();
+  }
+
+  private choose(choice: Partial<Side>): void {
+    const { preferences, current } = this;
+    preferences.team = choice.team ?? preferences.team;
+    preferences.playerClass = choice.playerClass ?? preferences.playerClass;
+    this.team.select(preferences.team);
+    this.playerClass.select(preferences.playerClass);
+
+    const changes = current !== null &&
+      (current.team !== preferences.team || current.playerClass !== preferences.playerClass);
+    setText(this.submit, changes ? "Change" : current ? "Resume" : "Play");
+    const cost = "Unless you have only just spawned, a change costs a life.";
+    setText(this.note, changes ? cost : isPersistent() ? "" : NOT_PERSISTENT);
+  }
+}
