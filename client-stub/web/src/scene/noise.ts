@@ -47,18 +47,14 @@ export function seededRandom(seed: number): Random {
   return (least, most) => mix(least, most, hash(count++, seed));
 }
 
-/** Value noise from 0 to 1, which repeats after `periodX` and `periodY`. */
-export function noise(x: number, y: number, periodX = 0x10000, periodY = 0x10000): number {
+/** Value noise from 0 to 1, with features about 1 across. */
+export function noise(x: number, y: number): number {
   const left = Math.floor(x);
   const low = Math.floor(y);
-  const x0 = (left + periodX) % periodX;
-  const y0 = (low + periodY) % periodY;
-  const x1 = (x0 + 1) % periodX;
-  const y1 = (y0 + 1) % periodY;
   const across = smoothstep(0, 1, x - left);
   return mix(
-    mix(hash(x0, y0), hash(x1, y0), across),
-    mix(hash(x0, y1), hash(x1, y1), across),
+    mix(hash(left, low), hash(left + 1, low), across),
+    mix(hash(left, low + 1), hash(left + 1, low + 1), across),
     smoothstep(0, 1, y - low),
   );
 }

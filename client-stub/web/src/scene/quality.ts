@@ -7,27 +7,36 @@ export interface Detail {
   maxPixelRatio: number;
   /** The least share of that to which slow frames may lower it. */
   minScale: number;
+  /** Frames count as slow below this rate. */
+  minFps: number;
   shadowMapSize: number;
-  softShadows: boolean;
-  /** Whether players and animals cast shadows in the sun, as well as the blob beneath them. */
-  actorShadows: boolean;
+  /** Soft edges, and shadows of players and animals as well as the blobs beneath them. */
+  fullShadows: boolean;
   tufts: boolean;
   anisotropy: number;
 }
 
-const PLAIN = { softShadows: false, actorShadows: false, tufts: false, anisotropy: 1 };
-const FULL = { softShadows: true, actorShadows: true, tufts: true, anisotropy: 8 };
-
-const DETAILS: Record<Quality, Detail> = {
-  low: { ...PLAIN, maxPixelRatio: 1, minScale: 0.5, shadowMapSize: 2048 },
-  medium: { ...FULL, maxPixelRatio: 1.5, minScale: 0.5, shadowMapSize: 4096 },
-  high: { ...FULL, maxPixelRatio: 2, minScale: 1, shadowMapSize: 4096 },
+const LOW: Detail = {
+  maxPixelRatio: 1,
+  minScale: 0.5,
+  // Under the 30 to which a browser that is saving power may limit any page.
+  minFps: 26,
+  shadowMapSize: 2048,
+  fullShadows: false,
+  tufts: false,
+  anisotropy: 1,
 };
+const MEDIUM: Detail = {
+  ...LOW, maxPixelRatio: 1.5, shadowMapSize: 4096, fullShadows: true, tufts: true, anisotropy: 8,
+};
+const HIGH: Detail = { ...MEDIUM, maxPixelRatio: 2, minScale: 1 };
+
+const DETAILS: Record<Quality, Detail> = { low: LOW, medium: MEDIUM, high: HIGH };
 
 const SOFTWARE_DETAILS: Record<Quality, Detail> = {
-  low: { ...PLAIN, maxPixelRatio: 0.4, minScale: 0.6, shadowMapSize: 1024 },
-  medium: DETAILS.low,
-  high: DETAILS.high,
+  low: { ...LOW, maxPixelRatio: 0.35, minScale: 0.7, shadowMapSize: 1024 },
+  medium: { ...LOW, minFps: 9 },
+  high: HIGH,
 };
 
 export function detailOf(quality: Quality, software: boolean): Detail {
@@ -44,10 +53,7 @@ export function rendersInSoftware(): boolean {
   return /swiftshader|llvmpipe|software|basic render/i.test(name);
 }
 
-/** Longer than a frame at 30 Hz, to which a browser that is saving power may limit any page. */
-const SLOW_FRAME_SECONDS = 1 / 26;
-const FAST_FRAME_SECONDS = 1 / 55;
-const SECONDS_BEFORE_LOWERING = 0.75;
+const SECONDS_BEFORE_LOWERING = 0.5;
 /** Much longer, so that a machine at the edge does not keep changing. */
 const SECONDS_BEFORE_RAISING = 10;
 const SCALE_STEP = 0.8;
@@ -57,9 +63,11 @@ export class DynamicResolution {
   private slowSeconds = 0;
   private fastSeconds = 0;
 
-  update(dt: number, minScale: number): void {
-    this.slowSeconds = Math.max(0, this.slowSeconds + (dt > SLOW_FRAME_SECONDS ? dt : -2 * dt));
-    this.fastSeconds = Math.max(0, this.fastSeconds + (dt < FAST_FRAME_SECONDS ? dt : -10 * dt));
+  update(dt: number, { minFps, minScale }: Detail): void {
+    const slow = dt * minFps > 1;
+    const fast = dt * minFps < 0.5;
+    this.slowSeconds = Math.max(0, this.slowSeconds + (slow ? dt : -dt));
+    this.fastSeconds = Math.max(0, this.fastSeconds + (fast ? dt : -10 * dt));
     if (this.slowSeconds > SECONDS_BEFORE_LOWERING) {
       this.restart(Math.max(minScale, this.scale * SCALE_STEP));
     } else if (this.fastSeconds > SECONDS_BEFORE_RAISING) {

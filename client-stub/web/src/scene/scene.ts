@@ -55,6 +55,7 @@ export class Scene {
     this.effects = new Effects(this.particles, this.lighting, this.actors, this.viewModel.muzzle);
     this.graph.add(this.batches.root, this.viewModel.batches.root, this.sprites.mesh);
     this.graph.add(createSky(this.lighting));
+    this.lighting.uniforms.actorShadowMap.value = this.actorShadows.texture;
     this.lighting.uniforms.actorShadowMatrix.value = this.actorShadows.matrix;
     this.measure();
     new ResizeObserver(() => this.measure()).observe(canvas);
@@ -74,14 +75,6 @@ export class Scene {
     this.markers.setLevel(data);
     this.actors.clear();
     this.particles.clear();
-
-    // A shader needs a depth texture for each of its shadow samplers, even one that it never reads.
-    const { uniforms } = this.lighting;
-    const { actorShadows } = this.detail;
-    uniforms.actorShadows.value = actorShadows;
-    uniforms.actorShadowMap.value = actorShadows
-      ? this.actorShadows.texture
-      : uniforms.levelShadowMap.value;
   }
 
   setQuality(quality: Quality): void {
@@ -100,6 +93,7 @@ export class Scene {
     this.fitCanvas(frame.dt);
     this.lighting.uniforms.time.value = frame.now % CLOCK_PERIOD_SECONDS;
 
+    this.level.model.countryside?.update(frame.now, this.batches);
     this.markers.update(frame.now);
     this.actors.update(frame);
     this.viewModel.update(frame);
@@ -109,7 +103,7 @@ export class Scene {
     this.sprites.flush();
 
     renderer.info.reset();
-    if (this.detail.actorShadows) {
+    if (this.detail.fullShadows) {
       this.shadowCentre.copy(view.eye).addScaledVector(view.forward, 0.7 * ACTOR_SHADOW_UNITS);
       this.actorShadows.coverSphere(this.shadowCentre, ACTOR_SHADOW_UNITS);
       this.actorShadows.render(renderer, this.batches.casters);
@@ -129,7 +123,7 @@ export class Scene {
 
   private fitCanvas(dt: number): void {
     const { canvas, detail, resolution } = this;
-    resolution.update(dt, detail.minScale);
+    resolution.update(dt, detail);
     const ratio = Math.min(devicePixelRatio, detail.maxPixelRatio) * resolution.scale;
     const width = Math.ceil(this.width * ratio);
     const height = Math.ceil(this.height * ratio);

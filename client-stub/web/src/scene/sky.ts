@@ -1,10 +1,12 @@
 // The sky: its gradient, the sun, drifting clouds, mountains on the horizon and a sea below it.
 
 import {
-  BufferAttribute, BufferGeometry, DataTexture, LinearFilter, Mesh, RepeatWrapping, RGFormat,
+  BufferAttribute, BufferGeometry, DataTexture, DoubleSide, Group, LinearFilter, Mesh,
+  RepeatWrapping, RGFormat,
 } from "three";
 import type { Lighting } from "./light/lighting";
 import { clamp, mix, noise, seededRandom } from "./noise";
+import { FAR } from "./view";
 
 /** The clouds' panorama goes all the way round, and from the horizon up to this gradient. */
 const WIDTH = 2048;
@@ -12,18 +14,19 @@ const HEIGHT = 384;
 const TOP_GRADIENT = 1.15;
 const CLOUDS = 34;
 
-export function createSky(lighting: Lighting): Mesh {
-  const triangle = new Float32Array([-1, -1, 0, 3, -1, 0, -1, 3, 0]);
-  const sky = new Mesh(
-    new BufferGeometry().setAttribute("position", new BufferAttribute(triangle, 3)),
-    lighting.material({
-      uniforms: { clouds: { value: paintClouds() } },
-      depthWrite: false,
-      vertexShader,
-      fragmentShader,
-    }),
-  );
-  sky.frustumCulled = false;
+export function createSky(lighting: Lighting): Group {
+  const uniforms = { clouds: { value: paintClouds() } };
+  const shared = { uniforms, vertexShader, side: DoubleSide, depthWrite: false };
+  const sky = new Group();
+  for (const [apex, fragmentShader] of [[1, skyShader], [-1, seaShader]] as const) {
+    // Only directions matter, so a pyramid serves as a dome.
+    const corners = new Float32Array([0, 0, apex, 1, 0, 0, 0, 1, 0, -1, 0, 0, 0, -1, 0]);
+    const pyramid = new BufferGeometry().setIndex([0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1]);
+    pyramid.setAttribute("position", new BufferAttribute(corners, 3));
+    const half = new Mesh(pyramid, lighting.material({ ...shared, fragmentShader }));
+    half.frustumCulled = false;
+    sky.add(half);
+  }
   // After all that is solid, so that it is shaded only where it shows.
   sky.renderOrder = 1;
   return sky;
@@ -81,12 +84,22 @@ const vertexShader = /* glsl */ `
 out vec3 vDirection;
 
 void main() {
-  vec2 slope = position.xy / vec2(projectionMatrix[0][0], projectionMatrix[1][1]);
-  vDirection = vec3(slope, -1.0) * mat3(viewMatrix);
-  gl_Position = vec4(position.xy, 1.0, 1.0);
+  vDirection = position;
+  gl_Position = projectionMatrix * vec4(mat3(viewMatrix) * position * ${FAR / 2}.0, 1.0);
 }`;
 
-const fragmentShader = /* glsl */ `
+const seaShader = /* glsl */ `
+in vec3 vDirection;
+
+void main() {
+  vec3 direction = normalize(vDirection);
+  vec2 sea = direction.xy / min(direction.z, -0.001) * vec2(4000.0, 9000.0);
+  float waves = swell(sea + time * 50.0) + swell(mat2(2.1, 0.9, -0.9, 2.1) * sea - time * 80.0);
+  vec3 water = mix(vec3(0.2, 0.48, 0.66), vec3(0.235, 0.52, 0.69), smoothstep(0.7, 1.7, waves));
+  gl_FragColor = vec4(mix(water, HAZE, pow(max(1.0 + direction.z, 0.0), 5.0)), 1.0);
+}`;
+
+const skyShader = /* glsl */ `
 uniform sampler2D clouds;
 in vec3 vDirection;
 
@@ -106,24 +119,17 @@ void main() {
   low *= low * low;
   color = mix(color, HAZE, low * low);
 
-  if (gradient < 0.0) {
-    color = mix(vec3(0.24, 0.5, 0.64), HAZE, low);
-  } else {
-    float fromSun = 1.0 - dot(direction, SUN);
-    color = mix(color, vec3(1.0, 0.97, 0.86), min(1.0, 0.8 / (1.0 + 70.0 * fromSun)));
-    color += smoothstep(0.0011, 0.0007, fromSun);
+  float fromSun = 1.0 - dot(direction, SUN);
+  color = mix(color, vec3(1.0, 0.97, 0.86), min(1.0, 0.8 / (1.0 + 70.0 * fromSun)));
+  color += 1.0 - smoothstep(0.0007, 0.0011, fromSun);
 
-    vec2 at = vec2(turn + time * 0.0005, gradient / ${TOP_GRADIENT});
-    vec2 cloud = textureLod(clouds, at, 0.0).rg;
-    vec3 lit = mix(vec3(0.76, 0.83, 0.94), vec3(1.0, 0.99, 0.96), smoothstep(0.0, 0.75, cloud.g));
-    color = mix(color, lit, smoothstep(0.42, 0.6, cloud.r) * min(0.96, 0.35 + gradient * 3.0));
+  vec2 cloud = textureLod(clouds, vec2(turn + time * 0.0005, gradient / ${TOP_GRADIENT}), 0.0).rg;
+  vec3 lit = mix(vec3(0.76, 0.83, 0.94), vec3(1.0, 0.99, 0.96), smoothstep(0.0, 0.75, cloud.g));
+  color = mix(color, lit, smoothstep(0.42, 0.6, cloud.r) * min(0.96, 0.35 + gradient * 3.0));
 
-    if (gradient < 0.16) {
-      float far = smoothstep(0.0, 0.0015, ridge(turn) + 0.035 - gradient);
-      float near = smoothstep(0.0, 0.0015, ridge(turn + 0.37) * 0.9 + 0.005 - gradient);
-      color = mix(color, mix(HAZE, vec3(0.62, 0.74, 0.89), min(1.0, gradient * 8.0)), far);
-      color = mix(color, mix(HAZE, vec3(0.52, 0.67, 0.8), min(1.0, gradient * 11.0)), near);
-    }
-  }
+  float far = smoothstep(0.0, 0.0015, ridge(turn) + 0.035 - gradient);
+  float near = smoothstep(0.0, 0.0015, ridge(turn + 0.37) * 0.9 + 0.005 - gradient);
+  color = mix(color, mix(HAZE, vec3(0.62, 0.74, 0.89), min(1.0, gradient * 8.0)), far);
+  color = mix(color, mix(HAZE, vec3(0.52, 0.67, 0.8), min(1.0, gradient * 11.0)), near);
   gl_FragColor = vec4(color, 1.0);
 }`;

@@ -97,7 +97,7 @@ export class Effects {
     }
     const range = direction.subVectors(event.position, from).length();
     particles.emitFor(EFFECTS.tracer, from, direction.normalize(), range);
-    this.flash(from, MUZZLE_FLASH_UNITS, 0.9);
+    this.flash(from, MUZZLE_FLASH_UNITS, 0.5);
 
     if (event.target === NO_ENTITY) {
       // The event has no normal, and does not say whether it was the sky that was hit.

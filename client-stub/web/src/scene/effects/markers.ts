@@ -113,37 +113,41 @@ export class Markers {
     const { point, across, upward } = this;
     for (let side = 0; side < 4; side++) {
       this.findSide(marker, side);
-      const count = clamp(Math.round(across.length() / 8), 1, MAX_REPEATS);
+      const count = clamp(Math.round(across.length() / 6), 1, MAX_REPEATS);
       point.sub(across);
       across.divideScalar(count);
       point.add(across);
       for (let flag = 0; flag < count; flag++) {
-        const sag = 10 * Math.sin((Math.PI * (flag + 0.5)) / count);
+        const sag = (count / 2) * Math.sin((Math.PI * (flag + 0.5)) / count);
         const flutter = 1.5 * Math.sin(3 * now + flag);
-        upward.set(flutter, flutter, 7);
-        point.z = marker.volume.max.z - 8 - sag;
-        this.sprites.paint(Shape.Pennant, flag % 2 === 0 ? color : WHITE, 1, 0);
+        upward.set(flutter, flutter, 6);
+        point.z = marker.volume.max.z - 6 - sag;
+        const opacity = smoothstep(50, 110, point.distanceTo(this.view.eye));
+        this.sprites.paint(Shape.Pennant, flag % 2 === 0 ? color : WHITE, opacity, 0);
         this.sprites.quad(point, across, upward);
         point.addScaledVector(across, 2);
       }
     }
   }
 
-  /** A row of arrows on the ground, which point the way over. */
+  /** A row of arrows on the ground that point the way, and another that points up and over. */
   private drawVault({ volume, floor, half }: Marker, now: number): void {
-    const { point, across } = this;
+    const { sprites, point, across, upward: ahead } = this;
     const toX = volume.destination.x - floor.x;
     const toY = volume.destination.y - floor.y;
     const yaw = Math.atan2(toY, toX);
-    if (Math.abs(toX) > Math.abs(toY)) across.set(0, half.y, 0);
-    else across.set(half.x, 0, 0);
-    const count = clamp(Math.round(across.length() / 48), 1, MAX_REPEATS);
+    const alongX = Math.abs(toX) > Math.abs(toY);
+    ahead.set(alongX ? Math.sign(toX) : 0, alongX ? 0 : Math.sign(toY), 0);
+    across.set(alongX ? 0 : half.x, alongX ? half.y : 0, 0);
+    const count = clamp(Math.round(across.length() / 70), 1, MAX_REPEATS);
     for (let arrow = 0; arrow < count; arrow++) {
       point.copy(floor).addScaledVector(across, (2 * arrow + 1) / count - 1);
       const near = smoothstep(VAULT_RANGE, VAULT_RANGE / 2, point.distanceTo(this.view.eye));
       if (near === 0) continue;
-      this.sprites.paint(Shape.Chevron, GOLD, near * (0.7 + 0.15 * Math.sin(4 * now)), 0.1);
-      this.sprites.flat(point, UP, 15, yaw);
+      sprites.paint(Shape.Chevron, GOLD, near * (0.8 + 0.15 * Math.sin(4 * now)), 0.1);
+      sprites.flat(point, UP, 20, yaw);
+      point.addScaledVector(ahead, (alongX ? half.x : half.y) - 2).z += 20;
+      sprites.flat(point, ahead, 10, 0);
     }
   }
 
@@ -155,6 +159,8 @@ export class Markers {
     sprites.flat(floor, UP, radius * 1.3, 0);
     sprites.paint(Shape.Ring, WHITE, 0.9, 0.2);
     sprites.flat(floor, UP, radius, 0);
+    sprites.paint(Shape.Beam, PAD_COLOR, 0.45, 0.4);
+    sprites.streak(point.copy(floor).addScaledVector(UP, 40), UP, 44, radius);
     upward.copy(volume.velocity).normalize();
     for (let ring = 0; ring < 4; ring++) {
       const life = fract(0.8 * now + ring / 4);

@@ -32,8 +32,8 @@ const STARS: Emitter = {
 
 export const EFFECTS = {
   tracer: effect({
-    shape: Shape.Glow, count: 1, seconds: 1, radii: [1.3, 2.6], colors: [0xfff4c0, 0xffd070],
-    glow: 0.35, facing: "velocity", thrust: 6500,
+    shape: Shape.Glow, count: 1, seconds: 1, radii: [1.5, 3], colors: [0xfff0b0, 0xffc860],
+    glow: 0.1, facing: "velocity", thrust: 6500,
   }),
   impact: effect(
     {
@@ -90,7 +90,7 @@ export const EFFECTS = {
   }),
   knockOut: effect(STARS),
   delivery: effect(
-    { ...GROUND_RING, radii: [20, 150] },
+    { ...GROUND_RING, radii: [20, 90] },
     CONFETTI,
     { ...CONFETTI, count: 18, colors: [GOLD, GOLD] },
     FEATHERS,

@@ -14,7 +14,7 @@ export const UP = new Vector3(0, 0, 1);
 
 /** Each shape's opacity in GLSL, at `p` from -1 to 1 on both axes, which is `r` from the centre. */
 const OPACITIES = {
-  Glow: "smoothstep(1.0, 0.0, r)",
+  Glow: "smoothstep(0.0, 1.0, 1.0 - r)",
   Puff: "fill(r - 0.86 - 0.1 * sin(p.x * 5.0) * sin(p.y * 5.0 + 1.0))",
   Ring: "fill(r - 0.97) * smoothstep(0.62, 0.95, r)",
   Star: "fill(sqrt(abs(p.x)) + sqrt(abs(p.y)) - 1.0)",
@@ -24,7 +24,7 @@ const OPACITIES = {
   Chevron: "fill(max(abs(p.x + 0.9 * abs(p.y) - 0.45) - 0.32, abs(p.y) - 0.95))",
   Pennant: "fill(abs(p.x) - 0.5 - 0.5 * p.y)",
   Curtain: "0.25 * (1.0 - p.y) * (1.0 - p.y)",
-  Beam: "smoothstep(1.0, 0.2, abs(p.x)) * (0.5 - 0.5 * p.y) * smoothstep(-1.0, -0.9, p.y)",
+  Beam: "smoothstep(0.0, 0.8, 1.0 - abs(p.x)) * (0.5 - 0.5 * p.y) * smoothstep(-1.0, -0.9, p.y)",
 };
 
 export const Shape = Object.fromEntries(

@@ -4,11 +4,15 @@
 import { Box3, Mesh, Triangle, Vector3 } from "three";
 import type { LevelData } from "../../frame";
 import type { Lighting } from "../light/lighting";
+import { Instance } from "../models/batch";
+import type { Batches } from "../models/batch";
 import { MeshBuilder } from "../models/mesh_builder";
 import { hash, mix, noise, seededRandom, smoothstep, TAU } from "../noise";
 import { GRASS } from "./looks";
 import type { Look } from "./looks";
-import { addBush, addFarmhouse, addFence, addPine, addSilo, addTree, addWindmill } from "./props";
+import {
+  addBush, addFarmhouse, addFence, addPine, addSilo, addTree, addWindmill, WINDMILL_SAILS,
+} from "./props";
 import type { SurfaceMesh } from "./surface_mesh";
 import { forEachFace, MIN_TURF_NORMAL } from "./voxels";
 
@@ -16,6 +20,7 @@ const MAX_LEVEL_UNITS = 12_000;
 const CELL_UNITS = 560;
 const CELLS_BEYOND = 16;
 const CELLS_A_FIELD = 2;
+const SAIL_RADIANS_A_SECOND = 0.3;
 
 const FIELDS: Look[] = [
   GRASS,
@@ -45,6 +50,7 @@ export class Countryside {
   private readonly random = seededRandom(7);
   /** Where buildings stand, so that no tree does. */
   private readonly plots: Vector3[] = [];
+  private readonly sails: Instance[] = [];
 
   constructor(private readonly meadow: Box3) {}
 
@@ -54,6 +60,13 @@ export class Countryside {
     this.addBoundary();
     this.addFields(surfaces);
     return new Mesh(this.props.build(), lighting.material({ vertexShader, fragmentShader }));
+  }
+
+  update(now: number, batches: Batches): void {
+    for (const sails of this.sails) {
+      sails.pose.reset().turn(0, (now * SAIL_RADIANS_A_SECOND + sails.yaw) % TAU, 0, 0);
+      batches.add(WINDMILL_SAILS, sails);
+    }
   }
 
   private distanceOut(x: number, y: number): number {
@@ -83,8 +96,17 @@ export class Countryside {
     ] as const;
     for (const [add, x, y, yaw] of buildings) {
       this.plots.push(this.groundAt(x, y));
+      if (add === addWindmill) this.addSails(x, y, yaw);
       this.place(x, y, yaw, 1, () => add(this.props));
     }
+  }
+
+  private addSails(x: number, y: number, yaw: number): void {
+    const sails = new Instance();
+    sails.position.copy(this.groundAt(x, y));
+    sails.litAt.copy(sails.position);
+    sails.yaw = yaw;
+    this.sails.push(sails);
   }
 
   private addBoundary(): void {
@@ -173,7 +195,7 @@ flat in vec3 vColor;
 
 void main() {
   vec3 normal = normalize(cross(dFdx(vOffset), dFdy(vOffset)));
-  vec3 light = mix(GROUNDLIGHT * 0.7, SKYLIGHT, 0.5 + 0.5 * normal.z);
+  vec3 light = mix(GROUNDLIGHT * 0.85, SKYLIGHT, 0.5 + 0.5 * normal.z);
   light += SUNLIGHT * max(0.0, 0.15 + 0.85 * dot(normal, SUN));
   gl_FragColor = display(vColor * vColor * light, length(vOffset));
 }`;

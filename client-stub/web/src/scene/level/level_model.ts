@@ -10,7 +10,7 @@ import type { Lighting } from "../light/lighting";
 import { ShadowMap } from "../light/shadow_map";
 import type { Detail } from "../quality";
 import { Countryside, findMeadow } from "./countryside";
-import { lookOf, PAINTED_PLANKS, tinted } from "./looks";
+import { EARTH_BANK, lookOf, PAINTED_PLANKS, tinted } from "./looks";
 import type { Look } from "./looks";
 import { SurfaceMesh } from "./surface_mesh";
 import { Trim } from "./trim";
@@ -21,14 +21,19 @@ import { Wear } from "./wear";
 /** A face that is wholly within this of a coop is one of its walls. */
 const COOP_WALL_UNITS = 20;
 const MAX_PAINTED_COOPS = 16;
+/** Bounds the time that a level takes to load. A larger one is drawn wholly two-sided. */
+const MAX_TRACED_TRIANGLES = 60_000;
+/** Grass that is steeper than this is drawn as earth, which shows the shape of a bank. */
+const EARTH_BANK_NORMAL = 0.4;
 /** How far beyond a meadow its nearest trees cast shadows. */
 const SHADOW_MARGIN_UNITS = 640;
 /** A barn is dimmer than the day outside, but a level that is all indoors must be bright. */
-const BARN_LIGHT = 0.62;
-const INDOOR_LIGHT = 1.05;
+const BARN_LIGHT = 0.85;
+const INDOOR_LIGHT = 1.35;
 
 export class LevelModel {
   readonly root = new Group();
+  readonly countryside: Countryside | undefined;
   private readonly resources: { dispose(): void }[] = [];
 
   constructor(level: LevelData, renderer: WebGLRenderer, lighting: Lighting, detail: Detail) {
@@ -38,10 +43,11 @@ export class LevelModel {
     const wear = new Wear(voxels, level.volumes);
     const surfaces = gatherSurfaces(level, looks);
     const meadow = findMeadow(level, looks);
-    if (meadow) this.root.add(new Countryside(meadow).build(surfaces, lighting));
+    this.countryside = meadow && new Countryside(meadow);
+    if (this.countryside) this.root.add(this.countryside.build(surfaces, lighting));
 
     const wearTexture = wear.texture();
-    const [meshes, patterns] = surfaces.build(lighting, wearTexture, detail.anisotropy);
+    const [meshes, patterns] = surfaces.build(lighting, wearTexture, detail);
     this.root.add(meshes);
     this.resources.push(wearTexture, patterns);
 
@@ -80,8 +86,7 @@ export class LevelModel {
     uniforms.levelShadowMap.value = map.texture;
     uniforms.levelShadowMatrix.value = map.matrix;
     uniforms.levelShadowTexel.value = 1 / map.size;
-    uniforms.levelShadowBias.value = map.texelUnits * (detail.softShadows ? 1.2 : 0.6);
-    uniforms.softShadows.value = detail.softShadows;
+    uniforms.levelShadowBias.value = map.texelUnits * (detail.fullShadows ? 1.2 : 0.6);
   }
 
   private bakeAmbient({ uniforms }: Lighting, voxels: Voxels): void {
@@ -109,12 +114,23 @@ function gatherSurfaces(level: LevelData, looks: Look[]): SurfaceMesh {
 
   const surfaces = new SurfaceMesh();
   const trim = new Trim(level, surfaces);
+  const cull = level.positions.length / 9 <= MAX_TRACED_TRIANGLES;
   forEachFace(level, looks, (face, normal, own) => {
-    const look = (own.pattern === "planks" && coopAround(face)?.look) || own;
-    surfaces.add(face, normal, look);
+    let look = own;
+    if (own.pattern === "planks") look = coopAround(face)?.look ?? own;
+    else if (own.turf && Math.abs(normal.z) < EARTH_BANK_NORMAL) look = EARTH_BANK;
+    surfaces.add(face, normal, look, !(cull && isBackedBySolid(level, face, normal)));
     trim.add(face, normal, look);
   });
   return surfaces;
+}
+
+/** True of a brush's face, whose back need not be drawn, but not of a mesh's or a curve's. */
+function isBackedBySolid(level: LevelData, face: Triangle, normal: Vector3): boolean {
+  const point = face.getMidpoint(new Vector3()).addScaledVector(normal, -0.5);
+  if (!level.traceRay(point, point).startedSolid) return false;
+  point.add(normal);
+  return !level.traceRay(point, point).startedSolid;
 }
 
 function meshesOf(root: Object3D): Mesh[] {

@@ -19,7 +19,9 @@ export interface Look {
 
 const CREAM = 0xf3ead6;
 
-export const GRASS: Look = { pattern: "grass", color: 0x568c3a, accent: 0x86ad42, turf: true };
+export const GRASS: Look = { pattern: "grass", color: 0x4e8640, accent: 0x88aa46, turf: true };
+
+export const EARTH_BANK: Look = { pattern: "rock", color: 0xa58257, accent: 0x8a6c4c };
 
 /** The first row with a word in the name wins, so the particular come before the general. */
 const MATERIALS: [RegExp, Look][] = [
@@ -36,15 +38,16 @@ const MATERIALS: [RegExp, Look][] = [
     { pattern: "fence", color: 0xa9835a, accent: CREAM, trim: { color: CREAM, units: 3 } },
   ],
   [
-    /roof|shingle|slate/,
-    { pattern: "shingles", color: 0x5d6672, accent: 0x74706e, trim: { color: CREAM, units: 7 } },
+    /shingle|slate/,
+    { pattern: "shingles", color: 0x58687a, accent: 0x6f7680, trim: { color: CREAM, units: 7 } },
   ],
+  [/roof/, { pattern: "shingles", color: 0xb9664a, accent: 0x9c5a48 }],
   [
     /crate/,
     { pattern: "planks", color: 0xb98f58, accent: 0xa37643, trim: { color: 0x7d5a35, units: 5 } },
   ],
-  [/plank|siding/, { pattern: "planks", color: 0xb08556, accent: 0x91694a }],
-  [/wood|(?<!base)board|timber|bark/, { pattern: "boards", color: 0xb98e5c, accent: 0x9a7048 }],
+  [/plank|siding/, { pattern: "planks", color: 0xa87c58, accent: 0x8a664e }],
+  [/wood|(?<!base)board|timber|bark/, { pattern: "boards", color: 0xcfab78, accent: 0xb48c5e }],
   [/brick|brk|chimney/, { pattern: "bricks", color: 0xad7358, accent: 0x8a6a5c }],
   [/grate|grill|vent/, { pattern: "grate", color: 0x8a8f94, accent: 0x6f6a66 }],
   [/rust|copper|cop\d|bronze/, { pattern: "panels", color: 0x9c6c4c, accent: 0x7b7562 }],
@@ -52,14 +55,14 @@ const MATERIALS: [RegExp, Look][] = [
   [/dirt|mud|soil|ground|path|gravel/, { pattern: "dirt", color: 0xa58257, accent: 0x8a6a48 }],
   [/snow|\bice/, { pattern: "dirt", color: 0xeef3f8, accent: 0xcfdff0 }],
   [/rock|cliff|cave|boulder/, { pattern: "rock", color: 0x989188, accent: 0x7f8378 }],
-  [/stone|block|castle|cobble/, { pattern: "blocks", color: 0xb3aa99, accent: 0x8f9490 }],
+  [/stone|block|castle|cobble/, { pattern: "blocks", color: 0xbfb29c, accent: 0x9a9890 }],
   [/glass|window/, { pattern: "tiles", color: 0x9cc8dc, accent: 0xbfe0ea, glow: 0.25 }],
   [/asphalt|road|tire|tyre|rubber/, { pattern: "dirt", color: 0x55575c, accent: 0x494a50 }],
   [/cement|concrete/, { pattern: "plain", color: 0xa9a7a0, accent: 0xa9a7a0 }],
   [/plaster|stucco|paint|house/, { pattern: "plain", color: CREAM, accent: CREAM }],
   [
     /metal|\bmet|steel|iron|rivet|pipe|tech|clang/,
-    { pattern: "panels", color: 0x8d959f, accent: 0x8f8478 },
+    { pattern: "panels", color: 0x8b9bb0, accent: 0x958d88 },
   ],
   [/floor|tile|pave|marble/, { pattern: "tiles", color: 0xb0a692, accent: 0x938f88 }],
   [/wall|arch|column|pillar/, { pattern: "blocks", color: 0xb5a184, accent: 0x9a8d7c }],
@@ -90,7 +93,7 @@ export function lookOf(surfaceName: string): Look {
   const material = lookUp(MATERIALS, file) ?? lookUp(MATERIALS, path);
   let look = material ?? { pattern: "plain", color: own, accent: own };
   // Numbered variants of one material would otherwise merge into one mass.
-  if (/\d/.test(file) && !look.glow) look = tinted(look, own, 0.4);
+  if (/\d/.test(file) && !look.glow) look = tinted(look, own, 0.36);
   const tint = lookUp(TINTS, file);
   return tint === undefined ? look : tinted(look, tint, material && !look.glow ? 0.55 : 0.9);
 }

@@ -2,9 +2,10 @@
 // light it is, and how much of it takes the surface's accent colour.
 
 import {
-  DataArrayTexture, LinearFilter, LinearMipmapLinearFilter, RepeatWrapping, RGFormat,
+  DataArrayTexture, LinearFilter, LinearMipmapLinearFilter, LinearMipmapNearestFilter,
+  RepeatWrapping, RGFormat,
 } from "three";
-import { clamp, fract, hash, mix, noise, smoothstep } from "../noise";
+import { clamp, fract, hash, mix, smoothstep } from "../noise";
 
 interface Texel {
   /** A multiple of the colour, from 0 to 2. */
@@ -21,9 +22,22 @@ interface Pattern {
 
 const SIZE = 512;
 
-/** Noise from -0.5 to 0.5, with so many cells across and up the tile. */
+const LATTICE = Float32Array.from({ length: 256 * 256 }, (_, i) => hash(i) - 0.5);
+
+/** Value noise from -0.5 to 0.5 that tiles, with up to 256 cells across the tile and up it. */
 function grain(u: number, v: number, across: number, up = across): number {
-  return noise(u * across, v * up, across, up) - 0.5;
+  const x = fract(u) * across;
+  const y = fract(v) * up;
+  const left = x | 0;
+  const low = y | 0;
+  const right = left + 1 < across ? left + 1 : 0;
+  const high = low + 1 < up ? low + 1 : 0;
+  const share = smoothstep(0, 1, x - left);
+  return mix(
+    mix(LATTICE[low * 256 + left], LATTICE[low * 256 + right], share),
+    mix(LATTICE[high * 256 + left], LATTICE[high * 256 + right], share),
+    smoothstep(0, 1, y - low),
+  );
 }
 
 /** 1 within `half` of 0 and 0 elsewhere, with an edge of about a texel. */
@@ -35,7 +49,8 @@ function band(offset: number, half: number): number {
 function courses(texel: Texel, u: number, v: number, across: number, up: number, shift: number) {
   const row = Math.floor(fract(v) * up);
   const along = fract(u + (row * shift) / across) * across;
-  const [x, y] = [fract(along), fract(v * up)];
+  const x = fract(along);
+  const y = fract(v * up);
   const inside = Math.min(Math.min(x, 1 - x) / across, Math.min(y, 1 - y) / up);
   const bevel = smoothstep(0.014, 0.004, inside) * (y > 0.5 ? 0.1 : -0.12);
   texel.shade = 0.92 + 0.16 * hash(Math.floor(along), row) + bevel;
@@ -52,8 +67,10 @@ function boards(texel: Texel, u: number, v: number, lengths: number, count: numb
 }
 
 function masonry(texel: Texel, u: number, v: number, across: number, up: number, rough: number) {
-  const bentU = u + rough * (grain(u, v, 3, up) * 5 + grain(u, v, 24));
-  const inside = courses(texel, bentU, v + rough * grain(v, u, 14), across, up, 0.5);
+  const bentV = v + rough * 0.6 * grain(v, u, 14);
+  const row = Math.floor(fract(bentV) * up);
+  const bentU = u + rough * (9 * grain(u, row / up, 4, up) + 0.4 * grain(u, v, 24));
+  const inside = courses(texel, bentU, bentV, across, up, 0.5);
   texel.shade += 0.1 * grain(u, v, 20) + 0.06 * grain(u, v, 90);
   texel.shade *= 1 - 0.32 * band(inside, 0.0035);
 }
@@ -61,7 +78,7 @@ function masonry(texel: Texel, u: number, v: number, across: number, up: number,
 /** Overlapping blades: how far up the one in front this point is, or 0 between them. */
 function blades(u: number, v: number, across: number, up: number): number {
   const column = Math.floor(fract(u) * across);
-  const along = v * up + hash(column) * up;
+  const along = (fract(v) + hash(column)) * up;
   const seed = hash(column, Math.floor(along) % up);
   const rise = fract(along);
   const offCentre = Math.abs(fract(u * across) - 0.5 - (seed - 0.5) * rise * 0.8);
@@ -88,8 +105,10 @@ export const PATTERNS = {
   grass: {
     units: 224,
     paint(texel, u, v) {
-      const leaves = Math.max(blades(u + v, v, 96, 32), blades(v - u, u, 80, 36));
-      texel.shade = 0.96 + 0.16 * leaves + 0.07 * grain(u, v, 30);
+      // Bent by noise, or the blades would line up like a weave.
+      const bend = grain(u, v, 22);
+      const leaves = blades(u + 0.03 * bend, v + 0.03 * grain(v, u, 19), 84, 44);
+      texel.shade = 0.965 + 0.15 * leaves + 0.06 * bend;
       texel.accent = 0.5 + 0.55 * grain(u, v, 7) + 0.35 * grain(u, v, 26) + 0.3 * leaves;
     },
   },
@@ -216,7 +235,7 @@ export function paintPatterns(names: PatternName[], anisotropy: number): DataArr
   texture.format = RGFormat;
   texture.wrapS = texture.wrapT = RepeatWrapping;
   texture.magFilter = LinearFilter;
-  texture.minFilter = LinearMipmapLinearFilter;
+  texture.minFilter = anisotropy > 1 ? LinearMipmapLinearFilter : LinearMipmapNearestFilter;
   texture.generateMipmaps = true;
   texture.anisotropy = anisotropy;
   texture.needsUpdate = true;

@@ -2,7 +2,8 @@
 // it so that it can stand on a slope.
 
 import { mixColors } from "../color";
-import type { MeshBuilder } from "../models/mesh_builder";
+import type { MeshBuilder, Point } from "../models/mesh_builder";
+import type { Rig } from "../models/model";
 import { TAU } from "../noise";
 import type { Random } from "../noise";
 
@@ -10,6 +11,7 @@ const BARK = 0x6f5238;
 const CREAM = 0xf3ead6;
 const TILES = 0xb5603f;
 const WINDOW = 0x3d4c5c;
+const HUB: Point = [160, 0, 560];
 
 function leaves(random: Random): number {
   if (random(0, 1) < 0.08) return mixColors(0xd9a53c, 0xd07f34, random(0, 1));
@@ -77,22 +79,22 @@ export function addFarmhouse(mesh: MeshBuilder): void {
 }
 
 export function addWindmill(mesh: MeshBuilder): void {
-  const hub = 560;
   mesh.tube(CREAM, [0, 0, -60], [0, 0, 520], [150, 88], 8);
   mesh.tube(BARK, [0, 0, 170], [0, 0, 184], [165, 165], 8);
   mesh.tube(TILES, [0, 0, 510], [0, 0, 660], [108, 92, 56, 0], 8);
-  mesh.tube(BARK, [0, 0, hub], [160, 0, hub], [18, 14]);
+  mesh.tube(BARK, [0, 0, HUB[2]], HUB, [18, 14]);
   for (const z of [280, 400]) mesh.box(WINDOW, [0, 0, z], [268 - z * 0.19, 26, 40]);
-  // A slab lies in X and Z, so the sails are drawn a quarter turn round.
-  mesh.placed([150, 0, hub], TAU / 4, 1, () => {
-    for (let angle = 0.5; angle < TAU; angle += TAU / 4) {
-      const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-      const blade = (from: number, left: number, right: number) =>
-        [[from, left], [370, left], [370, right], [from, right]].map(
-          ([out, side]): [number, number] => [out * cos - side * sin, out * sin + side * cos],
-        );
-      mesh.slab(BARK, blade(0, -7, 7), 0, 14);
-      mesh.slab(0xfff6e0, blade(80, 7, 84), 0, 5);
-    }
-  });
 }
+
+export const WINDMILL_SAILS: Rig = {
+  bones: [{ pivot: HUB }],
+  build(mesh) {
+    const [x, , z] = HUB;
+    for (const way of [1, -1]) {
+      mesh.box(0xe8dcc0, [x, 225 * way, z + 45 * way], [5, 290, 76]);
+      mesh.box(0xe8dcc0, [x, -45 * way, z + 225 * way], [5, 76, 290]);
+    }
+    mesh.box(BARK, HUB, [14, 750, 14]);
+    mesh.box(BARK, HUB, [14, 14, 750]);
+  },
+};

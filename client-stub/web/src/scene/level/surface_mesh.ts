@@ -1,38 +1,52 @@
 // Gathers patterned triangles into meshes, and shades them.
 
-import { BufferAttribute, BufferGeometry, DoubleSide, Group, Mesh, Vector3 } from "three";
-import type { ShaderMaterial, Texture, Triangle } from "three";
+import {
+  BufferAttribute, BufferGeometry, DoubleSide, FrontSide, Group, Mesh, Vector3,
+} from "three";
+import type { Texture, Triangle } from "three";
 import { blue, green, red } from "../color";
 import type { Lighting } from "../light/lighting";
+import type { Detail } from "../quality";
 import type { Look } from "./looks";
 import { paintPatterns, PATTERNS } from "./patterns";
 import type { PatternName } from "./patterns";
 
 /** A level is cut into chunks, to skip those out of view and to draw the nearest first. */
-const MAX_CHUNKS = 32;
 const MIN_CHUNK_TRIANGLES = 600;
+/** A large level has from this many chunks to about twice as many. */
+const CHUNKS = 24;
 
 export class SurfaceMesh {
   private readonly corners: number[] = [];
   private readonly normals: number[] = [];
   private readonly looks: Look[] = [];
+  /** The triangles that share a material, by whether they are turf and whether two-sided. */
+  private readonly groups = [false, true].flatMap((turf) =>
+    [false, true].map((twoSided) => ({ turf, twoSided, triangles: new Array<number>() })),
+  );
 
-  add({ a, b, c }: Triangle, normal: Vector3, look: Look): void {
+  add({ a, b, c }: Triangle, normal: Vector3, look: Look, twoSided = false): void {
+    this.groups[(look.turf ? 2 : 0) + (twoSided ? 1 : 0)].triangles.push(this.looks.length);
     this.corners.push(a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z);
     this.normals.push(normal.x, normal.y, normal.z);
     this.looks.push(look);
   }
 
   /** Returns the meshes, and the texture that their owner must dispose of with them. */
-  build(lighting: Lighting, wear: Texture, anisotropy: number): [Group, Texture] {
+  build(lighting: Lighting, wear: Texture, detail: Detail): [Group, Texture] {
     const names = [...new Set<PatternName>(["plain", ...this.looks.map((look) => look.pattern)])];
-    const patterns = paintPatterns(names, anisotropy);
+    const patterns = paintPatterns(names, detail.anisotropy);
     const group = new Group();
-    for (const turf of [false, true]) {
-      const triangles = [...this.looks.keys()].filter((i) => Boolean(this.looks[i].turf) === turf);
+    for (const { turf, twoSided, triangles } of this.groups) {
       if (triangles.length === 0) continue;
-      const material = surfaceMaterial(lighting, patterns, wear, turf);
-      for (const chunk of this.split(triangles, MAX_CHUNKS / (turf ? 4 : 1))) {
+      const material = lighting.material({
+        uniforms: { patterns: { value: patterns }, wear: { value: wear } },
+        defines: { TURF: turf, FULL_SHADOWS: detail.fullShadows },
+        side: twoSided ? DoubleSide : FrontSide,
+        vertexShader,
+        fragmentShader,
+      });
+      for (const chunk of this.split(triangles)) {
         group.add(new Mesh(this.geometry(chunk, names), material));
       }
     }
@@ -40,8 +54,9 @@ export class SurfaceMesh {
   }
 
   /** Halves the triangles across their longest axis, as a k-d tree does. */
-  private split(triangles: number[], chunks: number): number[][] {
-    if (chunks < 2 || triangles.length < 2 * MIN_CHUNK_TRIANGLES) return [triangles];
+  private split(triangles: number[]): number[][] {
+    const limit = Math.max(2 * MIN_CHUNK_TRIANGLES, this.looks.length / CHUNKS);
+    if (triangles.length <= limit) return [triangles];
     const extents = [0, 1, 2].map((axis) => {
       let [least, most] = [Infinity, -Infinity];
       for (const i of triangles) {
@@ -54,7 +69,7 @@ export class SurfaceMesh {
     triangles.sort((i, j) => this.corners[i * 9 + longest] - this.corners[j * 9 + longest]);
     const middle = triangles.length >> 1;
     const halves = [triangles.slice(0, middle), triangles.slice(middle)];
-    return halves.flatMap((half) => this.split(half, chunks / 2));
+    return halves.flatMap((half) => this.split(half));
   }
 
   private geometry(triangles: number[], names: PatternName[]): BufferGeometry {
@@ -89,22 +104,7 @@ export class SurfaceMesh {
   }
 }
 
-function surfaceMaterial(
-  lighting: Lighting,
-  patterns: Texture,
-  wear: Texture,
-  turf: boolean,
-): ShaderMaterial {
-  return lighting.material({
-    uniforms: { patterns: { value: patterns }, wear: { value: wear } },
-    defines: { TURF: turf },
-    side: DoubleSide,
-    vertexShader: VERTEX_SHADER,
-    fragmentShader: FRAGMENT_SHADER,
-  });
-}
-
-const VERTEX_SHADER = /* glsl */ `
+const vertexShader = /* glsl */ `
 in vec4 paint, accent;
 out vec3 vPoint;
 out vec2 vUv;
@@ -121,7 +121,7 @@ void main() {
   gl_Position = projectionMatrix * viewMatrix * vec4(position, 1.0);
 }`;
 
-const FRAGMENT_SHADER = /* glsl */ `
+const fragmentShader = /* glsl */ `
 uniform sampler2DArray patterns;
 uniform sampler2D wear;
 in vec3 vPoint;
@@ -130,30 +130,35 @@ flat in vec3 vNormal;
 flat in vec4 vPaint, vAccent;
 
 #ifdef TURF
-const vec3 EARTH = vec3(0.72, 0.58, 0.38);
+const vec3 EARTH = vec3(0.70, 0.58, 0.41);
+const vec3 STRAW = vec3(0.80, 0.67, 0.36);
 
 // Patches of dry and lush grass, and bare earth with the ragged edge of the pattern.
-vec3 turf(vec2 texel) {
+vec3 turf(vec2 texel, float daylight) {
   vec3 color = mix(vPaint.rgb, vAccent.rgb, 0.35 * texel.g + 0.8 * swell(vPoint.xy) - 0.1);
   float worn = textureLod(wear, (vPoint.xy - volumeOrigin.xy) / volumeSize.xy, 0.0).r;
   float bare = worn * (1.45 - 0.9 * texel.g);
   vec3 earth = EARTH * (0.88 + 0.1 * bare + 0.08 * texel.g) * (0.6 + 0.8 * texel.r);
+  // Under a roof it is strewn with straw.
+  float strewn = smoothstep(0.1, 0.5, 1.0 - daylight) * smoothstep(0.42, 0.62, texel.g);
+  earth = mix(earth, STRAW * (3.4 * texel.r - 0.75), 0.8 * strewn);
   color = mix(color, vAccent.rgb * vec3(1.12, 1.0, 1.0), min(bare * 1.6, 1.0)) * 2.0 * texel.r;
   return mix(color, earth, smoothstep(0.44, 0.52, bare));
 }
 #endif
 
 void main() {
+  // Far enough out to clear the steps that the grid makes of a slope.
+  float clearance = 1.1 * volumeCell * dot(abs(vNormal), vec3(1.0));
+  vec4 space = sampleVolume(vPoint + vNormal * clearance);
+
   vec2 texel = texture(patterns, vec3(vUv, vAccent.a)).rg;
 #ifdef TURF
-  vec3 color = turf(texel);
+  vec3 color = turf(texel, space.a);
 #else
   vec3 color = mix(vPaint.rgb, vAccent.rgb, texel.g) * 2.0 * texel.r;
 #endif
 
-  // Far enough out to clear the steps that the grid makes of a slope.
-  float clearance = 1.1 * volumeCell * dot(abs(vNormal), vec3(1.0));
-  vec4 space = sampleVolume(vPoint + vNormal * clearance);
   float open = dot(space.rgb, vNormal * vNormal);
   vec3 light = ambientLight(vPoint, vNormal, space.a) * (0.22 + 0.78 * open * open);
   float facing = dot(vNormal, SUN);

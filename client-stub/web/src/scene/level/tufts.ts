@@ -55,13 +55,14 @@ export function growTufts(
         const flowering = noise(site.y / 330, site.x / 330) > random(0.55, 1.25);
         mesh.placed(site.toArray(), random(0, TAU), random(0.7, 1.15), () => {
           addTuft(mesh, look, random);
-          if (flowering) addFlower(mesh, FLOWERS[Math.floor(4 * noise(i / 9, j / 9))]);
+          if (flowering) addFlower(mesh, look, FLOWERS[Math.floor(4 * noise(i / 9, j / 9))]);
         });
       }
     }
   });
 
-  const material = lighting.material({ side: DoubleSide, vertexShader, fragmentShader });
+  const defines = { FULL_SHADOWS: true };
+  const material = lighting.material({ defines, side: DoubleSide, vertexShader, fragmentShader });
   const group = new Group();
   for (const chunk of chunks.values()) group.add(new Mesh(chunk.build(), material));
   return group;
@@ -82,11 +83,12 @@ function addTuft(mesh: MeshBuilder, look: Look, random: Random): void {
   }
 }
 
-function addFlower(mesh: MeshBuilder, color: number): void {
+function addFlower(mesh: MeshBuilder, { color: stem }: Look, color: number): void {
+  mesh.triangle([stem, stem, stem + SWAYING], [[-0.5, 0, -1], [0.5, 0, -1], [0, 0, 6.4]]);
   const [heart, petal] = [0xffc933 + SWAYING, color + SWAYING];
   const rim = (angle: number): Point => [2.3 * Math.cos(angle), 2.3 * Math.sin(angle), 7.5];
   for (let angle = 0; angle < TAU - 0.1; angle += TAU / 5) {
-    mesh.triangle([heart, petal, petal], [[0, 0, 6.2], rim(angle), rim(angle + 1)]);
+    mesh.triangle([heart, petal, petal], [[0, 0, 6.2], rim(angle), rim(angle + 1.1)]);
   }
 }
 

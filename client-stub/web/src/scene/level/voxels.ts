@@ -4,10 +4,11 @@ import { Box3, Triangle, Vector3 } from "three";
 import type { LevelData } from "../../frame";
 import type { Look } from "./looks";
 
-/** What a cell holds. One that holds both counts as SOLID, which is the greater. */
+/** What a cell holds. One that holds several counts as the greatest. */
 export const EMPTY = 0;
 export const TURF = 1;
-export const SOLID = 2;
+export const STEEP_TURF = 2;
+export const SOLID = 3;
 
 /** Bounds the time that a level takes to load. */
 const MAX_CELLS = 1_000_000;
@@ -74,7 +75,8 @@ export class Voxels {
     this.strides = [1, this.counts[0], this.counts[0] * this.counts[1]];
     this.cells = new Uint8Array(this.strides[2] * this.counts[2]);
     forEachFace(level, looks, (face, normal, look) => {
-      this.fill(face, normal, look.turf && normal.z > MIN_TURF_NORMAL ? TURF : SOLID);
+      const turf = normal.z > MIN_TURF_NORMAL ? TURF : STEEP_TURF;
+      this.fill(face, normal, look.turf ? turf : SOLID);
     });
   }
 

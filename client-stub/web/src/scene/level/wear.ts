@@ -5,7 +5,7 @@ import { DataTexture, LinearFilter, RedFormat, Vector2 } from "three";
 import { VOLUME_VAULT } from "../../binding/tallyho";
 import type { Volume } from "../../binding/tallyho";
 import { noise, smoothstep } from "../noise";
-import { blur, EMPTY, SOLID, TURF } from "./voxels";
+import { blur, SOLID, STEEP_TURF, TURF } from "./voxels";
 import type { Voxels } from "./voxels";
 
 const MAX_PATHS = 8;
@@ -69,12 +69,11 @@ export class Wear {
     const layer = strides[2];
     const blocked = this.values.map((_, column) => {
       let ground = cells.length - layer + column;
-      let covered = false;
       for (; ground >= 0 && cells[ground] !== TURF; ground -= layer) {
-        covered ||= cells[ground] !== EMPTY;
+        if (cells[ground] === STEEP_TURF) return 1;
+        if (cells[ground] === SOLID) this.values[column] = 0.8;
       }
       if (ground < 0) return 1;
-      if (covered) this.values[column] = 0.8;
       return cells[ground + layer] === SOLID || cells[ground + 2 * layer] === SOLID ? 1 : 0;
     });
     // Paths keep clear of walls, and wander a little.

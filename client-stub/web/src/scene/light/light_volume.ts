@@ -14,6 +14,7 @@ const OCCLUSION_HALF_UNITS = 56;
 const DAYLIGHT_HALF_UNITS = 80;
 /** Of the 26 directions to a cell's neighbours, how many point out of each of its sides. */
 const RAYS_A_SIDE = 9;
+const NEGLIGIBLE = 0.03;
 
 export function bakeLightVolume(voxels: Voxels): Data3DTexture {
   const [width, height, depth] = voxels.counts;
@@ -42,10 +43,10 @@ function openness({ cells, strides, cellUnits }: Voxels): Float32Array[] {
     const step = direction.reduce((sum, along, axis) => sum + along * strides[axis], 0);
     if (step === 0) continue;
     const falloff = 2 ** ((-Math.hypot(...direction) * cellUnits) / OCCLUSION_HALF_UNITS);
-    sweepOcclusion(cells, step, falloff, occlusion);
-    direction.forEach((along, axis) => {
-      if (along !== 0) accumulate(sides[axis * 2 + (along > 0 ? 1 : 0)], occlusion);
-    });
+    const sums = direction.flatMap((along, axis) =>
+      along === 0 ? [] : [sides[axis * 2 + (along > 0 ? 1 : 0)]],
+    );
+    sweepOcclusion(cells, step, falloff, occlusion.fill(0), sums);
   }
   return [0, 2, 4].map((side) => {
     const [back, front] = [sides[side], sides[side + 1]];
@@ -56,19 +57,25 @@ function openness({ cells, strides, cellUnits }: Voxels): Float32Array[] {
   });
 }
 
-/** Traces one direction from every cell in one pass: each ray goes on as its neighbour's did. */
-function sweepOcclusion(cells: Uint8Array, step: number, falloff: number, out: Float32Array): void {
+/**
+ * Traces one direction from every cell in one pass, as each ray goes on as its neighbour's did, and
+ * adds the result to each of `sums`.
+ */
+function sweepOcclusion(
+  cells: Uint8Array,
+  step: number,
+  falloff: number,
+  occlusion: Float32Array,
+  sums: Float32Array[],
+): void {
   const order = step > 0 ? -1 : 1;
   let i = step > 0 ? cells.length - 1 - step : -step;
-  out.fill(0);
   for (let left = cells.length - Math.abs(step); left > 0; left--, i += order) {
-    if (cells[i + step] !== EMPTY) out[i] = 1;
-    else if (out[i + step] > 0.01) out[i] = out[i + step] * falloff;
+    const blocked = cells[i + step] === EMPTY ? occlusion[i + step] * falloff : 1;
+    if (blocked < NEGLIGIBLE) continue;
+    occlusion[i] = blocked;
+    for (let side = 0; side < sums.length; side++) sums[side][i] += blocked;
   }
-}
-
-function accumulate(sums: Float32Array, values: Float32Array): void {
-  for (let i = 0; i < sums.length; i++) sums[i] += values[i];
 }
 
 /** Falls straight down at full strength, and then spreads sideways and fades. */

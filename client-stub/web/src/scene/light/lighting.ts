@@ -21,10 +21,8 @@ export class Lighting {
     /** A texel's side, in the map's coordinates and in the world's. */
     levelShadowTexel: uniform(0),
     levelShadowBias: uniform(0),
-    softShadows: uniform(false),
     actorShadowMap: uniform<Texture | null>(null),
     actorShadowMatrix: uniform(new Matrix4()),
-    actorShadows: uniform(false),
     volume: uniform<Texture | null>(null),
     volumeOrigin: uniform(new Vector3()),
     volumeSize: uniform(new Vector3(1, 1, 1)),
@@ -38,7 +36,10 @@ export class Lighting {
     viewModelZoom: uniform(1),
   };
 
-  /** Both shaders may use all of LIGHTING. */
+  /**
+   * Both shaders may use all of LIGHTING. Define FULL_SHADOWS for soft edges and actors' shadows.
+   * It is no uniform because a software renderer pays for both sides of every branch.
+   */
   material(parameters: ShaderMaterialParameters): ShaderMaterial {
     return new ShaderMaterial({
       ...parameters,
@@ -51,16 +52,15 @@ export class Lighting {
 
 const LIGHTING = /* glsl */ `
 const vec3 SUN = vec3(${SUN.toArray().join(", ")});
-const vec3 SUNLIGHT = vec3(1.08, 0.88, 0.58);
-const vec3 SKYLIGHT = vec3(0.42, 0.52, 0.72);
-const vec3 GROUNDLIGHT = vec3(0.50, 0.47, 0.38);
+const vec3 SUNLIGHT = vec3(1.04, 0.84, 0.52);
+const vec3 SKYLIGHT = vec3(0.50, 0.58, 0.80);
+const vec3 GROUNDLIGHT = vec3(0.66, 0.61, 0.50);
 const vec3 HAZE = vec3(0.80, 0.89, 0.95);
 
 uniform float time;
 uniform sampler2DShadow levelShadowMap, actorShadowMap;
 uniform mat4 levelShadowMatrix, actorShadowMatrix;
 uniform float levelShadowTexel, levelShadowBias;
-uniform bool softShadows, actorShadows;
 uniform sampler3D volume;
 uniform vec3 volumeOrigin, volumeSize;
 uniform float volumeCell, indoorLight, viewModelZoom;
@@ -85,17 +85,23 @@ bool inShadowMap(vec3 at) {
 float levelShadow(vec3 point, vec3 normal) {
   vec3 at = (levelShadowMatrix * vec4(point + normal * levelShadowBias, 1.0)).xyz;
   if (!inShadowMap(at)) return 1.0;
-  if (softShadows) return softShadow(levelShadowMap, at, levelShadowTexel);
+#ifdef FULL_SHADOWS
+  return softShadow(levelShadowMap, at, levelShadowTexel);
+#else
   return shadowTap(levelShadowMap, at);
+#endif
 }
 
 float actorShadow(vec3 point) {
-  if (!actorShadows) return 1.0;
+#ifdef FULL_SHADOWS
   vec3 at = (actorShadowMatrix * vec4(point, 1.0)).xyz;
   if (!inShadowMap(at)) return 1.0;
   vec2 fromCentre = abs(at.xy - 0.5);
   float fade = smoothstep(0.42, 0.5, max(fromCentre.x, fromCentre.y));
   return max(fade, softShadow(actorShadowMap, at, 0.0004));
+#else
+  return 1.0;
+#endif
 }
 
 // How open the space is along each axis, and how much daylight reaches it.
@@ -113,8 +119,8 @@ float swell(vec2 point) {
 vec3 ambientLight(vec3 point, vec3 normal, float daylight) {
   vec3 outdoors = mix(GROUNDLIGHT, SKYLIGHT, 0.5 + 0.5 * normal.z) * (1.0 + 0.16 * normal.x);
   // Levels bring no lamps, so indoors has pools of warm and cool light, and a tone for each facing.
-  vec3 lamps = mix(vec3(0.52, 0.58, 0.74), vec3(1.3, 1.02, 0.68), swell(point.xy + point.z));
-  vec3 indoors = lamps * indoorLight * (0.86 + dot(normal, vec3(0.15, -0.08, 0.2)));
+  vec3 lamps = mix(vec3(0.56, 0.66, 0.9), vec3(1.4, 1.1, 0.72), swell(point.xy + point.z));
+  vec3 indoors = lamps * indoorLight * (0.9 + dot(normal, vec3(0.2, -0.1, 0.3)));
   return mix(indoors, outdoors, daylight);
 }
 

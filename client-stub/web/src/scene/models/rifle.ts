@@ -4,8 +4,8 @@ import { GLOW, TEAM } from "./mesh_builder";
 import type { MeshBuilder, Point } from "./mesh_builder";
 
 const WALNUT = 0x9a5f33;
-const STEEL = 0x4a5058;
-const DARK_STEEL = 0x30343b;
+const STEEL = 0x5c646e;
+const DARK_STEEL = 0x3c424b;
 const BRASS = 0xd9ab4a;
 
 export const MUZZLE: Point = [23, 0, 1.9];
@@ -34,9 +34,11 @@ export function addRifle(mesh: MeshBuilder, closeUp: boolean): void {
 
 export function addMuzzleFlash(mesh: MeshBuilder): void {
   const [x, y, z] = MUZZLE;
-  mesh.tube(GLOW + 0xfff3c0, MUZZLE, [x + 10, y, z], [0.5, 2, 1.1, 0], 5);
-  for (let petal = 0; petal < 5; petal++) {
-    const tip: Point = [x + 4, y + 4.6 * Math.cos(petal * 1.26), z + 4.6 * Math.sin(petal * 1.26)];
-    mesh.tube(GLOW + 0xffb83d, [x + 0.5, y, z], tip, [0.3, 0.9, 0], 3);
+  mesh.tube(GLOW + 0xfffbe0, MUZZLE, [x + 12, y, z], [1.9, 1.7, 0.9, 0], 5);
+  for (let spike = 0; spike < 9; spike++) {
+    const reach = spike % 3 === 0 ? 6 : 3.6;
+    const angle = spike * 0.7;
+    const tip: Point = [x + 5, y + reach * Math.cos(angle), z + reach * Math.sin(angle)];
+    mesh.tube(GLOW + (spike % 3 === 0 ? 0xffc850 : 0xff9030), [x + 2, y, z], tip, [1.5, 0], 3);
   }
 }

@@ -23,8 +23,8 @@ import { addMuzzleFlash, addRifle, FLASH_SECONDS, MUZZLE } from "./rifle";
 /** The tangent of half the vertical field of view that it is drawn with, whatever the player's. */
 const SLOPE = 0.56;
 /** From the eye. */
-const RIFLE_AT: Point = [17, -7.6, -7.4];
-const ANIMAL_AT: Point = [31, 13.5, -21];
+const RIFLE_AT: Point = [23, -11.5, -10.2];
+const ANIMAL_AT: Point = [36, 18, -22];
 const STRIDE_UNITS = 210;
 const HAND_ABILITIES: number[] = [ABILITY_GRENADE, ABILITY_PACK, ABILITY_REVIVE];
 
@@ -52,7 +52,7 @@ function arms(cuff: number): Rig {
       mesh.bone = FLASH;
       addMuzzleFlash(mesh);
       mesh.bone = LEFT_ARM;
-      addForearm(mesh, cuff, [-1, 8, -10], [9.2, 1, -1.2]);
+      addForearm(mesh, cuff, [-2, 8.5, -9], [9.2, 1, -1.2]);
       mesh.box(SKIN, [10.2, 0.2, -0.5], [4.2, 3.4, 2.2], 0.8);
       mesh.tube(SKIN, [9, 1.5, -0.4], [11.6, 1.45, 1.5], [0.85, 0.75, 0.55]);
       for (const x of [9, 10, 11, 12]) mesh.ball(SKIN, [x, -1.25, 0.9], [0.6, 0.6, 1.4], 6);
@@ -66,8 +66,8 @@ const MEDIC_ARMS = arms(LINEN);
 const CRADLING_ARM: Rig = {
   bones: [{ pivot: [0, 0, 0] }],
   build(mesh) {
-    addForearm(mesh, SHIRT, [-14, 5, 0], [-2, -4.2, 5.5]);
-    mesh.box(SKIN, [-0.6, -4.8, 6.4], [4.4, 2, 3.6], 0.8);
+    addForearm(mesh, SHIRT, [-15, 3, -1], [-3.6, -1.6, 4]);
+    mesh.box(SKIN, [-3.8, -2.4, 5.2], [2, 4, 4], 0.8);
   },
 };
 
@@ -104,7 +104,7 @@ export class ViewModel {
     this.advance(frame, flags);
     const zoom = view.slope / SLOPE;
     this.lighting.uniforms.viewModelZoom.value = zoom;
-    this.offsetFromEye(this.muzzle, RIFLE_AT[0] + MUZZLE[0], RIFLE_AT[1] * zoom, -5 * zoom);
+    this.offsetFromEye(this.muzzle, RIFLE_AT[0] + MUZZLE[0], RIFLE_AT[1] * zoom, -8 * zoom);
     this.muzzle.add(view.eye);
 
     if ((flags & (FLAG_DOWN | FLAG_SPECTATING)) === 0) {
@@ -171,7 +171,7 @@ export class ViewModel {
     const { pose } = instance;
     this.hold(RIFLE_AT, now, 3 * lowered);
     pose.move(RIFLE, -1.7 * recoil, 0, 0);
-    pose.turn(RIFLE, sway.x, sway.y - 0.05 * recoil + 0.45 * lowered - 0.02, 0.05 + sway.x);
+    pose.turn(RIFLE, sway.x, sway.y - 0.05 * recoil + 0.45 * lowered - 0.03, 0.07 + sway.x);
     pose.scale(FLASH, this.sinceShot < FLASH_SECONDS ? 0.9 + 0.4 * Math.random() : 0);
     pose.turn(FLASH, TAU * Math.random(), 0, 0);
     pose.move(LEFT_ARM, 0, 6 * this.carrying, -22 * this.carrying);
@@ -184,8 +184,8 @@ export class ViewModel {
     this.batches.add(CRADLING_ARM, instance);
     animal.model.animate(instance.pose, animal, now);
     // Side on, so that its face shows.
-    instance.pose.turn(0, 0, 0, -1.35);
-    instance.scale = 0.66;
+    instance.pose.turn(0, 0, 0, -1.45);
+    instance.scale = 0.62;
     this.batches.add(animal.model, instance);
   }
 }
