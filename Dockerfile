@@ -4,16 +4,16 @@ ARG BASE=docker.io/library/debian:12-slim
 FROM ${BASE} AS build
 COPY cmake/packages.txt /tmp/
 RUN apt-get update \
- && sed -En 's/^(build|package) //p' /tmp/packages.txt \
+ && sed -En 's/^(build|package|sdk|wasm|node) //p' /tmp/packages.txt \
   | xargs apt-get install -y --no-install-recommends
+# For a mirror of npm.
+ARG NPM_CONFIG_REGISTRY
 COPY . /source
-RUN cmake -S /source -B /build -G Ninja -DCMAKE_INSTALL_PREFIX=/usr \
-      -DCMAKE_UNITY_BUILD=ON -DTALLYHO_TESTS=OFF \
- && CCACHE_DISABLE=1 cmake --build /build -j "$(nproc)" --target package
+RUN CCACHE_DISABLE=1 /source/dev package
 
 FROM ${BASE}
 # The package names the libraries that the programs link, and so only those are installed.
-COPY --from=build /build/tallyho_*.deb /tmp/
+COPY --from=build /source/build/release/tallyho_*.deb /tmp/
 RUN apt-get update \
  && apt-get install -y --no-install-recommends /tmp/tallyho_*.deb \
  && rm -rf /tmp/*.deb /var/lib/apt/lists/* /var/cache/apt/* \
@@ -25,7 +25,7 @@ USER 10001:10001
 WORKDIR /var/lib/tallyho
 VOLUME /var/lib/tallyho
 ENV TALLYHO_HTTP_LISTEN=0.0.0.0:27961
-EXPOSE 27960/udp 27961/tcp
+EXPOSE 27960/udp 27961/tcp 27962/tcp
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["tallyho-server", "admin", "health"]
 ENTRYPOINT ["tallyho-server"]
 CMD ["serve"]

@@ -4,7 +4,7 @@
 set(programs tallyho-server tallyho-client)
 install(TARGETS ${programs} OPTIONAL)
 
-install(DIRECTORY deploy/config DESTINATION ${data_folder})
+install(DIRECTORY deploy/caddy deploy/config DESTINATION ${data_folder})
 install(FILES deploy/systemd/tallyho.service DESTINATION lib/systemd/system)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 

@@ -1,5 +1,5 @@
-# docker compose up --build, in this folder, runs the server alone. Add --profile bots, postgres or
-# monitoring for the rest. Settings go in .env: see example.env.
+# docker compose up --build, in this folder, runs the server alone. Add --profile tls, bots,
+# postgres or monitoring for the rest. Settings go in .env: see example.env.
 name: tallyho
 
 x-tallyho: &tallyho
@@ -15,8 +15,15 @@ services:
     restart: unless-stopped
     env_file:
       - { path: .env, required: false }
+    environment:
+      TALLYHO_WEB_LISTEN: ${TALLYHO_WEB_LISTEN:-0.0.0.0:27962}
+      TALLYHO_WEB_TRUSTED_PROXIES: ${TALLYHO_WEB_TRUSTED_PROXIES:-172.27.96.10}
+    networks:
+      default:
+      proxy: { aliases: [web-port] }
     ports:
       - 27960:27960/udp
+      - ${WEB_PORT:-27962}:27962
       - 127.0.0.1:27961:27961
     volumes:
       - data:/var/lib/tallyho
@@ -25,6 +32,22 @@ services:
       driver: local
     depends_on:
       postgres: { condition: service_healthy, required: false }
+
+  caddy:
+    image: docker.io/library/caddy:2
+    profiles: [tls]
+    restart: unless-stopped
+    environment:
+      DOMAIN: ${DOMAIN:-localhost}
+      WEB_PORT_ADDRESS: web-port:27962
+    networks:
+      default:
+      # Fixed, so that the server can believe this container's X-Forwarded-For and no other's.
+      proxy: { ipv4_address: 172.27.96.10 }
+    ports: ["80:80", "443:443"]
+    volumes:
+      - ./caddy:/etc/caddy:ro
+      - caddy:/data
 
   bots:
     <<: *tallyho
@@ -77,7 +100,14 @@ services:
       - ./grafana:/etc/grafana/provisioning:ro
     depends_on: [prometheus]
 
+networks:
+  proxy:
+    internal: true
+    ipam:
+      config: [{ subnet: 172.27.96.0/28 }]
+
 volumes:
+  caddy:
   data:
   postgres:
   prometheus:

@@ -67,7 +67,7 @@ void print_ban_list(const nlohmann::json& answer) {
 }
 
 constexpr const char* player_help = "A slot, a name or an account";
-constexpr const char* target_help = "An account, an IPv4 address, or a range such as 10.1.0.0/16";
+constexpr const char* target_help = "An account, an IP address, or a range such as 10.1.0.0/16";
 
 constexpr auto admin_verbs = std::to_array<AdminVerb>({
     {.name = "status", .help = "Show the match and its players", .print = print_server_status},

@@ -182,7 +182,10 @@ class Server::Loop {
     std::array<pollfd, 2> watched{{{stop_event_.get(), POLLIN}, {events, POLLIN}}};
     while (watched[0].revents == 0) {
       poll_replies(clock_seconds());
-      MHD_run(daemon_);
+      // The library closes an upgraded socket only in its next run, and does not ask for one.
+      do {
+        MHD_run(daemon_);
+      } while (std::exchange(has_upgraded_, false));
       poll(watched.data(), watched.size(), sleep_ms());
     }
   }
@@ -257,18 +260,19 @@ class Server::Loop {
 
   /// The library gives up its own descriptor at once, so that a socket that has been upgraded
   /// counts against none of its limits.
-  static MHD_Result upgrade(Client& client) {
-    const MHD_UpgradeHandler on_upgraded = [](void* owner, MHD_Connection*, void*, const char* read,
-                                              std::size_t count, MHD_socket socket,
-                                              MHD_UpgradeResponseHandle* handle) {
-      Client& upgraded = *static_cast<Client*>(owner);
-      upgraded.shut = true;
-      if (Descriptor own(fcntl(socket, F_DUPFD_CLOEXEC, 0)); own)
-        upgraded.response->on_upgrade(std::move(own), as_bytes({read, count}));
-      MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
-    };
+  MHD_Result upgrade(Client& client) {
+    const MHD_UpgradeHandler on_upgraded =
+        [](void* loop, MHD_Connection* connection, void*, const char* read, std::size_t count,
+           MHD_socket socket, MHD_UpgradeResponseHandle* handle) {
+          Client& upgraded = client_of(connection);
+          upgraded.shut = true;
+          if (Descriptor own(fcntl(socket, F_DUPFD_CLOEXEC, 0)); own)
+            upgraded.response->on_upgrade(std::move(own), as_bytes({read, count}));
+          MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
+          static_cast<Loop*>(loop)->has_upgraded_ = true;
+        };
     return queue(client.connection, *client.response,
-                 MHD_create_response_for_upgrade(on_upgraded, &client));
+                 MHD_create_response_for_upgrade(on_upgraded, this));
   }
 
   void poll_replies(Seconds now) {
@@ -289,6 +293,7 @@ class Server::Loop {
   Descriptor listener_ = listen_on(address_);
   std::list<Client> clients_;
   std::list<Client*> waiting_;
+  bool has_upgraded_ = false;
   MHD_Daemon* daemon_;
   Descriptor stop_event_{eventfd(0, EFD_CLOEXEC)};
   std::thread thread_{[this] { run(); }};

@@ -76,7 +76,7 @@ Result<Address> resolve_address(std::string_view text, int usual_port) {
 Result<Address> resolve_either_family(std::string_view text, int usual_port) {
   if (!text.starts_with('[')) return resolve_address(text, usual_port);
   const std::size_t end = text.find(']');
-  const auto ip = parse_ip(text.substr(1, end - 1));
+  const auto ip = end != std::string_view::npos ? parse_ip(text.substr(1, end - 1)) : std::nullopt;
   const std::string_view rest = text.substr(end + 1);
   const auto port = rest.empty()            ? usual_port
                     : rest.starts_with(':') ? parse_integer(rest.substr(1))

@@ -10,12 +10,14 @@
 #include "protocol/token/token.hpp"
 #include "protocol/transport/enet/connect_reply.hpp"
 #include "protocol/transport/enet/framing.hpp"
+#include "protocol/transport/websocket/tcp/framing.hpp"
 #include "server/level/load.hpp"
 #include "server/net/gateway/server_queries.hpp"
 #include "server/net/replication/acks.hpp"
 #include "server/net/sessions/input_buffer.hpp"
 #include "server/record/format/blocks.hpp"
 #include "server/record/summary.hpp"
+#include "server/web/web_routes.hpp"
 #include "shared/input_script/input_script.hpp"
 #include "shared/sim/movement/step.hpp"
 #include "shared/util/error.hpp"
@@ -43,6 +45,35 @@ void fuzz_datagram(ByteView bytes) {
   // The answer to a query with no challenge is nine bytes long.
   if (protocol::is_connectionless(bytes) && net::ServerQueries::parse(bytes))
     require(bytes.size() >= 9);
+}
+
+/// However a stream is cut, the same messages must come of it, and each must survive a round trip.
+void fuzz_websocket(ByteView bytes) {
+  using Framing = protocol::WebSocketFraming;
+  constexpr std::size_t limit = 200;
+  const auto read_all = [](Framing& framing, ByteView stream, std::size_t step) {
+    std::vector<Bytes> messages;
+    for (; !stream.empty(); stream = stream.subspan(std::min(step, stream.size()))) {
+      framing.read(stream.first(std::min(step, stream.size())));
+      while (const auto one = framing.next_message())
+        messages.emplace_back(one->begin(), one->end());
+    }
+    return messages;
+  };
+  for (const auto role : {Framing::Role::server, Framing::Role::client}) {
+    Framing whole(role, limit);
+    Framing cut(role, limit);
+    const std::vector<Bytes> messages = read_all(whole, bytes, bytes.size());
+    require(messages == read_all(cut, bytes, 1 + bytes.size() % 7));
+    require(whole.closed() == cut.closed() && whole.fault() == cut.fault());
+    require(whole.output().size() <= 3 * bytes.size() + 8);
+
+    Framing sender(Framing::Role::client, limit);
+    Framing receiver(Framing::Role::server, limit);
+    for (const Bytes& message : messages) sender.send(message);
+    require(read_all(receiver, sender.output(), 64) == messages);
+  }
+  web::client_address({}, as_text(bytes), std::array{IpRange::around(any_ip, v4_prefix)});
 }
 
 void fuzz_client_message(ByteView bytes) {
@@ -132,7 +163,8 @@ Target chosen_target() {
                                                    {"token", fuzz_token},
                                                    {"level", fuzz_level},
                                                    {"input_file", fuzz_input_file},
-                                                   {"recording", fuzz_recording}};
+                                                   {"recording", fuzz_recording},
+                                                   {"websocket", fuzz_websocket}};
   const char* name = std::getenv("FUZZ_TARGET");
   return targets.at(name != nullptr ? name : "");
 }

@@ -34,7 +34,8 @@ Rig::Rig(const RigOptions& options)
 TestClient& Rig::add(client::LinkConditions conditions, client::ClientOptions options) {
   TestClient& player = players.emplace_back();
   player.relay = std::make_unique<client::Relay>(address(), conditions, players.size());
-  options.connection.server = protocol::enet_connector(player.relay->address());
+  if (!options.connection.server)
+    options.connection.server = protocol::enet_connector(player.relay->address());
   player.client = or_throw(client::Client::connect(
       std::move(options), levels ? levels : std::make_shared<client::LevelCache>(), now));
   return player;

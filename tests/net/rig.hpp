@@ -55,7 +55,7 @@ class Rig {
  public:
   explicit Rig(const RigOptions& options = {});
 
-  /// Starts to connect.
+  /// Starts to connect, through a relay unless `options` has a way to the server already.
   TestClient& add(client::LinkConditions conditions = {}, client::ClientOptions options = {});
   /// Connects, and runs until the client plays.
   TestClient& join(client::LinkConditions conditions = {}, client::ClientOptions options = {});

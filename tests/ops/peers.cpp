@@ -1,8 +1,5 @@
 #include "tests/ops/peers.hpp"
 
-#include <netinet/in.h>
-#include <unistd.h>
-
 #include "shared/util/error.hpp"
 #include "shared/util/http/client.hpp"
 
@@ -28,8 +25,6 @@ runtime::Config manual_config(const TempFolder& folder) {
   config.log.level = runtime::LogLevel::error;
   return config;
 }
-
-sockaddr_in loopback_name(std::uint16_t port) { return to_sockaddr({loopback_ip, port}); }
 
 }  // namespace
 
@@ -75,44 +70,6 @@ void IdleClient::say(std::string_view text) {
 void IdleClient::leave() {
   client_->leave();
   goodbye();
-}
-
-RawSocket::RawSocket() : descriptor_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-  const timeval limit{timeout.count(), 0};
-  setsockopt(descriptor_, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
-}
-
-RawSocket::~RawSocket() { close(descriptor_); }
-
-const RawSocket& RawSocket::connect(Address server) const {
-  const sockaddr_in name = loopback_name(server.port);
-  if (::connect(descriptor_, reinterpret_cast<const sockaddr*>(&name), sizeof name) != 0) {
-    throw EnvironmentError("cannot connect to " + to_string(server));
-  }
-  return *this;
-}
-
-void RawSocket::send(std::string_view bytes) const {
-  ::send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-}
-
-std::string RawSocket::receive() const {
-  std::string bytes(4096, '\0');
-  const ssize_t size = recv(descriptor_, bytes.data(), bytes.size(), 0);
-  if (size < 0 && errno == EAGAIN) throw EnvironmentError("the server neither answered nor closed");
-  return bytes.substr(0, std::max<ssize_t>(size, 0));
-}
-
-std::uint16_t RawSocket::reserve_port() const {
-  const int yes = 1;
-  sockaddr_in name = loopback_name(0);
-  socklen_t size = sizeof name;
-  if (setsockopt(descriptor_, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
-      bind(descriptor_, reinterpret_cast<sockaddr*>(&name), size) != 0 ||
-      getsockname(descriptor_, reinterpret_cast<sockaddr*>(&name), &size) != 0) {
-    throw EnvironmentError("cannot reserve a port");
-  }
-  return ntohs(name.sin_port);
 }
 
 ManualServer::ManualServer()

@@ -6,6 +6,7 @@
 #include "client-stub/library/client.hpp"
 #include "server/runtime/http_service.hpp"
 #include "server/runtime/server.hpp"
+#include "tests/support/raw_socket.hpp"
 #include "tests/support/server_process.hpp"
 
 namespace tallyho::test {
@@ -36,26 +37,6 @@ class IdleClient {
  private:
   std::unique_ptr<client::Client> client_;
   std::vector<std::string> heard_;
-};
-
-/// A TCP socket on loopback, for saying what an HTTP library would not.
-class RawSocket {
- public:
-  RawSocket();
-  RawSocket(const RawSocket&) = delete;
-  RawSocket& operator=(const RawSocket&) = delete;
-  ~RawSocket();
-
-  const RawSocket& connect(Address server) const;
-  void send(std::string_view bytes) const;
-  /// The first that arrives; empty once the other side has closed.
-  std::string receive() const;
-
-  /// Holds a free port, on which connections are refused until a server binds it too.
-  std::uint16_t reserve_port() const;
-
- private:
-  int descriptor_;
 };
 
 /// A server in this process, whose tick runs only when the test says so.

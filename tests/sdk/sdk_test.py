@@ -134,13 +134,14 @@ class Windows(Sdk):
 
 
 class WebAssembly(Sdk):
-    def test_it_exports_the_api_and_says_that_it_has_no_transport(self):
+    def test_it_exports_the_api_and_asks_its_host_for_a_socket(self):
         said = json.loads(run("node", "--no-warnings", "--experimental-wasi-unstable-preview1",
                               ROOT / "tests/sdk/connect.mjs", SDK / "wasm/tallyho.wasm"))
         self.assertEqual(set(said["exports"]),
                          FUNCTIONS | {"_initialize", "memory", "malloc", "free"})
+        self.assertEqual(said["asked"], ["ws://127.0.0.1:1/socket"])
         self.assertEqual((said["result"], said["error"]),
-                         (-3, "this build of the library has no transport"))
+                         (-3, "the page cannot open a WebSocket to 'ws://127.0.0.1:1/socket'"))
 
 
 if __name__ == "__main__":

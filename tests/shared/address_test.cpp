@@ -26,6 +26,21 @@ TEST(Address, HoldsEitherFamily) {
   EXPECT_FALSE(parse_ip_range("0.0.0.0/0")->contains(network.first));
 }
 
+TEST(IpRange, HoldsOnlyItsOwnFamily) {
+  EXPECT_EQ(to_string(parse_ip_range("2001:db8:1:2::9/48").value()), "2001:db8:1::/48");
+  EXPECT_FALSE(parse_ip_range("::/129"));
+  EXPECT_TRUE(parse_ip_range("::/0")->contains(*parse_ip("2001:db8::9")));
+  EXPECT_FALSE(parse_ip_range("::/0")->contains(loopback_ip));
+}
+
+TEST(Address, TakesIpv6InBrackets) {
+  EXPECT_EQ(to_string(resolve_either_family("[::1]:80", 1).value()), "[::1]:80");
+  EXPECT_EQ(to_string(resolve_either_family("[::]", 1).value()), "[::]:1");
+  EXPECT_EQ(to_string(resolve_either_family("127.0.0.1:80", 1).value()), "127.0.0.1:80");
+  for (const char* bad : {"[", "[]", "[::1", "[::1]80", "[::1]:", "[::1]:65536", "[x]:1", "::1"})
+    EXPECT_FALSE(resolve_either_family(bad, 1)) << bad;
+}
+
 TEST(IpRange, TakesAnAddressOrARangeAndNothingElse) {
   EXPECT_EQ(to_string(parse_ip_range("10.1.2.3/8").value()), "10.0.0.0/8");
   EXPECT_EQ(to_string(parse_ip_range("10.1.2.3").value()), "10.1.2.3/32");
