@@ -126,7 +126,7 @@ export class App {
     try {
       const now = seconds();
       session.update(now);
-      if (session.status.stage === c.STAGE_ENDED) this.end(session.status);
+      if (session.status.stage === c.STAGE_ENDED) this.end(session);
       else if (draws) this.draw(session, now);
     } catch (error) {
       this.stop(withCause(CRASHED, error));
@@ -175,8 +175,9 @@ export class App {
     session?.close();
   }
 
-  private end(status: c.Status): void {
-    const message = endingOf(status, this.hasPlayed);
+  private end(session: Session): void {
+    const { status } = session;
+    const message = endingOf(session, this.hasPlayed);
     if (status.endReason === c.END_PASSWORD) {
       this.showFirstScreen();
       this.menu.form.askForPassword();

@@ -7,7 +7,7 @@ import { load, save } from "./storage";
 
 const STORAGE_KEY = "preferences";
 
-export const QUALITIES = ["auto", "low", "medium", "high"] as const;
+export const QUALITIES = ["low", "medium", "high"] as const;
 
 export const RANGES = {
   sensitivity: { min: 0.5, max: 15, step: 0.1, initial: 5 },
@@ -55,7 +55,7 @@ export function loadPreferences(): Preferences {
     fovDegrees: inRange("fovDegrees"),
     volume: inRange("volume"),
     invertMouse: stored.invertMouse === true,
-    quality: QUALITIES.find((quality) => quality === stored.quality) ?? "auto",
+    quality: QUALITIES.find((quality) => quality === stored.quality) ?? "medium",
     bindings: checkedBindings(Object(stored.bindings)),
   };
 }

@@ -1,7 +1,7 @@
 // One connection: the C API's calls on a tallyho_client, in JavaScript's types. tallyho.h says what
 // each does. An error is thrown, and TALLYHO_NONE is null or an empty array.
 
-import type { Layout } from "./layout";
+import { type Layout, readText } from "./layout";
 import type { Library } from "./library";
 import * as c from "./tallyho";
 
@@ -17,6 +17,15 @@ export interface ConnectOptions {
 
 type GetOne = (client: bigint, at: number) => number;
 type GetAll = (client: bigint, at: number, capacity: number, countAt: number) => number;
+
+/** The public key of an identity, as 64 hex digits. */
+export function identityKey(library: Library, identityFile: string): string {
+  const KEY_BYTES = 65;
+  return library.withTexts([identityFile], ([file]) => library.withMemory(KEY_BYTES, (at) => {
+    library.check(library.api.tallyho_identity_key(file, at));
+    return readText(library.view, at, KEY_BYTES);
+  }));
+}
 
 export class Client {
   private readonly api: c.Functions;

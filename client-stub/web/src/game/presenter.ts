@@ -7,7 +7,6 @@ import type { Controls } from "../input/controls";
 import type { Preferences } from "../preferences";
 import type { Scene } from "../scene/scene";
 import type { Sounds } from "../sound/sounds";
-import { AutoQuality } from "./auto_quality";
 import { raised } from "./geometry";
 import type { Session } from "./session";
 
@@ -22,8 +21,6 @@ export interface Outputs {
 }
 
 export class Presenter {
-  private readonly autoQuality = new AutoQuality();
-  private quality = "";
   private level: LevelData | null = null;
   private lastFrameAt = 0;
   /** How far the eye has sunk, from 0 on one's feet to 1 on the ground. */
@@ -49,7 +46,7 @@ export class Presenter {
     const { scene, sounds, hud } = this.outputs;
     const dt = Math.min(now - this.lastFrameAt, MAX_DT);
     this.lastFrameAt = now;
-    this.applyQuality(dt);
+    scene.setQuality(this.preferences.quality);
     if (level !== this.level) scene.setLevel(level);
     this.level = level;
 
@@ -74,14 +71,6 @@ export class Presenter {
       project: (point) => scene.project(point),
     });
     return true;
-  }
-
-  private applyQuality(dt: number): void {
-    const chosen = this.preferences.quality;
-    if (chosen === "auto") this.autoQuality.noteFrame(dt);
-    const quality = chosen === "auto" ? this.autoQuality.quality : chosen;
-    if (quality !== this.quality) this.outputs.scene.setQuality(quality);
-    this.quality = quality;
   }
 
   private camera(player: Player, dt: number): Camera {

@@ -1,7 +1,7 @@
 // One stay on a server. It updates the library, in frames and between them, and keeps what the
 // updates report until a frame takes it.
 
-import { Client, type ConnectOptions } from "../binding/client";
+import { Client, type ConnectOptions, identityKey } from "../binding/client";
 import type { Library } from "../binding/library";
 import * as c from "../binding/tallyho";
 import type { LevelData } from "../frame";
@@ -26,6 +26,8 @@ const isChat = ({ type }: c.GameEvent) => type === c.EVENT_CHAT || type === c.EV
 
 export class Session {
   readonly client: Client;
+  /** What a join token must be made out to. */
+  readonly publicKey: string;
   readonly roster = new Roster();
   status: c.Status;
   /** Null unless the server is playing a recording. */
@@ -40,6 +42,7 @@ export class Session {
 
   constructor(library: Library, private readonly controls: Controls, request: JoinRequest) {
     const options = { ...request, address: socketUrl(), identityFile: IDENTITY_FILE };
+    this.publicKey = identityKey(library, IDENTITY_FILE);
     this.client = new Client(library, options);
     this.status = this.client.status();
   }

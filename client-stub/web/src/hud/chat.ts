@@ -16,15 +16,17 @@ export interface ChatHandlers {
 
 const aside = (...content: Child[]) => div("muted", ...content);
 
+/** Bots come and go whenever people do, which is no news. */
+const cameOrWent = ({ text, value: isBot }: c.GameEvent, verb: string) =>
+  (isBot ? null : aside(span("name", text), ` ${verb}`));
+
 const LINES: EventTable<HTMLElement> = {
   [c.EVENT_CHAT]: ({ actor, text }, frame) => div("",
     actor === c.NO_ENTITY ? span("name gold", "Server") : nameTag(frame, actor), ": ", text),
   [c.EVENT_TEAM_CHAT]: ({ actor, text }, frame) =>
     div("", span("muted", "(team) "), nameTag(frame, actor), ": ", text),
-  [c.EVENT_JOINED]: ({ actor, text }, { session }) =>
-    (session.roster.find(actor)?.bot ? null : aside(span("name", text), " joined")),
-  [c.EVENT_LEFT]: ({ actor, text }, { session }) =>
-    (session.roster.find(actor)?.bot ? null : aside(span("name", text), " left")),
+  [c.EVENT_JOINED]: (event) => cameOrWent(event, "joined"),
+  [c.EVENT_LEFT]: (event) => cameOrWent(event, "left"),
   [c.EVENT_TEAM_CHANGED]: ({ actor, team }, frame) => aside(nameTag(frame, actor),
     team === c.TEAM_SPECTATOR ? " is watching" : ` changed to ${teamOf(team).label}`),
   [c.EVENT_LEVEL_UP]: ({ actor, value }, frame) =>

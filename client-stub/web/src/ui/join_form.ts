@@ -51,6 +51,7 @@ export class JoinForm {
       (playerClass) => this.choose({ playerClass }),
     );
     this.name.spellcheck = false;
+    this.passwordBox.autocomplete = "current-password";
     this.passwordField.hidden = true;
     this.note.role = "alert";
     this.leave = button("", handlers.onLeave, "Leave");

@@ -1,6 +1,7 @@
 // What the player is told when the game cannot start, or the connection has ended.
 
 import * as c from "../binding/tallyho";
+import type { Session } from "../game/session";
 import type { Message } from "./notice";
 
 const message = (title: string, text: string): Message => ({ title, text });
@@ -51,8 +52,10 @@ const ENDINGS: Record<number, Message> = {
   ),
 };
 
-export function endingOf({ endReason, endText }: c.Status, hasPlayed: boolean): Message {
-  return { ...(ENDINGS[endReason] ?? (hasPlayed ? LOST : UNREACHABLE)), detail: endText };
+export function endingOf({ status, publicKey }: Session, hasPlayed: boolean): Message {
+  const shown = ENDINGS[status.endReason] ?? (hasPlayed ? LOST : UNREACHABLE);
+  const needsToken = status.endReason === c.END_TOKEN_REQUIRED;
+  return { ...shown, detail: needsToken ? `Your key is ${publicKey}` : status.endText };
 }
 
 export function withCause(shown: Message, error: unknown): Message {

@@ -9,11 +9,20 @@ const SMALL = { viewport: { width: 480, height: 300 }, quality: "low" };
 const DEGREES_PER_PIXEL = 0.022 * 5;
 const DEGREES_PER_RADIAN = 180 / Math.PI;
 
+/** Chromium's own window costs a second of CPU for each profile. This replaces Playwright's. */
+const UNWANTED_FEATURES = [
+  "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "WebUIReloadButton",
+  "AutofillServerCommunication", "MediaRouter", "OptimizationHints", "PaintHolding", "Translate",
+];
+const CHROMIUM_FLAGS = [
+  "--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic", "--mute-audio",
+  `--disable-features=${UNWANTED_FEATURES.join()}`,
+];
+
 export function launchBrowser() {
   const executablePath = process.env.CHROMIUM ??
     execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  const args = ["--enable-unsafe-swiftshader", "--disable-quic", "--mute-audio"];
-  return chromium.launch({ executablePath, args });
+  return chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
 }
 
 /** One person's browser, with storage of its own. Other options are Playwright's. */
@@ -50,6 +59,7 @@ export class Tab {
   async join(query) {
     await this.page.goto(`${this.link}?${query}`);
     await this.playing();
+    await this.recordLines();
   }
 
   async playing() {
@@ -64,7 +74,28 @@ export class Tab {
 
   /** Waits until something that matches `selector` is on screen, holding `text` if it is given. */
   async sees(selector, text) {
-    await this.page.locator(selector, { hasText: text }).filter({ visible: true }).first().waitFor();
+    const matches = this.page.locator(selector, { hasText: text });
+    await matches.filter({ visible: true }).first().waitFor();
+  }
+
+  /** Notes each line that the HUD shows from now on, as a slow test could miss a brief one. */
+  async recordLines() {
+    await this.page.evaluate(() => {
+      window.shownLines = [];
+      const observer = new MutationObserver((changes) => window.shownLines.push(
+        ...changes.flatMap(({ addedNodes }) => [...addedNodes].map((line) => line.textContent))));
+      for (const list of document.querySelectorAll(".timed, .log, .scoreboard h2")) {
+        observer.observe(list, { childList: true });
+      }
+    });
+  }
+
+  async hasShown(text) {
+    return (await this.page.evaluate(() => window.shownLines)).some((line) => line.includes(text));
+  }
+
+  async shows(text) {
+    await eventually(`the HUD to show "${text}"`, () => this.hasShown(text));
   }
 
   /** Waits until `holds(player)`, and returns the player. */
@@ -103,6 +134,15 @@ export class Tab {
     await this.face(Math.atan2(dy, dx) * DEGREES_PER_RADIAN,
       Math.atan2(-dz, Math.hypot(dx, dy)) * DEGREES_PER_RADIAN);
   }
+
+  /** Presses and lets go where the mouse is. */
+  async click(button = "left") {
+    await this.page.mouse.down({ button });
+    await this.page.mouse.up({ button });
+  }
+
+  press = (key) => this.page.keyboard.press(key);
+  choose = (role, name) => this.page.getByRole(role, { name }).click();
 
   async nextFrame() {
     await this.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(resolve)));
