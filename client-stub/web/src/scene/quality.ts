@@ -14,6 +14,9 @@ export interface Detail {
   fullShadows: boolean;
   tufts: boolean;
   anisotropy: number;
+  /** The side of a pattern's texture, and the most cells of baked light. Both cost time to load. */
+  patternSize: number;
+  maxVoxels: number;
 }
 
 const LOW: Detail = {
@@ -25,16 +28,25 @@ const LOW: Detail = {
   fullShadows: false,
   tufts: false,
   anisotropy: 1,
+  patternSize: 256,
+  maxVoxels: 400_000,
 };
 const MEDIUM: Detail = {
-  ...LOW, maxPixelRatio: 1.5, shadowMapSize: 4096, fullShadows: true, tufts: true, anisotropy: 8,
+  ...LOW,
+  maxPixelRatio: 1.5,
+  shadowMapSize: 4096,
+  fullShadows: true,
+  tufts: true,
+  anisotropy: 8,
+  patternSize: 512,
+  maxVoxels: 1_000_000,
 };
 const HIGH: Detail = { ...MEDIUM, maxPixelRatio: 2, minScale: 1 };
 
 const DETAILS: Record<Quality, Detail> = { low: LOW, medium: MEDIUM, high: HIGH };
 
 const SOFTWARE_DETAILS: Record<Quality, Detail> = {
-  low: { ...LOW, maxPixelRatio: 0.35, minScale: 0.7, shadowMapSize: 1024 },
+  low: { ...LOW, maxPixelRatio: 0.35, minScale: 0.7, shadowMapSize: 1024, maxVoxels: 150_000 },
   medium: { ...LOW, minFps: 9 },
   high: HIGH,
 };

@@ -6,7 +6,6 @@ import {
 } from "three";
 import type { Lighting } from "./light/lighting";
 import { clamp, mix, noise, seededRandom } from "./noise";
-import { FAR } from "./view";
 
 /** The clouds' panorama goes all the way round, and from the horizon up to this gradient. */
 const WIDTH = 2048;
@@ -18,12 +17,12 @@ export function createSky(lighting: Lighting): Group {
   const uniforms = { clouds: { value: paintClouds() } };
   const shared = { uniforms, vertexShader, side: DoubleSide, depthWrite: false };
   const sky = new Group();
-  for (const [apex, fragmentShader] of [[1, skyShader], [-1, seaShader]] as const) {
-    // Only directions matter, so a pyramid serves as a dome.
-    const corners = new Float32Array([0, 0, apex, 1, 0, 0, 0, 1, 0, -1, 0, 0, 0, -1, 0]);
-    const pyramid = new BufferGeometry().setIndex([0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1]);
-    pyramid.setAttribute("position", new BufferAttribute(corners, 3));
-    const half = new Mesh(pyramid, lighting.material({ ...shared, fragmentShader }));
+  for (const [edge, fragmentShader] of [[1, skyShader], [-1, seaShader]] as const) {
+    // The camera never rolls, so each is a rectangle from an edge of the screen to the horizon.
+    const corners = new Float32Array([-1, 0, 0, 1, 0, 0, 1, edge, 0, -1, edge, 0]);
+    const rectangle = new BufferGeometry().setIndex([0, 1, 2, 0, 2, 3]);
+    rectangle.setAttribute("position", new BufferAttribute(corners, 3));
+    const half = new Mesh(rectangle, lighting.material({ ...shared, fragmentShader }));
     half.frustumCulled = false;
     sky.add(half);
   }
@@ -84,8 +83,11 @@ const vertexShader = /* glsl */ `
 out vec3 vDirection;
 
 void main() {
-  vDirection = position;
-  gl_Position = projectionMatrix * vec4(mat3(viewMatrix) * position * ${FAR / 2}.0, 1.0);
+  vec2 zoom = vec2(projectionMatrix[0][0], projectionMatrix[1][1]);
+  float horizon = clamp(zoom.y * viewMatrix[2].z / max(viewMatrix[2].y, 0.0001), -1.0, 1.0);
+  vec2 corner = vec2(position.x, position.y == 0.0 ? horizon : position.y);
+  vDirection = vec3(corner / zoom, -1.0) * mat3(viewMatrix);
+  gl_Position = vec4(corner, 1.0, 1.0);
 }`;
 
 const seaShader = /* glsl */ `

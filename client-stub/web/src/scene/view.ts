@@ -7,7 +7,7 @@ import { RADIANS_PER_DEGREE } from "./noise";
 
 /** The near plane's corners stay inside a player's hull at the widest field of view. */
 const NEAR = 4;
-export const FAR = 400_000;
+const FAR = 200_000;
 
 export class View {
   readonly camera = new PerspectiveCamera(90, 1, NEAR, FAR);

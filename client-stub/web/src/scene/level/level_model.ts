@@ -39,7 +39,7 @@ export class LevelModel {
   constructor(level: LevelData, renderer: WebGLRenderer, lighting: Lighting, detail: Detail) {
     const looks = level.surfaces.map(({ name }) => lookOf(name));
     const bounds = detailedBounds(level.positions);
-    const voxels = new Voxels(level, looks, bounds);
+    const voxels = new Voxels(level, looks, bounds, detail.maxVoxels);
     const wear = new Wear(voxels, level.volumes);
     const surfaces = gatherSurfaces(level, looks);
     const meadow = findMeadow(level, looks);

@@ -6,6 +6,7 @@ import {
   RepeatWrapping, RGFormat,
 } from "three";
 import { clamp, fract, hash, mix, smoothstep } from "../noise";
+import type { Detail } from "../quality";
 
 interface Texel {
   /** A multiple of the colour, from 0 to 2. */
@@ -20,7 +21,8 @@ interface Pattern {
   paint(texel: Texel, u: number, v: number): void;
 }
 
-const SIZE = 512;
+/** Half the width of an edge, as a share of the tile. */
+const BLUR = 0.002;
 
 const LATTICE = Float32Array.from({ length: 256 * 256 }, (_, i) => hash(i) - 0.5);
 
@@ -40,9 +42,9 @@ function grain(u: number, v: number, across: number, up = across): number {
   );
 }
 
-/** 1 within `half` of 0 and 0 elsewhere, with an edge of about a texel. */
+/** 1 within `half` of 0 and 0 elsewhere, with a soft edge. */
 function band(offset: number, half: number): number {
-  return smoothstep(half + 1 / SIZE, half - 1 / SIZE, Math.abs(offset));
+  return smoothstep(half + BLUR, half - BLUR, Math.abs(offset));
 }
 
 /** Rows of blocks with bevelled edges, each of its own tone. Returns how far inside one it is. */
@@ -216,22 +218,23 @@ export const PATTERNS = {
 export type PatternName = keyof typeof PATTERNS;
 
 /** A layer for each name, in order. */
-export function paintPatterns(names: PatternName[], anisotropy: number): DataArrayTexture {
-  const texels = new Uint8Array(SIZE * SIZE * 2 * names.length);
+export function paintPatterns(names: PatternName[], detail: Detail): DataArrayTexture {
+  const { patternSize: size, anisotropy } = detail;
+  const texels = new Uint8Array(size * size * 2 * names.length);
   const texel = { shade: 0.5, accent: 0.5 };
   let at = 0;
   for (const name of names) {
     const pattern: Pattern = PATTERNS[name];
-    for (let y = 0.5; y < SIZE; y++) {
-      for (let x = 0.5; x < SIZE; x++) {
+    for (let y = 0.5; y < size; y++) {
+      for (let x = 0.5; x < size; x++) {
         texel.accent = 0;
-        pattern.paint(texel, x / SIZE, y / SIZE);
+        pattern.paint(texel, x / size, y / size);
         texels[at++] = clamp(texel.shade / 2, 0, 1) * 255;
         texels[at++] = clamp(texel.accent, 0, 1) * 255;
       }
     }
   }
-  const texture = new DataArrayTexture(texels, SIZE, SIZE, names.length);
+  const texture = new DataArrayTexture(texels, size, size, names.length);
   texture.format = RGFormat;
   texture.wrapS = texture.wrapT = RepeatWrapping;
   texture.magFilter = LinearFilter;

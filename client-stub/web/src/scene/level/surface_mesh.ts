@@ -35,7 +35,7 @@ export class SurfaceMesh {
   /** Returns the meshes, and the texture that their owner must dispose of with them. */
   build(lighting: Lighting, wear: Texture, detail: Detail): [Group, Texture] {
     const names = [...new Set<PatternName>(["plain", ...this.looks.map((look) => look.pattern)])];
-    const patterns = paintPatterns(names, detail.anisotropy);
+    const patterns = paintPatterns(names, detail);
     const group = new Group();
     for (const { turf, twoSided, triangles } of this.groups) {
       if (triangles.length === 0) continue;

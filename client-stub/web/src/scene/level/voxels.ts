@@ -10,8 +10,6 @@ export const TURF = 1;
 export const STEEP_TURF = 2;
 export const SOLID = 3;
 
-/** Bounds the time that a level takes to load. */
-const MAX_CELLS = 1_000_000;
 const MIN_CELL_UNITS = 12;
 const MAX_CELLS_A_SIDE = 500;
 /** Empty cells on each side. */
@@ -63,11 +61,11 @@ export class Voxels {
   readonly strides: number[];
   readonly cells: Uint8Array;
 
-  constructor(level: LevelData, looks: Look[], bounds: Box3) {
+  constructor(level: LevelData, looks: Look[], bounds: Box3, maxCells: number) {
     const size = bounds.getSize(new Vector3()).toArray();
     const countsFor = (units: number) => size.map((side) => Math.ceil(side / units) + 2 * MARGIN);
     let units = Math.max(MIN_CELL_UNITS, Math.max(...size) / MAX_CELLS_A_SIDE);
-    while (countsFor(units).reduce((a, b) => a * b) > MAX_CELLS) units *= 1.05;
+    while (countsFor(units).reduce((a, b) => a * b) > maxCells) units *= 1.05;
 
     this.cellUnits = units;
     this.origin = bounds.min.clone().subScalar(MARGIN * units);
