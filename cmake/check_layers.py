@@ -50,11 +50,12 @@ LAYERS = {
     "server/record": f"{IO} shared/input_script protocol/codec protocol/crypto {MATCH}",
     "server/ops": f"{IO} {HTTP} {WIRE} {MATCH} server/net server/store",
     "server/web": f"{HTTP} {WEBSOCKET_TRANSPORT}",
+    "server/playback": f"{IO} {WIRE} {MATCH} server/net server/record",
     "server/runtime": f"{IO} {WIRE} protocol/token {MATCH} server/net server/ops server/record "
-    "server/bots server/store server/web",
+    "server/bots server/playback server/store server/web",
     "server/scenario": f"{IO} shared/input_script {MATCH} server/runtime",
     "server/cli": f"{IO} {HTTP} shared/input_script protocol/crypto protocol/token {MATCH} "
-    "server/ops server/record server/runtime server/scenario server/store",
+    "server/ops server/playback server/record server/runtime server/scenario server/store",
     "client-stub/library": WIRE,
     "client-stub/c_api": f"{WIRE} client-stub/library",
     "client-stub/tools/netsim": IO,

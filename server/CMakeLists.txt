@@ -7,10 +7,11 @@ add_subdirectory(net)
 add_subdirectory(ops)
 add_subdirectory(web)
 add_subdirectory(record)
+add_subdirectory(playback)
 
 tallyho_library(tallyho_runtime FOLDERS runtime
-  PUBLIC tallyho_game tallyho_io tallyho_level tallyho_net tallyho_ops tallyho_record
-         tallyho_server_bots tallyho_store tallyho_web
+  PUBLIC tallyho_game tallyho_io tallyho_level tallyho_net tallyho_ops tallyho_playback
+         tallyho_record tallyho_server_bots tallyho_store tallyho_web
   PRIVATE spdlog::spdlog tomlplusplus::tomlplusplus)
 
 tallyho_library(tallyho_scenario FOLDERS scenario

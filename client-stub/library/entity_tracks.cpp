@@ -9,10 +9,6 @@ namespace {
 /// Past the newest sample, an entity carries on for as long as the last two were apart.
 constexpr double max_share = 2;
 
-Angle blend_angle(Angle from, Angle to, float share) {
-  return wrap_angle(from + static_cast<int>(static_cast<float>(wrap_angle(to - from)) * share));
-}
-
 Pose blend_pose(const Pose& from, const Pose& to, float share) {
   Pose pose = share < 0.5F ? from : to;
   pose.position = lerp(from.position, to.position, share);

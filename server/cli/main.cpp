@@ -12,5 +12,6 @@ int main(int argc, char** argv) {
   tallyho::cli::add_simulate_command(program.root());
   tallyho::cli::add_verify_command(program.root());
   tallyho::cli::add_inspect_command(program.root());
+  tallyho::cli::add_playback_command(program.root());
   return program.run(argc, argv, "serve");
 }

@@ -14,5 +14,6 @@ void add_db_command(Subcommand root);
 void add_simulate_command(Subcommand root);
 void add_verify_command(Subcommand root);
 void add_inspect_command(Subcommand root);
+void add_playback_command(Subcommand root);
 
 }  // namespace tallyho::cli

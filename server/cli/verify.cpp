@@ -11,8 +11,6 @@
 namespace tallyho::cli {
 namespace {
 
-constexpr std::size_t max_build_bytes = 64;
-
 struct VerifyOptions {
   std::string path;
   bool json = false;
@@ -46,7 +44,8 @@ void print_result(const record::VerifyResult& result) {
 }
 
 ExitCode verify_bytes(ByteView file, bool json) {
-  const std::string recorded_by = plain_line(record::Reader(file).start().build, max_build_bytes);
+  const std::string recorded_by =
+      plain_line(record::Reader(file).start().build, record::max_build_bytes);
   const std::string this_build = record::build_name();
   if (recorded_by != this_build) {
     fmt::print(stderr,

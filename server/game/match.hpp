@@ -7,13 +7,10 @@
 #include <span>
 #include <string_view>
 
-#include "server/game/animals/animals.hpp"
-#include "server/game/arena.hpp"
 #include "server/game/bodies.hpp"
 #include "server/game/commands.hpp"
-#include "server/game/match_settings.hpp"
+#include "server/game/match_view.hpp"
 #include "server/game/shot_report.hpp"
-#include "shared/sim/match/event.hpp"
 #include "shared/sim/match/totals.hpp"
 
 namespace tallyho::game {
@@ -28,13 +25,13 @@ struct Credit {
 
 /// The whole game. It knows no socket, clock or database: the same commands with the same seed give
 /// the same match.
-class Match {
+class Match final : public MatchView {
  public:
   /// `first_tick` is what `tick` gives until the first step. `spawns` takes the place of the
   /// level's animals; InputError names any of it that is off the navmesh.
   Match(const MatchSettings& settings, std::shared_ptr<const Arena> arena, std::uint64_t seed,
         Tick first_tick = 0, const std::optional<AnimalSpawns>& spawns = std::nullopt);
-  ~Match();
+  ~Match() override;
 
   /// The one way in for every change: the methods below only spell a MatchCommand. False when the
   /// match turns it down, as it does any for a player who is not there.
@@ -86,35 +83,27 @@ class Match {
   /// The seed that it was made with.
   std::uint64_t seed() const { return seed_; }
 
-  /// The last tick that was run.
-  Tick tick() const;
-  Phase phase() const;
-  /// When the phase runs out; empty in warm-up.
-  std::optional<Tick> phase_end() const;
-  int team_score(Team team) const;
-  const MatchSettings& settings() const;
-  const std::shared_ptr<const Arena>& arena() const;
-
-  /// Those who have joined, by slot.
-  std::span<const Player> players() const;
-  const Player* player(Slot slot) const;
-
-  /// The most that the player can have.
-  int max_health(const Player& player) const;
+  Tick tick() const override;
+  Phase phase() const override;
+  std::optional<Tick> phase_end() const override;
+  int team_score(Team team) const override;
+  const MatchSettings& settings() const override;
+  const std::shared_ptr<const Arena>& arena() const override;
+  std::span<const Player> players() const override;
+  const Player* player(Slot slot) const override;
+  int max_health(const Player& player) const override;
+  std::span<const Entity> entities() const override;
+  const Animals& animals() const override;
+  const Events& events() const override;
 
   /// Those of the last step. Each takes a look at every target, so there are none unless the match
   /// is observed.
   std::span<const ShotReport> shots() const;
 
-  /// Everything but spectators, by id, as the last `step` left it.
-  std::span<const Entity> entities() const;
-
   /// Packs and grenades, by id.
   std::span<const Body> bodies() const;
-  const Animals& animals() const;
 
-  /// All that has happened, and all that has been earned, since `clear_events`.
-  const Events& events() const;
+  /// All that has been earned since `clear_events`.
   std::span<const Credit> credits() const;
   void clear_events();
 

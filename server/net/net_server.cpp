@@ -5,6 +5,7 @@
 
 #include "shared/sim/movement/step.hpp"
 #include "shared/util/prefetch.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::net {
 namespace {
@@ -14,7 +15,7 @@ constexpr int rewind_slack_ticks = 3;
 /// A shot that is aimed between ticks is of what the frame before its click showed.
 constexpr int aimed_slack_ms = 50;
 
-protocol::OwnStatus own_status_of(const game::Player& player, const game::Match& match) {
+protocol::OwnStatus own_status_of(const game::Player& player, const game::MatchView& match) {
   const bool waits = !player.is_alive() && player.team() != Team::spectator;
   return {player.spawns, match.max_health(player),
           waits ? std::optional(static_cast<std::uint32_t>(player.respawn_at)) : std::nullopt};
@@ -22,15 +23,16 @@ protocol::OwnStatus own_status_of(const game::Player& player, const game::Match&
 
 }  // namespace
 
-NetServer::NetServer(NetSettings settings, crypto::KeyPair key, const game::Match& match,
-                     game::CommandQueue& commands, SharedPackage package, Accounts& accounts)
+NetServer::NetServer(NetSettings settings, crypto::KeyPair key, const game::MatchView& match,
+                     game::CommandQueue& commands, SharedPackage package, Accounts& accounts,
+                     Slot first_slot)
     : settings_(std::move(settings)),
       match_(match),
       snapshot_rate_(snapshot_rate_of(settings_, match.settings().sim.tick_rate)),
       interest_(snapshot_rate_, settings_.near_distance),
       gateway_(settings_, std::move(key), *this, stats_),
       sessions_(settings_, gateway_, match, commands, accounts, stats_,
-                interest_.interpolation_ms()),
+                interest_.interpolation_ms(), first_slot),
       queries_(settings_, match, gateway_, stats_, accounts.needs_password()),
       bulletins_(settings_.earshot) {
   change_level(std::move(package));
@@ -194,8 +196,25 @@ void NetServer::set_muted(Slot slot, bool muted) {
   sessions_.sessions()[slot]->muted = muted;
 }
 
+void NetServer::shut_down() {
+  const protocol::Goodbye goodbye{protocol::Reason::restarting, "the server is shutting down"};
+  refuse_joins(goodbye);
+  disconnect_all(goodbye);
+}
+
+void NetServer::tell(Slot slot, std::string_view text) {
+  if (Session* reader = sessions_.session_in(slot)) reader->tell(plain_line(text, max_chat_bytes));
+}
+
+void NetServer::send(Slot slot, const protocol::GameMessage& message) {
+  assert(message.data.size() <= protocol::max_game_message_bytes);
+  const Session* reader = sessions_.session_in(slot);
+  if (reader != nullptr && reader->takes_game_messages())
+    reader->send(message, protocol::Channel::bulletins);
+}
+
 std::optional<SessionInfo> NetServer::session(Slot slot) const {
-  const Session* session = slot < max_sessions() ? sessions_.sessions()[slot].get() : nullptr;
+  const Session* session = sessions_.session_in(slot);
   if (session == nullptr) return std::nullopt;
   return SessionInfo{.slot = slot,
                      .address = session->address,
@@ -209,8 +228,8 @@ std::optional<SessionInfo> NetServer::session(Slot slot) const {
 }
 
 int NetServer::session_count() const {
-  return max_sessions() -
-         static_cast<int>(std::ranges::count_if(sessions_.sessions(), std::logical_not()));
+  return static_cast<int>(std::ranges::count_if(
+      sessions_.sessions(), [](const auto& session) { return session != nullptr; }));
 }
 
 }  // namespace tallyho::net

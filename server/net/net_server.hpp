@@ -12,9 +12,11 @@ namespace tallyho::net {
 /// `replicate`, `flush` and `clear_events`.
 class NetServer : private Gateway::Callbacks {
  public:
-  /// `package` is of the match's arena. Throws EnvironmentError when the port cannot be had.
-  NetServer(NetSettings settings, crypto::KeyPair key, const game::Match& match,
-            game::CommandQueue& commands, SharedPackage package, Accounts& accounts);
+  /// `package` is of the match's arena. Clients get slots from `first_slot` on. Throws
+  /// EnvironmentError when the port cannot be had.
+  NetServer(NetSettings settings, crypto::KeyPair key, const game::MatchView& match,
+            game::CommandQueue& commands, SharedPackage package, Accounts& accounts,
+            Slot first_slot = 0);
 
   // ---- The tick ----
 
@@ -38,6 +40,15 @@ class NetServer : private Gateway::Callbacks {
   /// From now on, every hello gets this answer.
   void refuse_joins(protocol::Goodbye goodbye) { sessions_.refuse_joins(std::move(goodbye)); }
   void disconnect_all(const protocol::Goodbye& goodbye) { gateway_.close_all(goodbye); }
+  /// Says goodbye to everybody, and lets nobody else in.
+  void shut_down();
+
+  // ---- Messages to one client. Call these before `replicate`. It may have left. ----
+
+  /// A line of chat from the server.
+  void tell(Slot slot, std::string_view text);
+  /// A client misses it if it reads none, or is far behind.
+  void send(Slot slot, const protocol::GameMessage& message);
 
   /// Any thread may put WebSockets in it.
   protocol::UpgradeQueue& upgrades() { return gateway_.upgrades(); }
@@ -49,7 +60,7 @@ class NetServer : private Gateway::Callbacks {
 
   /// By slot. `visit` may disconnect the session that it is given.
   void for_each_session(const auto& visit) const {
-    for (int slot = 0; slot < max_sessions(); ++slot) {
+    for (std::size_t slot = 0; slot < sessions_.sessions().size(); ++slot) {
       if (const auto info = session(static_cast<Slot>(slot))) visit(*info);
     }
   }
@@ -82,7 +93,7 @@ class NetServer : private Gateway::Callbacks {
   void send_snapshot(const Session& session);
 
   NetSettings settings_;
-  const game::Match& match_;
+  const game::MatchView& match_;
   int snapshot_rate_;
   NetStats stats_;
   Interest interest_;

@@ -40,7 +40,7 @@ Json player_json(const PlayerReport& player, bool for_admin) {
             {"first_aid_level", standing.first_aid_level},
             {"ping_ms", player.round_trip_ms}};
   if (!for_admin) return json;
-  json["address"] = standing.bot ? "" : to_string(player.address);
+  json["address"] = player.account.empty() ? "" : to_string(player.address);
   json["account"] = player.account;
   json["muted"] = player.muted;
   json["loss"] = std::round(double{player.loss} * 1e4) / 1e4;

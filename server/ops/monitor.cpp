@@ -13,8 +13,8 @@ constexpr int watch_ms = 5000;
 
 }  // namespace
 
-Monitor::Monitor(const game::Match& match, const net::NetServer& net,
-                 const store::ProfileService& profiles)
+Monitor::Monitor(const game::MatchView& match, const net::NetServer& net,
+                 const store::ProfileService* profiles)
     : match_(match), net_(net), profiles_(profiles) {
   metrics_.tick_rate = match.settings().sim.tick_rate;
   metrics_.max_players = net.max_sessions();
@@ -69,7 +69,7 @@ void Monitor::count_time(const TickTimer& timer) {
 
 void Monitor::sample() {
   metrics_.slowest_tick = std::exchange(slowest_tick_, 0);
-  metrics_.store = profiles_.health();
+  if (profiles_ != nullptr) metrics_.store = profiles_->health();
   net_.for_each_session([this](const net::SessionInfo& session) {
     if (!session.playing) return;
     metrics_.round_trip.add(session.round_trip.mean_ms / 1000.0);

@@ -18,8 +18,9 @@ struct OpsChannels {
 /// Watches the server from the tick thread, and leaves what it sees in OpsChannels.
 class Monitor {
  public:
-  Monitor(const game::Match& match, const net::NetServer& net,
-          const store::ProfileService& profiles);
+  /// `profiles` is null on a server without a store.
+  Monitor(const game::MatchView& match, const net::NetServer& net,
+          const store::ProfileService* profiles);
 
   /// Before the match's events are cleared.
   void note_events();
@@ -36,9 +37,9 @@ class Monitor {
   void sample();
   void fill(Report& report) const;
 
-  const game::Match& match_;
+  const game::MatchView& match_;
   const net::NetServer& net_;
-  const store::ProfileService& profiles_;
+  const store::ProfileService* profiles_;
   Metrics metrics_;
   Seconds slowest_tick_ = 0;
   Feed feed_;

@@ -21,7 +21,7 @@ void fill_player(PlayerReport& report, const game::Player& player, const net::Se
 
 }  // namespace
 
-void fill_report(Report& report, const game::Match& match, const net::NetServer& net) {
+void fill_report(Report& report, const game::MatchView& match, const net::NetServer& net) {
   report.map = match.arena()->level.name;
   report.arena = match.arena();
   report.epoch = net.epoch();
@@ -38,7 +38,7 @@ void fill_report(Report& report, const game::Match& match, const net::NetServer&
   }
 }
 
-void fill_scene(Scene& scene, const game::Match& match) {
+void fill_scene(Scene& scene, const game::MatchView& match) {
   scene.entities.assign(match.entities().begin(), match.entities().end());
   scene.paths.clear();
   scene.corners.clear();

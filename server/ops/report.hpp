@@ -9,7 +9,7 @@ namespace tallyho::ops {
 struct PlayerReport {
   Standing standing;
   Address address;
-  std::string account;
+  std::string account;  ///< empty for one with no client: a bot, or a player in a recording
   bool muted = false;
   int round_trip_ms = 0;
   float loss = 0;
@@ -52,7 +52,7 @@ struct Scene {
   Feed feed;
 };
 
-void fill_report(Report& report, const game::Match& match, const net::NetServer& net);
-void fill_scene(Scene& scene, const game::Match& match);
+void fill_report(Report& report, const game::MatchView& match, const net::NetServer& net);
+void fill_scene(Scene& scene, const game::MatchView& match);
 
 }  // namespace tallyho::ops

@@ -21,6 +21,8 @@ constexpr std::size_t max_block_bytes = std::size_t{48} << 20;
 
 constexpr std::size_t max_list_items = 65536;
 constexpr std::size_t max_text_bytes = 8192;
+/// Of the name of its build, as much is shown.
+constexpr std::size_t max_build_bytes = 64;
 
 /// Sums and products of numbers within these two cannot overflow.
 inline float checked_number(float value) {

@@ -40,10 +40,9 @@ std::int64_t total_ms(const std::vector<double>& parts) {
 
 std::optional<Window> parse_offset(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
-  if (text.ends_with('s')) text.remove_suffix(1);
-  const auto parts = sexagesimal(text);
-  if (!parts) return std::nullopt;
-  return Window{&Timestamp::offset_ms, total_ms(*parts), total_ms(*parts)};
+  const auto offset_ms = parse_duration_ms(text);
+  if (!offset_ms) return std::nullopt;
+  return Window{&Timestamp::offset_ms, *offset_ms, *offset_ms};
 }
 
 /// How far "", "Z", "+02", "+0200" or "-03:30" is ahead of UTC.
@@ -106,6 +105,17 @@ Window window_at(std::string_view time, int margin_ms, const Timestamp& first,
                                  last.offset_ms / 1000));
   }
   return window;
+}
+
+std::optional<std::int64_t> parse_duration_ms(std::string_view text) {
+  if (text.ends_with('s')) text.remove_suffix(1);
+  const auto parts = sexagesimal(text);
+  return parts ? std::optional(total_ms(*parts)) : std::nullopt;
+}
+
+std::string minutes_and_seconds(Seconds duration) {
+  const auto whole = static_cast<std::int64_t>(duration);
+  return fmt::format("{}:{:02}", whole / 60, whole % 60);
 }
 
 std::string iso_time(UtcMs utc) {

@@ -33,6 +33,12 @@ struct Window {
 Window window_at(std::string_view time, int margin_ms, const Timestamp& first,
                  const Timestamp& last);
 
+/// "90", "90s", "1:30.5" or "1:02:03". Empty when it is none of these.
+std::optional<std::int64_t> parse_duration_ms(std::string_view text);
+
+/// "1:30"
+std::string minutes_and_seconds(Seconds duration);
+
 /// "2026-03-14T21:04:30.125Z"
 std::string iso_time(UtcMs utc);
 

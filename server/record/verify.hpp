@@ -4,18 +4,9 @@
 #include <cstdint>
 #include <string>
 
-#include "server/game/match.hpp"
-#include "server/record/timestamp.hpp"
-#include "shared/util/bytes.hpp"
+#include "server/record/replay.hpp"
 
 namespace tallyho::record {
-
-struct VerifyResult {
-  Timestamp reached;     ///< the last tick that was run
-  Tick ticks = 0;        ///< how many were
-  bool differs = false;  ///< then `reached` is the first tick whose state does
-  bool cut_off = false;
-};
 
 /// Plays a recording again through this build's rules, and compares the states. Takes any bytes:
 /// throws InputError with the cause when they are damaged or over a limit.

@@ -1,6 +1,7 @@
 // What each admin command does.
 #pragma once
 
+#include "server/game/match.hpp"
 #include "server/net/net_server.hpp"
 #include "server/ops/admin_command.hpp"
 #include "server/runtime/rotation.hpp"

@@ -61,6 +61,17 @@ void ConfigSources::add_shorthand(Subcommand& command, std::string_view usage,
   command.option(usage, note, help);
 }
 
+void ConfigSources::add_listening_shorthands(Subcommand& command) {
+  add_shorthand(command, "--bind ADDRESS", "server.bind", "The address to listen on. [0.0.0.0]");
+  add_shorthand(command, "--port N", "server.port", "The UDP port. [27960]");
+  add_shorthand(command, "--max-players N", "server.max_players", "Player slots, up to 1024. [64]");
+  add_shorthand(command, "--http ADDRESS:PORT", "http.listen",
+                "Health, metrics, admin and the live view; or off. [127.0.0.1:27961]");
+  add_shorthand(command, "--web ADDRESS:PORT", "web.listen",
+                "The web client, for players in browsers. [off]");
+  add_shorthand(command, "--log-format FORMAT", "log.format", "text or json. [text]");
+}
+
 void ConfigSources::apply(const SettingTable& table) {
   if (!file_.empty()) apply_toml(table, "", read_toml_file(file_));
   apply_environment(table);

@@ -17,6 +17,9 @@ class ConfigSources {
   void add_shorthand(Subcommand& command, std::string_view usage, const std::string& key,
                      const std::string& help);
 
+  /// Adds those of every command that takes clients: where it listens, and how it logs.
+  void add_listening_shorthands(Subcommand& command);
+
   /// Throws InputError with the source and the cause.
   void apply(const SettingTable& table);
   Config load();

@@ -13,7 +13,7 @@ constexpr Rate refusal_lines{1, 10};
 constexpr Seconds summary_period = 10;
 
 /// `3 "ada"`, or what else the id stands for.
-std::string who(EntityId id, const game::Match& match) {
+std::string who(EntityId id, const game::MatchView& match) {
   if (id == no_entity) return "the world";
   if (id >= first_fox_id)
     return fmt::format("{} {}", id >= first_chicken_id ? "chicken" : "fox", id);
@@ -24,7 +24,7 @@ std::string who(EntityId id, const game::Match& match) {
 
 }  // namespace
 
-std::string describe_event(const Event& event, const game::Match& match) {
+std::string describe_event(const Event& event, const game::MatchView& match) {
   const std::string_view pattern = game::row_of(event.type).log.pattern_for(event);
   if (pattern.empty()) return "";
   return fmt::format(fmt::runtime(pattern), fmt::arg("actor", who(event.actor, match)),
@@ -36,7 +36,7 @@ std::string describe_event(const Event& event, const game::Match& match) {
                      fmt::arg("blue_score", match.team_score(Team::blue)));
 }
 
-void EventLog::record(const game::Match& match, const net::NetServer& net, Seconds now) {
+void EventLog::record(const game::MatchView& match, const net::NetServer& net, Seconds now) {
   for (const net::ConnectionEvent& event : net.connection_events()) record(event, now);
   for (const Event& event : match.events()) {
     if (const std::string line = describe_event(event, match); !line.empty()) log_.info(line);

@@ -7,7 +7,7 @@
 namespace tallyho::runtime {
 
 /// The line that the log gives an event; empty for one that is too small or too frequent to log.
-std::string describe_event(const Event& event, const game::Match& match);
+std::string describe_event(const Event& event, const game::MatchView& match);
 
 /// Writes what happens on the server to the log, at a rate that strangers cannot raise.
 class EventLog {
@@ -15,7 +15,7 @@ class EventLog {
   explicit EventLog(const Log& log) : log_(log) {}
 
   /// After each step.
-  void record(const game::Match& match, const net::NetServer& net, Seconds now);
+  void record(const game::MatchView& match, const net::NetServer& net, Seconds now);
 
  private:
   void record(const net::ConnectionEvent& event, Seconds now);

@@ -13,9 +13,6 @@
 namespace tallyho::runtime {
 namespace {
 
-/// What one tick's datagrams from one client take up in the kernel, with room for a late tick.
-constexpr int receive_bytes_per_player = 4096;
-
 std::uint64_t seed_of(const Config& config) {
   return config.seed != 0 ? config.seed : std::random_device()();
 }
@@ -88,7 +85,7 @@ Server::Server(const Config& config, const Log& log, Tick first_tick)
       bots_(bot_settings_of(config), match_, commands_, config.net.max_players,
             rotation_.current().bot_mesh),
       event_log_(log),
-      monitor_(match_, net_, profiles_),
+      monitor_(match_, net_, &profiles_),
       admin_(match_, commands_, net_, rotation_, profiles_, [this](std::string_view description) {
         log_.info(description);
         if (recorder_) recorder_->note(description);
@@ -129,9 +126,7 @@ bool Server::finished() const {
 
 void Server::begin_stop() {
   stopping_ = true;
-  const protocol::Goodbye goodbye{protocol::Reason::restarting, "the server is shutting down"};
-  net_.refuse_joins(goodbye);
-  net_.disconnect_all(goodbye);
+  net_.shut_down();
 }
 
 void Server::announce_map() const {
@@ -141,14 +136,7 @@ void Server::announce_map() const {
 }
 
 void Server::announce_start() const {
-  const int wanted_bytes = config_.net.max_players * receive_bytes_per_player;
-  if (net_.receive_buffer_bytes() < wanted_bytes / 2) {
-    log_.warn(fmt::format(
-        "a full server will lose inputs: raise the sysctl net.core.rmem_max to {}", wanted_bytes));
-  }
-  log_.info(fmt::format("server key {}", crypto::to_hex(key_.public_key)));
-  log_.info(fmt::format("listening on {} at {} Hz for {} players", to_string(net_.address()),
-                        config_.match.sim.tick_rate, config_.net.max_players));
+  announce_listening(net_, key_.public_key, config_.match.sim.tick_rate, log_);
 }
 
 }  // namespace tallyho::runtime

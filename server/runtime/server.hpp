@@ -7,11 +7,12 @@
 #include "server/runtime/recording.hpp"
 #include "server/runtime/rotation.hpp"
 #include "server/runtime/stored_accounts.hpp"
+#include "server/runtime/tick_loop.hpp"
 
 namespace tallyho::runtime {
 
-/// All the parts of a served match, wired together. The caller supplies the time.
-class Server {
+/// All the parts of a served match, wired together.
+class Server final : public TickedServer {
  public:
   /// Throws InputError or EnvironmentError when any part cannot start.
   Server(const Config& config, const Log& log, Tick first_tick = 0);
@@ -22,24 +23,21 @@ class Server {
   /// Logs that players may connect.
   void announce_start() const;
 
-  void tick(Seconds now);
+  void tick(Seconds now) override;
 
   /// No other match follows this one.
   void make_match_last() { last_match_ = true; }
   /// Whether the last match is over, or the server has drained.
-  bool finished() const;
-
-  /// Says goodbye to everybody. Go on ticking until `stopped`, for as long as that is worth.
-  void begin_stop();
-  bool stopped() const { return net_.idle(); }
+  bool finished() const override;
+  void begin_stop() override;
 
   /// Applies a command in the next tick.
   void queue(game::MatchCommand command) { commands_.push_back(std::move(command)); }
 
-  const net::NetServer& net() const { return net_; }
+  const net::NetServer& net() const override { return net_; }
   protocol::UpgradeQueue& upgrades() { return net_.upgrades(); }
   store::ProfileService& profiles() { return profiles_; }
-  ops::Monitor& monitor() { return monitor_; }
+  ops::Monitor& monitor() override { return monitor_; }
 
  private:
   void gather_commands(Seconds now);

@@ -18,13 +18,6 @@ using protocol::Reason;
 /// Time played is written this often, and when the player leaves.
 constexpr int play_time_period_s = 30;
 
-Goodbye refusal_for(token::TokenFault fault) {
-  if (fault == token::TokenFault::expired)
-    return {Reason::token_expired, "the join token has expired"};
-  return {Reason::token_invalid,
-          fmt::format("the join token is not valid here ({})", name_of(fault))};
-}
-
 Goodbye refusal_for(const store::Ban& ban) {
   const std::string span =
       ban.expires_at
@@ -36,28 +29,17 @@ Goodbye refusal_for(const store::Ban& ban) {
 }  // namespace
 
 StoredAccounts::StoredAccounts(const AuthSettings& settings, store::ProfileService& profiles)
-    : settings_(settings), tokens_(token_policy_of(settings)), profiles_(profiles) {}
+    : authenticator_(settings), profiles_(profiles) {}
 
 std::variant<std::string, Goodbye> StoredAccounts::identify(const protocol::Hello& hello,
                                                             const crypto::PublicKey& key,
                                                             Address from,
                                                             const std::string* known_account) {
-  if (!settings_.password.empty() && !crypto::equal_secrets(settings_.password, hello.password)) {
-    return Goodbye{Reason::password,
-                   hello.password.empty() ? "this server needs a password" : "wrong password"};
-  }
-  std::string account = store::key_account(key);
-  if (known_account != nullptr) {
-    account = *known_account;
-  } else if (!hello.token.empty()) {
-    const auto result = token::verify_token(hello.token, tokens_, key, store::unix_now());
-    if (const auto* fault = std::get_if<token::TokenFault>(&result)) return refusal_for(*fault);
-    account = store::token_account(std::get<token::Claims>(result).subject);
-  } else if (settings_.require_token) {
-    return Goodbye{Reason::token_required, "this server needs a join token"};
-  }
-  if (const auto ban = profiles_.find_ban(account, from.ip)) return refusal_for(*ban);
-  return account;
+  auto identified = authenticator_.identify(hello, key, known_account);
+  const auto* account = std::get_if<std::string>(&identified);
+  if (account == nullptr) return identified;
+  if (const auto ban = profiles_.find_ban(*account, from.ip)) return refusal_for(*ban);
+  return identified;
 }
 
 void StoredAccounts::open(Slot slot, const std::string& account, const std::string& name) {

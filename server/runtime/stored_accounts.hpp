@@ -1,8 +1,9 @@
 // Authentication, bans and totals, from the profile store.
 #pragma once
 
+#include "server/game/match.hpp"
 #include "server/net/net_server.hpp"
-#include "server/runtime/config.hpp"
+#include "server/runtime/authenticator.hpp"
 #include "server/store/profile_service.hpp"
 
 namespace tallyho::runtime {
@@ -17,7 +18,7 @@ class StoredAccounts : public net::Accounts {
   std::variant<std::string, protocol::Goodbye> identify(const protocol::Hello& hello,
                                                         const crypto::PublicKey& key, Address from,
                                                         const std::string* known_account) override;
-  bool needs_password() const override { return !settings_.password.empty(); }
+  bool needs_password() const override { return authenticator_.needs_password(); }
   void open(Slot slot, const std::string& account, const std::string& name) override;
   void close(Slot slot) override;
   std::optional<int> first_aid_xp(Slot slot) const override { return slots_[slot].first_aid_xp; }
@@ -42,8 +43,7 @@ class StoredAccounts : public net::Accounts {
   void credit(Slot slot, const Totals& amounts);
   void count_time(const game::Match& match);
 
-  const AuthSettings& settings_;
-  token::TokenPolicy tokens_;
+  Authenticator authenticator_;
   store::ProfileService& profiles_;
   std::vector<SlotAccount> slots_{max_slots};
   std::vector<store::Lookup> answers_;

@@ -81,6 +81,13 @@ class Wire(Compat):
                          (8, 0, 0))
         self.assertGreater(result["corrections_by_cause"]["map_change"], 0)
 
+    def test_its_client_plays_with_the_servers_own_bots(self):
+        with Server(NEW, self.folder, "--bots", "8") as server:
+            result = OLD.play(server, "bots", "--count", "2", "--behaviour", "play",
+                              "--seconds", "2")
+        self.assertEqual((result["connected"], result["dropped"], result["mispredictions"]),
+                         (2, 0, 0))
+
     def test_our_client_plays_on_its_server(self):
         with Server(OLD, self.folder) as server:
             result = NEW.play(server, "bots", "--count", "4", "--seconds", "3", *BAD_LINK)
@@ -221,6 +228,12 @@ class StoredFiles(Compat):
             self.assert_kept(*map(json.loads, self.both("inspect", "match.rec", "--json", *flags)))
         old, new = map(json.loads, self.both("verify", "match.rec", "--json"))
         self.assertEqual((new["verified"], new["ticks"]), (True, old["ticks"]))
+
+    def test_its_client_watches_its_recording(self):
+        with Server(NEW, self.folder, "match.rec", command="playback") as server:
+            result = OLD.play(server, "bots", "--count", "2", "--seconds", "2", *BAD_LINK)
+        self.assertEqual((result["connected"], result["dropped"], result["mispredictions"]),
+                         (2, 0, 0))
 
 
 if __name__ == "__main__":

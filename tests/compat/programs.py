@@ -50,11 +50,11 @@ class Version:
 class Server:
     """A server on free loopback ports, with its data in `folder`, for a `with` block."""
 
-    def __init__(self, version, folder, *flags):
+    def __init__(self, version, folder, *flags, command="serve"):
         self._log = Path(folder, "log")
         with self._log.open("w") as log:
             self._process = subprocess.Popen(
-                [version.server, "serve", "--bind", "127.0.0.1", "--port", "0",
+                [version.server, command, "--bind", "127.0.0.1", "--port", "0",
                  "--http", "127.0.0.1:0", *flags],
                 cwd=folder, stderr=log, env=ENVIRONMENT | {"TALLYHO_HTTP_ADMIN_TOKEN": ADMIN_TOKEN})
         self._bots = []

@@ -6,6 +6,7 @@
 
 #include "client-stub/library/client.hpp"
 #include "client-stub/tools/netsim/relay.hpp"
+#include "server/game/match.hpp"
 #include "server/net/net_server.hpp"
 
 namespace tallyho::test {

@@ -8,9 +8,10 @@
 namespace tallyho::test {
 namespace {
 
-std::vector<std::string> serve_command(const std::vector<std::string>& flags) {
+std::vector<std::string> serve_command(const std::string& subcommand,
+                                       const std::vector<std::string>& flags) {
   std::vector<std::string> command{program_path("tallyho-server"),
-                                   "serve",
+                                   subcommand,
                                    "--bind",
                                    "127.0.0.1",
                                    "--port",
@@ -24,8 +25,8 @@ std::vector<std::string> serve_command(const std::vector<std::string>& flags) {
 }  // namespace
 
 ServerProcess::ServerProcess(const std::vector<std::string>& flags,
-                             std::vector<std::string> environment)
-    : Process(serve_command(flags), std::move(environment)) {
+                             std::vector<std::string> environment, const std::string& subcommand)
+    : Process(serve_command(subcommand, flags), std::move(environment)) {
   constexpr std::string_view ready = "listening on ";
   eventually([&] { return !running() || err().find(ready) != std::string::npos; });
   if (!running()) throw EnvironmentError("the server did not start:\n" + err());

@@ -11,7 +11,8 @@ class ServerProcess : public Process {
  public:
   /// Returns once it is listening.
   explicit ServerProcess(const std::vector<std::string>& flags = {},
-                         std::vector<std::string> environment = {});
+                         std::vector<std::string> environment = {},
+                         const std::string& subcommand = "serve");
 
   /// "127.0.0.1:PORT"
   const std::string& address() const { return address_; }

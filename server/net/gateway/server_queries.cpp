@@ -60,13 +60,13 @@ std::vector<std::pair<std::string, std::string>> rules_of(game::MatchSettings se
   return rules;
 }
 
-std::size_t bot_count(const game::Match& match) {
+std::size_t bot_count(const game::MatchView& match) {
   return std::ranges::count_if(match.players(), &game::Player::is_bot);
 }
 
 }  // namespace
 
-ServerQueries::ServerQueries(const NetSettings& settings, const game::Match& match,
+ServerQueries::ServerQueries(const NetSettings& settings, const game::MatchView& match,
                              const Gateway& gateway, NetStats& stats, bool needs_password)
     : settings_(settings),
       match_(match),

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "server/game/match.hpp"
+#include "server/game/match_view.hpp"
 #include "server/net/gateway/gateway.hpp"
 
 namespace tallyho::net {
@@ -27,7 +27,7 @@ class ServerQueries {
 
   static std::optional<Query> parse(ByteView datagram);
 
-  ServerQueries(const NetSettings& settings, const game::Match& match, const Gateway& gateway,
+  ServerQueries(const NetSettings& settings, const game::MatchView& match, const Gateway& gateway,
                 NetStats& stats, bool needs_password);
 
   /// False when the datagram is not a query.
@@ -49,7 +49,7 @@ class ServerQueries {
   void send(ByteView answer, const protocol::Reply& reply);
 
   const NetSettings& settings_;
-  const game::Match& match_;
+  const game::MatchView& match_;
   const Gateway& gateway_;
   NetStats& stats_;
   bool needs_password_;

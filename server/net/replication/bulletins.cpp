@@ -50,7 +50,7 @@ void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest,
 
 }  // namespace
 
-void Bulletins::publish(const game::Match& match, const Sessions& sessions) {
+void Bulletins::publish(const game::MatchView& match, const Sessions& sessions) {
   for (const Event& event : match.events()) route(event, match, sessions);
   if (match.tick() % match.settings().sim.ticks(bulletin_period_ms) != 0) return;
 
@@ -78,7 +78,7 @@ void Bulletins::send_initial_state() {
   for (Session* reader : readers_) reader->knows_scoreboard = true;
 }
 
-void Bulletins::send_changes(const game::Match& match) {
+void Bulletins::send_changes(const game::MatchView& match) {
   // Those who would all be sent the same bytes share one encoding.
   sharers_.clear();
   for (Session* reader : readers_) {
@@ -125,7 +125,7 @@ std::span<const Event> Bulletins::merge_events(Session& reader, Tick now) {
   return merged_;
 }
 
-void Bulletins::route(const Event& event, const game::Match& match, const Sessions& sessions) {
+void Bulletins::route(const Event& event, const game::MatchView& match, const Sessions& sessions) {
   const auto tell = [&](EntityId id) {
     if (id >= sessions.size() || !sessions[id] || !sessions[id]->joined) return;
     sessions[id]->private_events.push_back({changes_.events.size(), event});
@@ -146,7 +146,7 @@ void Bulletins::route(const Event& event, const game::Match& match, const Sessio
   }
 }
 
-void Bulletins::note_changes(const game::Match& match) {
+void Bulletins::note_changes(const game::MatchView& match) {
   for (const game::Player& player : match.players()) {
     if (player.slot() >= standings_.size()) standings_.resize(player.slot() + 1);
     if (standings_[player.slot()] == player.standing) continue;

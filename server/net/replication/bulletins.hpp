@@ -14,14 +14,14 @@ class Bulletins {
   explicit Bulletins(float earshot) : earshot_(earshot) {}
 
   /// Once a tick, after the step.
-  void publish(const game::Match& match, const Sessions& sessions);
+  void publish(const game::MatchView& match, const Sessions& sessions);
 
  private:
-  void route(const Event& event, const game::Match& match, const Sessions& sessions);
-  void note_changes(const game::Match& match);
+  void route(const Event& event, const game::MatchView& match, const Sessions& sessions);
+  void note_changes(const game::MatchView& match);
   void note_pings(const Sessions& sessions);
   void send_initial_state();
-  void send_changes(const game::Match& match);
+  void send_changes(const game::MatchView& match);
   std::span<const Event> merge_events(Session& reader, Tick now);
   protocol::Bulletin whole_scoreboard() const;
 

@@ -7,7 +7,7 @@
 
 namespace tallyho::net {
 
-void Earshot::add(const Event& event, const game::Match& match) {
+void Earshot::add(const Event& event, const game::MatchView& match) {
   const game::EventRow& row = game::row_of(event.type);
   const game::Player* actor = match.player(event.actor);
   assert(row.audience == game::Audience::within_earshot && actor != nullptr);

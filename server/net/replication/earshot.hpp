@@ -1,7 +1,7 @@
 // Picks, for each client, the shots, jumps and landings that it is near enough to be told of.
 #pragma once
 
-#include "server/game/match.hpp"
+#include "server/game/match_view.hpp"
 
 namespace tallyho::net {
 
@@ -10,7 +10,7 @@ class Earshot {
   explicit Earshot(float distance) : distance_(distance) {}
 
   /// `event` must have the audience `within_earshot`.
-  void add(const Event& event, const game::Match& match);
+  void add(const Event& event, const game::MatchView& match);
   void clear();
 
   /// In order, and without the listener's own. When there are more than `most`, they are the

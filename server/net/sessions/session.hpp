@@ -3,8 +3,10 @@
 
 #include <memory>
 
-#include "server/game/match.hpp"
+#include "server/game/commands.hpp"
+#include "server/game/match_view.hpp"
 #include "server/net/gateway/gateway.hpp"
+#include "server/net/limits.hpp"
 #include "server/net/replication/client_view.hpp"
 #include "server/net/sessions/input_buffer.hpp"
 
@@ -56,11 +58,21 @@ struct Session {
             protocol::Channel channel = protocol::Channel::control) const {
     link.send(channel, protocol::encode_server_message(message));
   }
+
+  /// A line of chat from the server, to this client alone.
+  void tell(std::string text) {
+    notices.push_back({.type = EventType::chat, .text = std::move(text)});
+  }
+
+  bool takes_game_messages() const {
+    return joined && capabilities.has(protocol::Capability::details) &&
+           link.peer().backlog_bytes() < limits::backlog_bytes_for_relaying;
+  }
 };
 
 /// The player from whose eye a client is sent the match: its own, or the one that it follows as a
 /// spectator. The client must have joined.
-inline const game::Player& viewpoint_of(const Session& session, const game::Match& match) {
+inline const game::Player& viewpoint_of(const Session& session, const game::MatchView& match) {
   const game::Player* own = match.player(session.slot);
   assert(own != nullptr);
   if (own->team() != Team::spectator || session.following >= max_slots) return *own;

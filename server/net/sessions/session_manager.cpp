@@ -55,8 +55,9 @@ ConnectionEvent connection_event_of(ConnectionEvent::Kind kind, const Session& s
 }  // namespace
 
 SessionManager::SessionManager(const NetSettings& settings, Gateway& gateway,
-                               const game::Match& match, game::CommandQueue& commands,
-                               Accounts& accounts, NetStats& stats, int interpolation_ms)
+                               const game::MatchView& match, game::CommandQueue& commands,
+                               Accounts& accounts, NetStats& stats, int interpolation_ms,
+                               Slot first_slot)
     : settings_(settings),
       gateway_(gateway),
       match_(match),
@@ -64,8 +65,11 @@ SessionManager::SessionManager(const NetSettings& settings, Gateway& gateway,
       accounts_(accounts),
       stats_(stats),
       welcome_(make_welcome(settings.name, match.settings(), interpolation_ms)),
-      sessions_(settings.max_players),
-      by_connection_(gateway.capacity()) {}
+      first_slot_(first_slot),
+      sessions_(first_slot + settings.max_players),
+      by_connection_(gateway.capacity()) {
+  assert(std::ssize(sessions_) <= max_slots);
+}
 
 void SessionManager::on_message(ConnectionId id, const protocol::ClientMessage& message,
                                 Seconds now) {
@@ -96,9 +100,9 @@ std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::He
     if (!other || other->account != account) continue;
     gateway_.close(other->connection, {Reason::replaced, "this account has logged in again"});
   }
-  const auto free = std::find(sessions_.begin(), sessions_.end(), nullptr);
+  const auto free = std::find(sessions_.begin() + first_slot_, sessions_.end(), nullptr);
   if (free == sessions_.end()) {
-    return Goodbye{Reason::full, fmt::format("all {} slots are taken", sessions_.size())};
+    return Goodbye{Reason::full, fmt::format("all {} slots are taken", settings_.max_players)};
   }
   const auto slot = static_cast<Slot>(free - sessions_.begin());
   const std::string name =
@@ -156,7 +160,7 @@ void SessionManager::handle(Session& session, const protocol::ClientMessage& mes
 
 void SessionManager::chat(Session& session, const protocol::Chat& chat) {
   if (session.muted) {
-    session.notices.push_back({.type = EventType::chat, .text = "Not sent: you are muted."});
+    session.tell("Not sent: you are muted.");
   } else {
     commands_.emplace_back(game::command::Say{session.slot, chat.text, chat.team_only});
   }
@@ -168,9 +172,7 @@ void SessionManager::relay(const Session& sender, protocol::GameMessage message,
   message.sender = sender.slot;
   const Bytes bytes = protocol::encode_server_message(std::move(message));
   for (const auto& reader : sessions_) {
-    if (reader && reader.get() != &sender && reader->joined &&
-        reader->capabilities.has(protocol::Capability::details) &&
-        reader->link.peer().backlog_bytes() < limits::backlog_bytes_for_relaying) {
+    if (reader && reader.get() != &sender && reader->takes_game_messages()) {
       reader->link.send(protocol::Channel::bulletins, bytes);
     }
   }
@@ -178,9 +180,8 @@ void SessionManager::relay(const Session& sender, protocol::GameMessage message,
 
 void SessionManager::on_refused(const game::MatchCommand& command) {
   const auto* say = std::get_if<game::command::Say>(&command);
-  if (say == nullptr || say->speaker >= sessions_.size() || !sessions_[say->speaker]) return;
-  sessions_[say->speaker]->notices.push_back(
-      {.type = EventType::chat, .text = "Not sent: you are chatting too fast."});
+  Session* speaker = say != nullptr ? session_in(say->speaker) : nullptr;
+  if (speaker != nullptr) speaker->tell("Not sent: you are chatting too fast.");
 }
 
 void SessionManager::on_join_failed(Address from, Reason reason) {

@@ -13,9 +13,9 @@ namespace tallyho::net {
 /// reliable messages from there on. It changes the match only by queueing commands.
 class SessionManager {
  public:
-  SessionManager(const NetSettings& settings, Gateway& gateway, const game::Match& match,
+  SessionManager(const NetSettings& settings, Gateway& gateway, const game::MatchView& match,
                  game::CommandQueue& commands, Accounts& accounts, NetStats& stats,
-                 int interpolation_ms);
+                 int interpolation_ms, Slot first_slot);
 
   void on_message(ConnectionId id, const protocol::ClientMessage& message, Seconds now);
   void on_closed(ConnectionId id, protocol::Reason reason, Seconds now);
@@ -37,6 +37,10 @@ class SessionManager {
   void refuse_joins(protocol::Goodbye goodbye) { closed_ = std::move(goodbye); }
 
   Session* session_of(ConnectionId id) const { return by_connection_[id]; }
+  /// Null for a slot that is free, or not for clients.
+  Session* session_in(Slot slot) const {
+    return slot < sessions_.size() ? sessions_[slot].get() : nullptr;
+  }
   const Sessions& sessions() const { return sessions_; }
   protocol::Epoch epoch() const { return levels_.epoch(); }
 
@@ -63,7 +67,7 @@ class SessionManager {
 
   const NetSettings& settings_;
   Gateway& gateway_;
-  const game::Match& match_;
+  const game::MatchView& match_;
   game::CommandQueue& commands_;
   Accounts& accounts_;
   NetStats& stats_;
@@ -71,6 +75,7 @@ class SessionManager {
   RateLimit relay_rate_;
   std::optional<protocol::Goodbye> closed_;
   LevelSender levels_;
+  Slot first_slot_;
   Sessions sessions_;
   std::vector<Session*> by_connection_;
   std::deque<ResumablePlayer> resumable_;  ///< the longest gone first

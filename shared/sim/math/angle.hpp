@@ -18,6 +18,11 @@ constexpr Angle quarter_turn = 16384;
 /// The angle of any number of steps; `wrap_angle(b - a)` is the shorter way from a to b.
 constexpr Angle wrap_angle(std::int64_t steps) { return static_cast<Angle>(steps); }
 
+/// `share` of the shorter way from one to the other.
+constexpr Angle blend_angle(Angle from, Angle to, float share) {
+  return wrap_angle(from + static_cast<int>(static_cast<float>(wrap_angle(to - from)) * share));
+}
+
 /// The nearest angle. `degrees` must be finite.
 Angle from_degrees(double degrees);
 constexpr float to_degrees(Angle angle) { return static_cast<float>(angle) * (360.0F / 65536); }

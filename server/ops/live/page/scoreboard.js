@@ -10,9 +10,9 @@ function byRank(a, b) {
   return TEAM_NAMES.indexOf(a.team) - TEAM_NAMES.indexOf(b.team) || b.score - a.score;
 }
 
-/** Not the slot, which may pass to another. @param {Player} player */
+/** Not the slot alone, which may pass to another. @param {Player} player */
 function keyOf(player) {
-  return player.bot ? player.name : player.account;
+  return player.account || `${player.slot} ${player.name}`;
 }
 
 /** @param {() => void} onClick */
@@ -54,9 +54,12 @@ export class Scoreboard {
     return this.#players.find((player) => player.account === this.#selectedAccount);
   }
 
-  /** A bot cannot be selected, as no command applies to one. @param {Player | undefined} player */
+  /**
+   * One with no account, such as a bot, cannot be selected: no command applies to them.
+   * @param {Player | undefined} player
+   */
   select(player) {
-    const account = player?.bot ? undefined : player?.account;
+    const account = player?.account || undefined;
     this.#selectedAccount = account === this.#selectedAccount ? undefined : account;
     this.show(this.#players);
   }

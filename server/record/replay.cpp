@@ -1,0 +1,122 @@
+#include "server/record/replay.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <utility>
+
+#include "server/record/format/replay_data.hpp"
+#include "server/record/verify.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/overloaded.hpp"
+
+namespace tallyho::record {
+namespace {
+
+/// Far beyond any real score, and far from overflowing.
+constexpr int max_count = 1 << 28;
+constexpr int max_health = 255;
+
+game::MatchSettings match_settings_of(const Start& start) {
+  game::MatchSettings settings;
+  SettingTable table;
+  describe(table, settings);
+  for (const Setting& setting : table.all()) {
+    const auto stored =
+        std::ranges::find(start.settings, setting.key, &SettingValues::value_type::first);
+    if (stored != start.settings.end()) or_throw(table.set(setting.key, stored->second));
+  }
+  return settings;
+}
+
+std::shared_ptr<const game::Arena> read_arena(Reader& reader, const game::MatchSettings& settings) {
+  const auto* stored = std::get_if<LevelBytes>(reader.next());
+  if (stored == nullptr) throw InputError("its level is missing");
+  auto arena = game::prepare_arena(restore_level(stored->bytes, reader.version()), settings);
+  game::require_playable(*arena);
+  return arena;
+}
+
+bool is_plausible(const game::Player& player) {
+  const Standing& standing = player.standing;
+  const auto [least, most] = std::minmax({standing.score, standing.kills, standing.deaths,
+                                          player.wounds, player.credited_packs, player.health});
+  return player.slot() < max_slots && least >= 0 && most <= max_count &&
+         player.health <= max_health && standing.first_aid_xp >= 0;
+}
+
+bool is_plausible(const std::vector<game::Player>& players) {
+  return std::ranges::all_of(players, [](const auto& player) { return is_plausible(player); }) &&
+         std::ranges::adjacent_find(players, std::greater_equal(), &game::Player::slot) ==
+             players.end();
+}
+
+/// A match takes its callers on trust, so a file's commands are held to what a server could make.
+bool is_possible(const game::MatchCommand& command, const game::Match& match, bool is_first) {
+  namespace commands = game::command;
+  const auto is_free = [&](Slot slot) { return slot < max_slots && match.player(slot) == nullptr; };
+  return std::visit(Overloaded{[](const commands::Step&) { return false; },
+                               [&](const commands::Join& join) { return is_free(join.slot); },
+                               [&](const commands::Resume& back) {
+                                 return is_free(back.slot) && is_plausible(back.former);
+                               },
+                               [](const commands::Place& place) {
+                                 return place.health >= 0 && place.health <= max_health;
+                               },
+                               [&](const commands::ChangeArena& change) {
+                                 return is_first && change.tick == match.tick() &&
+                                        is_plausible(change.players);
+                               },
+                               [](const auto&) { return true; }},
+                    command);
+}
+
+void apply_stored(game::MatchCommand command, game::Match& match, bool is_first) {
+  require(is_possible(command, match, is_first), "it holds a command that no server makes");
+  if (auto* change = std::get_if<game::command::ChangeArena>(&command))
+    change->arena = match.arena();
+  match.apply(command);
+}
+
+}  // namespace
+
+Replay::Replay(ByteView file)
+    : file_(file),
+      reader_(std::in_place, file),
+      settings_(match_settings_of(start())),
+      arena_(read_arena(*reader_, settings_)),
+      match_(std::in_place, settings_, arena_, start().seed, start().tick) {}
+
+bool Replay::step() {
+  assert(!differs_);
+  match_->clear_events();
+  while (const Record* record = reader_->next()) {
+    if (const auto* command = std::get_if<CommandBytes>(record)) {
+      apply_stored(restore_command(command->bytes, reader_->version()), *match_,
+                   std::exchange(is_first_command_, false) && ticks() == 0);
+    } else if (const auto* tick = std::get_if<TickRecord>(record)) {
+      require(tick->hash || is_idle(*match_), "a tick of play has no hash");
+      match_->step(tick->commands);
+      differs_ = tick->hash && *tick->hash != state_hash(*match_);
+      return !differs_;
+    }
+    // A file may hold any number of commands between two ticks.
+    if (match_->events().size() > max_list_items) match_->clear_events();
+  }
+  return false;
+}
+
+void Replay::restart() {
+  reader_.emplace(file_);
+  match_.emplace(settings_, arena_, start().seed, start().tick);
+  is_first_command_ = true;
+  differs_ = false;
+}
+
+VerifyResult Replay::result() const {
+  return {.reached = reader_->now(),
+          .ticks = ticks(),
+          .differs = differs_,
+          .cut_off = !differs_ && !reader_->ended()};
+}
+
+}  // namespace tallyho::record
