@@ -73,7 +73,7 @@ export class Scene {
     this.level = { data, model };
     this.graph.add(model.root);
     this.markers.setLevel(data);
-    this.actors.clear();
+    this.actors.setLevel(data);
     this.particles.clear();
   }
 

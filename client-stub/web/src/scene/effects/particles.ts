@@ -133,7 +133,7 @@ export class Particles {
     sprites.paint(emitter.shape, color, emitter.opacity * smoothstep(1, 0.55, life), emitter.glow);
     if (emitter.facing === "velocity") {
       // At first it is short, or it would reach back behind where it came from.
-      const seconds = Math.min(STREAK_SECONDS / 2, age + 0.002);
+      const seconds = Math.min(STREAK_SECONDS / 2, age + 0.007);
       sprites.streak(position, velocity, velocity.length() * seconds + radius, radius);
     } else if (emitter.facing === "surface") {
       sprites.flat(position, particle.normal, radius, particle.angle);

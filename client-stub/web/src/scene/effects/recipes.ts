@@ -10,7 +10,7 @@ const DUST: Emitter = {
   opacity: 0.55, thrust: 45, burst: 40, drag: 5, spin: 2,
 };
 const SPARKS: Emitter = {
-  shape: Shape.Glow, count: 5, seconds: 0.28, radii: [1.2, 0.6], colors: [0xfff2b0, 0xff9030],
+  shape: Shape.Streak, count: 5, seconds: 0.28, radii: [0.9, 0.5], colors: [0xfff2b0, 0xff9030],
   glow: 0.5, facing: "velocity", thrust: 130, burst: 190, gravity: 600,
 };
 const FEATHERS: Emitter = {
@@ -32,8 +32,8 @@ const STARS: Emitter = {
 
 export const EFFECTS = {
   tracer: effect({
-    shape: Shape.Glow, count: 1, seconds: 1, radii: [1.5, 3], colors: [0xfff0b0, 0xffc860],
-    glow: 0.1, facing: "velocity", thrust: 6500,
+    shape: Shape.Streak, count: 1, seconds: 1, radii: [0.9, 2.4], colors: [0xfff0a0, 0xffc850],
+    glow: 0.1, facing: "velocity", offset: 45, thrust: 6500,
   }),
   impact: effect(
     {
@@ -53,18 +53,18 @@ export const EFFECTS = {
       opacity: 0.7, facing: "surface", offset: 2,
     },
     {
-      shape: Shape.Puff, count: 12, seconds: 1.2, radii: [16, 44], colors: [0x4a4038, 0xb8b4b0],
-      opacity: 0.7, scatter: 24, thrust: 110, burst: 260, gravity: -70, drag: 4, spin: 1,
+      shape: Shape.Puff, count: 12, seconds: 1.2, radii: [20, 52], colors: [0x4a4038, 0xb8b4b0],
+      opacity: 0.4, scatter: 24, thrust: 220, burst: 300, gravity: -70, drag: 4, spin: 1,
     },
     {
-      shape: Shape.Puff, count: 12, seconds: 0.5, radii: [20, 38], colors: [0xffb030, 0xd8401a],
-      glow: 0.15, scatter: 16, thrust: 110, burst: 380, drag: 6, spin: 2,
+      shape: Shape.Puff, count: 12, seconds: 0.5, radii: [28, 50], colors: [0xffb030, 0xd8401a],
+      glow: 0.15, scatter: 16, thrust: 240, burst: 420, drag: 6, spin: 2,
     },
     {
-      shape: Shape.Puff, count: 6, seconds: 0.32, radii: [24, 20], colors: [0xfffbe0, 0xffc838],
-      glow: 0.3, scatter: 14, thrust: 90, burst: 220, drag: 6, spin: 2,
+      shape: Shape.Puff, count: 6, seconds: 0.32, radii: [34, 26], colors: [0xfffbe0, 0xffc838],
+      glow: 0.3, scatter: 14, thrust: 180, burst: 240, drag: 6, spin: 2,
     },
-    { ...SPARKS, count: 22, seconds: 0.8, radii: [2.6, 1.2], thrust: 260, burst: 620 },
+    { ...SPARKS, count: 22, seconds: 0.8, radii: [2, 1], thrust: 260, burst: 620 },
     {
       shape: Shape.Glow, count: 1, seconds: 0.16, radii: [90, 170], colors: [0xfff0c0, 0xff9030],
       glow: 1,
@@ -85,7 +85,7 @@ export const EFFECTS = {
     },
   ),
   spawn: effect(GROUND_RING, {
-    shape: Shape.Glow, count: 16, seconds: 0.7, radii: [2.2, 1], glow: 0.4, facing: "velocity",
+    shape: Shape.Streak, count: 16, seconds: 0.7, radii: [1.6, 0.8], glow: 0.4, facing: "velocity",
     offset: 18, scatter: 24, thrust: 70, gravity: -220,
   }),
   knockOut: effect(STARS),

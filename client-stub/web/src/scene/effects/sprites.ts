@@ -20,6 +20,7 @@ const OPACITIES = {
   Star: "fill(sqrt(abs(p.x)) + sqrt(abs(p.y)) - 1.0)",
   Cross: "fill(max(min(abs(p.x), abs(p.y)) - 0.3, max(abs(p.x), abs(p.y)) - 0.9))",
   Feather: "fill(abs(p.y + 0.25 * p.x * p.x) - 0.36 * (1.0 - p.x * p.x))",
+  Streak: "clamp(1.5 * (1.0 - p.y * p.y - abs(p.x)), 0.0, 1.0)",
   Square: "1.0",
   Chevron: "fill(max(abs(p.x + 0.9 * abs(p.y) - 0.45) - 0.32, abs(p.y) - 0.95))",
   Pennant: "fill(abs(p.x) - 0.5 - 0.5 * p.y)",

@@ -20,6 +20,7 @@ const MAX_LEVEL_UNITS = 12_000;
 const CELL_UNITS = 560;
 const CELLS_BEYOND = 16;
 const CELLS_A_FIELD = 2;
+const DETAILED_TREE_UNITS = 1200;
 const SAIL_RADIANS_A_SECOND = 0.3;
 
 const FIELDS: Look[] = [
@@ -48,7 +49,7 @@ export function findMeadow(level: LevelData, looks: Look[]): Box3 | undefined {
 export class Countryside {
   private readonly props = new MeshBuilder();
   private readonly random = seededRandom(7);
-  /** Where buildings stand, so that no tree does. */
+  /** Where no tree may stand: on a building, or in front of one. */
   private readonly plots: Vector3[] = [];
   private readonly sails: Instance[] = [];
 
@@ -95,7 +96,8 @@ export class Countryside {
       [addWindmill, min.x - 1700, min.y - 1200, 0.5],
     ] as const;
     for (const [add, x, y, yaw] of buildings) {
-      this.plots.push(this.groundAt(x, y));
+      const plot = this.groundAt(x, y);
+      this.plots.push(plot, plot.clone().lerp(this.meadow.getCenter(new Vector3()), 0.25));
       if (add === addWindmill) this.addSails(x, y, yaw);
       this.place(x, y, yaw, 1, () => add(this.props));
     }
@@ -126,14 +128,15 @@ export class Countryside {
         this.place(...at, random(0, TAU), random(0.7, 1.3), () => addBush(props, random));
       }
       for (let along = 0; along < length; along += random(120, 520)) {
-        this.plant(...beside(along, random(200, 520)), true);
+        this.plant(...beside(along, random(200, 520)));
       }
     });
   }
 
-  private plant(x: number, y: number, near: boolean): void {
+  private plant(x: number, y: number): void {
     const { props, random } = this;
     if (this.plots.some((plot) => Math.hypot(plot.x - x, plot.y - y) < 400)) return;
+    const near = this.distanceOut(x, y) < DETAILED_TREE_UNITS;
     const add = noise(x / 1500, y / 1500) > random(0.45, 0.85) ? addPine : addTree;
     this.place(x, y, random(0, TAU), random(0.8, 1.35), () => add(props, random, near));
   }
@@ -163,7 +166,7 @@ export class Countryside {
   private addHedgerow(from: Vector3, to: Vector3): void {
     if (this.random(0, 1) > 0.2) return;
     for (let along = 0; along < 1; along += this.random(0.2, 0.5)) {
-      this.plant(mix(from.x, to.x, along), mix(from.y, to.y, along), false);
+      this.plant(mix(from.x, to.x, along), mix(from.y, to.y, along));
     }
   }
 }

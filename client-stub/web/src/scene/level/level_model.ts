@@ -21,7 +21,7 @@ import { Wear } from "./wear";
 /** A face that is wholly within this of a coop is one of its walls. */
 const COOP_WALL_UNITS = 20;
 const MAX_PAINTED_COOPS = 16;
-/** Bounds the time that a level takes to load. A larger one is drawn wholly two-sided. */
+/** Bounds the time that a level takes to load. A larger one is all drawn as meshes are. */
 const MAX_TRACED_TRIANGLES = 60_000;
 /** Grass that is steeper than this is drawn as earth, which shows the shape of a bank. */
 const EARTH_BANK_NORMAL = 0.4;
@@ -114,13 +114,14 @@ function gatherSurfaces(level: LevelData, looks: Look[]): SurfaceMesh {
 
   const surfaces = new SurfaceMesh();
   const trim = new Trim(level, surfaces);
-  const cull = level.positions.length / 9 <= MAX_TRACED_TRIANGLES;
+  const traced = level.positions.length / 9 <= MAX_TRACED_TRIANGLES;
   forEachFace(level, looks, (face, normal, own) => {
     let look = own;
     if (own.pattern === "planks") look = coopAround(face)?.look ?? own;
     else if (own.turf && Math.abs(normal.z) < EARTH_BANK_NORMAL) look = EARTH_BANK;
-    surfaces.add(face, normal, look, !(cull && isBackedBySolid(level, face, normal)));
-    trim.add(face, normal, look);
+    const onBrush = traced && isBackedBySolid(level, face, normal);
+    surfaces.add(face, normal, look, !onBrush);
+    if (onBrush) trim.add(face, normal, look);
   });
   return surfaces;
 }

@@ -13,7 +13,7 @@ export interface Look {
   glow?: number;
   /** Whether it is grass, which gets paths, tufts and a countryside. */
   turf?: boolean;
-  /** A strip along the edges of each face. */
+  /** A strip along the outline of each face of a brush. */
   trim?: { color: number; units: number };
 }
 
@@ -21,7 +21,12 @@ const CREAM = 0xf3ead6;
 
 export const GRASS: Look = { pattern: "grass", color: 0x4e8640, accent: 0x88aa46, turf: true };
 
-export const EARTH_BANK: Look = { pattern: "rock", color: 0xa58257, accent: 0x8a6c4c };
+export const EARTH_BANK: Look = {
+  pattern: "rock",
+  color: 0xc09f72,
+  accent: 0xa8906e,
+  trim: { color: 0x6c9c44, units: 12 },
+};
 
 /** The first row with a word in the name wins, so the particular come before the general. */
 const MATERIALS: [RegExp, Look][] = [
@@ -54,7 +59,7 @@ const MATERIALS: [RegExp, Look][] = [
   [/sand|desert/, { pattern: "dirt", color: 0xdcc48e, accent: 0xcbab72 }],
   [/dirt|mud|soil|ground|path|gravel/, { pattern: "dirt", color: 0xa58257, accent: 0x8a6a48 }],
   [/snow|\bice/, { pattern: "dirt", color: 0xeef3f8, accent: 0xcfdff0 }],
-  [/rock|cliff|cave|boulder/, { pattern: "rock", color: 0x989188, accent: 0x7f8378 }],
+  [/rock|cliff|cave|boulder/, { pattern: "rock", color: 0xb3ada2, accent: 0x989c94 }],
   [/stone|block|castle|cobble/, { pattern: "blocks", color: 0xbfb29c, accent: 0x9a9890 }],
   [/glass|window/, { pattern: "tiles", color: 0x9cc8dc, accent: 0xbfe0ea, glow: 0.25 }],
   [/asphalt|road|tire|tyre|rubber/, { pattern: "dirt", color: 0x55575c, accent: 0x494a50 }],

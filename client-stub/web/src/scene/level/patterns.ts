@@ -77,6 +77,28 @@ function masonry(texel: Texel, u: number, v: number, across: number, up: number,
   texel.shade *= 1 - 0.32 * band(inside, 0.0035);
 }
 
+/** Voronoi cells with cracks between them, each lighter towards its top. */
+function boulders(texel: Texel, u: number, v: number, across: number, up: number): void {
+  const x = fract(u) * across;
+  const y = fract(v) * up;
+  let nearest = Infinity;
+  let second = Infinity;
+  for (let j = Math.floor(y) - 1; j < y + 1; j++) {
+    for (let i = Math.floor(x) - 1; i < x + 1; i++) {
+      const cell = (((j + up) % up) * across + ((i + across) % across)) * 3;
+      const aside = x - i - 0.5 - 0.8 * LATTICE[cell];
+      const above = y - j - 0.5 - 0.8 * LATTICE[cell + 1];
+      const distance = Math.sqrt(aside * aside + above * above);
+      second = Math.min(second, Math.max(nearest, distance));
+      if (distance >= nearest) continue;
+      nearest = distance;
+      texel.shade = 1 + 0.12 * above + 0.1 * LATTICE[cell + 2];
+      texel.accent = 0.5 + LATTICE[cell + 2];
+    }
+  }
+  texel.shade *= mix(0.74, 1, smoothstep(0.01, 0.07, second - nearest));
+}
+
 /** Overlapping blades: how far up the one in front this point is, or 0 between them. */
 function blades(u: number, v: number, across: number, up: number): number {
   const column = Math.floor(fract(u) * across);
@@ -182,9 +204,8 @@ export const PATTERNS = {
   rock: {
     units: 256,
     paint(texel, u, v) {
-      const strata = grain(u, v, 5, 12) + 0.4 * grain(u, v, 17, 30);
-      texel.shade = 1 + Math.round(strata * 5) * 0.045 + 0.07 * grain(u, v, 100);
-      texel.accent = 0.4 + grain(v, u, 4);
+      boulders(texel, u + 0.012 * grain(u, v, 30), v + 0.012 * grain(v, u, 30), 5, 8);
+      texel.shade += 0.07 * grain(u, v, 100);
     },
   },
   panels: {

@@ -10,8 +10,7 @@ import { damping, hash, mix, RADIANS_PER_DEGREE, TAU } from "../noise";
 import type { Model } from "./model";
 
 export const FOX_HUNTING = 1;
-export const FOX_CARRYING = 2;
-export const FOX_HELD = 3;
+const FOX_HELD = 3;
 
 const BLEND_HALF_LIFE = 0.045;
 /** Legs that cycled any faster would be a blur. */

@@ -6,7 +6,7 @@ import {
   NO_ENTITY,
 } from "../../binding/tallyho";
 import type { Entity, Player } from "../../binding/tallyho";
-import type { Frame } from "../../frame";
+import type { Frame, LevelData } from "../../frame";
 import { teamColor } from "../color";
 import type { Particles } from "../effects/particles";
 import { EFFECTS } from "../effects/recipes";
@@ -47,6 +47,7 @@ export function viewerOf(player: Player): number {
 export class Actors {
   /** By id. One that has gone stays, so that events can still find where it was. */
   private readonly actors = new Map<number, Actor>();
+  private readonly scales = new Map<Model, number>();
   private readonly listed: Actor[] = [];
   private readonly instance = new Instance();
   private readonly point = new Vector3();
@@ -65,7 +66,11 @@ export class Actors {
     return this.actors.get(id);
   }
 
-  clear(): void {
+  setLevel(level: LevelData): void {
+    for (const model of Object.values(MODELS).flatMap((row) => row ?? [])) {
+      const { size } = model;
+      if (size) this.scales.set(model, level.setting(size.setting) / size.built || 1);
+    }
     this.actors.clear();
     this.frameNumber = 0;
   }
@@ -135,7 +140,7 @@ export class Actors {
     const { instance } = this;
     instance.position.copy(actor.position);
     instance.yaw = actor.yaw;
-    instance.scale = 1;
+    instance.scale = this.scaleOf(actor.model);
     instance.color = teamColor(actor.team);
     instance.flash = Math.max(0, 0.7 * (1 - actor.sinceHurt / HURT_FLASH_SECONDS));
     const holder = this.actors.get(actor.holder);
@@ -153,12 +158,17 @@ export class Actors {
     }
   }
 
+  private scaleOf(model: Model): number {
+    return this.scales.get(model) ?? 1;
+  }
+
   /** The server keeps a held animal in the middle of its holder. */
   private placeInGrip(holder: Actor): void {
     const { instance } = this;
     if (!holder.model.grip) return;
     instance.position.fromArray(holder.model.grip).applyAxisAngle(UP, holder.yaw);
-    instance.position.add(holder.position).z -= 13 * holder.crouched;
+    instance.position.z -= 13 * holder.crouched;
+    instance.position.multiplyScalar(this.scaleOf(holder.model)).add(holder.position);
     // A fox holds its prey crosswise.
     instance.yaw = holder.yaw + (holder.kind === KIND_FOX ? 1.5 : 0.25);
     instance.scale = 0.85;
@@ -169,8 +179,9 @@ export class Actors {
     const { groundOffset } = model;
     const grounded = groundOffset ? 1 - Math.min(Math.abs(climb) / 20, 1) : 1 - airborne;
     if (grounded < 0.05) return;
-    this.point.copy(position).z += 0.5 - (groundOffset ?? 0);
+    const scale = this.scaleOf(model);
+    this.point.copy(position).z += 0.5 - (groundOffset ?? 0) * scale;
     this.sprites.paint(Shape.Glow, 0x10140c, 0.6 * grounded, 0);
-    this.sprites.flat(this.point, UP, model.shadowRadius * (1.3 + 0.6 * down), 0);
+    this.sprites.flat(this.point, UP, scale * model.shadowRadius * (1.3 + 0.6 * down), 0);
   }
 }

@@ -1,4 +1,4 @@
-// Packs and grenades, at their default sizes, and the egg that hangs over a coop.
+// Packs, grenades, and the egg that hangs over a coop.
 
 import { GOLD, HEALING } from "../color";
 import { smoothstep, TAU } from "../noise";
@@ -30,6 +30,7 @@ export function addCross(
 
 export const PACK: Model = {
   bones: ONE_BONE,
+  size: { setting: "medic.pack_size", built: 20 },
   shadowRadius: 17,
   groundOffset: 10,
   strideUnits: 300,
@@ -54,6 +55,7 @@ export const PACK: Model = {
 
 export const GRENADE: Model = {
   bones: [...ONE_BONE, { parent: ROOT, pivot: [0, 0, 5.6] }],
+  size: { setting: "combat.grenade_size", built: 8 },
   shadowRadius: 7,
   groundOffset: 4,
   strideUnits: 110,

@@ -16,6 +16,8 @@ export interface Rig {
 }
 
 export interface Model extends Rig {
+  /** The server's setting for its size, and the value that it was built for. */
+  size?: { setting: string; built: number };
   /** Of the blob shadow, and how far beneath the entity's position the ground is. */
   shadowRadius: number;
   groundOffset?: number;

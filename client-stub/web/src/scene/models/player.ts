@@ -161,7 +161,14 @@ function animate(pose: Pose, actor: Actor, now: number): void {
   pose.scale(JETS, flying * (1 + 0.15 * Math.sin(60 * now)));
 }
 
-const PLAYER = { bones: BONES, shadowRadius: 20, strideUnits: 125, grip: [12, 11, 20] as const };
+const PLAYER: Omit<Model, "build"> = {
+  bones: BONES,
+  size: { setting: "movement.hull_height", built: 56 },
+  shadowRadius: 20,
+  strideUnits: 125,
+  grip: [12, 11, 20],
+  animate,
+};
 
-export const SOLDIER: Model = { ...PLAYER, build: addSoldier, animate };
-export const MEDIC: Model = { ...PLAYER, build: addMedic, animate };
+export const SOLDIER: Model = { ...PLAYER, build: addSoldier };
+export const MEDIC: Model = { ...PLAYER, build: addMedic };

@@ -172,7 +172,7 @@ export class ViewModel {
     this.hold(RIFLE_AT, now, 3 * lowered);
     pose.move(RIFLE, -1.7 * recoil, 0, 0);
     pose.turn(RIFLE, sway.x, sway.y - 0.05 * recoil + 0.45 * lowered - 0.03, 0.07 + sway.x);
-    pose.scale(FLASH, this.sinceShot < FLASH_SECONDS ? 0.9 + 0.4 * Math.random() : 0);
+    pose.scale(FLASH, this.sinceShot < FLASH_SECONDS ? 0.65 + 0.3 * Math.random() : 0);
     pose.turn(FLASH, TAU * Math.random(), 0, 0);
     pose.move(LEFT_ARM, 0, 6 * this.carrying, -22 * this.carrying);
     this.batches.add(medic ? MEDIC_ARMS : SOLDIER_ARMS, instance);
