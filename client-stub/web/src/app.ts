@@ -14,13 +14,17 @@ import { Sounds } from "./sound/sounds";
 import { isPersistent } from "./storage";
 import { NOT_PERSISTENT } from "./ui/join_form";
 import { Menu } from "./ui/menu";
-import { CANNOT_JOIN, CONTEXT_LOST, CRASHED, endingOf, withCause } from "./ui/messages";
+import {
+  CANNOT_JOIN, CONNECTING, CONTEXT_LOST, CRASHED, endingOf, loadingOf, withCause,
+} from "./ui/messages";
 import { type Message, type Notice, RELOAD } from "./ui/notice";
 
 /** When no frame has come for this long, the library is updated without one. */
 const LATE_FRAME_SECONDS = 0.04;
 /** Notices a timeout, when there are neither frames nor messages. */
 const IDLE_UPDATE_MS = 250;
+/** The last frame stays up through a gap this short, where a loading screen would only flash. */
+const BRIEF_GAP_SECONDS = 0.3;
 
 const seconds = () => performance.now() / 1000;
 
@@ -44,6 +48,7 @@ export class App {
   private hasPlayed = false;
   private contextLost = false;
   private lastFrameAt = 0;
+  private presentedAt = -Infinity;
 
   constructor(private readonly platform: Platform) {
     const { preferences, sounds } = this;
@@ -106,6 +111,7 @@ export class App {
     };
     sockets.onActivity = stepIfFrameIsLate;
     setInterval(stepIfFrameIsLate, IDLE_UPDATE_MS);
+    document.addEventListener("visibilitychange", () => this.applyVolume());
     addEventListener("pagehide", () => {
       if (this.session) this.showFirstScreen();
     });
@@ -136,15 +142,15 @@ export class App {
 
   private draw(session: Session, now: number): void {
     const { notice } = this.platform;
-    const { stage, levelName, progress } = session.status;
+    const { stage, progress } = session.status;
     if (this.contextLost) {
       notice.show(CONTEXT_LOST, RELOAD);
     } else if (this.presenter.present(session, now)) {
       notice.close();
       this.hasPlayed = true;
-    } else if (stage !== c.STAGE_RECONNECTING) {
-      const title = this.hasPlayed ? "Next map" : "Joining";
-      notice.showProgress(title, levelName ? `Loading ${levelName}…` : "Connecting…", progress);
+      this.presentedAt = now;
+    } else if (stage !== c.STAGE_RECONNECTING && now - this.presentedAt > BRIEF_GAP_SECONDS) {
+      notice.showProgress(loadingOf(session.status), progress);
     }
     this.hud.showInterruption(stage === c.STAGE_RECONNECTING);
   }
@@ -155,7 +161,7 @@ export class App {
     const request = { name, team, playerClass, token, password: this.menu.form.password };
     this.hasPlayed = false;
     this.menu.close();
-    this.platform.notice.showProgress("Joining", "Connecting…", 0);
+    this.platform.notice.showProgress(CONNECTING, 0);
     try {
       this.session = new Session(this.platform.library, this.controls, request);
     } catch (error) {
@@ -225,7 +231,7 @@ export class App {
     this.applyPreferences();
     void this.controls.lockPointer();
     if (!this.session) return this.join();
-    this.session.client.choose(this.preferences.team, this.preferences.playerClass);
+    this.session.choose(this.menu.form.side);
     this.closeMenu();
   }
 
@@ -251,10 +257,16 @@ export class App {
     const inMatch = this.session !== null && !this.menu.isOpen;
     this.controls.setEnabled(inMatch && !this.hud.chat.isTyping);
     this.hud.setShown(inMatch);
+    this.applyVolume();
+  }
+
+  /** Sounds that last would otherwise drone on while there are no frames to end them. */
+  private applyVolume(): void {
+    this.sounds.setVolume(this.session && !document.hidden ? this.preferences.volume : 0);
   }
 
   private applyPreferences(): void {
-    this.sounds.setVolume(this.preferences.volume);
+    this.applyVolume();
     savePreferences(this.preferences);
   }
 }

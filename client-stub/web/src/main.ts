@@ -4,7 +4,7 @@ import { App } from "./app";
 import { Library } from "./binding/library";
 import { Sockets } from "./binding/sockets";
 import { Scene } from "./scene/scene";
-import { NO_WEBASSEMBLY, NO_WEBGL, NOT_LOADED, PHONE, withCause } from "./ui/messages";
+import { FETCHING, NO_WEBASSEMBLY, NO_WEBGL, NOT_LOADED, PHONE, withCause } from "./ui/messages";
 import { Notice, RELOAD } from "./ui/notice";
 
 /** The module's file name, which the build fills in. */
@@ -42,7 +42,7 @@ async function start(): Promise<void> {
     return notice.show(withCause(NO_WEBGL, error));
   }
 
-  notice.showProgress("Loading", "Fetching the game…", 0);
+  notice.showProgress(FETCHING, 0);
   const sockets = new Sockets();
   let library: Library;
   try {

@@ -1,4 +1,4 @@
-// The script time and the draw calls of a frame, with 32 players in view.
+// The script time and the draw calls of a frame, with 32 players in view, from Chromium's trace.
 // Usage: npm run bench [MAP...]    With no map: the farm, and oa_thor if it has been unpacked.
 
 import assert from "node:assert/strict";
@@ -12,26 +12,16 @@ import { eventually } from "./harness/wait.js";
 const PLAYERS_IN_VIEW = 32;
 /** More than must be in view, as they roam. */
 const BOTS = 48;
-const WARM_UP_FRAMES = 200;
-const FRAMES = 300;
+const WARM_UP_FRAMES = 300;
+const FRAMES = 600;
 /** Script time does not depend on the number of pixels, but software rendering does. */
 const PROFILE = { viewport: { width: 320, height: 180 }, quality: "high" };
 const FOV_DEGREES = 90;
 const LIMITS = { medianMs: 4, drawCalls: 150 };
 
-/** Runs in the page. Times the game's callbacks from outside, so the game carries no timers. */
-function installProbe({ fovDegrees, playerKind }) {
-  const { requestAnimationFrame } = window;
-  const { addEventListener } = WebSocket.prototype;
-  const probe = (window.probe = { frames: [], socketMs: 0, lastFrameAt: 0 });
-  const timed = (run, note) => (argument) => {
-    const start = performance.now();
-    run(argument);
-    note(performance.now() - start);
-  };
-
-  function playersInView() {
-    const { eye, yaw, pitch } = window.tallyho.player();
+/** Runs in the page. After each of the game's frames, puts what it showed into the trace. */
+function markFrames({ fovDegrees, playerKind }) {
+  function playersInView({ eye, yaw, pitch }) {
     const [turn, tilt] = [yaw, pitch].map((degrees) => degrees * Math.PI / 180);
     const halfHeight = 0.75 * Math.tan(fovDegrees * Math.PI / 360);
     return window.tallyho.entities().filter(({ kind, position }) => {
@@ -45,26 +35,31 @@ function installProbe({ fovDegrees, playerKind }) {
     }).length;
   }
 
-  function noteFrame(scriptMs) {
-    if (!window.tallyho?.player()) return;
-    // Slow frames leave the library's updates to socket messages. At 60 frames a second, each frame
-    // would do a sixtieth of a second of that work itself.
-    const now = performance.now();
-    const ms = scriptMs + probe.socketMs * Math.min(1000 / 60 / (now - probe.lastFrameAt), 1);
-    probe.frames.push({ ms, drawCalls: window.tallyho.drawCalls(), seen: playersInView() });
-    Object.assign(probe, { socketMs: 0, lastFrameAt: now });
-  }
+  window.seenByFrame = [];
+  requestAnimationFrame(function mark() {
+    requestAnimationFrame(mark);
+    const player = window.tallyho.player();
+    const seen = player ? playersInView(player) : 0;
+    console.timeStamp(JSON.stringify({ seen, drawCalls: window.tallyho.drawCalls() }));
+    window.seenByFrame.push(seen);
+  });
+}
 
-  // The harness asks for frames too, but only the game asks twice with one callback.
-  const known = new WeakSet();
-  window.requestAnimationFrame = (run) => {
-    const isTheGame = known.has(run);
-    known.add(run);
-    return requestAnimationFrame(isTheGame ? timed(run, noteFrame) : run);
-  };
-  WebSocket.prototype.addEventListener = function (type, run) {
-    addEventListener.call(this, type, timed(run, (ms) => (probe.socketMs += ms)));
-  };
+/**
+ * Runs in the page. With no GPU, drawing would take the script's own cores and stall its calls. So
+ * every call is still made, but draws no vertices.
+ */
+function drawNothing() {
+  const { prototype } = WebGL2RenderingContext;
+  const countArguments =
+    { drawArrays: 2, drawArraysInstanced: 2, drawElements: 1, drawElementsInstanced: 1 };
+  for (const [name, index] of Object.entries(countArguments)) {
+    const draw = prototype[name];
+    prototype[name] = function (...parameters) {
+      parameters[index] = 0;
+      draw.apply(this, parameters);
+    };
+  }
 }
 
 function percentile(values, share) {
@@ -79,18 +74,38 @@ async function faceThePlayers(tab) {
   await tab.aimAt({ x, y, z });
 }
 
-/** The frames that had enough players in view. */
-async function sampleFrames(tab) {
-  const take = () => tab.page.evaluate(() => window.probe.frames.splice(0));
-  const frames = [];
-  while (frames.length < WARM_UP_FRAMES + FRAMES) {
-    frames.push(...await eventually(`${PLAYERS_IN_VIEW} players to be in view`, async () => {
+/** Plays until `count` frames have had enough players in view. */
+async function watchCrowd(tab, count) {
+  const take = () => tab.page.evaluate(() => window.seenByFrame.splice(0));
+  await take();
+  for (let crowded = 0; crowded < count;) {
+    crowded += await eventually(`${PLAYERS_IN_VIEW} players to be in view`, async () => {
       await faceThePlayers(tab);
-      const crowded = (await take()).filter(({ seen }) => seen >= PLAYERS_IN_VIEW);
-      return crowded.length > 0 && crowded;
-    }));
+      return (await take()).filter((seen) => seen >= PLAYERS_IN_VIEW).length;
+    });
   }
-  return frames.slice(WARM_UP_FRAMES);
+}
+
+/** Each marked frame of a trace, with the time that the game's script took for it. */
+function framesOf(traceEvents) {
+  const frames = [];
+  let frame = { cpuMs: 0, wallMs: 0, betweenMs: 0 };
+  let [callbackEnd, lastMark] = [0, 0];
+  for (const { name, ts, dur, tdur, args } of traceEvents.sort((a, b) => a.ts - b.ts)) {
+    if (name === "FireAnimationFrame") callbackEnd = ts + dur;
+    if (name === "FunctionCall" && /game-\w+\.js$/.test(args.data.url)) {
+      if (ts < callbackEnd) Object.assign(frame, { cpuMs: tdur / 1000, wallMs: dur / 1000 });
+      else frame.betweenMs += (tdur ?? 0) / 1000;
+    }
+    if (name !== "TimeStamp") continue;
+    // Late frames leave the library's updates to socket messages. At 60 frames a second, each frame
+    // would do a sixtieth of a second of that work itself.
+    const extraMs = frame.betweenMs * Math.min(1e6 / 60 / (ts - lastMark), 1);
+    const [cpuMs, wallMs] = [frame.cpuMs + extraMs, frame.wallMs + extraMs];
+    if (frame.cpuMs > 0) frames.push({ ...JSON.parse(args.data.message), cpuMs, wallMs });
+    [frame, lastMark] = [{ cpuMs: 0, wallMs: 0, betweenMs: 0 }, ts];
+  }
+  return frames;
 }
 
 async function measure(browser, map) {
@@ -101,14 +116,17 @@ async function measure(browser, map) {
     } });
     const profile = await newProfile(browser, server.link, PROFILE);
     const tab = new Tab(await profile.newPage(), server.link);
-    const constants = { fovDegrees: FOV_DEGREES, playerKind: c.KIND_PLAYER };
-    await tab.page.addInitScript(installProbe, constants);
+    await tab.page.addInitScript(drawNothing);
     await tab.join("name=bench&team=red&class=medic");
     await tab.lockPointer();
-    const frames = await sampleFrames(tab);
+    await tab.page.evaluate(markFrames, { fovDegrees: FOV_DEGREES, playerKind: c.KIND_PLAYER });
+    await watchCrowd(tab, WARM_UP_FRAMES);
+    await browser.startTracing(tab.page, { categories: ["devtools.timeline"] });
+    await watchCrowd(tab, FRAMES);
+    const { traceEvents } = JSON.parse(await browser.stopTracing());
     assert.deepEqual(tab.faults, []);
     await profile.close();
-    return frames;
+    return framesOf(traceEvents).filter(({ seen }) => seen >= PLAYERS_IN_VIEW);
   } finally {
     await server.close();
   }
@@ -130,11 +148,15 @@ try {
   for (const map of chooseMaps()) {
     const frames = await measure(browser, map);
     const of = (key, share) => percentile(frames.map((frame) => frame[key]), share);
-    const [medianMs, drawCalls] = [of("ms", 0.5), of("drawCalls", 1)];
-    console.log(`${basename(map)}: script ${medianMs.toFixed(2)} ms median, ` +
-      `${of("ms", 0.99).toFixed(2)} ms p99; at most ${drawCalls} draw calls; ` +
-      `${frames.length} frames, with ${of("seen", 0)} to ${of("seen", 1)} players in view`);
-    if (medianMs >= LIMITS.medianMs || drawCalls >= LIMITS.drawCalls) process.exitCode = 1;
+    const times = (key) => `${of(key, 0.5).toFixed(2)} ms median, ${of(key, 0.99).toFixed(2)} p99`;
+    console.log([
+      `${basename(map)}: ${frames.length} frames, ${of("seen", 0)} to ${of("seen", 1)} in view`,
+      `  script, CPU time   ${times("cpuMs")}`,
+      `  script, wall time  ${times("wallMs")}`,
+      `  draw calls         ${of("drawCalls", 1)} at most`,
+    ].join("\n"));
+    const passes = of("cpuMs", 0.5) < LIMITS.medianMs && of("drawCalls", 1) < LIMITS.drawCalls;
+    if (!passes) process.exitCode = 1;
   }
 } finally {
   await browser.close();

@@ -38,6 +38,13 @@ suite("a refusal", (test) => {
     assert.equal((await server.standing("ada")).account, "token:7");
   });
 
+  const strict = { settings: { "net.exempt_loopback": false, "net.max_per_address": 1 } };
+  test("for too many connections says so", strict, async ({ server, tab }) => {
+    await server.addNative("native", "blue");
+    await tab.page.goto(`${server.link}?name=ada`);
+    await tab.sees(".notice", "Too many players from your address");
+  });
+
   const oneSlot = { settings: { "server.max_players": 1 } };
   test("says that the server is full, or why it expelled", oneSlot, async ({ server, tab }) => {
     await server.addNative("native", "blue");

@@ -42,6 +42,10 @@ suite("the menu", (test) => {
     await tab.press("Escape");
     await tab.choose("button", "Leave");
     await eventually("the player to leave", async () => !(await server.standing("ada")));
+
+    await tab.choose("radio", "Watch");
+    await tab.choose("button", /^Play/);
+    await tab.until("a side other than the one left", (player) => player.team === c.TEAM_SPECTATOR);
   });
 });
 

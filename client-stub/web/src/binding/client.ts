@@ -18,9 +18,10 @@ export interface ConnectOptions {
 type GetOne = (client: bigint, at: number) => number;
 type GetAll = (client: bigint, at: number, capacity: number, countAt: number) => number;
 
+const KEY_BYTES = 65;
+
 /** The public key of an identity, as 64 hex digits. */
 export function identityKey(library: Library, identityFile: string): string {
-  const KEY_BYTES = 65;
   return library.withTexts([identityFile], ([file]) => library.withMemory(KEY_BYTES, (at) => {
     library.check(library.api.tallyho_identity_key(file, at));
     return readText(library.view, at, KEY_BYTES);

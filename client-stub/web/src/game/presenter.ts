@@ -11,7 +11,7 @@ import { raised } from "./geometry";
 import type { Session } from "./session";
 
 const MAX_DT = 0.25;
-const DOWNED_EYE_HEIGHT = 14;
+const DOWNED_EYE_HEIGHT = 22;
 const FALL_SECONDS = 0.35;
 
 export interface Outputs {

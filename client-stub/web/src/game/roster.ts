@@ -18,6 +18,18 @@ export const CLASSES = [
 export const teamOf = (id: number) => TEAMS.find((team) => team.id === id) ?? TEAMS[0];
 export const classOf = (id: number) => CLASSES.find((kind) => kind.id === id) ?? CLASSES[0];
 
+export interface Side {
+  team: number;
+  playerClass: number;
+}
+
+/** TEAM_NONE asks for either team, which is a change only for a spectator. */
+export function isChange(from: Side, to: Side): boolean {
+  const keepsTeam =
+    to.team === c.TEAM_NONE ? from.team !== c.TEAM_SPECTATOR : to.team === from.team;
+  return !keepsTeam || to.playerClass !== from.playerClass;
+}
+
 export class Roster {
   /** In order of id. The array is replaced, never changed, so its identity tells of a change. */
   standings: readonly c.Standing[] = [];
@@ -31,6 +43,13 @@ export class Roster {
   /** Also finds a player who has left, as events may still name them. */
   find(id: number): c.Standing | undefined {
     return this.lastSeen.get(id);
+  }
+
+  /** Bots do not count, as they move over to keep the teams even. */
+  smallerTeam(): number {
+    const [red, blue] = [c.TEAM_RED, c.TEAM_BLUE].map((id) =>
+      this.standings.filter(({ team, bot }) => team === id && !bot).length);
+    return blue < red ? c.TEAM_BLUE : c.TEAM_RED;
   }
 
   nameOf(id: number): string {

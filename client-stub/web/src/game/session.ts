@@ -8,7 +8,7 @@ import type { LevelData } from "../frame";
 import type { Controls } from "../input/controls";
 import { readLevel } from "./level";
 import { parsePlayback, type Playback } from "./playback";
-import { Roster } from "./roster";
+import { isChange, Roster, type Side } from "./roster";
 
 export type JoinRequest = Omit<ConnectOptions, "address" | "identityFile">;
 
@@ -36,6 +36,8 @@ export class Session {
   buttons = 0;
 
   private events: c.GameEvent[] = [];
+  /** What was asked for on joining, until the scoreboard shows what was given. */
+  private wanted: Side | null;
   private rosterReadAt = -Infinity;
   private levelData: LevelData | null = null;
   private levelMayHaveChanged = false;
@@ -45,6 +47,7 @@ export class Session {
     this.publicKey = identityKey(library, IDENTITY_FILE);
     this.client = new Client(library, options);
     this.status = this.client.status();
+    this.wanted = request;
   }
 
   close(): void {
@@ -68,6 +71,8 @@ export class Session {
       this.roster.replace(this.client.standings());
       this.rosterReadAt = now;
     }
+    // A server puts a returning player back on their old side, whatever they ask for.
+    if (this.wanted && this.choose(this.wanted)) this.wanted = null;
   }
 
   /** What has happened since the last call. */
@@ -86,6 +91,16 @@ export class Session {
       this.levelData = data;
     }
     return this.levelData;
+  }
+
+  /** Asks for a side, unless the player is on it. Returns false if it is too early to tell. */
+  choose(side: Side): boolean {
+    const current = this.roster.find(this.client.player()?.id ?? c.NO_ENTITY);
+    if (!current) return false;
+    if (!isChange(current, side)) return true;
+    const needsTeam = side.team === c.TEAM_NONE && current.team === c.TEAM_SPECTATOR;
+    this.client.choose(needsTeam ? this.roster.smallerTeam() : side.team, side.playerClass);
+    return true;
   }
 
   /** A spectator follows the next player, or with a `step` of -1 the one before. */

@@ -1,10 +1,12 @@
-// What is marked in the world: the player's coop, chickens, downed teammates, and players' names.
+// What is marked in the world: the player's coop, animals, downed teammates, and players' names.
 
 import * as c from "../binding/tallyho";
 import { centreOf, distance, nearest, raised } from "../game/geometry";
 import { teamOf } from "../game/roster";
 import type { IconName } from "../ui/icons";
-import { abilityOf, carried, type HudFrame, isAlive, metresText, teammates } from "./part";
+import {
+  abilityOf, carried, FOX_CARRYING, type HudFrame, isAlive, metresText, teammates,
+} from "./part";
 
 export interface Marker {
   position: c.Vec3;
@@ -55,6 +57,18 @@ function chickens(frame: HudFrame): Marker[] {
   }));
 }
 
+/** A shot makes a fox drop its prey. */
+function thievingFoxes({ player, entities }: HudFrame): Marker[] {
+  if (!isAlive(player) || player.carrying !== c.NO_ENTITY) return [];
+  const foxes = entities.filter(({ kind, state }) => kind === c.KIND_FOX && state === FOX_CARRYING);
+  return nearest(foxes, player.position, 1).map(({ position }) => ({
+    position: raised(position, 3 * CLEARANCE),
+    className: "fox",
+    icon: "fox",
+    label: "Shoot it",
+  }));
+}
+
 function downedTeammates(frame: HudFrame): Marker[] {
   const canRevive = isAlive(frame.player) && abilityOf(frame, c.ABILITY_REVIVE) !== undefined;
   const downed = teammates(frame).filter(({ flags }) => flags & c.FLAG_DOWN);
@@ -84,4 +98,4 @@ function nameTags(frame: HudFrame): Marker[] {
 }
 
 /** Later ones are drawn over earlier ones. */
-export const MARKER_SOURCES = [nameTags, chickens, downedTeammates, coop];
+export const MARKER_SOURCES = [nameTags, chickens, thievingFoxes, downedTeammates, coop];

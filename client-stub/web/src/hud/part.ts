@@ -8,6 +8,10 @@ import { type Action, ACTIONS, ALL_ACTIONS, type Bindings, keyLabel } from "../i
 import type { Controls } from "../input/controls";
 import { element, span } from "../ui/dom";
 
+/** Values of an entity's `state`, which tallyho.h gives only in words. */
+export const FOX_CARRYING = 2;
+export const CHICKEN_LAST_STAGE = 2;
+
 export interface HudFrame extends Frame {
   level: LevelData;
   session: Session;

@@ -5,7 +5,7 @@ import { button, div, input, setChildren, setShown, setText, span } from "../ui/
 import { icon } from "../ui/icons";
 import { clockText, type HudFrame, type HudPart } from "./part";
 
-const SPEEDS = [0.25, 0.5, 1, 2, 4];
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 
 export class PlaybackBar implements HudPart {
   readonly element: HTMLElement;

@@ -5,7 +5,8 @@ import { distance, nearest, raised } from "../game/geometry";
 import type { Action } from "../input/actions";
 import { div, setChildren, setShown } from "../ui/dom";
 import {
-  abilityOf, actionOf, carried, type HudFrame, type HudPart, isAlive, keyCap, teammates,
+  abilityOf, actionOf, carried, CHICKEN_LAST_STAGE, FOX_CARRYING, type HudFrame, type HudPart,
+  isAlive, keyCap, teammates,
 } from "./part";
 
 interface Prompt {
@@ -36,10 +37,8 @@ function revive(frame: HudFrame): Prompt | undefined {
 
 function pickUp(frame: HudFrame): Prompt | undefined {
   if (frame.player.carrying !== c.NO_ENTITY) return undefined;
-  // A fox's link may be the chicken in its jaws, and such a fox can be picked up.
-  const free = frame.entities.filter(({ kind, link }) => kind in ANIMALS &&
-    (link === c.NO_ENTITY ||
-      frame.entities.find(({ id }) => id === link)?.kind === c.KIND_CHICKEN));
+  const free = frame.entities.filter(({ kind, link, state }) => kind in ANIMALS &&
+    (link === c.NO_ENTITY || (kind === c.KIND_FOX && state === FOX_CARRYING)));
   const animal = withinReach(frame, free, "animals.reach");
   return animal && { action: "use", text: `Pick up the ${ANIMALS[animal.kind]}` };
 }
@@ -58,8 +57,11 @@ function vault(frame: HudFrame): Prompt | undefined {
 function carry(frame: HudFrame): Prompt | undefined {
   const animal = carried(frame);
   if (!animal) return undefined;
-  if (animal.kind === c.KIND_CHICKEN) return { text: "Run it home to your coop" };
-  return { action: "use", text: `Put down the ${ANIMALS[animal.kind] ?? "animal"}` };
+  if (animal.kind !== c.KIND_CHICKEN) {
+    return { action: "use", text: `Put down the ${ANIMALS[animal.kind] ?? "animal"}` };
+  }
+  const isLeaving = animal.state >= CHICKEN_LAST_STAGE;
+  return { text: isLeaving ? "Hurry: this one is about to fly off" : "Run it home to your coop" };
 }
 
 /** The first that applies is shown. */

@@ -45,8 +45,13 @@ export function setClass(target: HTMLElement, className: string): void {
   if (target.className !== className) target.className = className;
 }
 
+/** Reading a style back serialises it, which costs as much as writing it. */
+const writtenStyles = new WeakMap<Element, Record<string, string>>();
+
 export function setStyle(target: HTMLElement, property: string, value: string): void {
-  if (target.style.getPropertyValue(property) !== value) target.style.setProperty(property, value);
+  let written = writtenStyles.get(target);
+  if (!written) writtenStyles.set(target, (written = {}));
+  if (written[property] !== value) target.style.setProperty(property, (written[property] = value));
 }
 
 /** Sets a custom property to a share from 0 to 1, in steps about as fine as can be seen. */

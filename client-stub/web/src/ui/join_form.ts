@@ -1,19 +1,13 @@
 // The menu's form: name, team and class, to join with or to change to.
 
-import { CLASSES, TEAMS } from "../game/roster";
+import { CLASSES, isChange, type Side, TEAMS } from "../game/roster";
 import type { Preferences } from "../preferences";
 import { isPersistent } from "../storage";
 import { button, div, element, input, setShown, setText, span } from "./dom";
 import { Choice } from "./fields";
 import { icon } from "./icons";
 
-export interface Side {
-  team: number;
-  playerClass: number;
-}
-
 export interface JoinHandlers {
-  /** The preferences hold the name, team and class. */
   onSubmit(): void;
   onLeave(): void;
 }
@@ -23,6 +17,8 @@ export const NOT_PERSISTENT =
 
 export class JoinForm {
   readonly element = element("form", "join card");
+  /** As the form shows it. */
+  side: Side = { team: TEAMS[0].id, playerClass: CLASSES[0].id };
 
   private readonly name = input({ id: "name", maxLength: 32, placeholder: "Your name" });
   private readonly passwordBox = input({ id: "password", type: "password", maxLength: 128 });
@@ -62,6 +58,7 @@ export class JoinForm {
     );
     this.element.addEventListener("submit", (event) => {
       event.preventDefault();
+      if (this.current && isChange(this.current, this.side)) Object.assign(preferences, this.side);
       handlers.onSubmit();
     });
     this.name.addEventListener("input", () => (preferences.name = this.name.value.trim()));
@@ -77,7 +74,7 @@ export class JoinForm {
     this.name.disabled = current !== null;
     setShown(this.leave, current !== null);
     if (current) setShown(this.passwordField, false);
-    this.choose(current ?? {});
+    this.choose(current ?? this.preferences);
     (current || this.name.value ? this.submit : this.name).focus({ preventScroll: true });
   }
 
@@ -89,14 +86,14 @@ export class JoinForm {
   }
 
   private choose(choice: Partial<Side>): void {
-    const { preferences, current } = this;
-    preferences.team = choice.team ?? preferences.team;
-    preferences.playerClass = choice.playerClass ?? preferences.playerClass;
-    this.team.select(preferences.team);
-    this.playerClass.select(preferences.playerClass);
+    const { current } = this;
+    const { team, playerClass } = { ...this.side, ...choice };
+    this.side = { team, playerClass };
+    this.team.select(team);
+    this.playerClass.select(playerClass);
+    if (!current) Object.assign(this.preferences, this.side);
 
-    const changes = current !== null &&
-      (current.team !== preferences.team || current.playerClass !== preferences.playerClass);
+    const changes = current !== null && isChange(current, this.side);
     setText(this.submit, changes ? "Change" : current ? "Resume" : "Play");
     const cost = "Unless you have only just spawned, a change costs a life.";
     setText(this.note, changes ? cost : isPersistent() ? "" : NOT_PERSISTENT);

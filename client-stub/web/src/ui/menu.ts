@@ -1,9 +1,10 @@
 // The first screen, which is also the Esc menu: the join form, how to play, and the settings.
 
+import type { Side } from "../game/roster";
 import type { Preferences } from "../preferences";
 import { button, div, element, setShown, span } from "./dom";
 import { icon, type IconName } from "./icons";
-import { JoinForm, type JoinHandlers, type Side } from "./join_form";
+import { JoinForm, type JoinHandlers } from "./join_form";
 import { KeyList } from "./key_list";
 import { settingsPanel } from "./settings_panel";
 
@@ -12,7 +13,7 @@ export interface MenuHandlers extends JoinHandlers {
 }
 
 const STEPS: [IconName, string, string][] = [
-  ["chicken", "Grab a chicken", "Get there before the other team and the foxes."],
+  ["chicken", "Grab a chicken", "Beat the other team and the foxes to it."],
   ["coop", "Run it home", "Vault, jump and fly to your coop to score."],
   ["rifle", "Stop theirs", "Shoot their carriers, and patch up your own."],
 ];

@@ -1,10 +1,19 @@
-// What the player is told when the game cannot start, or the connection has ended.
+// What the player is told while the game loads, when it cannot, and when the connection ends.
 
 import * as c from "../binding/tallyho";
 import type { Session } from "../game/session";
 import type { Message } from "./notice";
 
 const message = (title: string, text: string): Message => ({ title, text });
+
+export const FETCHING = message("Loading", "Fetching the game…");
+export const CONNECTING = message("Joining", "Connecting to the server…");
+
+export function loadingOf({ stage, levelName }: c.Status): Message {
+  if (stage === c.STAGE_CONNECTING) return CONNECTING;
+  const text = stage === c.STAGE_DOWNLOADING ? "Downloading the level…" : "Entering the match…";
+  return message(`Loading ${levelName}`, text);
+}
 
 export const PHONE = message(
   "Tallyho needs a keyboard and a mouse",

@@ -43,7 +43,7 @@ export class Notice {
   }
 
   /** Cheap enough to call each frame. */
-  showProgress(title: string, text: string, share: number): void {
+  showProgress({ title, text }: Message, share: number): void {
     setShown(this.element, true);
     setShown(this.progress, true);
     setShare(this.progress, "--fill", share);
