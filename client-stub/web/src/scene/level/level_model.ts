@@ -29,7 +29,7 @@ const EARTH_BANK_NORMAL = 0.4;
 const SHADOW_MARGIN_UNITS = 640;
 /** A barn is dimmer than the day outside, but a level that is all indoors must be bright. */
 const BARN_LIGHT = 0.85;
-const INDOOR_LIGHT = 1.35;
+const INDOOR_LIGHT = 1.6;
 
 export class LevelModel {
   readonly root = new Group();

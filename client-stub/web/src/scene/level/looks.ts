@@ -37,7 +37,8 @@ const MATERIALS: [RegExp, Look][] = [
   [/grass|lawn|turf|meadow|moss/, GRASS],
   [/hedge|bush|leaf|leaves|foliage/, { pattern: "grass", color: 0x35692f, accent: 0x5c9138 }],
   [/hay|straw|thatch/, { pattern: "hay", color: 0xe6c058, accent: 0xc8953a }],
-  [/barn/, { pattern: "barn", color: 0x9c3a2e, accent: CREAM, trim: { color: CREAM, units: 10 } }],
+  // Dark and brownish, so that a red player shows against it.
+  [/barn/, { pattern: "barn", color: 0x7d342c, accent: CREAM, trim: { color: CREAM, units: 10 } }],
   [
     /fence|rails|picket/,
     { pattern: "fence", color: 0xa9835a, accent: CREAM, trim: { color: CREAM, units: 3 } },

@@ -243,5 +243,7 @@ void main() {
   vec3 light = ambientLight(point, normal, vSpace.y) * (0.7 + 0.3 * vSpace.x + 0.2 * normal.z);
   light += 0.16 * headOn + 0.45 * rim + flashLight(point, normal);
   light += SUNLIGHT * max(0.0, dot(normal, SUN)) * levelShadow(point, normal) * 0.85;
-  gl_FragColor = display(vColor.rgb * vColor.rgb * mix(light, vec3(1.5), vColor.a), range * 0.6);
+  vec3 color = vColor.rgb * vColor.rgb * mix(light, vec3(1.5), vColor.a);
+  // From afar the rim is white as well, for a player before a wall of the same colour.
+  gl_FragColor = display(color + rim * min(range * 0.0006, 0.3), range * 0.6);
 }`;

@@ -14,7 +14,7 @@ import { addMuzzleFlash, addRifle, FLASH_SECONDS, MUZZLE } from "./rifle";
 export const SKIN = 0xf2b98e;
 export const SHIRT = TEAM + 0xffffff;
 export const LINEN = 0xf7f4ec;
-const TROUSERS = TEAM + 0x8c8c8c;
+const TROUSERS = TEAM + 0xc0c0c0;
 const LEATHER = 0x63432c;
 const INK = 0x26222a;
 
