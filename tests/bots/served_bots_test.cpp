@@ -74,6 +74,8 @@ TEST(ServedBots, PlayOnAfterAMapChangeAndLeaveRecordingsThatVerify) {
   const Outcome inspected =
       run("tallyho-server", {"inspect", folder.file("match-2.rec"), "--json"});
   EXPECT_EQ(bots_among(nlohmann::json::parse(inspected.out).at("players")), 3);
+  const Outcome stored = run("tallyho-server", {"db", "export", "--db", folder.file("db")});
+  EXPECT_EQ(nlohmann::json::parse(stored.out).at("profiles").size(), 1U) << stored.out;
 }
 
 }  // namespace

@@ -128,7 +128,7 @@ TEST_F(Viewers, SeeTheRecordedMatchWhateverTheyDo) {
 
   run(0.5);
   record::Replay alone(file);
-  while (alone.ticks() < 2 * record::second) alone.step();
+  while (alone.ticks() < Tick{2} * record::second) alone.step();
   for (const Entity& entity : alone.match().entities()) {
     EXPECT_LT(distance(bo.position_of(entity.id), entity.pose.position), 0.5F) << entity.id;
   }

@@ -180,8 +180,8 @@ void SessionManager::relay(const Session& sender, protocol::GameMessage message,
 
 void SessionManager::on_refused(const game::MatchCommand& command) {
   const auto* say = std::get_if<game::command::Say>(&command);
-  Session* speaker = say != nullptr ? session_in(say->speaker) : nullptr;
-  if (speaker != nullptr) speaker->tell("Not sent: you are chatting too fast.");
+  if (say == nullptr || session_in(say->speaker) == nullptr) return;
+  sessions_[say->speaker]->tell("Not sent: you are chatting too fast.");
 }
 
 void SessionManager::on_join_failed(Address from, Reason reason) {
