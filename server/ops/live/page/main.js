@@ -48,7 +48,9 @@ function showHeader(scene) {
   setText(byId("blue-score"), scene.teams.blue);
   setText(byId("clock"), clockText(scene.seconds_left));
   setText(byId("phase"), scene.phase.replace("_", "-"));
-  setText(byId("player-count"), `${scene.players.length} of ${scene.max_players}`);
+  const bots = scene.players.filter((player) => player.bot).length;
+  const people = `${scene.players.length - bots} of ${scene.max_players}`;
+  setText(byId("player-count"), bots > 0 ? `${people}, and bots: ${bots}` : people);
   showState(scene.state === "open" ? "live" : scene.state);
 }
 
