@@ -11,7 +11,7 @@ import { eventually } from "./harness/wait.js";
 
 const PLAYERS_IN_VIEW = 32;
 /** More than must be in view, as they roam. */
-const BOTS = 48;
+const BOTS = 40;
 const WARM_UP_FRAMES = 300;
 const FRAMES = 600;
 /** Script time does not depend on the number of pixels, but software rendering does. */

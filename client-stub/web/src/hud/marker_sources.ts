@@ -58,40 +58,46 @@ function chickens(frame: HudFrame): Marker[] {
 }
 
 /** A shot makes a fox drop its prey. */
-function thievingFoxes({ player, entities }: HudFrame): Marker[] {
+function thievingFoxes({ player, entities, level }: HudFrame): Marker[] {
   if (!isAlive(player) || player.carrying !== c.NO_ENTITY) return [];
-  const foxes = entities.filter(({ kind, state }) => kind === c.KIND_FOX && state === FOX_CARRYING);
+  const foxes = entities.filter(({ kind, state, position }) =>
+    kind === c.KIND_FOX && state === FOX_CARRYING &&
+    level.traceRay(player.eye, raised(position, CLEARANCE)).fraction === 1);
   return nearest(foxes, player.position, 1).map(({ position }) => ({
     position: raised(position, 3 * CLEARANCE),
     className: "fox",
     icon: "fox",
-    label: "Shoot it",
+    label: "Shoot the thief",
   }));
 }
 
 function downedTeammates(frame: HudFrame): Marker[] {
   const canRevive = isAlive(frame.player) && abilityOf(frame, c.ABILITY_REVIVE) !== undefined;
   const downed = teammates(frame).filter(({ flags }) => flags & c.FLAG_DOWN);
-  return nearest(downed, frame.player.position, MAX_DOWNED).map(({ id, position }) => ({
-    position: raised(position, 2 * CLEARANCE),
-    className: canRevive ? "heal" : "heal minor",
-    icon: "revive",
-    label: canRevive ? `${frame.session.roster.nameOf(id)} · ${away(frame, position)}` : "",
-    pinned: canRevive,
-  }));
+  return nearest(downed, frame.player.position, MAX_DOWNED).map(({ id, position }, rank) => {
+    const isNext = canRevive && rank === 0;
+    return {
+      position: raised(position, 2 * CLEARANCE),
+      className: isNext ? "heal" : "heal minor",
+      icon: "revive",
+      label: isNext ? `${frame.session.roster.nameOf(id)} · ${away(frame, position)}` : "",
+      pinned: canRevive,
+    };
+  });
 }
 
 /** Players see their teammates' names, and spectators see everybody's. */
 function nameTags(frame: HudFrame): Marker[] {
   const { player, entities, level: { setting } } = frame;
-  const named = player.team === c.TEAM_SPECTATOR
+  const isSpectator = player.team === c.TEAM_SPECTATOR;
+  const named = isSpectator
     ? entities.filter(({ kind, id }) => kind === c.KIND_PLAYER && id !== player.following)
     : teammates(frame);
   const near = named.filter((other) =>
     isAlive(other) && distance(other.position, player.position) < NAME_TAG_RANGE);
   return nearest(near, player.position, MAX_NAME_TAGS).map(({ id, position, team, health }) => ({
     position: raised(position, setting("movement.hull_height") + CLEARANCE),
-    className: `${teamOf(team).key} tag`,
+    className: `${isSpectator ? teamOf(team).key : "heal"} tag`,
     label: frame.session.roster.nameOf(id),
     fill: health / setting("combat.max_health"),
   }));
