@@ -20,6 +20,9 @@ struct Scoreboard {
   void apply(const protocol::Bulletin& bulletin) {
     for (const Slot slot : bulletin.departed) standings.erase(slot);
     for (const Standing& standing : bulletin.standings) standings[standing.slot] = standing;
+    for (const Event& event : bulletin.events) {
+      if (event.type == EventType::joined && event.actor < max_slots) pings_ms[event.actor] = 0;
+    }
     for (const auto& [slot, round_trip_ms] : bulletin.pings) pings_ms[slot] = round_trip_ms;
     status = bulletin.status.value_or(status);
   }

@@ -101,6 +101,22 @@ TEST(Others, HaveAVelocityAndAPing) {
     EXPECT_NEAR(game->list(tallyho_get_standings).at(runner.slot()).ping_ms, 135, 30);
 }
 
+TEST(Others, DoNotInheritThePingOfTheirSlot) {
+  LocalMatch match;
+  const Game& watcher = match.join(red).game;
+  LinkedGame& leaver = match.join(red, {.latency_ms = 400});
+  match.run(4);
+  const Slot slot = leaver.slot();
+  const auto ping = [&] { return watcher.list(tallyho_get_standings).at(slot).ping_ms; };
+  ASSERT_GT(ping(), 300U);
+  match.rig.server.disconnect(slot, {protocol::Reason::kicked});
+  match.run(0.25);
+  ASSERT_EQ(match.join(red).slot(), slot);
+  EXPECT_EQ(ping(), 0U);
+  match.run(5);
+  EXPECT_NEAR(ping(), 50, 49);
+}
+
 TEST(OwnPlayer, AbilitiesCountDownAndTheCapFollowsTheCrouch) {
   LocalMatch match;
   Game& game = match.join({.player_class = TALLYHO_CLASS_MEDIC}).game;

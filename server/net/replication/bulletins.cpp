@@ -130,6 +130,8 @@ void Bulletins::route(const Event& event, const game::MatchView& match, const Se
     if (id >= sessions.size() || !sessions[id] || !sessions[id]->joined) return;
     sessions[id]->private_events.push_back({changes_.events.size(), event});
   };
+  // Clients forget the ping of whoever had the slot before, so it has to be sent anew.
+  if (event.type == EventType::joined && event.actor < pings_.size()) pings_[event.actor] = 0;
   switch (game::row_of(event.type).audience) {
     case Audience::nobody: break;
     case Audience::everyone: changes_.events.push_back(event); break;
