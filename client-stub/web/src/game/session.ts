@@ -71,8 +71,9 @@ export class Session {
       this.roster.replace(this.client.standings());
       this.rosterReadAt = now;
     }
-    // A server puts a returning player back on their old side, whatever they ask for.
-    if (this.wanted && this.choose(this.wanted)) this.wanted = null;
+    // A server puts a returning player back on their old side, whatever they ask for. A recording
+    // has no sides to take.
+    if (this.wanted && (this.playback || this.choose(this.wanted))) this.wanted = null;
   }
 
   /** What has happened since the last call. */
