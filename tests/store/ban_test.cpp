@@ -11,10 +11,11 @@ TEST(Ban, ATargetHasOneSpelling) {
   EXPECT_EQ(parse_ban_target(" 203.0.113.9 "), "203.0.113.9/32");
   EXPECT_EQ(parse_ban_target("203.0.113.200/25"), "203.0.113.128/25");
   EXPECT_EQ(parse_ban_target("9.9.9.9/0"), "0.0.0.0/0");
+  EXPECT_EQ(parse_ban_target("0:0::1"), "::1/128");
   EXPECT_EQ(parse_ban_target("key:" + std::string(64, 'A')), "key:" + std::string(64, 'a'));
   EXPECT_EQ(parse_ban_target("token:Steam|42"), "token:Steam|42");
   for (const char* bad : {"", "a name", "1.2.3", "1.2.3.256", "1.2.3.4/33", "1.2.3.4/-1",
-                          "1.2.3.4/", "::1", "key:abc", "token:", "token:a\nb", "token:\xFF"}) {
+                          "1.2.3.4/", "::1/129", "key:abc", "token:", "token:a\nb", "token:\xFF"}) {
     EXPECT_THROW(parse_ban_target(bad), InputError) << bad;
   }
 }
