@@ -57,7 +57,8 @@ protocol::CloseCode read_close_code(const RawSocket& socket) {
   std::string all;
   for (std::string more; !(more = socket.receive()).empty();) all += more;
   const ByteView last = as_bytes(all).last(4);
-  return last[0] == 0x88 && last[1] == 2 ? last[2] << 8 | last[3] : 0;
+  if (last[0] != 0x88 || last[1] != 2) return 0;
+  return static_cast<protocol::CloseCode>(last[2] << 8 | last[3]);
 }
 
 }  // namespace tallyho::test
