@@ -8,6 +8,7 @@
 #include "tests/c_api/local_match.hpp"
 #include "tests/c_api/mock_server.hpp"
 #include "tests/level/map_text.hpp"
+#include "tests/support/sanitizer.hpp"
 
 namespace tallyho::c_api {
 namespace {
@@ -153,7 +154,7 @@ TEST(LevelMesh, AgreesWithTheCollisionOfRealLevels) {
        std::filesystem::recursive_directory_iterator(std::filesystem::path(folder).parent_path())) {
     const auto ending = entry.path().extension();
     if (ending != ".map" && ending != ".glb" && ending != ".gltf") continue;
-    expect_agreement(level::load_level(entry.path()), 1000);
+    expect_agreement(level::load_level(entry.path()), test::under_address_sanitizer ? 100 : 1000);
     ++levels;
   }
   EXPECT_GT(levels, 0);

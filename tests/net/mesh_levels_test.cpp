@@ -3,6 +3,7 @@
 #include "client-stub/tools/bots/behaviour.hpp"
 #include "tests/net/rig.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/sanitizer.hpp"
 
 namespace tallyho::test {
 namespace {
@@ -18,7 +19,7 @@ bool trespasses(const game::Player& player, const game::Player& before, const ga
           !world.in_sight(before.state.position + waist, player.state.position + waist));
 }
 
-void play_a_minute_on(const std::string& map) {
+void play_on(const std::string& map) {
   RigOptions options{.map = map};
   options.match.match.score_limit = 100000;
   Rig rig(options);
@@ -38,9 +39,10 @@ void play_a_minute_on(const std::string& map) {
       before[player.slot()] = player;
     }
   };
-  rig.run(60);
+  constexpr int seconds = under_address_sanitizer ? 10 : 60;
+  rig.run(seconds);
   EXPECT_EQ(trespass_count, 0);
-  EXPECT_GT(units_run, 16 * 60 * 50);
+  EXPECT_GT(units_run, 16 * seconds * 50);
   for (const TestClient& player : rig.players) {
     EXPECT_TRUE(player.client->playing());
     EXPECT_EQ(player.prediction().mispredictions, 0);
@@ -49,12 +51,12 @@ void play_a_minute_on(const std::string& map) {
 
 TEST(MeshLevels, SixteenBotsPlayInATown) {
   OUTSIDE_FILE_OR_SKIP(path, "maps/truck_town/town_model.gltf");
-  play_a_minute_on(path);
+  play_on(path);
 }
 
 TEST(MeshLevels, SixteenBotsPlayOnBridges) {
   OUTSIDE_FILE_OR_SKIP(path, "maps/navcat_bridges.glb");
-  play_a_minute_on(path);
+  play_on(path);
 }
 
 }  // namespace
