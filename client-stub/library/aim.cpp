@@ -25,10 +25,12 @@ Box hitbox_of(const Entity& entity, const SimSettings& settings) {
 }  // namespace
 
 CrosshairHit trace_crosshair(const Sight& sight, Slot shooter, const BrushCache& solids,
-                             const EntityTracks& tracks, const SimSettings& settings,
-                             const ShotRules& rules) {
+                             const SeenMovers& movers, const EntityTracks& tracks,
+                             const SimSettings& settings, const ShotRules& rules) {
   const Vec3 direction = sight.aim.direction();
-  const Vec3 end = solids.sweep({}, sight.eye, sight.eye + direction * rules.range).end;
+  const Vec3 end = solids.view(movers.all())
+                       .ray(sight.eye, sight.eye + direction * rules.range, stops_shots)
+                       .end;
   solids.add_effort(sides_of_a_box * tracks.all().size());
   const Track* own = tracks.find(shooter);
   const Team team = own != nullptr ? own->status().team : Team::spectator;
@@ -37,7 +39,8 @@ CrosshairHit trace_crosshair(const Sight& sight, Slot shooter, const BrushCache&
   float narrowest_miss = near_miss;
   for (const Track& track : tracks.all()) {
     if (track.id() == shooter || !can_be_hit(track.status(), team, rules)) continue;
-    const Box box = hitbox_of(track.at(sight.view_time), settings);
+    const Box past = hitbox_of(track.at(sight.view_time), settings);
+    const Box box = past.moved(movers.shift_of(past));
     const auto span = ray_span(sight.eye, end, box);
     if (span && span->enter < nearest) {
       nearest = span->enter;

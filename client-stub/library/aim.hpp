@@ -4,6 +4,7 @@
 #include "client-stub/library/entity_tracks.hpp"
 #include "shared/sim/collision/brush_cache.hpp"
 #include "shared/sim/movement/sim_settings.hpp"
+#include "shared/sim/movers/seen_movers.hpp"
 
 namespace tallyho::client {
 
@@ -31,8 +32,8 @@ struct CrosshairHit {
 
 /// Judges a shot as the server will, but from the sight's own eye.
 CrosshairHit trace_crosshair(const Sight& sight, Slot shooter, const BrushCache& solids,
-                             const EntityTracks& tracks, const SimSettings& settings,
-                             const ShotRules& rules);
+                             const SeenMovers& movers, const EntityTracks& tracks,
+                             const SimSettings& settings, const ShotRules& rules);
 
 /// The server fires from the eye of the tick, as one that a client chose could be round a corner.
 /// The eye that was drawn trails that one, so the two lines are made to meet at `aim_point`.

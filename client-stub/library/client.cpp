@@ -142,6 +142,11 @@ void Client::on_welcome(protocol::Welcome welcome) {
   rules_ = {.slot = welcome.slot,
             .interpolation_ms = welcome.interpolation_ms,
             .shots = shot_rules_of(welcome.rules)};
+  if (welcome.simulation_version < oldest_simulation_version ||
+      welcome.simulation_version > simulation_version) {
+    return give_up("the server chose a simulation that this client does not have");
+  }
+  rules_.sim.version = welcome.simulation_version;
   SettingTable table;
   describe(table, rules_.sim);
   for (const auto& [key, value] : welcome.settings) {

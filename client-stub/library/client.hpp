@@ -31,7 +31,7 @@ struct Scoreboard {
 struct ClientOptions {
   ConnectionOptions connection;
   protocol::Hello hello{.protocol_version = protocol::protocol_version,
-                        .simulation_version = simulation_version,
+                        .simulation_version = oldest_simulation_version,
                         .capabilities = protocol::Capabilities::all()};
   /// "key=value" changes to the client's copy of the server's settings. They break prediction, and
   /// exist to prove that this is noticed.

@@ -15,11 +15,12 @@ ClientWorld::ClientWorld(const protocol::Snapshot& first, const PlayRules& rules
       settled_tick_(tick_),
       acks_{first.sequence},
       own_status_(first.own_status),
-      predictor_(first, rules.sim, world, stats),
+      predictor_(first, first.level_tick.value_or(tick_), rules.sim, world, stats),
       input_clock_(rules.sim.tick_rate, now),
       view_clock_(rules.sim.tick_rate, rules.interpolation_ms, tick_, now),
       // Near entities come about two thirds of the interpolation delay apart.
       tracks_(std::max(1, rules.sim.ticks(rules.interpolation_ms) * 2 / 3)) {
+  level_clock_.observe(tick_, first.level_tick);
   tracks_.apply(first, tick_);
 }
 
@@ -39,11 +40,12 @@ std::optional<Comparison> ClientWorld::apply(const protocol::Snapshot& snapshot)
   const std::uint64_t applied = std::uint64_t{acks_.earlier} << 1 | 1;
   acks_ = {snapshot.sequence, gap > 32 ? 0 : static_cast<std::uint32_t>(applied << (gap - 1))};
   tick_ += static_cast<std::int32_t>(snapshot.tick - static_cast<std::uint32_t>(tick_));
+  level_clock_.observe(tick_, snapshot.level_tick);
   tracks_.apply(snapshot, tick_);
   if (snapshot.own_status) own_status_ = snapshot.own_status;
 
   const protocol::InputNumber newest = predictor_.newest();
-  auto comparison = predictor_.reconcile(snapshot);
+  auto comparison = predictor_.reconcile(snapshot, level_clock_.newest());
   if (predictor_.newest() != newest)
     input_clock_.skip(protocol::inputs_between(newest, predictor_.newest()));
   if (snapshot.input_lead)
@@ -69,8 +71,9 @@ Advance ClientWorld::advance(const Input& input, const std::optional<Sight>& sig
   const StepResult result = predictor_.advance(input, [&](const StepResult& stepped) {
     if (!sight) return timed;
     if (stepped.fired.contains(Ability::rifle)) {
-      shot = trace_crosshair(*sight, rules_.slot, predictor_.solids(), tracks_, rules_.sim,
-                             rules_.shots);
+      see_movers(sight->view_time, -1, aimed_movers_);
+      shot = trace_crosshair(*sight, rules_.slot, predictor_.solids(), aimed_movers_, tracks_,
+                             rules_.sim, rules_.shots);
       timed.aim = converge(*sight, shot->aim_point, eye_of(stepped.state, rules_.sim));
     } else if (stepped.fired.contains(Ability::grenade) || stepped.fired.contains(Ability::pack)) {
       timed.aim = sight->aim;
@@ -78,6 +81,16 @@ Advance ClientWorld::advance(const Input& input, const std::optional<Sight>& sig
     return timed;
   });
   return {result, shot};
+}
+
+void ClientWorld::see_movers(double shown_time, double behind, SeenMovers& seen) const {
+  // A hostile server can run its clocks past any integer.
+  constexpr auto limit = static_cast<double>(never_returns);
+  const double others_time = std::clamp(level_clock_.at(shown_time), -limit, limit);
+  const PlayerState& state = predictor_.state();
+  const double own_time = static_cast<double>(predictor_.tick_of(predictor_.newest())) - behind;
+  seen.update(predictor_.solids().world(), predictor_.movers(), state.position,
+              state.life == Life::spectating ? others_time : own_time, others_time);
 }
 
 void ClientWorld::fill(protocol::InputPacket& packet) const {

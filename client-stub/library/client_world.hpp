@@ -4,6 +4,7 @@
 #include "client-stub/library/aim.hpp"
 #include "client-stub/library/entity_tracks.hpp"
 #include "client-stub/library/input_clock.hpp"
+#include "client-stub/library/level_clock.hpp"
 #include "client-stub/library/predictor.hpp"
 #include "client-stub/library/view_clock.hpp"
 
@@ -53,6 +54,9 @@ class ClientWorld {
   Tick tick() const { return tick_; }
   /// The moment, in ticks, to show other entities at: `track.at(view_time())`.
   double view_time() const { return view_clock_.view_time(now_); }
+  /// Writes over `seen` with the movers as the player sees them, when others are shown at
+  /// `shown_time` and the player `behind` ticks behind its newest input.
+  void see_movers(double shown_time, double behind, SeenMovers& seen) const;
 
  private:
   const PlayRules& rules_;
@@ -62,10 +66,12 @@ class ClientWorld {
   Tick settled_tick_;
   protocol::SnapshotAcks acks_;
   std::optional<protocol::OwnStatus> own_status_;
+  LevelClock level_clock_;
   Predictor predictor_;
   InputClock input_clock_;
   ViewClock view_clock_;
   EntityTracks tracks_;
+  SeenMovers aimed_movers_;  ///< kept only for its memory
 };
 
 }  // namespace tallyho::client

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "shared/sim/collision/brush_builder.hpp"
-#include "shared/sim/collision/clip.hpp"
+#include "shared/sim/collision/brush_tree.hpp"
 
 namespace tallyho::client {
 namespace {
@@ -141,12 +141,17 @@ class MeshBuilder {
     if (!may_hide()) return;
     Box bounds{to_float(polygon[0]), to_float(polygon[0])};
     for (const Vec3d corner : polygon) bounds = bounds.merged({to_float(corner), to_float(corner)});
-    const auto found =
-        std::span(neighbours_).first(world_.gather(bounds, neighbours_, effort_).value_or(0));
+    neighbours_.clear();
+    const bool is_crowded = world_.tree().any_about(bounds, effort_, [this](SolidId id) {
+      ++effort_;
+      if (world_.solids().is_brush(id)) neighbours_.push_back(id);
+      return neighbours_.size() > max_neighbours;
+    });
+    if (is_crowded) return;
     // The tree's order would make the pieces depend on the standard library.
-    std::ranges::sort(found);
-    for (const Brush* other : found) {
-      if (const auto occluder = as_occluder(*other, face, plane, polygon))
+    std::ranges::sort(neighbours_);
+    for (const SolidId other : neighbours_) {
+      if (const auto occluder = as_occluder(solids_[other], face, plane, polygon))
         occluders_.push_back(*occluder);
     }
   }
@@ -240,7 +245,7 @@ class MeshBuilder {
   std::vector<Occluder> occluders_;  ///< of the face in hand
 
   // Kept only for their memory.
-  std::vector<const Brush*> neighbours_ = std::vector<const Brush*>(max_neighbours);
+  std::vector<SolidId> neighbours_;
   Polygon scratch_;
 };
 
@@ -258,9 +263,10 @@ SurfaceTrace sweep_surfaces(const World& world, const std::optional<Surfaces>& s
   const Trace trace = sweep.trace();
   if (!trace.hit() || trace.started_solid) return {trace};
   if (!surfaces) return {trace, 0};
-  const Brush& solid = *sweep.first_met();
-  for (const DrawnFace& face : faces_of_solid(
-           *surfaces, static_cast<std::size_t>(&solid - world.geometry().solids.data()))) {
+  const SolidId met = sweep.first_met();
+  if (!world.solids().is_brush(met)) return {trace};
+  const Brush& solid = world.solids().brush(met);
+  for (const DrawnFace& face : faces_of_solid(*surfaces, met)) {
     if (length_squared(side_of(solid, face.side).normal - to_double(trace.normal)) < 1e-10)
       return {trace, face.surface};
   }

@@ -34,7 +34,7 @@ PredictionStats& PredictionStats::operator+=(const PredictionStats& more) {
   return *this;
 }
 
-Predictor::Predictor(const protocol::SnapshotHeader& first, const SimSettings& settings,
+Predictor::Predictor(const protocol::Snapshot& first, Tick level_tick, const SimSettings& settings,
                      const World& world, PredictionStats& stats)
     : settings_(settings),
       solids_(world),
@@ -44,7 +44,12 @@ Predictor::Predictor(const protocol::SnapshotHeader& first, const SimSettings& s
       newest_(first.input),
       acknowledged_(first.input),
       simulated_(first.input),
-      interventions_(first.interventions.count) {
+      interventions_(first.interventions.count),
+      acknowledged_tick_(level_tick - first.input_age),
+      confirmed_movers_(world, settings.tick_rate),
+      movers_(confirmed_movers_) {
+  confirm_actuators(first);
+  rewind();
   at(newest_).after = first.own;
   begin_frame();
 }
@@ -56,9 +61,17 @@ bool Predictor::has_room() const {
          solids_.effort() < max_frame_effort / 2;
 }
 
-std::optional<Comparison> Predictor::reconcile(const protocol::SnapshotHeader& snapshot) {
+std::optional<Comparison> Predictor::reconcile(const protocol::Snapshot& snapshot,
+                                               Tick level_tick) {
   const int progress = protocol::inputs_between(acknowledged_, snapshot.input);
   if (progress < 0) return std::nullopt;
+  // The ticks of inputs are a guess until the server has run the first.
+  const Tick input_tick = level_tick - snapshot.input_age;
+  const bool has_actuators = !movers_.states().empty();
+  if (has_actuators && tick_of(snapshot.input) != input_tick) {
+    acknowledged_tick_ = input_tick - progress;
+    rewind();
+  }
   // The server has gone on without inputs that this client, stalled, has yet to make.
   const bool overtaken = progress > pending();
   replay_to(overtaken ? newest_ : snapshot.input);
@@ -66,6 +79,7 @@ std::optional<Comparison> Predictor::reconcile(const protocol::SnapshotHeader& s
                         .predicted = overtaken ? state() : at(snapshot.input).after,
                         .actual = snapshot.own};
   acknowledged_ = snapshot.input;
+  acknowledged_tick_ = input_tick;
   if (overtaken) simulated_ = newest_ = acknowledged_;
   const bool intervened =
       std::exchange(interventions_, snapshot.interventions.count) != snapshot.interventions.count;
@@ -74,6 +88,8 @@ std::optional<Comparison> Predictor::reconcile(const protocol::SnapshotHeader& s
   if (progress > 0) ++stats_.ticks_compared;
   const auto difference = first_difference(comparison.predicted, comparison.actual);
   at(acknowledged_).after = snapshot.own;
+  // After an intervention, the player may not have activated what was predicted.
+  if (confirm_actuators(snapshot) || difference || (has_actuators && intervened)) rewind();
   if (!difference) return comparison;
 
   if (intervened) {
@@ -83,15 +99,29 @@ std::optional<Comparison> Predictor::reconcile(const protocol::SnapshotHeader& s
     comparison.result = Comparison::Result::mispredicted;
     count_misprediction(comparison, *difference);
   }
-  simulated_ = acknowledged_;
   return comparison;
+}
+
+bool Predictor::confirm_actuators(const protocol::Snapshot& snapshot) {
+  const std::uint32_t earlier_changes = confirmed_movers_.changes();
+  for (const auto& [id, state] : snapshot.actuators) {
+    if (id < confirmed_movers_.states().size()) confirmed_movers_.set_state(id, state);
+  }
+  return confirmed_movers_.changes() != earlier_changes;
+}
+
+void Predictor::rewind() {
+  simulated_ = acknowledged_;
+  movers_ = confirmed_movers_;
 }
 
 // No further than is needed, so that a frame runs no input twice, however many corrections come.
 void Predictor::replay_to(protocol::InputNumber number) {
   for (; protocol::inputs_between(simulated_, number) > 0; ++simulated_) {
     Entry& next = at(simulated_ + 1);
-    next.after = step(at(simulated_).after, next.timed.input, settings_, solids_).state;
+    next.after = step_among_movers(at(simulated_).after, next.timed.input, settings_, solids_,
+                                   movers_, tick_of(simulated_ + 1))
+                     .state;
   }
 }
 

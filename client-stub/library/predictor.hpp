@@ -43,9 +43,10 @@ struct Comparison {
 /// own result arrives.
 class Predictor {
  public:
-  /// Starts from the first snapshot of an epoch. The references must outlive this object.
-  Predictor(const protocol::SnapshotHeader& first, const SimSettings& settings, const World& world,
-            PredictionStats& stats);
+  /// Starts from the first snapshot of an epoch, which is of `level_tick`. The references must
+  /// outlive this object.
+  Predictor(const protocol::Snapshot& first, Tick level_tick, const SimSettings& settings,
+            const World& world, PredictionStats& stats);
 
   /// Each frame may spend only so much on the level.
   void begin_frame();
@@ -57,14 +58,15 @@ class Predictor {
   bool has_room() const;
   /// Steps the next input. `annotate` is given the result, and returns the input as it is sent.
   StepResult advance(const Input& input, const auto& annotate) {
-    const StepResult result = step(state(), input, settings_, solids_);
+    const StepResult result =
+        step_among_movers(state(), input, settings_, solids_, movers_, tick_of(newest_ + 1));
     at(simulated_ = ++newest_) = {annotate(result), result.state};
     return result;
   }
 
   /// Compares, and where they differ takes the server's state. Nothing when the snapshot is for an
   /// input older than one already acknowledged. Follow the last of a frame with `replay`.
-  std::optional<Comparison> reconcile(const protocol::SnapshotHeader& snapshot);
+  std::optional<Comparison> reconcile(const protocol::Snapshot& snapshot, Tick level_tick);
   /// Runs again the inputs that follow a correction.
   void replay() { replay_to(newest_); }
 
@@ -75,6 +77,12 @@ class Predictor {
   const BrushCache& solids() const { return solids_; }
 
   const PlayerState& state() const { return at(newest_).after; }
+  /// As the server last had them, and then as the player's later inputs have changed them.
+  const Movers& movers() const { return movers_; }
+  /// The level's tick at which an input is stepped.
+  Tick tick_of(protocol::InputNumber number) const {
+    return acknowledged_tick_ + protocol::inputs_between(acknowledged_, number);
+  }
   protocol::InputNumber newest() const { return newest_; }
   protocol::InputNumber acknowledged() const { return acknowledged_; }
   int pending() const { return protocol::inputs_between(acknowledged_, newest_); }
@@ -87,6 +95,10 @@ class Predictor {
 
   Entry& at(protocol::InputNumber number) { return history_[number % history_.size()]; }
   const Entry& at(protocol::InputNumber number) const { return history_[number % history_.size()]; }
+  /// Returns whether any has changed.
+  bool confirm_actuators(const protocol::Snapshot& snapshot);
+  /// Has the inputs after the acknowledged one run again.
+  void rewind();
   void replay_to(protocol::InputNumber number);
   void count_correction(Intervention cause);
   void count_misprediction(const Comparison& comparison, const StateDifference& difference);
@@ -99,6 +111,9 @@ class Predictor {
   protocol::InputNumber acknowledged_;
   protocol::InputNumber simulated_;  ///< the states after this one await `replay`
   std::uint16_t interventions_;
+  Tick acknowledged_tick_;
+  Movers confirmed_movers_;  ///< after the acknowledged input
+  Movers movers_;            ///< after the simulated one
 };
 
 }  // namespace tallyho::client

@@ -18,11 +18,13 @@ enum class Capability : std::uint8_t {
   event_ticks,
   /// It reads Welcome.rules, Bulletin.actions, Snapshot.own_status and GameMessage.
   details,
+  /// It can run simulation 2, and reads all that the level's package and snapshots have for that.
+  simulation_2,
 };
 
 constexpr auto names_of(Capability) {
   return std::to_array<std::string_view>({
-      "open_enums", "event_ticks", "details"
+      "open_enums", "event_ticks", "details", "simulation_2"
   });
 }
 

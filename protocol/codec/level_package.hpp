@@ -15,6 +15,12 @@ constexpr std::size_t max_unpacked_bytes = std::size_t{128} << 20;
 constexpr std::size_t max_solids = 1 << 20;
 constexpr std::size_t max_triggers = 4096;  ///< of each kind
 constexpr std::size_t max_zones = 256;      ///< of one vault
+constexpr std::size_t max_mesh_triangles = 1 << 20;
+constexpr std::size_t max_liquids = 1 << 16;
+/// Of all movers together, and of all actuators together.
+constexpr std::size_t max_mover_solids = 1 << 16;
+constexpr std::size_t max_actuator_triggers = 1 << 14;
+
 struct LevelContents {
   Geometry geometry;
   std::optional<Surfaces> surfaces;  ///< a server of the first release sends none

@@ -93,6 +93,7 @@ struct Welcome {
   SettingList settings;
   int interpolation_ms = 0;
   SettingList rules;
+  int simulation_version = 1;
 };
 
 struct LevelOffer {

@@ -41,11 +41,17 @@ void add_field(wire::SnapshotBuilder& table, void (wire::SnapshotBuilder::*add)(
 }
 
 template <typename Value>
-std::size_t table_field_bytes(const Value& value) {
-  return std::is_class_v<Value> && is_zero(value) ? 0 : sizeof value + table_field_overhead_bytes;
+std::size_t table_field_bytes(const Value& value, const Value& usual) {
+  using Bits = std::array<std::byte, sizeof value>;
+  const bool is_left_out = std::bit_cast<Bits>(value) == std::bit_cast<Bits>(usual);
+  return is_left_out ? 0 : sizeof value + table_field_overhead_bytes;
 }
 
-std::size_t table_field_bytes(const AllAbilityTimers& /*counted by their list*/) { return 0; }
+/// They are counted by their list.
+std::size_t table_field_bytes(const AllAbilityTimers& /*value*/,
+                              const AllAbilityTimers& /*usual*/) {
+  return 0;
+}
 
 // Reading: an absent struct leaves its field at zero.
 
@@ -96,7 +102,8 @@ void read_field(Checker& check, const flatbuffers::Vector<const wire::AbilityTim
 
 #define TALLYHO_COUNT(name)                                                                    \
   [&](const auto* own) {                                                                       \
-    if constexpr (!requires { own->name(); }) bytes += table_field_bytes(state.name);          \
+    if constexpr (!requires { own->name(); })                                                  \
+      bytes += table_field_bytes(state.name, usual.name);                                      \
   }(no_own_state)
 
 #define TALLYHO_READ(name)                                                                     \
@@ -118,6 +125,7 @@ void add_own_fields(wire::SnapshotBuilder& table, const PlayerState& state) {
 }
 
 std::size_t own_fields_bytes(const PlayerState& state) {
+  static constexpr PlayerState usual;
   std::size_t bytes = 0;
   TALLYHO_PLAYER_STATE_FIELDS(TALLYHO_COUNT);
   return bytes;

@@ -26,7 +26,8 @@ flatbuffers::Offset<wire::Welcome> write(Builder& out, const Welcome& welcome) {
   const auto settings = write(out, welcome.settings);
   const auto rules = write(out, welcome.rules);
   return wire::CreateWelcome(out, welcome.slot, out.CreateString(welcome.server_name), settings,
-                             static_cast<std::uint16_t>(welcome.interpolation_ms), rules);
+                             static_cast<std::uint16_t>(welcome.interpolation_ms), rules,
+                             static_cast<std::uint16_t>(welcome.simulation_version));
 }
 
 flatbuffers::Offset<wire::LevelOffer> write(Builder& out, const LevelOffer& offer) {
@@ -126,7 +127,8 @@ Welcome read(Checker& check, const wire::Welcome& from) {
           .server_name = Checker::line(from.server_name(), max_text_bytes),
           .settings = read(check, from.settings()),
           .interpolation_ms = from.interpolation_ms(),
-          .rules = read(check, from.rules())};
+          .rules = read(check, from.rules()),
+          .simulation_version = from.simulation_version()};
 }
 
 LevelOffer read(Checker& check, const wire::LevelOffer& from) {

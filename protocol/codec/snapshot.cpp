@@ -11,6 +11,10 @@ namespace {
 constexpr std::size_t snapshot_overhead_bytes = 136;
 /// Its table and vtable, and what the snapshot's need to reach it.
 constexpr std::size_t own_status_bytes = 40;
+/// Each with its part of the vtable, and the padding that it may need.
+constexpr std::size_t level_tick_bytes = 24;
+constexpr std::size_t input_age_bytes = 16;
+constexpr std::size_t actuator_list_bytes = 24;
 constexpr std::size_t max_snapshot_items = 1024;
 
 PackedPosition origin_of(const PlayerState& own) {
@@ -51,6 +55,17 @@ EntityUpdate read(Checker& check, const wire::Move& from, const PackedPosition& 
            static_cast<std::uint8_t>(from.flags())}};
 }
 
+Tick read_tick(Checker& check, Tick tick) {
+  return check.require(tick >= -never_returns && tick <= never_returns) ? tick : 0;
+}
+
+ActuatorUpdate read(Checker& check, const wire::ActuatorUpdate& from) {
+  check.require(std::abs(from.earlier_pace()) <= 1 && from.progress() >= 0);
+  return {from.id(),
+          {read_tick(check, from.since()), read_tick(check, from.return_at()), from.progress(),
+           from.earlier_pace(), from.active()}};
+}
+
 }  // namespace
 
 struct SnapshotWriter::Parts {
@@ -62,6 +77,7 @@ struct SnapshotWriter::Parts {
   std::vector<wire::Entity> entities;
   std::vector<wire::Move> moves;
   std::vector<EntityId> removed;
+  std::vector<wire::ActuatorUpdate> actuators;
 };
 
 SnapshotWriter::SnapshotWriter() : parts_(std::make_unique<Parts>()) {
@@ -79,9 +95,12 @@ void SnapshotWriter::begin(const SnapshotHeader& header, std::size_t max_bytes) 
   parts.entities.clear();
   parts.moves.clear();
   parts.removed.clear();
+  parts.actuators.clear();
   const std::size_t used = snapshot_overhead_bytes + own_fields_bytes(header.own) +
                            parts.abilities.size() * sizeof(wire::AbilityTimers) +
-                           (header.own_status ? own_status_bytes : 0);
+                           (header.own_status ? own_status_bytes : 0) +
+                           (header.level_tick ? level_tick_bytes : 0) +
+                           (header.input_age > 0 ? input_age_bytes : 0);
   room_ = static_cast<std::ptrdiff_t>(max_bytes) - static_cast<std::ptrdiff_t>(used);
 }
 
@@ -114,9 +133,18 @@ void SnapshotWriter::add_removal(EntityId id) {
   room_ -= sizeof(EntityId);
 }
 
+void SnapshotWriter::add_actuator(const ActuatorUpdate& update) {
+  assert(parts_->actuators.size() < max_actuator_updates);
+  const auto& [since, return_at, progress, earlier_pace, active] = update.state;
+  if (parts_->actuators.empty()) room_ -= actuator_list_bytes;
+  parts_->actuators.emplace_back(since, return_at, progress, update.id, earlier_pace, active);
+  room_ -= sizeof(wire::ActuatorUpdate);
+}
+
 ByteView SnapshotWriter::finish() {
-  auto& [out, header, origin, abilities, entities, moves, removed] = *parts_;
+  auto& [out, header, origin, abilities, entities, moves, removed, actuators] = *parts_;
   out.Clear();
+  const auto actuator_list = write_structs(out, actuators);
   const auto move_list = write_structs(out, moves);
   const auto ability_list = write_structs(out, abilities);
   const auto entity_list = write_structs(out, entities);
@@ -125,6 +153,8 @@ ByteView SnapshotWriter::finish() {
   const wire::OwnState own = to_wire(header.own, header.interventions.count);
   // The widest first, so that nothing needs padding.
   wire::SnapshotBuilder table(out);
+  if (header.level_tick) table.add_level_tick(*header.level_tick);
+  table.add_actuators(actuator_list);
   add_own_fields(table, header.own);
   table.add_own_status(own_status);
   table.add_removed(removed_list);
@@ -138,6 +168,7 @@ ByteView SnapshotWriter::finish() {
   table.add_sequence(header.sequence);
   table.add_latest_intervention(static_cast<wire::Intervention>(header.interventions.latest));
   table.add_epoch(header.epoch);
+  table.add_input_age(header.input_age);
   return finish_in_place(out, table.Finish());
 }
 
@@ -158,6 +189,14 @@ bool decode_snapshot(ByteView bytes, Snapshot& snapshot) {
     snapshot.own_status = {
         {status->spawns(), status->spawn_yaw()}, status->max_health(), status->respawn_tick()};
   }
+
+  snapshot.level_tick = from->level_tick();
+  read_tick(check, snapshot.level_tick.value_or(0));
+  snapshot.input_age = from->input_age();
+  snapshot.actuators.clear();
+  check.each(from->actuators(), max_snapshot_items, [&](const wire::ActuatorUpdate* update) {
+    snapshot.actuators.push_back(read(check, *update));
+  });
 
   const PackedPosition origin = origin_of(snapshot.own);
   snapshot.updates.clear();

@@ -6,6 +6,7 @@
 
 #include "protocol/codec/inputs.hpp"
 #include "protocol/codec/packed_pose.hpp"
+#include "shared/sim/movers/movers.hpp"
 
 namespace tallyho::protocol {
 
@@ -28,6 +29,14 @@ struct SnapshotHeader {
   Interventions interventions;
   PlayerState own;
   std::optional<OwnStatus> own_status;  ///< until it has been acknowledged
+  // On a level with actuators.
+  std::optional<Tick> level_tick;  ///< until it has been acknowledged, or it stops keeping pace
+  std::uint8_t input_age = 0;      ///< how many ticks ago `input` was due
+};
+
+struct ActuatorUpdate {
+  ActuatorId id = 0;
+  ActuatorState state;
 };
 
 struct EntityUpdate {
@@ -39,7 +48,10 @@ struct EntityUpdate {
 struct Snapshot : SnapshotHeader {
   std::vector<EntityUpdate> updates;
   std::vector<EntityId> removed;
+  std::vector<ActuatorUpdate> actuators;
 };
+
+constexpr std::size_t max_actuator_updates = 16;
 
 /// Fills one snapshot after another up to a size, reusing its memory.
 class SnapshotWriter {
@@ -49,12 +61,14 @@ class SnapshotWriter {
 
   void begin(const SnapshotHeader& header, std::size_t max_bytes);
 
-  /// Whether any one of the three below would fit.
+  /// Whether any one of those below would fit.
   bool has_room() const { return room_ >= largest_item_bytes; }
   void add_entity(EntityId id, const PackedPose& pose, const Status& status);
   /// For an entity whose `status` the client has. It is sent whole if it is out of a move's reach.
   void add_move(EntityId id, const PackedPose& pose, const Status& status);
   void add_removal(EntityId id);
+  /// Before any of the others, for at most `max_actuator_updates`, which always fit.
+  void add_actuator(const ActuatorUpdate& update);
 
   /// Valid until the next `begin`.
   ByteView finish();

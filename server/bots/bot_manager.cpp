@@ -46,8 +46,8 @@ SharedNavMesh bake_nav_mesh(const std::shared_ptr<const game::Arena>& arena) {
   std::vector<Vec3> landmarks;
   landmarks.reserve(arena->level.spawns.size());
   for (const level::Spawn& spawn : arena->level.spawns) landmarks.push_back(spawn.position);
-  return std::make_shared<const nav::NavMesh>(bot_ai::bake_for_bots(
-      geometry, {.hazards = arena->level.hurt_volumes, .landmarks = landmarks}));
+  return std::make_shared<const nav::NavMesh>(
+      bot_ai::bake_for_bots(geometry, {.hazards = hazards_of(geometry), .landmarks = landmarks}));
 }
 
 bool is_anybody_on(const game::Match& match) {

@@ -62,7 +62,7 @@ void print_check_summary(const game::Arena& arena) {
              spawns_of(Team::blue), spawns_of(std::nullopt));
   fmt::print("  triggers      coops {}, vaults {}, pads {}, teleporters {}, hurt volumes {}\n",
              level.coops.size(), geometry.vaults.size(), geometry.pads.size(),
-             geometry.teleporters.size(), level.hurt_volumes.size());
+             geometry.teleporters.size(), geometry.hurt_volumes.size());
   fmt::print("  animals       chickens {}, foxes {}, dens {}\n", level.chickens.size(),
              level.foxes.size(), level.dens.size());
   for (const std::string& warning : warnings_about(arena)) fmt::print("warning: {}\n", warning);

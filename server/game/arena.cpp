@@ -10,7 +10,9 @@ Arena::Arena(level::Level source, const SimSettings& sim)
       world(std::move(level.geometry)),
       as_read(level),
       nav_mesh(bake_nav_mesh(level, world)),
-      shape(world.geometry().solids) {
+      shape(world.solids()) {
+  for (const Mover& mover : world.geometry().movers)
+    mover_shapes.emplace_back(SolidList(mover.solids));
   place_entities(level, world, nav_mesh, sim);
 }
 

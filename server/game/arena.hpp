@@ -1,6 +1,7 @@
 // A level with its collision, navmesh and physics shape built.
 #pragma once
 
+#include <deque>
 #include <memory>
 
 #include "server/game/animals/animals.hpp"
@@ -24,6 +25,7 @@ struct Arena {
   level::Level as_read;
   nav::NavMesh nav_mesh;
   LevelShape shape;  ///< what packs and grenades collide with
+  std::deque<LevelShape> mover_shapes;
 
   AnimalWorld animal_world() const { return {level, world, nav_mesh}; }
 };

@@ -3,10 +3,17 @@
 #include <algorithm>
 #include <cassert>
 
+#include "shared/sim/movers/push.hpp"
+
 namespace tallyho::game {
 namespace {
 
 int number_of(const Body& body) { return body.id - first_body_id; }
+
+/// A pack stays where players can get to it.
+Contents mask_of(EntityKind kind) {
+  return kind == EntityKind::pack ? stops_movement : stops_shots;
+}
 
 }  // namespace
 
@@ -30,8 +37,7 @@ const Body& Bodies::add(EntityKind kind, const Player& thrower, const Motion& st
   int number = 0;
   while (number < std::ssize(bodies_) && number_of(bodies_[number]) == number) ++number;
 
-  const bool is_pack = kind == EntityKind::pack;
-  dynamics_.launch(number, is_pack ? settings_.medic.pack : settings_.combat.grenade, start);
+  dynamics_.launch(number, settings_of(kind), mask_of(kind), start);
   return *bodies_.insert(bodies_.begin() + number,
                          {.id = static_cast<EntityId>(first_body_id + number),
                           .kind = kind,
@@ -47,8 +53,29 @@ void Bodies::freeze(Body& body) {
   body.motion = dynamics_.motion(number_of(body));
 }
 
-void Bodies::step() {
-  dynamics_.step();
+const BodySettings& Bodies::settings_of(EntityKind kind) const {
+  return kind == EntityKind::pack ? settings_.medic.pack : settings_.combat.grenade;
+}
+
+void Bodies::ride_movers(Body& body, const WorldView& level, std::span<const PlacedMover> earlier) {
+  const BodySettings& settings = settings_of(body.kind);
+  const auto carried = carry(level, earlier, core_of(settings), body.motion.position, 3 * body_give,
+                             mask_of(body.kind));
+  if (!carried) return;
+  // A grenade that is crushed still goes off in its time.
+  if (body.kind == EntityKind::pack && (carried->crushed || body.sinking)) {
+    body.spent = true;
+  } else if (body.motion.at_rest) {
+    body.motion = {carried->position};
+    dynamics_.launch(number_of(body), settings, mask_of(body.kind), body.motion);
+  } else {
+    dynamics_.move(number_of(body), carried->position);
+  }
+}
+
+void Bodies::step(const WorldView& level, std::span<const PlacedMover> earlier) {
+  for (Body& body : bodies_) ride_movers(body, level, earlier);
+  dynamics_.step(level);
   for (Body& body : bodies_) {
     if (!body.motion.at_rest) body.motion = dynamics_.motion(number_of(body));
   }

@@ -38,7 +38,8 @@ class Bodies {
   /// Takes a body out of physics. From then on its motion is the caller's.
   void freeze(Body& body);
 
-  void step();
+  /// `earlier` has the level's movers as they were a tick ago.
+  void step(const WorldView& level, std::span<const PlacedMover> earlier);
   void remove_spent();
 
   /// By id.
@@ -46,6 +47,9 @@ class Bodies {
   std::span<const Body> all() const { return bodies_; }
 
  private:
+  const BodySettings& settings_of(EntityKind kind) const;
+  void ride_movers(Body& body, const WorldView& level, std::span<const PlacedMover> earlier);
+
   const MatchSettings& settings_;
   Dynamics dynamics_;
   std::vector<Body> bodies_;

@@ -28,6 +28,8 @@ struct UserCommand {
   bool filler = false;
   /// Where the player pointed between two ticks. Without it, weapons point along the view.
   std::optional<Aim> aim;
+  /// How many ticks ago it was due. It meets the movers as they were then, as its client did.
+  std::uint8_t age = 0;
 };
 
 struct JoinInfo {

@@ -22,10 +22,11 @@ void run_tick(MatchState& match, std::span<const UserCommand> commands) {
   match.shots.clear();
 
   move_players(match, commands);
+  place_movers(match);
   respawn_players(match);
   carry_animals(match);
   match.animals.step(match.events);
-  match.bodies.step();
+  match.bodies.step(match.world(), match.earlier_movers);
   record_hitboxes(match);
 
   age_packs(match);
@@ -126,10 +127,13 @@ MatchState::MatchState(const MatchSettings& rules, std::shared_ptr<const Arena> 
       arena(std::move(first_arena)),
       random(seed),
       tick(first_tick),
+      movers(arena->world, settings.sim.tick_rate),
       bodies(settings, *arena),
       animals(settings.animals, settings.sim, arena->animal_world(), random.next(), spawns),
       player_boxes(settings.sim.ticks(settings.combat.max_rewind_ms)),
-      fox_boxes(settings.sim.ticks(settings.combat.max_rewind_ms)) {}
+      fox_boxes(settings.sim.ticks(settings.combat.max_rewind_ms)) {
+  reset_movers(*this);
+}
 
 Match::Match(const MatchSettings& settings, std::shared_ptr<const Arena> arena, std::uint64_t seed,
              Tick first_tick, const std::optional<AnimalSpawns>& spawns)
@@ -188,6 +192,9 @@ const Player* Match::player(Slot slot) const { return state_->players.find(slot)
 std::span<const Entity> Match::entities() const { return state_->entities; }
 std::span<const Body> Match::bodies() const { return state_->bodies.all(); }
 const Animals& Match::animals() const { return state_->animals; }
+Tick Match::level_tick() const { return state_->level_tick(); }
+const Movers& Match::movers() const { return state_->movers; }
+WorldView Match::world() const { return state_->world(); }
 const Events& Match::events() const { return state_->events; }
 std::span<const Credit> Match::credits() const { return state_->credits; }
 

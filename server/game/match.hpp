@@ -94,6 +94,9 @@ class Match final : public MatchView {
   int max_health(const Player& player) const override;
   std::span<const Entity> entities() const override;
   const Animals& animals() const override;
+  Tick level_tick() const override;
+  const Movers& movers() const override;
+  WorldView world() const override;
   const Events& events() const override;
 
   /// Those of the last step. Each takes a look at every target, so there are none unless the match

@@ -33,6 +33,9 @@ void describe_combat(SettingTable& table, CombatSettings& combat) {
             "How long a player stays down, in milliseconds. Too short leaves no time to revive.");
   table.add("combat.fall_limit", combat.fall_limit, {0, 65536},
             "How many units below the level's lowest solid the world ends.");
+  table.add("combat.slime_damage", combat.slime_damage, {0, 255},
+            "Health lost four times a second for each of the feet, waist and eyes in slime.");
+  table.add("combat.lava_damage", combat.lava_damage, {0, 255}, "The same, for lava.");
   table.add("combat.rifle_damage", combat.rifle_damage, health_amounts,
             "The health that a hit takes.");
   table.add("combat.rifle_range", combat.rifle_range, {1, 131072},

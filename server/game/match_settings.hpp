@@ -24,6 +24,8 @@ struct CombatSettings {
   int kill_score = 1;
   int respawn_ms = 10000;
   float fall_limit = 512;
+  int slime_damage = 2;
+  int lava_damage = 12;
 
   int rifle_damage = 15;
   float rifle_range = 16384;

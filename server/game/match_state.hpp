@@ -22,6 +22,7 @@ struct AbilityUse {
   bool pressed_use = false;
   int rewind = 0;
   Aim aim;
+  int age = 0;  ///< of its command
 };
 
 /// All that the rules, in rules/, read and change.
@@ -38,6 +39,12 @@ struct MatchState {
   Tick phase_end = 0;
   std::array<int, count_of<Team>> team_scores{};
 
+  Tick level_start = 0;
+  Movers movers;
+  std::vector<PlacedMover> placed_movers;   ///< as of this tick, once players have moved
+  std::vector<PlacedMover> earlier_movers;  ///< as of the tick before
+  SeenMovers seen_movers;                   ///< by the shooter in hand
+
   PlayerTable players;
   Bodies bodies;
   Animals animals;
@@ -52,7 +59,8 @@ struct MatchState {
   Events events;
   std::vector<Credit> credits;
 
-  const World& world() const { return arena->world; }
+  Tick level_tick() const { return tick - level_start; }
+  WorldView world() const { return WorldView(arena->world, placed_movers); }
 
   /// The tick at which a duration that starts now is over.
   Tick after(int milliseconds) const { return tick + settings.sim.ticks(milliseconds); }

@@ -10,6 +10,7 @@
 #include "server/game/match_settings.hpp"
 #include "server/game/player.hpp"
 #include "shared/sim/match/event.hpp"
+#include "shared/sim/movers/movers.hpp"
 
 namespace tallyho::game {
 
@@ -37,6 +38,12 @@ class MatchView {
   /// Everything but spectators, by id, as the last tick left it.
   virtual std::span<const Entity> entities() const = 0;
   virtual const Animals& animals() const = 0;
+
+  /// The ticks since the level began, by which its movers go.
+  virtual Tick level_tick() const = 0;
+  virtual const Movers& movers() const = 0;
+  /// The level with every mover, as the last tick left them.
+  virtual WorldView world() const = 0;
 
   /// All that has happened since they were last cleared.
   virtual const Events& events() const = 0;

@@ -279,7 +279,8 @@ nav::NavMesh bake_nav_mesh(level::Level& level, const World& world) {
   for (const auto* markers : {&level.foxes, &level.chickens, &level.dens}) {
     for (const level::Marker& marker : *markers) landmarks.push_back(marker.position);
   }
-  nav::NavMesh mesh(world.geometry(), {.hazards = level.hurt_volumes, .landmarks = landmarks});
+  nav::NavMesh mesh(world.geometry(),
+                    {.hazards = hazards_of(world.geometry()), .landmarks = landmarks});
   if (mesh.is_cropped()) {
     level.warnings.push_back(located(level.file, 0,
                                      "the level is too large to bake whole, so the navmesh covers "

@@ -37,6 +37,10 @@ struct Player {
   Tick regenerate_at = 0;
   Tick free_change_until = 0;
   Tick chat_rested_at = 0;  ///< when the player may send a whole burst again
+  Tick harmed_at = 0;       ///< when the level last hurt or healed the player; 0 if it never has
+
+  /// Of Movers::changes, those that the player's own steps made, and so their client foresaw.
+  std::uint32_t mover_changes = 0;
 
   Slot slot() const { return standing.slot; }
   Team team() const { return standing.team; }

@@ -182,7 +182,8 @@ class EntityPlacer {
     if (entity.has_flag(starts_off_flag) && !entity.text("targetname").empty()) {
       return leave_out(entity, "waits to be switched on");
     }
-    for (const Brush& volume : volumes_of(entity)) add(entity, level_.hurt_volumes, volume);
+    for (const Brush& volume : volumes_of(entity))
+      add(entity, level_.geometry.hurt_volumes, HurtVolume{volume});
   }
 
   void add_coop(const SourceEntity& entity) {

@@ -38,11 +38,11 @@ struct Level {
   Surfaces surfaces;
   Box bounds;                 ///< of the solids
   std::vector<Spawn> spawns;  ///< each with room to stand
-  std::vector<Brush> hurt_volumes;
   std::vector<Coop> coops;
   std::vector<Marker> foxes;
   std::vector<Marker> chickens;
   std::vector<Marker> dens;
+  std::vector<Spawn> flags;  ///< of a level for capture the flag, each with its team
   SourceCounts counts;
   std::vector<std::string> warnings;  ///< each with its file and line
 };

@@ -21,7 +21,7 @@ constexpr double legend_row = 26;
 constexpr double key_width = 128;
 
 map_svg::Landmarks landmarks_of(const Level& level, bool with_animals) {
-  map_svg::Landmarks landmarks{.hazards = level.hurt_volumes};
+  map_svg::Landmarks landmarks;
   const auto add = [&](Mark mark, const std::vector<Marker>& markers) {
     for (const Marker& marker : markers) landmarks.spots.push_back({mark, marker.position});
   };

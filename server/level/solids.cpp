@@ -73,7 +73,7 @@ void lower_lift(Source& source, SourceEntity& lift, const Box& bounds) {
 void add_shapes(const SourceEntity& entity, Level& level) {
   std::vector<Brush>& solids = level.geometry.solids;
   for (const auto& [brush, material, faces] : entity.shapes) {
-    if (material == Material::lava) level.hurt_volumes.push_back(brush);
+    if (material == Material::lava) level.geometry.hurt_volumes.push_back({brush});
     if (material != Material::solid) continue;
     level.bounds = solids.empty() ? brush.bounds : level.bounds.merged(brush.bounds);
     for (const DrawnFace& face : faces) {

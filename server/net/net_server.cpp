@@ -38,6 +38,11 @@ NetServer::NetServer(NetSettings settings, crypto::KeyPair key, const game::Matc
   change_level(std::move(package));
 }
 
+void NetServer::change_level(SharedPackage package) {
+  actuators_.reset(Movers(match_.arena()->world, match_.settings().sim.tick_rate));
+  sessions_.change_level(std::move(package), now_);
+}
+
 void NetServer::receive(Seconds now) {
   now_ = now;
   prefetch_clients();
@@ -97,14 +102,40 @@ std::span<const game::UserCommand> NetServer::pick_inputs() {
     if (!session || !session->stream) continue;
     InputBuffer& inputs = session->stream->inputs;
     inputs.begin_tick();
+    const std::size_t first = inputs_.size();
     while (const auto step = inputs.take()) {
       inputs_.push_back({session->slot, step->timed.input, rewind_of(*session, step->timed),
-                         step->filler, step->timed.aim});
+                         step->filler, step->timed.aim, inputs.age()});
       ++(step->filler ? stats_.missing_inputs : stats_.inputs);
       if (step->filler) ++session->missing_inputs;
     }
+    if (session->newest_simulation() < match_.settings().sim.version)
+      predict_as_older_client(*session, std::span(inputs_).subspan(first));
   }
   return inputs_;
+}
+
+void NetServer::predict_as_older_client(const Session& session,
+                                        std::span<const game::UserCommand> steps) {
+  SimSettings settings = match_.settings().sim;
+  settings.version = session.newest_simulation();
+  PlayerState state = as_simulation_1(match_.player(session.slot)->state);
+  for (const game::UserCommand& command : steps)
+    state = step(state, command.input, settings, match_.arena()->world).state;
+  session.stream->older_prediction = state;
+}
+
+/// Only where they do go wrong, so that a true misprediction of theirs still shows.
+void NetServer::excuse_older_clients() {
+  for (const auto& session : sessions_.sessions()) {
+    if (!session || !session->stream || !session->stream->older_prediction) continue;
+    const PlayerState actual = as_simulation_1(match_.player(session->slot)->state);
+    if (!first_difference(*session->stream->older_prediction, actual)) continue;
+    // A released client would count a cause that it does not know as a respawn.
+    session->stream->interventions.add(session->capabilities.has(protocol::Capability::open_enums)
+                                           ? Intervention::older_simulation
+                                           : Intervention::knockback);
+  }
 }
 
 /// The client says what moment it was showing, and is believed as far as its link explains.
@@ -122,8 +153,10 @@ int NetServer::rewind_of(const Session& session, const protocol::TimedInput& inp
 void NetServer::replicate() {
   // First, so that a snapshot can share a bulletin's datagram.
   bulletins_.publish(match_, sessions_.sessions());
+  excuse_older_clients();
   if (snapshot_due()) {
     replicas_.update(match_.entities());
+    actuators_.update(match_.movers());
     send_snapshots();
   }
   queries_.note_events(now_);
@@ -146,23 +179,38 @@ void NetServer::send_snapshots() {
   if (fetched != nullptr) send_snapshot(*fetched);
 }
 
+protocol::SnapshotHeader NetServer::next_header(const Session& session) {
+  const game::Player& player = *match_.player(session.slot);
+  ClientStream& stream = *session.stream;
+  SnapshotLog& log = stream.view.log();
+  protocol::SnapshotHeader header{.epoch = sessions_.epoch(),
+                                  .tick = static_cast<std::uint32_t>(match_.tick()),
+                                  .sequence = log.begin_next(),
+                                  .input = stream.inputs.acknowledged(),
+                                  .input_lead = stream.inputs.take_lead(),
+                                  .own = player.state};
+  if (session.capabilities.has(protocol::Capability::details))
+    header.own_status = stream.own_status.to_send(own_status_of(player, match_), log);
+  if (session.newest_simulation() > 1 && !actuators_.all().empty()) {
+    if (stream.level_start.to_send(match_.tick() - match_.level_tick(), log))
+      header.level_tick = match_.level_tick();
+    header.input_age = stream.inputs.age();
+    stream.interventions.note_movers(match_.movers(), player);
+    // What a client predicts from a snapshot that left some out, the next one excuses.
+    if (std::exchange(stream.lacked_actuators, !stream.actuators.fits(actuators_, log)))
+      stream.interventions.add(Intervention::mover);
+  }
+  header.interventions = stream.interventions.take(player);
+  return header;
+}
+
 void NetServer::send_snapshot(const Session& session) {
   assert(session.stream && match_.player(session.slot) != nullptr);
   const game::Player& player = *match_.player(session.slot);
-  auto& [inputs, view, own_status] = *session.stream;
-  const Sequence sequence = view.log().begin_next();
-  const bool reads_status = session.capabilities.has(protocol::Capability::details);
-  writer_.begin(
-      {.epoch = sessions_.epoch(),
-       .tick = static_cast<std::uint32_t>(match_.tick()),
-       .sequence = sequence,
-       .input = inputs.acknowledged(),
-       .input_lead = inputs.take_lead(),
-       .interventions = player.interventions,
-       .own = player.state,
-       .own_status = reads_status ? own_status.to_send(own_status_of(player, match_), view.log())
-                                  : std::nullopt},
-      session.link.max_state_bytes());
+  ClientView& view = session.stream->view;
+  writer_.begin(next_header(session), session.link.max_state_bytes());
+  if (session.newest_simulation() > 1)
+    session.stream->actuators.write(actuators_, view.log(), writer_);
   const game::Player& viewpoint = viewpoint_of(session, match_);
   const Viewer viewer{
       .world = match_.arena()->world,

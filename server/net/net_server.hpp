@@ -33,7 +33,7 @@ class NetServer : private Gateway::Callbacks {
   /// The slots whose players must wait for the level when the match changes its arena.
   std::vector<Slot> joined_slots() const;
   /// After the match has changed its arena.
-  void change_level(SharedPackage package) { sessions_.change_level(std::move(package), now_); }
+  void change_level(SharedPackage package);
   /// `slot` must have a session, for both of these.
   void disconnect(Slot slot, const protocol::Goodbye& goodbye);
   void set_muted(Slot slot, bool muted);
@@ -88,7 +88,10 @@ class NetServer : private Gateway::Callbacks {
   void prefetch_clients() const;
   void receive_inputs(ConnectionId id, ByteView message);
   int rewind_of(const Session& session, const protocol::TimedInput& input) const;
+  void predict_as_older_client(const Session& session, std::span<const game::UserCommand> steps);
+  void excuse_older_clients();
   bool snapshot_due() const;
+  protocol::SnapshotHeader next_header(const Session& session);
   void send_snapshots();
   void send_snapshot(const Session& session);
 
@@ -101,6 +104,7 @@ class NetServer : private Gateway::Callbacks {
   SessionManager sessions_;
   ServerQueries queries_;
   Replicas replicas_;
+  ActuatorReplicas actuators_;
   Bulletins bulletins_;
   Seconds now_ = 0;
 

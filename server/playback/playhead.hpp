@@ -23,6 +23,9 @@ struct Frame {
   std::array<int, count_of<Team>> team_scores{};
   std::vector<game::Player> players;
   std::vector<Entity> entities;
+  Tick level_tick = 0;
+  std::optional<Movers> movers;
+  std::vector<PlacedMover> placed_movers;
   Events events;  ///< since the frame before; a seek has none
 };
 

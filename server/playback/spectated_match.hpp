@@ -26,6 +26,11 @@ class SpectatedMatch final : public game::MatchView {
   int max_health(const game::Player& player) const override { return viewers_.max_health(player); }
   std::span<const Entity> entities() const override { return frame_.entities; }
   const game::Animals& animals() const override { return replay_.match().animals(); }
+  Tick level_tick() const override { return frame_.level_tick; }
+  const Movers& movers() const override {
+    return frame_.movers ? *frame_.movers : viewers_.movers();
+  }
+  WorldView world() const override { return WorldView(arena()->world, frame_.placed_movers); }
   const Events& events() const override { return events_; }
 
  private:

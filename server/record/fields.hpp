@@ -28,7 +28,8 @@ auto fields(Is<VaultArc> auto& value) {
   return std::tie(from, to, height, exit_speed, from_yaw, to_yaw);
 }
 
-auto fields(Is<PlayerState> auto& value) { return player_state_fields(value); }
+/// Those of simulation 1. `later_fields` has the rest.
+auto fields(Is<PlayerState> auto& value) { return simulation_1_fields_of(value); }
 
 /// `bot` is left out, as released recordings were hashed without it.
 auto fields(Is<Standing> auto& value) {
@@ -48,13 +49,23 @@ auto fields(Is<game::PlayerRef> auto& value) {
   return std::tie(slot, serial);
 }
 
-/// The generation and the spawns are left out: they are for clients, and no rule reads them.
+/// The generation, the spawns and the mover changes are left out: they are for clients, and no rule
+/// reads them.
 auto fields(Is<game::Player> auto& value) {
   auto& [standing, state, interventions, health, serial, generation, warps, spawns, wounds,
-         last_enemy, credited_packs, respawn_at, regenerate_at, free_change_until, chat_rested_at] =
-      value;
+         last_enemy, credited_packs, respawn_at, regenerate_at, free_change_until, chat_rested_at,
+         harmed_at, mover_changes] = value;
   return std::tie(standing, state, interventions, health, serial, warps, wounds, last_enemy,
                   credited_packs, respawn_at, regenerate_at, free_change_until, chat_rested_at);
+}
+
+/// What is hashed besides, from simulation 2 on.
+inline auto later_fields(const PlayerState& state) {
+  const auto all = player_state_fields(state);
+  return [&all]<std::size_t... index>(std::index_sequence<index...>) {
+    return std::tie(std::get<simulation_1_fields + index>(all)...);
+  }
+  (std::make_index_sequence<std::tuple_size_v<decltype(all)> - simulation_1_fields>());
 }
 
 auto fields(Is<Box> auto& value) {

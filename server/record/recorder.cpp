@@ -41,7 +41,8 @@ Recorder::Recorder(const RecordSettings& settings, const SettingTable& table, ga
       start_{.build = build_name(),
              .tick_rate = match.settings().sim.tick_rate,
              .seed = match.seed(),
-             .settings = public_values(table)} {
+             .settings = public_values(table),
+             .simulation_version = match.settings().sim.version} {
   begin_file();
   match_.observe([this](const game::MatchCommand& command) { on_command(command); });
 }

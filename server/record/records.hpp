@@ -24,6 +24,7 @@ struct Start {
   UtcMs utc = 0;
   std::uint64_t seed = 0;
   SettingValues settings;
+  int simulation_version = 1;
 };
 
 /// What the clock said after the last step.

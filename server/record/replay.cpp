@@ -18,6 +18,9 @@ constexpr int max_health = 255;
 
 game::MatchSettings match_settings_of(const Start& start) {
   game::MatchSettings settings;
+  // One of a later release is tried with our newest, and `verify` says where that differs.
+  settings.sim.version =
+      std::clamp(start.simulation_version, oldest_simulation_version, simulation_version);
   SettingTable table;
   describe(table, settings);
   for (const Setting& setting : table.all()) {

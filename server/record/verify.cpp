@@ -60,6 +60,14 @@ std::uint32_t state_hash(const game::Match& match) {
   for (const auto& [id, status, pose] : match.entities()) {
     add(id, status.state, status.link, pose.position, pose.yaw);
   }
+  if (match.settings().sim.version >= 2) {
+    for (const game::Player& player : match.players()) {
+      add(player.harmed_at);
+      std::apply(add, later_fields(player.state));
+    }
+    for (const ActuatorState& state : match.movers().states())
+      add(state.since, state.return_at, state.progress);
+  }
   return static_cast<std::uint32_t>(Random(hash).next());
 }
 

@@ -37,7 +37,7 @@ void move_along(Vec3 direction, Input& input) {
 /// The middle of the floor of the team's nearest coop.
 Vec3 home_of(const Perception& perception) {
   std::optional<Vec3> nearest;
-  for (const auto& [team, box] : perception.coops) {
+  for (const auto& [team, box, placed] : perception.coops) {
     const Vec3 floor{box.centre().x, box.centre().y, box.min.z};
     const Vec3 self = perception.self.position;
     if (team == perception.team && (!nearest || distance(self, floor) < distance(self, *nearest))) {

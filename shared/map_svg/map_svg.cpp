@@ -164,7 +164,7 @@ double MapSvg::units_per_pixel() const {
 
 MapSvg draw_plan(const World& world, const Landmarks& landmarks) {
   const std::vector<Feature> features =
-      find_features(world, landmarks.footholds, landmarks.hazards);
+      find_features(world, landmarks.footholds, hazards_of(world.geometry()));
   MapPainter painter(frame_of(features));
   for (const Feature& feature : features) painter.paint(feature);
   for (const auto& [mark, box] : landmarks.areas) painter.paint(mark, box);

@@ -44,7 +44,6 @@ struct Landmarks {
   };
 
   std::vector<Vec3> footholds;  ///< places where players are known to stand
-  std::vector<Brush> hazards;
   std::vector<std::pair<Mark, Box>> areas;
   std::vector<Spot> spots;
 };

@@ -32,6 +32,56 @@ constexpr auto names_of(PlayerClass) {
   });
 }
 
+/// What a player moves in or on, other than the ground. The liquids are in order of harm.
+enum class Medium : std::uint8_t {
+  air,
+  water,
+  slime,
+  lava,
+  ladder,
+};
+
+constexpr auto names_of(Medium) {
+  return std::to_array<std::string_view>({
+      "air", "water", "slime", "lava", "ladder"
+  });
+}
+
+enum class ActuatorKind : std::uint8_t {
+  /// a touch holds it open, and opens it again while it closes
+  door,
+  /// a touch holds it at the far end
+  lift,
+  button,
+  train,
+  bobbing,
+  /// it has no mover
+  trigger,
+};
+
+constexpr auto names_of(ActuatorKind) {
+  return std::to_array<std::string_view>({
+      "door", "lift", "button", "train", "bobbing", "trigger"
+  });
+}
+
+/// What an actuator does once it has reached the far end of its travel.
+enum class Cycle : std::uint8_t {
+  /// after its wait
+  returns,
+  stays,
+  /// it returns when it is next activated
+  toggles,
+  /// it goes on from the start
+  loops,
+};
+
+constexpr auto names_of(Cycle) {
+  return std::to_array<std::string_view>({
+      "returns", "stays", "toggles", "loops"
+  });
+}
+
 /// Each names the fields of an event that it fills.
 enum class EventType : std::uint8_t {
   /// actor, team, text: the name, value: 1 for a bot
@@ -188,12 +238,16 @@ enum class Intervention : std::uint8_t {
   team_change,
   map_change,
   missing_input,
+  /// another player, or a shot, has started or stopped one
+  mover,
+  /// the client's simulation is older than the server's, and has given another result
+  older_simulation,
 };
 
 constexpr auto names_of(Intervention) {
   return std::to_array<std::string_view>({
       "respawn", "knockback", "death", "revive", "level_up", "class_change", "team_change",
-      "map_change", "missing_input"
+      "map_change", "missing_input", "mover", "older_simulation"
   });
 }
 

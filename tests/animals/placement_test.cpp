@@ -116,7 +116,7 @@ TEST(Placement, GivesAFoxThatIsWalledOffADenOfItsOwn) {
 
 TEST(Placement, DropsWhatIsOffTheNavmeshAndNamesIt) {
   level::Level level = level_of(floor_with(400, {{{0, 0, 0}, {99, 99, 99}}}), {{-100, 0, 0}});
-  level.hurt_volumes = {{{{-400, -400, 0}, {-200, -200, 10}}}};
+  level.geometry.hurt_volumes = {{Brush{{{-400, -400, 0}, {-200, -200, 10}}}}};
   level.foxes = markers_at({{-100, 0, 24}, {50, 50, 0}});
   level.chickens = markers_at({{500, 0, 0}, {200, 0, 0}});
   level.dens = markers_at({{200, 200, 0}, {200, 300, 0}, {-300, -300, 0}});

@@ -42,7 +42,7 @@ void nav_bake(benchmark::State& state, const std::optional<std::string>& map) {
   if (!map) return state.SkipWithError("the map is absent; set TALLYHO_TEST_DATA");
   const level::Level level = level::load_level(*map);
   for ([[maybe_unused]] auto bake : state) {
-    const nav::NavMesh mesh(level.geometry, {.hazards = level.hurt_volumes});
+    const nav::NavMesh mesh(level.geometry, {.hazards = hazards_of(level.geometry)});
     state.counters["polygons"] = mesh.polygon_count();
   }
 }

@@ -57,7 +57,7 @@ TEST_F(Down, RespawnUsesEachOfTheTeamsPointsAndNoOther) {
 }
 
 TEST_F(Down, HurtVolumesKillForNobodysScore) {
-  yard.hurt_volumes.push_back({{{100, -50, 0}, {101, 50, 8}}});
+  yard.geometry.hurt_volumes.push_back({Brush{{{100, -50, 0}, {101, 50, 8}}}});
   const Slot ada = soldier(red, {0, 0, 0});
   // One tick, in which a late player catches up far enough to be through and out again.
   match().step(std::vector<UserCommand>(second, {ada, {.forward = full_axis}}));
@@ -134,7 +134,7 @@ TEST_F(Revive, EarnsNothingAfterOnlySelfHarm) {
 
 TEST_F(Revive, EarnsNothingInAHurtVolumeWhateverHappenedInAnEarlierLife) {
   yard.spawns = {{{.position = {40, 0, 0}}}};
-  yard.hurt_volumes.push_back({{{40, 20, 0}, {80, 60, 8}}});
+  yard.geometry.hurt_volumes.push_back({Brush{{{40, 20, 0}, {80, 60, 8}}}});
   const Slot ada = medic(red, {0, 0, 0});
   const Slot bob = soldier(red, {300, 0, 0}, 0);
   run_until(EventType::spawned);

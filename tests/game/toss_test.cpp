@@ -137,14 +137,15 @@ TEST_F(Toss, PacksSettleOnAVastFloor) {
   // It lies in a hurt volume so that there is no navmesh to bake.
   const Box vast{{-60000, -60000, -400}, {60000, 60000, -300}};
   add_solid(vast);
-  yard.hurt_volumes.push_back({vast.grown(64)});
-  Dynamics dynamics(*arena(), settings.sim, 40);
+  yard.geometry.hurt_volumes.push_back({Brush{vast.grown(64)}});
+  const auto level = arena();
+  Dynamics dynamics(*level, settings.sim, 40);
   Random random(3);
   for (int i = 0; i < 40; ++i) {
     const Vec3 start{random.between(1000, 50000), random.between(-50000, 50000), -250};
-    dynamics.launch(i, settings.medic.pack, {start, {75, 0, 50}});
+    dynamics.launch(i, settings.medic.pack, stops_movement, {start, {75, 0, 50}});
   }
-  for (int tick = 0; tick < 3 * second; ++tick) dynamics.step();
+  for (int tick = 0; tick < 3 * second; ++tick) dynamics.step(WorldView(level->world));
   for (int i = 0; i < 40; ++i) {
     EXPECT_TRUE(dynamics.motion(i).at_rest) << i;
     EXPECT_NEAR(dynamics.motion(i).position.z, -290, 0.5F) << i;
@@ -157,10 +158,11 @@ TEST_F(Toss, SeamsInTheFloorDeflectNothing) {
       add_solid(cube(32).moved({static_cast<float>(x), static_cast<float>(y), 16}));
     }
   }
-  Dynamics dynamics(*arena(), settings.sim, 1);
+  const auto level = arena();
+  Dynamics dynamics(*level, settings.sim, 1);
   const auto travel = [&](const BodySettings& body, Vec3 start) {
-    dynamics.launch(0, body, {start, {75, 0, -200}});
-    for (int tick = 0; tick < 2 * second; ++tick) dynamics.step();
+    dynamics.launch(0, body, stops_movement, {start, {75, 0, -200}});
+    for (int tick = 0; tick < 2 * second; ++tick) dynamics.step(WorldView(level->world));
     return dynamics.motion(0).position - start;
   };
   Random random(4);
@@ -175,9 +177,10 @@ TEST_F(Toss, SeamsInTheFloorDeflectNothing) {
 
 TEST_F(Toss, APackCaughtOnWhatBulletMissesComesToRest) {
   add_solid({{0, 0, 0}, {0.0001F, 0.0001F, 40}});
-  Dynamics dynamics(*arena(), settings.sim, 1);
-  dynamics.launch(0, settings.medic.pack, {{0, 0, 100}, {}});
-  for (int tick = 0; tick < 2 * second; ++tick) dynamics.step();
+  const auto level = arena();
+  Dynamics dynamics(*level, settings.sim, 1);
+  dynamics.launch(0, settings.medic.pack, stops_movement, {{0, 0, 100}, {}});
+  for (int tick = 0; tick < 2 * second; ++tick) dynamics.step(WorldView(level->world));
   EXPECT_TRUE(dynamics.motion(0).at_rest);
   EXPECT_NEAR(dynamics.motion(0).position.z, 50, 1);
 }

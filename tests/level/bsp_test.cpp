@@ -114,7 +114,7 @@ TEST(BspReader, ReadsBrushesPatchesAndEntitiesOfBothVersions) {
     EXPECT_EQ(level.counts.patches, 2);
     EXPECT_EQ(level.geometry.solids.size(), 2U + 4U);
     EXPECT_EQ(level.geometry.solids.at(1), Brush{crate});
-    EXPECT_EQ(level.hurt_volumes, std::vector{Brush{crate}});
+    EXPECT_EQ(hazards_of(level.geometry), std::vector{Brush{crate}});
     EXPECT_EQ(level.coops.at(0).bounds, crate.moved({500, 0, 0}));
     EXPECT_TRUE(is_near(level.spawns.at(0).position, {-99, 0, 0}));
     EXPECT_NEAR(World(level.geometry).ray({120, 9, 200}, {120, 9, 0}).end.z, 100, 0.2);

@@ -128,7 +128,7 @@ TEST(Entities, CoopsHurtVolumesAndAnimalsAreRead) {
   EXPECT_EQ(level.dens.at(0).line, 12);
   EXPECT_EQ(level.coops.at(0).team, Team::blue);
   EXPECT_EQ(level.coops.at(0).bounds, crate);
-  EXPECT_EQ(level.hurt_volumes, std::vector{Brush{crate}});
+  EXPECT_EQ(hazards_of(level.geometry), std::vector{Brush{crate}});
 }
 
 TEST(Entities, ThoseThatCannotWorkAreNamedAndLeftOut) {
@@ -148,7 +148,7 @@ TEST(Entities, ThoseThatCannotWorkAreNamedAndLeftOut) {
     ASSERT_EQ(level.warnings.size(), 1U) << warning;
     EXPECT_TRUE(mentions(level.warnings[0], "yard.map:10: " + warning));
     EXPECT_EQ(level.geometry, Geometry{{Brush{yard_floor}}});
-    EXPECT_TRUE(level.coops.empty() && level.hurt_volumes.empty());
+    EXPECT_TRUE(level.coops.empty() && level.geometry.hurt_volumes.empty());
   }
 }
 

@@ -78,7 +78,7 @@ TEST(MapReader, TexturesAndContentsDecideWhatIsSolid) {
   const auto expect_air = [](const std::string& surface, std::size_t hurt_volumes) {
     const Level level = world_of(box_text(crate, surface));
     EXPECT_TRUE(level.geometry.solids.empty()) << surface;
-    EXPECT_EQ(level.hurt_volumes.size(), hurt_volumes) << surface;
+    EXPECT_EQ(hazards_of(level.geometry).size(), hurt_volumes) << surface;
     EXPECT_EQ(level.counts.brushes, 1);
   };
   for (const std::string name :

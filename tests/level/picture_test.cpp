@@ -14,7 +14,7 @@ using map_svg::Feature;
 std::vector<Feature> features_of(const Level& level) {
   std::vector<Vec3> footholds(level.spawns.size());
   std::ranges::transform(level.spawns, footholds.begin(), &Spawn::position);
-  return map_svg::find_features(World(level.geometry), footholds, level.hurt_volumes);
+  return map_svg::find_features(World(level.geometry), footholds, hazards_of(level.geometry));
 }
 
 std::set<double> heights_of(Feature::Kind kind, const Level& level) {

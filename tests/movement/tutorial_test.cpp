@@ -31,7 +31,7 @@ int main() {
 /// An #include of each source file that `step` needs.
 std::string as_one_unit(const std::filesystem::path& shared) {
   std::string unit;
-  for (const char* folder : {"util", "sim/collision", "sim/math", "sim/movement"}) {
+  for (const char* folder : {"util", "sim/collision", "sim/math", "sim/movement", "sim/movers"}) {
     for (const auto& entry : std::filesystem::directory_iterator(shared / folder)) {
       const std::filesystem::path& file = entry.path();
       const bool needless = file.stem() == "brush_builder" || file.stem() == "whole_file";

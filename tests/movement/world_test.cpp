@@ -92,7 +92,6 @@ TEST(World, APointOnTheFloorIsInSight) {
 TEST(World, NeitherTheTreeNorTheOrderOfBrushesChangesAnAnswer) {
   for (const Vec3 centre : {Vec3{}, Vec3{60000, -32768, 32768}}) {
     const World world(clutter(centre));
-    const std::vector<Brush>& solids = world.geometry().solids;
     BrushCache brush_cache(world);
     Random random(1);
     int hits = 0;
@@ -101,7 +100,7 @@ TEST(World, NeitherTheTreeNorTheOrderOfBrushesChangesAnAnswer) {
       const Vec3 from = centre + random_point(random, 600);
       const Vec3 to = from + random_point(random, i % 3 == 0 ? 3000 : 40);
       Sweep backwards(hull, from, to);
-      std::for_each(solids.rbegin(), solids.rend(), [&](const Brush& b) { backwards.offer(b); });
+      for (SolidId id = world.solids().size(); id-- > 0;) backwards.offer(world.solids(), id);
       const Trace expected = backwards.trace();
       hits += expected.hit() && !expected.started_solid;
 
@@ -118,15 +117,15 @@ TEST(World, NeitherTheTreeNorTheOrderOfBrushesChangesAnAnswer) {
 TEST(World, ASuspectChangesNoAnswerAboutSight) {
   const World world(clutter({}));
   Random random(3);
-  const Brush* suspect = nullptr;
+  SolidId suspect = no_solid;
   int same_again = 0;
   for (int i = 0; i < 3000; ++i) {
     const Vec3 from = random_point(random, 600);
     const Vec3 to = random_point(random, 600);
     for (const Vec3 shift : {Vec3{}, Vec3{0, 0, 20}}) {
-      const Brush* found = world.obstacle(from + shift, to + shift, suspect);
-      ASSERT_EQ(found == nullptr, world.in_sight(from + shift, to + shift)) << i;
-      if (found != nullptr && std::exchange(suspect, found) == found) ++same_again;
+      const SolidId found = world.obstacle(from + shift, to + shift, suspect);
+      ASSERT_EQ(found == no_solid, world.in_sight(from + shift, to + shift)) << i;
+      if (found != no_solid && std::exchange(suspect, found) == found) ++same_again;
     }
   }
   EXPECT_GT(same_again, 300);

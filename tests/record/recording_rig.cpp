@@ -14,7 +14,7 @@ std::shared_ptr<const game::Arena> yard_arena() {
     yard.geometry.solids.push_back({{{at, -272, 0}, {at + 16, 272, 512}}});
     yard.geometry.solids.push_back({{{-272, at, 0}, {272, at + 16, 512}}});
   }
-  yard.hurt_volumes = {{{{192, 192, 0}, {256, 256, 32}}}};
+  yard.geometry.hurt_volumes = {{Brush{{{192, 192, 0}, {256, 256, 32}}}}};
   yard.spawns = {{{.position = {-100, -100, 1}}}, {{.position = {100, 100, 1}}}};
   return game::prepare_arena(yard, {});
 }

@@ -11,4 +11,10 @@ Bytes pack_level(const Geometry& geometry, const Surfaces* surfaces = nullptr);
 /// The same, without the compression.
 Bytes encode_level(const Geometry& geometry, const Surfaces* surfaces = nullptr);
 
+/// Whether a client of simulation 1 finds the right solids in the geometry's own package.
+bool is_plain_to_simulation_1(const Geometry& geometry);
+
+/// What to pack for such a client otherwise. It collides to the same bits.
+Geometry geometry_for_simulation_1(const Geometry& geometry);
+
 }  // namespace tallyho::protocol

@@ -74,6 +74,11 @@ Box Hitboxes::at(int target, float ticks_ago) const {
   return {lerp(later.min, earlier.min, part), lerp(later.max, earlier.max, part)};
 }
 
+Box Hitboxes::as_seen(int target, float ticks_ago, const SeenMovers& movers) const {
+  const Box box = at(target, ticks_ago);
+  return movers.shifts_any() ? box.moved(movers.shift_of(box)) : box;
+}
+
 std::span<const int> Hitboxes::touching(const Box& box) {
   touching_.clear();
   LeafVisitor visitor([&](int target) {
@@ -85,16 +90,21 @@ std::span<const int> Hitboxes::touching(const Box& box) {
   return touching_;
 }
 
-std::span<const Hitboxes::Hit> Hitboxes::along(Vec3 from, Vec3 to, float ticks_ago) {
+std::span<const Hitboxes::Hit> Hitboxes::along(Vec3 from, Vec3 to, float ticks_ago,
+                                               const SeenMovers& movers) {
   hits_.clear();
   if (from == to) return hits_;
   LeafVisitor visitor([&](int target) {
     if (histories_[target].length == 0) return;
-    if (const auto span = ray_span(from, to, at(target, ticks_ago))) {
+    if (const auto span = ray_span(from, to, as_seen(target, ticks_ago, movers))) {
       hits_.push_back({target, span->enter});
     }
   });
-  btDbvt::rayTest(tree_->boxes.m_root, to_metres(from), to_metres(to), visitor);
+  if (movers.shifts_any()) {
+    for (int target = 0; target < std::ssize(histories_); ++target) visitor.visit(target);
+  } else {
+    btDbvt::rayTest(tree_->boxes.m_root, to_metres(from), to_metres(to), visitor);
+  }
   std::ranges::sort(hits_, {}, [](const Hit& hit) { return std::pair(hit.fraction, hit.target); });
   return hits_;
 }

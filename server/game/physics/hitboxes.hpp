@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "server/game/match_settings.hpp"
-#include "shared/sim/math/box.hpp"
+#include "shared/sim/movers/seen_movers.hpp"
 
 struct btDbvtNode;
 
@@ -38,6 +38,8 @@ class Hitboxes {
 
   /// Where a recorded target was, or the earliest that is known of it.
   Box at(int target, float ticks_ago) const;
+  /// The same, shifted with any mover that it rode.
+  Box as_seen(int target, float ticks_ago, const SeenMovers& movers) const;
 
   // What these two return lasts until the next call of either.
 
@@ -45,7 +47,7 @@ class Hitboxes {
   std::span<const int> touching(const Box& box);
 
   /// The targets that a ray would have passed through, nearest first.
-  std::span<const Hit> along(Vec3 from, Vec3 to, float ticks_ago);
+  std::span<const Hit> along(Vec3 from, Vec3 to, float ticks_ago, const SeenMovers& movers);
 
  private:
   struct History {

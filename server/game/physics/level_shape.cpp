@@ -1,6 +1,8 @@
 #include "server/game/physics/level_shape.hpp"
 
 #include <array>
+#include <cstdlib>
+#include <new>
 
 #include <BulletCollision/CollisionShapes/btBvhTriangleMeshShape.h>
 #include <BulletCollision/CollisionShapes/btEmptyShape.h>
@@ -59,6 +61,16 @@ class SmallTriangleShape : public btBvhTriangleMeshShape {
   }
 };
 
+// Bullet goes on with a null pointer where memory has run out. This throws instead, so that a map
+// which is too large is skipped. Bullet's own `free` still fits it.
+void* allocate_or_throw(std::size_t bytes) {
+  void* memory = std::malloc(bytes);
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
+}
+
+[[maybe_unused]] const bool bullet_throws = (btAlignedAllocSetCustom(allocate_or_throw, {}), true);
+
 void add_face(btTriangleMesh& mesh, const Polygon& face) {
   const auto add = [&](Vec3d at) { return mesh.findOrAddVertex(to_metres(to_float(at)), false); };
   const int first = add(face.front());
@@ -70,11 +82,16 @@ void add_face(btTriangleMesh& mesh, const Polygon& face) {
 
 }  // namespace
 
-LevelShape::LevelShape(std::span<const Brush> solids)
+LevelShape::LevelShape(const SolidList& solids)
     : mesh_(std::make_unique<btTriangleMesh>(/*use32bitIndices=*/true,
                                              /*use4componentVertices=*/false)) {
-  for (const Brush& solid : solids) {
-    for (const Polygon& face : faces_of(solid)) add_face(*mesh_, face);
+  for (SolidId id = 0; id < solids.size(); ++id) {
+    if (solids.is_brush(id)) {
+      for (const Polygon& face : faces_of(solids.brush(id))) add_face(*mesh_, face);
+    } else {
+      const auto [a, b, c] = solids.corners(id);
+      mesh_->addTriangle(to_metres(a), to_metres(b), to_metres(c));
+    }
   }
   if (mesh_->getNumTriangles() == 0) {
     shape_ = std::make_unique<btEmptyShape>();

@@ -2,20 +2,19 @@
 #pragma once
 
 #include <memory>
-#include <span>
 
-#include "shared/sim/collision/geometry.hpp"
+#include "shared/sim/collision/solid_list.hpp"
 
 class btCollisionShape;
 class btTriangleMesh;
 
 namespace tallyho::game {
 
-/// A level's solids as one static shape for Bullet. Building it is slow but touches no dynamics
-/// world, so any thread may do it.
+/// The solids of a level or of a mover, as one static shape for Bullet. Building it is slow but
+/// touches no dynamics world, so any thread may do it.
 class LevelShape {
  public:
-  explicit LevelShape(std::span<const Brush> solids);
+  explicit LevelShape(const SolidList& solids);
   ~LevelShape();
 
   /// Bullet takes shapes by mutable pointer, but only reads them.

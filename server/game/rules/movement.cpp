@@ -21,24 +21,28 @@ bool uses_equipment(AbilitySet fired) {
 
 BrushCache& brush_cache_of(MatchState& match, const Player& player) {
   while (match.brush_caches.size() <= player.slot())
-    match.brush_caches.emplace_back(match.world(), spare_reach);
+    match.brush_caches.emplace_back(match.arena->world, spare_reach);
   return match.brush_caches[player.slot()];
 }
 
 void move_player(MatchState& match, Player& player, const UserCommand& command) {
   const bool pressed_use =
       command.input.holds(Button::use) && (player.state.held & bit_of(Button::use)) == 0;
-  const StepResult result =
-      step(player.state, command.input, match.settings.sim, brush_cache_of(match, player));
+  const Vec3 from = player.state.position;
+  const std::uint32_t earlier_changes = match.movers.changes();
+  const StepResult result = step_among_movers(player.state, command.input, match.settings.sim,
+                                              brush_cache_of(match, player), match.movers,
+                                              match.level_tick() - command.age);
+  player.mover_changes += match.movers.changes() - earlier_changes;
   add_step_events(player.slot(), player.state, result, match.settings.sim, match.events);
   player.state = result.state;
   if (command.filler) player.count(Intervention::missing_input);
 
   if (!result.fired.empty() || pressed_use) {
     announce_abilities(match, player, result.fired);
-    match.ability_uses.push_back({player.slot(), player.state, result.fired, pressed_use,
-                                  command.rewind,
-                                  command.aim.value_or(Aim{player.state.yaw, player.state.pitch})});
+    match.ability_uses.push_back(
+        {player.slot(), player.state, result.fired, pressed_use, command.rewind,
+         command.aim.value_or(Aim{player.state.yaw, player.state.pitch}), command.age});
   }
   if (uses_equipment(result.fired)) player.free_change_until = 0;
   if (result.teleported) {
@@ -47,7 +51,7 @@ void move_player(MatchState& match, Player& player, const UserCommand& command) 
         {.type = EventType::teleported, .actor = player.slot(), .position = player.state.position});
   }
   // After each step, or a player who catches up on several could skip over a hurt volume.
-  suffer_hazards(match, player);
+  suffer_hazards(match, player, from, result);
 }
 
 }  // namespace

@@ -44,6 +44,7 @@ void restart(MatchState& match, std::shared_ptr<const Arena> arena) {
   match.bodies.reset(*arena);
   match.brush_caches.clear();
   match.arena = std::move(arena);
+  reset_movers(match);
   match.team_scores = {};
   enter_phase(match, Phase::warm_up, 0);
 

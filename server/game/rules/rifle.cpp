@@ -17,6 +17,7 @@ struct Shot {
 struct Impact {
   Vec3 point;
   EntityId target = no_entity;
+  MoverId mover = no_mover;
 };
 
 /// The client names the moment, so it is trusted only within the bound.
@@ -32,15 +33,18 @@ bool is_target(const MatchState& match, const Shot& shot, const Player& player) 
 
 Impact first_impact(MatchState& match, const Shot& shot) {
   const Vec3 reach = shot.direction * match.settings.combat.rifle_range;
-  const Vec3 end = match.world().ray(shot.eye, shot.eye + reach).end;
-  const auto players = match.player_boxes.along(shot.eye, end, shot.ticks_ago);
+  const SeenMovers& seen = match.seen_movers;
+  const Trace wall =
+      WorldView(match.arena->world, seen.all()).ray(shot.eye, shot.eye + reach, stops_shots);
+  const Vec3 end = wall.end;
+  const auto players = match.player_boxes.along(shot.eye, end, shot.ticks_ago, seen);
   const auto victim = std::ranges::find_if(players, [&](const Hitboxes::Hit& hit) {
     return is_target(match, shot, match.players[hit.target]);
   });
-  const auto foxes = match.fox_boxes.along(shot.eye, end, shot.ticks_ago);
+  const auto foxes = match.fox_boxes.along(shot.eye, end, shot.ticks_ago, seen);
   if (victim != players.end() && (foxes.empty() || victim->fraction <= foxes.front().fraction))
     return {lerp(shot.eye, end, victim->fraction), static_cast<EntityId>(victim->target)};
-  if (foxes.empty()) return {end};
+  if (foxes.empty()) return {end, no_entity, wall.mover};
   return {lerp(shot.eye, end, foxes.front().fraction), match.animals.fox(foxes.front().target).id};
 }
 
@@ -65,7 +69,7 @@ std::optional<ShotReport::Target> nearest_target(const MatchState& match, const 
   std::pair least(std::numeric_limits<float>::infinity(), 0.0F);
   const auto consider = [&](EntityId id, const Hitboxes& boxes, int number) {
     if (!boxes.has(number) || (hit != no_entity && id != hit)) return;
-    const Box box = boxes.at(number, shot.ticks_ago);
+    const Box box = boxes.as_seen(number, shot.ticks_ago, match.seen_movers);
     const Vec3 point = closest_approach(shot, match.settings.combat.rifle_range, box);
     const float gap = id == hit ? 0 : distance(point, box.closest_point(point));
     const float range = std::max(1.0F, distance(shot.eye, point));
@@ -88,7 +92,10 @@ void fire_rifle(MatchState& match, const AbilityUse& use) {
   const int rewind = bounded_rewind(use.rewind, match.settings);
   const Shot shot{shooter, eye_of(use.state, match.settings.sim), use.aim.direction(),
                   static_cast<float>(rewind) / rewind_steps_per_tick};
-  const auto [point, target] = first_impact(match, shot);
+  const auto now = static_cast<double>(match.level_tick());
+  match.seen_movers.update(match.arena->world, match.movers, use.state.position, now - use.age,
+                           now - shot.ticks_ago);
+  const auto [point, target, mover] = first_impact(match, shot);
   if (match.reports_shots) {
     match.shots.push_back(
         {use.slot, shot.eye, use.aim, rewind, point, nearest_target(match, shot, target)});
@@ -102,6 +109,8 @@ void fire_rifle(MatchState& match, const AbilityUse& use) {
     hurt(match, match.players[target], match.settings.combat.rifle_damage, &shooter, Weapon::rifle);
   } else if (target != no_entity) {
     match.animals.shoot(target);
+  } else if (mover != no_mover) {
+    shoot_mover(match, mover);
   }
 }
 

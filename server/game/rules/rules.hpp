@@ -48,6 +48,23 @@ void record_hitboxes(MatchState& match);
 /// Marks a break in a player's path, which neither a rewind nor a client's interpolation crosses.
 void reset_history(MatchState& match, Player& player);
 
+// ---- level.cpp ----
+
+/// As at the start of the arena's level.
+void reset_movers(MatchState& match);
+
+/// Brings the movers to this tick, for all that is not predicted.
+void place_movers(MatchState& match);
+
+/// Activates a mover that has been shot, if it answers to that.
+void shoot_mover(MatchState& match, MoverId mover);
+
+/// After a step from `from`: hurt volumes, slime, lava, crushing, and leaving the world.
+void suffer_hazards(MatchState& match, Player& player, Vec3 from, const StepResult& step);
+
+/// Is done with packs and grenades that have left the world.
+void lose_fallen_bodies(MatchState& match);
+
 // ---- rifle.cpp ----
 
 /// Judges a shot against where its targets stood on the shooter's screen.
@@ -83,12 +100,6 @@ bool is_worth_credit(const MatchState& match, const Player& patient);
 
 /// Medics heal by themselves.
 void regenerate_medics(MatchState& match);
-
-/// Kills a player who is in a hurt volume, or has left the world.
-void suffer_hazards(MatchState& match, Player& player);
-
-/// Is done with packs and grenades that have left the world.
-void lose_fallen_bodies(MatchState& match);
 
 // ---- medic.cpp ----
 

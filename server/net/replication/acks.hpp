@@ -86,7 +86,7 @@ class AckedValue {
   }
 
  private:
-  Value value_;
+  Value value_{};
   Version version_ = 0;
   AckedVersion acked_;
 };

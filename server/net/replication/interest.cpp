@@ -60,10 +60,10 @@ bool Interest::could_hide(const Viewer& viewer, const Replica& replica) {
 bool Interest::is_hidden(const Viewer& viewer, const Replica& replica) const {
   assert(could_hide(viewer, replica));
   const Vec3 head = protocol::position_of(replica.pose) + up * head_height;
-  const Brush* wall = nullptr;  // what blocks one line often blocks the next
+  SolidId wall = no_solid;  // what blocks one line often blocks the next
   const auto blocked = [&](Vec3 eye_shift, Vec3 head_shift) {
     wall = viewer.world.obstacle(viewer.eye + eye_shift, head + head_shift, wall);
-    return wall != nullptr;
+    return wall != no_solid;
   };
   const Vec3 side = normalized(cross(head - viewer.eye, up)) * sight_margin;
   return blocked({}, {}) &&

@@ -32,6 +32,9 @@ class InputBuffer {
   /// The number of the last step that was taken.
   protocol::InputNumber acknowledged() const { return next_ - 1; }
 
+  /// How many ticks ago that step was due.
+  std::uint8_t age() const { return static_cast<std::uint8_t>(owed_); }
+
   /// How many ticks early the newest input came, if any has come since the last call.
   std::optional<std::int16_t> take_lead();
 

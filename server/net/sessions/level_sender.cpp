@@ -11,39 +11,69 @@ constexpr int chunks_per_tick = 8;
 /// ENet's window: queueing more would only use memory.
 constexpr std::size_t max_level_backlog_bytes = 65536;
 
+SharedPackage make_package(const Geometry& geometry, const Surfaces* surfaces) {
+  Bytes bytes = protocol::pack_level(geometry, surfaces);
+  const protocol::LevelHash hash = crypto::sha256(bytes);
+  return std::make_shared<const LevelPackage>(
+      LevelPackage{std::move(bytes), hash, protocol::is_plain_to_simulation_1(geometry)});
+}
+
+bool can_take_chunk(const Session* session) {
+  return session != nullptr && session->level_sent &&
+         *session->level_sent < session->package->bytes.size() &&
+         session->link.peer().backlog_bytes() < max_level_backlog_bytes;
+}
+
 }  // namespace
 
 SharedPackage package_level(const game::Arena& arena) {
   try {
-    Bytes bytes = protocol::pack_level(arena.world.geometry(), &arena.level.surfaces);
-    const protocol::LevelHash hash = crypto::sha256(bytes);
-    return std::make_shared<const LevelPackage>(LevelPackage{std::move(bytes), hash});
+    return make_package(arena.world.geometry(), &arena.level.surfaces);
   } catch (const InputError& error) {
     throw InputError(arena.level.file, 0, error.what());
   }
 }
 
-void LevelSender::change(const game::Arena& arena, SharedPackage package) {
+void LevelSender::change(std::shared_ptr<const game::Arena> arena, SharedPackage package) {
   offer_ = {.epoch = static_cast<protocol::Epoch>(offer_.epoch + 1),
-            .name = arena.level.name,
-            .hash = package->hash,
-            .size = package->bytes.size(),
-            .coops = arena.level.coops};
+            .name = arena->level.name,
+            .coops = arena->level.coops};
+  arena_ = std::move(arena);
   package_ = std::move(package);
 }
 
-void LevelSender::offer(Session& session, Seconds now) const {
+void LevelSender::withdraw(Session& session, Seconds now) {
+  session.package.reset();
   session.level_sent.reset();
   session.level_deadline = now + limits::level_stall_time;
   session.has_level = false;
   session.stream.reset();
-  session.send(offer_);
 }
 
-bool LevelSender::can_take_chunk(const Session* session) const {
-  return session != nullptr && session->level_sent &&
-         *session->level_sent < package_->bytes.size() &&
-         session->link.peer().backlog_bytes() < max_level_backlog_bytes;
+bool LevelSender::offer(Session& session) const {
+  assert(!session.package);
+  if (session.newest_simulation() > 1 || package_->suits_simulation_1) {
+    session.package = package_;
+  } else {
+    auto& older = package_->for_simulation_1;
+    try {
+      if (!older.valid()) {
+        older = std::async(std::launch::async, [arena = arena_] {
+          return make_package(protocol::geometry_for_simulation_1(arena->world.geometry()),
+                              nullptr);
+        });
+      }
+      if (older.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return true;
+      session.package = older.get();
+    } catch (const std::exception&) {
+      return false;
+    }
+  }
+  protocol::LevelOffer offer = offer_;
+  offer.hash = session.package->hash;
+  offer.size = session.package->bytes.size();
+  session.send(offer);
+  return true;
 }
 
 void LevelSender::send_chunks(const Sessions& sessions, Seconds now) {
@@ -59,7 +89,7 @@ void LevelSender::send_chunks(const Sessions& sessions, Seconds now) {
       ++skipped;
       continue;
     }
-    const ByteView rest = ByteView(package_->bytes).subspan(*session->level_sent);
+    const ByteView rest = ByteView(session->package->bytes).subspan(*session->level_sent);
     const ByteView chunk = rest.first(std::min(protocol::max_chunk_bytes, rest.size()));
     session->send(protocol::LevelChunk{epoch(), Bytes(chunk.begin(), chunk.end())});
     *session->level_sent += chunk.size();

@@ -7,7 +7,9 @@
 #include "server/game/match_view.hpp"
 #include "server/net/gateway/gateway.hpp"
 #include "server/net/limits.hpp"
+#include "server/net/replication/actuator_replicas.hpp"
 #include "server/net/replication/client_view.hpp"
+#include "server/net/replication/interventions.hpp"
 #include "server/net/sessions/input_buffer.hpp"
 
 namespace tallyho::net {
@@ -15,9 +17,18 @@ namespace tallyho::net {
 /// A client's time on one level. A new level starts a new one.
 struct ClientStream {
   InputBuffer inputs;
+  ClientInterventions interventions;
   ClientView view;
   AckedValue<protocol::OwnStatus> own_status;
+  ActuatorView actuators;
+  bool lacked_actuators = false;  ///< the last snapshot could not hold them all
+  AckedValue<Tick> level_start;
+  /// What a client of an older simulation than the match's will make of this tick's inputs.
+  std::optional<PlayerState> older_prediction;
 };
+
+struct LevelPackage;
+using SharedPackage = std::shared_ptr<const LevelPackage>;
 
 /// An event that not everybody is sent.
 struct PrivateEvent {
@@ -41,6 +52,8 @@ struct Session {
   bool joined = false;
   std::optional<protocol::Choice> choice;  ///< the latest of this tick
 
+  /// The present level, as it suits this client. Null until that has been offered.
+  SharedPackage package;
   /// How much of the level has been sent; empty unless the client is downloading it.
   std::optional<std::size_t> level_sent;
   Seconds level_deadline = 0;
@@ -62,6 +75,11 @@ struct Session {
   /// A line of chat from the server, to this client alone.
   void tell(std::string text) {
     notices.push_back({.type = EventType::chat, .text = std::move(text)});
+  }
+
+  /// The newest that the client can run.
+  int newest_simulation() const {
+    return capabilities.has(protocol::Capability::simulation_2) ? 2 : 1;
   }
 
   bool takes_game_messages() const {

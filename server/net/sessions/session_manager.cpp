@@ -31,7 +31,8 @@ protocol::Welcome make_welcome(const std::string& name, game::MatchSettings sett
 
 std::optional<Goodbye> check_versions(const protocol::Hello& hello) {
   if (hello.protocol_version == protocol::protocol_version &&
-      hello.simulation_version == simulation_version) {
+      hello.simulation_version >= oldest_simulation_version &&
+      hello.simulation_version <= simulation_version) {
     return std::nullopt;
   }
   return Goodbye{
@@ -119,8 +120,9 @@ std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::He
   protocol::Welcome welcome = welcome_;
   welcome.slot = slot;
   if (!hello.capabilities.has(protocol::Capability::details)) welcome.rules.clear();
+  welcome.simulation_version = std::min(match_.settings().sim.version, session.newest_simulation());
   session.send(welcome);
-  levels_.offer(session, now);
+  LevelSender::withdraw(session, now);
   return std::nullopt;
 }
 
@@ -137,11 +139,11 @@ const std::string* SessionManager::renewed_account(const protocol::Link& link,
 void SessionManager::handle(Session& session, const protocol::ClientMessage& message, Seconds now) {
   std::visit(
       Overloaded{[&](protocol::LevelRequest request) {
-                   if (request.epoch != epoch() || session.has_level) return;
+                   if (request.epoch != epoch() || !session.package || session.has_level) return;
                    session.level_sent = session.level_sent.value_or(0);
                  },
                  [&](protocol::LevelReady ready) {
-                   if (ready.epoch != epoch()) return;
+                   if (ready.epoch != epoch() || !session.package) return;
                    session.has_level = true;
                    session.level_sent.reset();
                  },
@@ -218,6 +220,9 @@ void SessionManager::update(Seconds now) {
     if (session->stream) continue;
     if (session->has_level) {
       enter_match(*session);
+    } else if (!session->package && !levels_.offer(*session)) {
+      gateway_.close(session->connection,
+                     {Reason::outdated, "this level has too many triangles for an older client"});
     } else if (now > session->level_deadline) {
       gateway_.close(session->connection, {Reason::too_slow, "the level has stopped loading"});
     }
@@ -251,16 +256,16 @@ void SessionManager::start_streams() {
     const game::Player* player = match_.player(session->slot);
     assert(player != nullptr && !player->is_loading());
     const Input first_view{.yaw = player->state.yaw, .pitch = player->state.pitch};
-    session->stream = std::make_unique<ClientStream>(
-        ClientStream{InputBuffer(match_.settings().sim.tick_rate, first_view)});
+    session->stream = std::make_unique<ClientStream>(ClientStream{
+        InputBuffer(match_.settings().sim.tick_rate, first_view), ClientInterventions(*player)});
   }
 }
 
 void SessionManager::change_level(SharedPackage package, Seconds now) {
   resumable_.clear();
-  levels_.change(*match_.arena(), std::move(package));
+  levels_.change(match_.arena(), std::move(package));
   for (const auto& session : sessions_) {
-    if (session) levels_.offer(*session, now);
+    if (session) LevelSender::withdraw(*session, now);
   }
 }
 

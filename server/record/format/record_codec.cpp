@@ -17,7 +17,7 @@ auto write(Builder& out, const Start& start) {
     return wire::CreateSetting(out, key, write_text(out, setting.second));
   });
   return stored::CreateStart(out, build, map, start.tick_rate, start.tick, start.utc, start.seed,
-                             settings);
+                             settings, static_cast<std::uint16_t>(start.simulation_version));
 }
 
 Start read(const stored::Start& from) {
@@ -30,7 +30,8 @@ Start read(const stored::Start& from) {
           checked_time(from.tick()),
           checked_time(from.utc()),
           from.seed(),
-          list_from(from.settings(), max_settings, setting)};
+          list_from(from.settings(), max_settings, setting),
+          from.simulation_version()};
 }
 
 auto write(Builder& out, const Anchor& anchor) {
@@ -43,13 +44,19 @@ Anchor read(const stored::Anchor& from) {
 
 auto write(Builder& out, const TickRecord& step) {
   const auto convert = [](const game::UserCommand& command) {
-    const auto& [slot, input, rewind, filler, aim] = command;
+    const auto& [slot, input, rewind, filler, aim, age] = command;
     const auto [aim_yaw, aim_pitch] = aim.value_or(Aim{});
     return stored::UserCommand(rewind, slot, input.yaw, input.pitch, input.buttons, aim_yaw,
                                aim_pitch, input.forward, input.right, filler, aim.has_value());
   };
+  flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> ages;
+  if (std::ranges::any_of(step.commands, &game::UserCommand::age)) {
+    std::uint8_t* next = nullptr;
+    ages = out.CreateUninitializedVector(step.commands.size(), &next);
+    std::ranges::transform(step.commands, next, &game::UserCommand::age);
+  }
   return stored::CreateStep(
-      out, protocol::write_each<stored::UserCommand>(out, step.commands, convert), step.hash);
+      out, protocol::write_each<stored::UserCommand>(out, step.commands, convert), step.hash, ages);
 }
 
 TickRecord read(const stored::Step& from) {
@@ -61,7 +68,12 @@ TickRecord read(const stored::Step& from) {
         one.filler(),
         one.aimed() ? std::optional(Aim{one.aim_yaw(), one.aim_pitch()}) : std::nullopt};
   };
-  return {list_from(from.commands(), max_list_items, command), from.hash()};
+  TickRecord step{list_from(from.commands(), max_list_items, command), from.hash()};
+  if (const auto* ages = from.ages()) {
+    require(ages->size() == step.commands.size(), "a record is damaged");
+    for (std::uint32_t i = 0; i < ages->size(); ++i) step.commands[i].age = ages->Get(i);
+  }
+  return step;
 }
 
 auto write(Builder& out, const Arrival& arrival) {

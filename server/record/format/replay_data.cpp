@@ -21,10 +21,10 @@ const Table& root_of(const Bytes& aligned, const char* cause) {
 // ---- Commands ----
 
 auto write_player(Builder& out, const game::Player& player) {
-  // Each member is bound, so that a new one stops this compiling. Two are only for clients.
+  // Each member is bound, so that a new one stops this compiling. Three are only for clients.
   const auto& [row, state, interventions, health, serial, generation, warps, spawns, wounds,
                last_enemy, credited_packs, respawn_at, regenerate_at, free_change_until,
-               chat_rested_at] = player;
+               chat_rested_at, harmed_at, mover_changes] = player;
   const auto standing = wire::CreateStanding(
       out, row.slot, write_text(out, row.name), to_wire(row.team), to_wire(row.player_class),
       row.score, row.kills, row.deaths, row.first_aid_xp, row.first_aid_level, row.bot);
@@ -33,7 +33,7 @@ auto write_player(Builder& out, const game::Player& player) {
   return stored::CreatePlayer(out, standing, protocol::write_vector(out, snapshot.finish()), health,
                               serial, warps, wounds, last_enemy.slot, last_enemy.serial,
                               credited_packs, respawn_at, regenerate_at, free_change_until,
-                              chat_rested_at);
+                              chat_rested_at, harmed_at);
 }
 
 game::Player read_player(const stored::Player& from) {
@@ -59,7 +59,8 @@ game::Player read_player(const stored::Player& from) {
           .respawn_at = checked_time(from.respawn_at()),
           .regenerate_at = checked_time(from.regenerate_at()),
           .free_change_until = checked_time(from.free_change_until()),
-          .chat_rested_at = checked_time(from.chat_rested_at())};
+          .chat_rested_at = checked_time(from.chat_rested_at()),
+          .harmed_at = checked_time(from.harmed_at())};
 }
 
 auto write_command(Builder& out, const command::Join& join) {
@@ -168,19 +169,24 @@ PackedLevel read_level(const stored::Level& from) {
            .coops = list_from(from.coops(), max_list_items, coop),
            .foxes = list_from(from.foxes(), max_list_items, read_marker),
            .chickens = list_from(from.chickens(), max_list_items, read_marker),
-           .dens = list_from(from.dens(), max_list_items, read_marker)},
+           .dens = list_from(from.dens(), max_list_items, read_marker),
+           .flags = list_from(from.flags(), max_list_items, spawn)},
           bytes_from(from.geometry()),
-          bytes_from(from.hazards())};
+          from.hazards() != nullptr ? bytes_from(from.hazards()) : ByteView{}};
 }
 
 /// The work on a brush goes as the square of its planes, and bevels make those several times its
 /// faces.
 constexpr std::size_t max_plane_effort = 20 * level::max_brush_effort;
 
-bool is_affordable(const std::vector<Brush>& brushes) {
+bool is_affordable(const Geometry& geometry) {
   std::size_t effort = 0;
-  for (const Brush& brush : brushes) effort += brush.planes.size() * brush.planes.size();
-  return brushes.size() <= level::max_shapes && effort <= max_plane_effort;
+  const auto add = [&](const Brush& brush) { effort += brush.planes.size() * brush.planes.size(); };
+  std::ranges::for_each(geometry.solids, add);
+  for (const Mover& mover : geometry.movers) std::ranges::for_each(mover.solids, add);
+  for (const Liquid& liquid : geometry.liquids) add(liquid.volume);
+  for (const HurtVolume& hurt : geometry.hurt_volumes) add(hurt.volume);
+  return geometry.solids.size() <= level::max_shapes && effort <= max_plane_effort;
 }
 
 }  // namespace
@@ -209,20 +215,20 @@ Bytes store_level(const level::Level& level, const Geometry& geometry) {
     return protocol::write_tables(
         out, list, [&](const level::Marker& marker) { return write_marker(out, marker); });
   };
-  const auto spawns = protocol::write_tables(out, level.spawns, [&](const level::Spawn& spawn) {
-    return write_marker(out, spawn, spawn.team);
-  });
+  const auto with_teams = [&](const std::vector<level::Spawn>& list) {
+    return protocol::write_tables(
+        out, list, [&](const level::Spawn& spawn) { return write_marker(out, spawn, spawn.team); });
+  };
   std::vector<wire::Coop> coops;
   coops.reserve(level.coops.size());
   for (const Coop& coop : level.coops) coops.emplace_back(to_wire(coop.bounds), to_wire(coop.team));
   const wire::Box bounds = to_wire(level.bounds);
   return protocol::finish(
-      out,
-      stored::CreateLevel(out, write_text(out, level.name), &bounds,
-                          out.CreateVector(protocol::pack_level(geometry, &level.surfaces)),
-                          out.CreateVector(protocol::pack_level({.solids = level.hurt_volumes})),
-                          spawns, protocol::write_structs(out, coops), markers(level.foxes),
-                          markers(level.chickens), markers(level.dens)));
+      out, stored::CreateLevel(out, write_text(out, level.name), &bounds,
+                               out.CreateVector(protocol::pack_level(geometry, &level.surfaces)), 0,
+                               with_teams(level.spawns), protocol::write_structs(out, coops),
+                               markers(level.foxes), markers(level.chickens), markers(level.dens),
+                               with_teams(level.flags)));
 }
 
 level::Level restore_level(ByteView bytes, std::uint32_t version) {
@@ -231,19 +237,20 @@ level::Level restore_level(ByteView bytes, std::uint32_t version) {
   PackedLevel packed = version == 1 ? version_1::read_level(aligned)
                                     : read_level(root_of<stored::Level>(aligned, damaged));
   auto solids = protocol::unpack_level(packed.geometry);
-  auto hazards = protocol::unpack_level(packed.hazards);
+  auto hazards =
+      packed.hazards.empty() ? protocol::LevelContents{} : protocol::unpack_level(packed.hazards);
   if (!solids || !hazards) throw InputError(damaged);
 
   level::Level level = std::move(packed.level);
   level.file = "its level";
   level.geometry = std::move(solids->geometry);
   level.surfaces = std::move(solids->surfaces).value_or(Surfaces{});
-  level.hurt_volumes = std::move(hazards->geometry.solids);
+  for (Brush& volume : hazards->geometry.solids)
+    level.geometry.hurt_volumes.push_back({std::move(volume)});
   const std::size_t most =
-      std::max({level.spawns.size(), level.hurt_volumes.size(), level.coops.size(),
-                level.foxes.size(), level.chickens.size(), level.dens.size()});
-  require(most <= level::max_of_a_kind && is_affordable(level.geometry.solids) &&
-              is_affordable(level.hurt_volumes),
+      std::max({level.spawns.size(), level.geometry.hurt_volumes.size(), level.coops.size(),
+                level.foxes.size(), level.chickens.size(), level.dens.size(), level.flags.size()});
+  require(most <= level::max_of_a_kind && is_affordable(level.geometry),
           "its level holds too much");
   return level;
 }

@@ -16,12 +16,12 @@ auto fields(Is<Input> auto& value) {
 }
 
 auto fields(Is<game::UserCommand> auto& value) {
-  auto& [slot, input, rewind, filler, aim] = value;
+  auto& [slot, input, rewind, filler, aim, age] = value;
   return std::tie(slot, input, rewind, filler);
 }
 
 auto fields(Is<Start> auto& value) {
-  auto& [build, map, tick_rate, tick, utc, seed, settings] = value;
+  auto& [build, map, tick_rate, tick, utc, seed, settings, simulation_version] = value;
   return std::tie(build, map, tick_rate, tick, utc, seed, settings);
 }
 
@@ -127,7 +127,7 @@ auto fields(Is<game::command::ChangeArena> auto& value) {
 }
 
 auto fields(Is<Coop> auto& value) {
-  auto& [team, bounds] = value;
+  auto& [team, bounds, placed] = value;
   return std::tie(team, bounds);
 }
 
@@ -138,9 +138,8 @@ auto fields(Is<level::Marker> auto& value) {
 
 /// Its brushes are packed apart, and what is only for messages is left out.
 auto fields(Is<level::Level> auto& value) {
-  auto& [name, file, geometry, surfaces, bounds, spawns, hurt_volumes, coops, foxes, chickens, dens,
-         counts, warnings] = value;
-  return std::tie(name, bounds, spawns, coops, foxes, chickens, dens);
+  return std::tie(value.name, value.bounds, value.spawns, value.coops, value.foxes, value.chickens,
+                  value.dens);
 }
 
 namespace version_1 {

@@ -50,27 +50,20 @@ std::vector<BrushFace> carve(Vec3d min, Vec3d max, std::span<const HalfSpace> si
   return faces;
 }
 
-/// Rounds to a float, shedding the noise of clipping first: a float is so fine near zero that it
-/// would keep the noise, and neighbours on one plane would then differ.
-float settle(double value, double noise) {
-  return static_cast<float>(std::round(value / noise) * noise + 0.0);
+/// As round_plane does.
+Vec3 round_point(Vec3d point) {
+  const auto round = [](double length) { return round_plane({{}, length}).distance; };
+  return {round(point.x), round(point.y), round(point.z)};
 }
-
-Vec3 settle(Vec3d v, double noise) {
-  return {settle(v.x, noise), settle(v.y, noise), settle(v.z, noise)};
-}
-
-constexpr double length_noise = 0x1p-22;
-constexpr double normal_noise = 0x1p-32;
 
 /// Nothing when a corner is outside the world.
-std::optional<Box> bounds_of(std::span<const Vec3d> corners) {
+std::optional<Box> bounds_in_world(std::span<const Vec3d> corners) {
   std::optional<Box> bounds;
   for (const Vec3d corner : corners) {
     if (!is_finite(corner) || std::abs(corner[dominant_axis(corner)]) > world_extent + on_plane) {
       return std::nullopt;
     }
-    const Vec3 point = settle(corner, length_noise);
+    const Vec3 point = round_point(corner);
     bounds = bounds.value_or(Box{point, point}).merged({point, point});
   }
   return bounds;
@@ -86,7 +79,7 @@ void add_plane(Brush& brush, const HalfSpace& side) {
   for (const Plane& plane : brush.planes) {
     if (faces_same_way(to_double(plane.normal))) return;
   }
-  brush.planes.push_back({settle(side.normal, normal_noise), settle(side.distance, length_noise)});
+  brush.planes.push_back(round_plane(side));
 }
 
 /// An edge of a box can meet an edge of the brush where no face of either separates them. The plane
@@ -114,7 +107,7 @@ std::optional<Brush> assemble(std::span<const BrushFace> faces) {
   for (const BrushFace& face : faces) {
     corners.insert(corners.end(), face.polygon.begin(), face.polygon.end());
   }
-  const std::optional<Box> bounds = bounds_of(corners);
+  const std::optional<Box> bounds = bounds_in_world(corners);
   if (!bounds) return std::nullopt;
 
   Brush brush{*bounds};
@@ -137,25 +130,17 @@ std::optional<Brush> make_brush(std::span<const HalfSpace> sides) {
   return assemble(faces);
 }
 
-std::optional<Brush> make_triangle_brush(Vec3d a, Vec3d b, Vec3d c) {
-  if (!is_finite(a + b + c) || is_sliver({a, b, c}, finest_detail)) return std::nullopt;
-  const Vec3d normal = normalized(cross(b - a, c - a));
+bool is_sound_triangle(const TriangleCorners& corners) {
+  const auto is_in_world = [](Vec3 corner) { return Box{}.grown(world_extent).contains(corner); };
+  const auto [a, b, c] = corners;
+  return std::ranges::all_of(corners, is_in_world) &&
+         !is_sliver({to_double(a), to_double(b), to_double(c)}, finest_detail);
+}
 
-  // Thickened along an axis, the triangle needs no more planes than a flat one would, and its back
-  // meets its neighbours' backs without a step.
-  const int axis = dominant_axis(normal);
-  const Vec3d back = unit_axis(axis, -std::copysign(triangle_thickness, normal[axis]));
-  const auto rim = [&](Vec3d from, Vec3d to) {
-    const Vec3d outward = normalized(cross(back, to - from));
-    return BrushFace{{outward, dot(outward, from)}, {to, from, from + back, to + back}};
-  };
-  return assemble(std::array{
-      BrushFace{{normal, dot(normal, a)}, {a, b, c}},
-      BrushFace{{-normal, -dot(normal, a + back)}, {c + back, b + back, a + back}},
-      rim(a, b),
-      rim(b, c),
-      rim(c, a),
-  });
+std::optional<Brush> make_triangle_brush(Vec3d a, Vec3d b, Vec3d c) {
+  const TriangleCorners corners{to_float(a), to_float(b), to_float(c)};
+  if (!is_sound_triangle(corners)) return std::nullopt;
+  return TrianglePrism(corners).to_brush();
 }
 
 std::vector<Polygon> faces_of(const Brush& brush) {

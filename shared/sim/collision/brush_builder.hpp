@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "shared/sim/collision/polygon.hpp"
+#include "shared/sim/collision/triangle_prism.hpp"
 
 namespace tallyho {
 
@@ -13,10 +13,10 @@ namespace tallyho {
 /// world. Repeated sides, and sides that touch no face, do no harm.
 std::optional<Brush> make_brush(std::span<const HalfSpace> sides);
 
-constexpr double triangle_thickness = 1.0 / 16;
+/// Whether a triangle has an area and lies within the world, as each of a mesh must.
+bool is_sound_triangle(const TriangleCorners& corners);
 
-/// A thin brush that is solid from both sides; nothing when the triangle has no area or leaves the
-/// world. Its thickness lies behind the side from which a, b and c run anticlockwise.
+/// The solid that a mesh would have for the triangle; nothing unless that is sound.
 std::optional<Brush> make_triangle_brush(Vec3d a, Vec3d b, Vec3d c);
 
 /// The brush's surface, for drawing, navigation and rigid bodies.

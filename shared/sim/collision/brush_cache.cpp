@@ -2,55 +2,69 @@
 
 #include <algorithm>
 
-#include "shared/sim/collision/clip.hpp"
+#include "shared/sim/collision/brush_tree.hpp"
 #include "shared/util/prefetch.hpp"
 
 namespace tallyho {
 
 void BrushCache::cover(const Box& region) {
-  if (brushes_for(region) || is_over_limit()) return;
+  if (entries_for(region) || is_over_limit()) return;
   region_ = region.grown(spare_);
-  count_ = world_.gather(region_, brushes_, effort_);
+  const SolidList& solids = world_.solids();
+  std::size_t count = 0;
+  const bool overflowed = world_.tree().any_about(region_, effort_, [&](SolidId id) {
+    if ((solids.contents(id) & stops_movement) == 0) return false;
+    if (count == entries_.size()) return true;
+    const auto [min, max] = solids.bounds(id);
+    entries_[count++] = {{min.x, min.y, min.z}, {max.x, max.y, max.z}, id};
+    if (solids.is_brush(id)) tallyho::prefetch(std::span(solids.brush(id).planes));
+    return false;
+  });
+  count_ = overflowed ? std::nullopt : std::optional(count);
 }
 
 void BrushCache::prefetch() const {
-  for (const Brush* brush : std::span(brushes_).first(count_.value_or(0)))
-    tallyho::prefetch(*brush);
+  for (const Entry& entry : std::span(entries_).first(count_.value_or(0)))
+    world_.solids().prefetch(entry.id);
 }
 
 Trace BrushCache::sweep(const Box& hull, Vec3 from, Vec3 to) const {
   if (is_over_limit()) return {.fraction = 0, .end = from, .started_solid = true};
   Sweep sweep(hull, from, to);
-  if (const auto brushes = brushes_for(sweep.bounds())) {
-    for (const Brush* brush : *brushes) {
-      if (brush->bounds.overlaps(sweep.bounds())) sweep.offer(*brush);
+  if (const auto entries = entries_for(sweep.bounds())) {
+    for (const Entry& entry : *entries) {
+      if (entry.overlaps(sweep.bounds())) sweep.offer(world_.solids(), entry.id);
     }
-    effort_ += brushes->size();
+    effort_ += entries->size();
   } else {
     world_.offer_solids(sweep);
   }
   effort_ += sweep.effort();
-  return sweep.trace();
+  if (movers_.empty()) return sweep.trace();
+  return view().sweep_movers(sweep.trace(), hull, from, to, stops_movement);
 }
 
 bool BrushCache::is_solid(const Box& hull, Vec3 position) const {
   if (is_over_limit()) return true;
+  if (!movers_.empty() && view().is_in_any_mover(hull, position, stops_movement)) return true;
   const Box box = hull.moved(position);
-  const auto brushes = brushes_for(box);
-  if (!brushes) return world_.is_solid(hull, position, effort_);
-  effort_ += brushes->size();
-  return std::ranges::any_of(*brushes, [&](const Brush* brush) {
-    if (!brush->bounds.overlaps(box)) return false;
-    effort_ += effort_of(*brush);
-    return penetrates(*brush, hull, position);
+  const auto entries = entries_for(box);
+  if (!entries) return world_.is_solid(hull, position, stops_movement, effort_);
+  effort_ += entries->size();
+  return std::ranges::any_of(*entries, [&](const Entry& entry) {
+    return entry.overlaps(box) && penetrates(world_.solids(), entry.id, hull, position, effort_);
   });
 }
 
-bool BrushCache::overlaps(const Brush& volume, const Box& box) const {
-  ++effort_;
-  if (!volume.bounds.overlaps(box) || is_over_limit()) return false;
-  effort_ += effort_of(volume);
-  return penetrates(volume, box, {});
+Medium BrushCache::liquid_at(Vec3 point) const {
+  if (geometry().liquids.empty() || is_over_limit()) return Medium::air;
+  return world_.liquid_at(point, effort_);
+}
+
+bool BrushCache::reaches(const Brush& volume, const Box& hull, Vec3 from, Vec3 to) const {
+  if (is_over_limit()) return false;
+  effort_ += 3 * effort_of(volume);
+  return tallyho::reaches(volume, hull, from, to);
 }
 
 void BrushCache::limit_effort(Effort limit) {
@@ -58,9 +72,9 @@ void BrushCache::limit_effort(Effort limit) {
   effort_limit_ = limit;
 }
 
-std::optional<std::span<const Brush* const>> BrushCache::brushes_for(const Box& box) const {
+std::optional<std::span<const BrushCache::Entry>> BrushCache::entries_for(const Box& box) const {
   if (!count_ || !region_.contains(box.min) || !region_.contains(box.max)) return std::nullopt;
-  return std::span(brushes_).first(*count_);
+  return std::span(entries_).first(*count_);
 }
 
 }  // namespace tallyho

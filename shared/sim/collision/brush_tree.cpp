@@ -15,7 +15,7 @@ constexpr float large_brush = 256;
 
 struct Leaf {
   Box bounds;
-  std::int32_t brush = 0;
+  std::int32_t solid = 0;
 };
 
 using Leaves = std::span<Leaf>;
@@ -25,7 +25,7 @@ bool is_large(const Leaf& leaf) {
   return std::max({size.x, size.y, size.z}) > large_brush;
 }
 
-Box bounds_of(Leaves leaves) {
+Box box_around(Leaves leaves) {
   Box bounds = leaves.front().bounds;
   for (const Leaf& leaf : leaves) bounds = bounds.merged(leaf.bounds);
   return bounds;
@@ -46,11 +46,16 @@ std::pair<Leaves, Leaves> split_along(int axis, Leaves leaves) {
 /// At the median, so that no level can make the tree deep, along the axis that leaves the two
 /// boxes with the least surface.
 std::pair<Leaves, Leaves> halve(Leaves leaves) {
+  // Trying all three would take a large mesh seconds, and its longest side is nearly always best.
+  constexpr std::size_t most_compared = 4096;
+  if (leaves.size() > most_compared)
+    return split_along(dominant_axis(to_double(box_around(leaves).size())), leaves);
   std::array<float, 3> surfaces{};
   std::pair<Leaves, Leaves> halves;
   for (const int axis : {2, 1, 0}) {
     halves = split_along(axis, leaves);
-    surfaces[axis] = half_surface(bounds_of(halves.first)) + half_surface(bounds_of(halves.second));
+    surfaces[axis] =
+        half_surface(box_around(halves.first)) + half_surface(box_around(halves.second));
   }
   const auto best = static_cast<int>(std::ranges::min_element(surfaces) - surfaces.begin());
   return best == 0 ? halves : split_along(best, leaves);
@@ -76,7 +81,7 @@ class BrushTree::Builder {
     Node node{};
     for (std::size_t lane = 0; lane < width; ++lane) {
       const bool used = lane < groups.size();
-      const Box box = used ? bounds_of(groups[lane]).grown(tree_padding) : Box{};
+      const Box box = used ? box_around(groups[lane]).grown(tree_padding) : Box{};
       for (const int axis : {0, 1, 2}) {
         node.min[axis][lane] = used ? box.min[axis] : outside_the_world;
         node.max[axis][lane] = used ? box.max[axis] : outside_the_world;
@@ -89,7 +94,7 @@ class BrushTree::Builder {
 
  private:
   Child child_for(Leaves leaves) {
-    return leaves.size() == 1 ? ~leaves.front().brush : add_node({leaves});
+    return leaves.size() == 1 ? ~leaves.front().solid : add_node({leaves});
   }
 
   BrushTree& tree_;
@@ -107,7 +112,7 @@ class BrushTree::Walk {
   }
 
   void descend(Child child) {
-    if (child < 0) return sweep_.offer(tree_.brushes_[~child]);
+    if (child < 0) return sweep_.offer(tree_.solids_, solid_of(child));
     const Node& node = tree_.nodes_[child];
     sweep_.effort() += width;
     Lanes entries = entries_to(node);
@@ -157,11 +162,11 @@ class BrushTree::Walk {
   Until until_;
 };
 
-BrushTree::BrushTree(std::span<const Brush> brushes) : brushes_(brushes) {
+BrushTree::BrushTree(SolidList solids) : solids_(solids) {
   std::vector<Leaf> leaves;
-  leaves.reserve(brushes.size());
-  for (const Brush& brush : brushes)
-    leaves.push_back({brush.bounds, static_cast<std::int32_t>(leaves.size())});
+  leaves.reserve(solids.size());
+  for (SolidId id = 0; id < solids.size(); ++id)
+    leaves.push_back({solids.bounds(id), static_cast<std::int32_t>(id)});
   const auto first_small = std::partition(leaves.begin(), leaves.end(), is_large);
   std::vector<Leaves> groups{{leaves.begin(), first_small}, {first_small, leaves.end()}};
   std::erase_if(groups, [](Leaves group) { return group.empty(); });

@@ -1,4 +1,4 @@
-// A bounding volume hierarchy over a level's brushes.
+// A bounding volume hierarchy over a list of solids.
 #pragma once
 
 #include <algorithm>
@@ -12,16 +12,17 @@
 
 namespace tallyho {
 
-/// The broadphase: which brushes lie about a box or along a sweep.
+/// The broadphase: which solids lie about a box or along a sweep.
 ///
 /// It is packed four boxes to a node in one array, because a server's caches are cold at each tick.
 /// The walks keep their place on the call stack, so threads may share a tree.
 class BrushTree {
  public:
-  /// The brushes must outlive the tree.
-  explicit BrushTree(std::span<const Brush> brushes);
+  explicit BrushTree(SolidList solids);
 
-  /// Whether `test` holds for any brush about `region`. It stops at the first.
+  const SolidList& solids() const { return solids_; }
+
+  /// Whether `test` holds for the id of any solid about `region`. It stops at the first.
   template <typename Test>
   bool any_about(const Box& region, Effort& effort, const Test& test) const {
     return any_under(root, region, effort, test);
@@ -29,16 +30,17 @@ class BrushTree {
 
   enum class Until { first_is_known, any_is_met };
 
-  /// Offers `sweep` the brushes along its way, nearer ones first, until no other could matter.
+  /// Offers `sweep` the solids along its way, nearer ones first, until no other could matter.
   void offer_along(Sweep& sweep, Until until) const;
 
  private:
   static constexpr std::size_t width = 4;
   using Lanes = std::array<float, width>;
 
-  /// A node's number, or the complement of a brush's.
+  /// A node's number, or the complement of a solid's.
   using Child = std::int32_t;
   static constexpr Child root = 0;
+  static SolidId solid_of(Child leaf) { return static_cast<SolidId>(~leaf); }
 
   /// The boxes are stored by axis, so that the compiler can test all four at once. An unused lane
   /// holds a box far outside the world.
@@ -73,7 +75,7 @@ class BrushTree {
       if (child >= 0 && end + width <= queue.size()) {
         effort += width;
         end += list_children(nodes_[child], region, &queue[end]);
-      } else if (child < 0 ? test(brushes_[~child]) : any_under(child, region, effort, test)) {
+      } else if (child < 0 ? test(solid_of(child)) : any_under(child, region, effort, test)) {
         return true;
       }
     }
@@ -94,10 +96,10 @@ class BrushTree {
   }
 
   void prefetch_child(Child child) const {
-    child < 0 ? prefetch(brushes_[~child]) : prefetch(nodes_[child]);
+    child < 0 ? solids_.prefetch(solid_of(child)) : prefetch(nodes_[child]);
   }
 
-  std::span<const Brush> brushes_;
+  SolidList solids_;
   std::vector<Node> nodes_;
 };
 

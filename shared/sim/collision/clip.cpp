@@ -21,18 +21,42 @@ double distance_for_box(const Plane& plane, Vec3d half_size) {
          dot({std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)}, half_size);
 }
 
+/// A brush, as a TrianglePrism presents itself.
+struct BrushPlanes {
+  const Brush& brush;
+
+  const Box& bounds() const { return brush.bounds; }
+  bool all_planes(const auto& test) const { return std::ranges::all_of(brush.planes, test); }
+};
+
+/// Of making and testing a triangle's planes.
+constexpr Effort triangle_effort = 24;
+
+bool holds_box(const auto& solid, Vec3d centre, Vec3d half_size) {
+  for (const int axis : {2, 0, 1}) {
+    if (centre[axis] >= solid.bounds().max[axis] + half_size[axis]) return false;
+    if (centre[axis] <= solid.bounds().min[axis] - half_size[axis]) return false;
+  }
+  return solid.all_planes([&](const Plane& plane) {
+    return dot(to_double(plane.normal), centre) < distance_for_box(plane, half_size);
+  });
+}
+
 }  // namespace
 
 bool penetrates(const Brush& brush, const Box& hull, Vec3 position) {
-  const Vec3d centre = centre_at(hull, position);
-  const Vec3d half_size = half_size_of(hull);
-  for (const int axis : {2, 0, 1}) {
-    if (centre[axis] >= brush.bounds.max[axis] + half_size[axis]) return false;
-    if (centre[axis] <= brush.bounds.min[axis] - half_size[axis]) return false;
+  return holds_box(BrushPlanes{brush}, centre_at(hull, position), half_size_of(hull));
+}
+
+bool penetrates(const SolidList& solids, SolidId id, const Box& hull, Vec3 position, Effort& effort,
+                Vec3 offset) {
+  const Vec3d centre = centre_at(hull, position) - to_double(offset);
+  if (solids.is_brush(id)) {
+    effort += effort_of(solids.brush(id));
+    return holds_box(BrushPlanes{solids.brush(id)}, centre, half_size_of(hull));
   }
-  return std::ranges::all_of(brush.planes, [&](const Plane& plane) {
-    return dot(to_double(plane.normal), centre) < distance_for_box(plane, half_size);
-  });
+  effort += triangle_effort;
+  return holds_box(TrianglePrism(solids.corners(id)), centre, half_size_of(hull));
 }
 
 /// The stretch of a sweep that lies within one brush, cut down face by face.
@@ -82,38 +106,57 @@ class Sweep::Passage {
   Contact contact_{.near_at = 0};
 };
 
-Sweep::Sweep(const Box& hull, Vec3 from, Vec3 to, double margin)
-    : hull_(hull),
+Sweep::Sweep(const Box& hull, Vec3 from, Vec3 to, Contents mask, double margin)
+    : start_box_(hull.moved(from)),
       from_(from),
       to_(to),
-      bounds_(hull.moved(from).merged(hull.moved(to)).grown(2 * skin)),
+      bounds_(start_box_.merged(hull.moved(to)).grown(2 * skin)),
       start_(centre_at(hull, from)),
       finish_(centre_at(hull, to)),
       half_size_(half_size_of(hull)),
-      margin_(margin) {}
+      margin_(margin),
+      mask_(mask) {}
 
-void Sweep::offer(const Brush& brush) {
-  effort_ += effort_of(brush);
+void Sweep::move_solids(Vec3 offset) {
+  start_box_ = start_box_.moved(-offset);
+  bounds_ = bounds_.moved(-offset);
+  start_ -= to_double(offset);
+  finish_ -= to_double(offset);
+}
+
+void Sweep::clip(const auto& solid, SolidId id) {
   Passage passage(margin_, half_size_ == Vec3d{});
   const auto cut_slab = [&](int axis, Vec3 normal) {
-    const double high = brush.bounds.max[axis] + half_size_[axis];
-    const double low = brush.bounds.min[axis] - half_size_[axis];
+    const double high = solid.bounds().max[axis] + half_size_[axis];
+    const double low = solid.bounds().min[axis] - half_size_[axis];
     return passage.cut(normal, start_[axis] - high, finish_[axis] - high) &&
            passage.cut(Vec3{} - normal, low - start_[axis], low - finish_[axis]);
   };
-  if (!cut_slab(2, up) || !cut_slab(0, {1, 0, 0}) || !cut_slab(1, {0, 1, 0})) return;
-  for (const Plane& plane : brush.planes) {
+  const auto cut_plane = [&](const Plane& plane) {
     const Vec3d normal = to_double(plane.normal);
     const double distance = distance_for_box(plane, half_size_);
-    const double before = dot(normal, start_) - distance;
-    if (!passage.cut(plane.normal, before, dot(normal, finish_) - distance)) return;
-  }
-  if (passage.is_empty()) return;
+    return passage.cut(plane.normal, dot(normal, start_) - distance,
+                       dot(normal, finish_) - distance);
+  };
+  if (!cut_slab(2, up) || !cut_slab(0, {1, 0, 0}) || !cut_slab(1, {0, 1, 0})) return;
+  if (!solid.all_planes(cut_plane) || passage.is_empty()) return;
 
   Contact contact = passage.contact();
-  contact.brush = &brush;
-  const auto rank = [](const Contact& c) { return std::tie(c.near_at, c.touch_at, c.brush); };
+  contact.solid = id;
+  // Of two that are alike, having met none comes first.
+  const auto rank = [](const Contact& c) { return std::tuple(c.near_at, c.touch_at, c.solid + 1); };
   if (rank(contact) < rank(first_)) first_ = contact;
+}
+
+void Sweep::offer(const SolidList& solids, SolidId id) {
+  if (solids.is_brush(id)) {
+    const Brush& brush = solids.brush(id);
+    effort_ += effort_of(brush);
+    if ((brush.contents & mask_) != 0) clip(BrushPlanes{brush}, id);
+  } else {
+    effort_ += triangle_effort;
+    clip(TrianglePrism(solids.corners(id)), id);
+  }
 }
 
 Trace Sweep::trace() const {

@@ -5,11 +5,6 @@
 
 namespace tallyho {
 
-int dominant_axis(Vec3d v) {
-  const Vec3d size{std::abs(v.x), std::abs(v.y), std::abs(v.z)};
-  return size.z >= size.x && size.z >= size.y ? 2 : size.x >= size.y ? 0 : 1;
-}
-
 bool any_above(const HalfSpace& side, std::span<const Vec3d> points, double slack) {
   return std::ranges::any_of(points, [&](Vec3d p) { return height_above(side, p) > slack; });
 }

@@ -14,6 +14,20 @@ struct HalfSpace {
   double distance = 0;
 };
 
+/// Rounds to floats, shedding the noise of the arithmetic first: a float is so fine near zero that
+/// it would keep the noise, and neighbours on one plane would then differ.
+inline Plane round_plane(const HalfSpace& side) {
+  // Adding a large number leaves no bits below 2^-32, or for a length 2^-22.
+  const auto settle = [](double value, double large) {
+    return static_cast<float>((value + large) - large);
+  };
+  constexpr double for_normals = 0x1.8p20;
+  constexpr double for_lengths = 0x1.8p30;
+  const auto [x, y, z] = side.normal;
+  return {{settle(x, for_normals), settle(y, for_normals), settle(z, for_normals)},
+          settle(side.distance, for_lengths)};
+}
+
 /// A convex face, anticlockwise when seen from outside.
 using Polygon = std::vector<Vec3d>;
 
@@ -30,7 +44,10 @@ constexpr Vec3d unit_axis(int axis, double sign = 1) {
   return vector;
 }
 
-int dominant_axis(Vec3d v);
+inline int dominant_axis(Vec3d v) {
+  const Vec3d size{std::abs(v.x), std::abs(v.y), std::abs(v.z)};
+  return size.z >= size.x && size.z >= size.y ? 2 : size.x >= size.y ? 0 : 1;
+}
 
 inline double height_above(const HalfSpace& side, Vec3d point) {
   return dot(side.normal, point) - side.distance;

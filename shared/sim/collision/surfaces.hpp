@@ -13,6 +13,8 @@ constexpr std::size_t max_surface_name_bytes = 127;
 /// An index into Surfaces::names.
 using SurfaceId = std::uint16_t;
 
+constexpr SurfaceId no_surface = 0xFFFF;
+
 struct DrawnFace {
   std::uint32_t solid = 0;
   std::uint16_t side = 0;  ///< as `side_of` numbers them
@@ -25,6 +27,10 @@ struct DrawnFace {
 struct Surfaces {
   std::vector<std::string> names;  ///< of textures or materials
   std::vector<DrawnFace> faces;    ///< in order of solid
+  /// One for each triangle of the mesh: no_surface where it is not drawn.
+  std::vector<SurfaceId> triangles;
+  /// One list for each mover, which numbers its own solids from 0.
+  std::vector<std::vector<DrawnFace>> movers;
 
   friend bool operator==(const Surfaces&, const Surfaces&) = default;
 };

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "shared/sim/collision/geometry.hpp"
+#include "shared/sim/collision/solid_list.hpp"
 
 namespace tallyho {
 
@@ -20,6 +20,7 @@ struct Trace {
   Vec3 end;                    ///< a `skin` short of the surface that was hit
   Vec3 normal;                 ///< of that surface
   bool started_solid = false;  ///< then `fraction` is 0 and `end` is the start
+  MoverId mover = no_mover;    ///< that was hit
 
   bool hit() const { return fraction < 1; }
 };
@@ -30,7 +31,15 @@ using Effort = std::uint64_t;
 class BrushTree;
 class Sweep;
 
-/// A level's geometry, indexed for queries. It never changes, so threads may share it.
+/// A mover, where it is at some moment.
+struct PlacedMover {
+  MoverId id = 0;
+  Vec3 offset;
+  Box bounds;  ///< of its solids, there
+};
+
+/// A level's geometry, indexed for queries. It never changes, so threads may share it. Its queries
+/// meet only what never moves: WorldView adds the movers.
 ///
 /// A `hull` is a box relative to the position that it is placed at. A hull that only touches a
 /// solid is not in it.
@@ -40,33 +49,56 @@ class World {
   ~World();
 
   const Geometry& geometry() const { return geometry_; }
+  const SolidList& solids() const { return solids_; }
 
-  Trace sweep(const Box& hull, Vec3 from, Vec3 to) const;
-  Trace ray(Vec3 from, Vec3 to) const { return sweep({}, from, to); }
+  Trace sweep(const Box& hull, Vec3 from, Vec3 to, Contents mask = stops_movement) const;
+  Trace ray(Vec3 from, Vec3 to, Contents mask = stops_movement) const {
+    return sweep({}, from, to, mask);
+  }
 
   /// Whether no solid lies between two points. Cheaper than `ray`: it stops at the first.
-  bool in_sight(Vec3 from, Vec3 to) const { return obstacle(from, to) == nullptr; }
+  bool in_sight(Vec3 from, Vec3 to, Contents mask = stops_sight) const {
+    return obstacle(from, to, no_solid, mask) == no_solid;
+  }
 
-  /// Any solid that lies between two points, or null. `suspect`, one of this world's, is tried
-  /// before the search.
-  const Brush* obstacle(Vec3 from, Vec3 to, const Brush* suspect = nullptr) const;
+  /// Any solid that lies between two points, or no_solid. `suspect` is tried before the search.
+  SolidId obstacle(Vec3 from, Vec3 to, SolidId suspect = no_solid,
+                   Contents mask = stops_sight) const;
 
-  bool is_solid(const Box& hull, Vec3 position) const;
+  bool is_solid(const Box& hull, Vec3 position, Contents mask = stops_movement) const;
 
-  // For BrushCache, which keeps count of the effort.
+  /// The liquid at a point, or air. Where several overlap, the most harmful.
+  Medium liquid_at(Vec3 point) const;
+
+  PlacedMover place(MoverId id, Vec3 offset) const {
+    return {id, offset, mover_bounds_[id].moved(offset)};
+  }
+  /// By mover: around everywhere that it can be.
+  std::span<const Box> mover_ranges() const { return mover_ranges_; }
+
+  // For BrushCache and WorldView, which keep count of the effort.
 
   /// Offers `sweep` every solid that could matter to it.
   void offer_solids(Sweep& sweep) const;
-  bool is_solid(const Box& hull, Vec3 position, Effort& effort) const;
+  void offer_solids(const PlacedMover& mover, Sweep& sweep) const;
+  bool is_solid(const Box& hull, Vec3 position, Contents mask, Effort& effort) const;
+  bool is_solid(const PlacedMover& mover, const Box& hull, Vec3 position, Contents mask,
+                Effort& effort) const;
+  Medium liquid_at(Vec3 point, Effort& effort) const;
 
-  /// Writes the solids in and about `region` to `found`, in no useful order, and returns how many
-  /// there are; nothing when they do not all fit.
-  std::optional<std::size_t> gather(const Box& region, std::span<const Brush*> found,
-                                    Effort& effort) const;
+  /// The broadphase over `solids`.
+  const BrushTree& tree() const { return *tree_; }
 
  private:
   Geometry geometry_;
+  SolidList solids_;
   std::unique_ptr<BrushTree> tree_;
+  std::vector<Brush> liquid_volumes_;
+  std::unique_ptr<BrushTree> liquid_tree_;
+  // By mover.
+  std::vector<BrushTree> mover_trees_;
+  std::vector<Box> mover_bounds_;
+  std::vector<Box> mover_ranges_;
 };
 
 /// Of testing one brush: the six sides of its bounds, and its planes.
@@ -74,5 +106,14 @@ inline Effort effort_of(const Brush& brush) { return 6 + brush.planes.size(); }
 
 /// Whether a box, in world coordinates, reaches into a brush.
 bool overlaps(const Brush& brush, const Box& box);
+
+/// Whether a hull reaches into a volume at `to`, or has passed right through it since `from`.
+bool reaches(const Brush& volume, const Box& hull, Vec3 from, Vec3 to);
+
+/// The volumes that harm whoever is in them: hurt volumes that do not heal, slime and lava.
+std::vector<Brush> hazards_of(const Geometry& geometry);
+
+/// Around some brushes, of which there must be one.
+Box bounds_of(std::span<const Brush> brushes);
 
 }  // namespace tallyho

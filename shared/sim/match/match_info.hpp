@@ -32,6 +32,7 @@ struct Spawns {
 struct Coop {
   Team team = Team::red;
   Box bounds;
+  bool placed = false;  ///< by the server, and not by the level's author. Clients are not told.
 };
 
 /// One line of the scoreboard.

@@ -23,7 +23,7 @@ void add_step_events(Slot slot, const PlayerState& before, const StepResult& res
   }
   const PlayerState& after = result.state;
   if (before.air_ticks > 0 && after.air_ticks == 0 && after.life == Life::alive &&
-      before.air_ticks >= settings.ticks(shortest_fall_ms)) {
+      after.medium != Medium::ladder && before.air_ticks >= settings.ticks(shortest_fall_ms)) {
     add(EventType::landed, static_cast<int>(std::max(0.0F, -before.velocity.z)),
         result.teleported ? before.position : after.position);
   }

@@ -22,23 +22,28 @@ std::optional<Vec3> away_from_wall(const MoveContext& move) {
 }
 
 bool try_wall_jump(MoveContext& move) {
-  if (move.state.on_ground) return false;
+  if (move.state.on_ground || is_liquid(move.state.medium)) return false;
   const std::optional<Vec3> away = away_from_wall(move);
   if (!away) return false;
   Vec3& velocity = move.state.velocity;
   velocity += *away * std::max(0.0F, move.movement.wall_jump_away - dot(velocity, *away));
   velocity.z = move.movement.wall_jump_up;
+  move.state.medium = Medium::air;
   return true;
 }
 
 bool try_jump(MoveContext& move) {
+  if (is_submerged(move)) return false;
+  if (move.state.medium == Medium::ladder) move.state.medium = Medium::air;
   move.state.velocity.z = move.movement.jump_velocity;
   move.state.on_ground = false;
   return true;
 }
 
 /// Steering and gravity look at the flight's timer for as long as it runs.
-bool try_fly(const MoveContext& move) { return !move.state.on_ground; }
+bool try_fly(const MoveContext& move) {
+  return !move.state.on_ground && move.state.medium == Medium::air;
+}
 
 bool try_pack(MoveContext& move) {
   const ChargeSettings& charge = move.settings.charge;

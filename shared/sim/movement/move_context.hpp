@@ -20,6 +20,9 @@ struct MoveContext {
   Box hull() const { return hull_of(state, settings); }
   Trace sweep(Vec3 from, Vec3 to) const { return world.sweep(hull(), from, to); }
   bool is_walkable(Vec3 normal) const { return normal.z >= movement.walkable_normal; }
+  /// From version 2 on, stairs never stop a player, a crevice is ground, triggers are swept, and
+  /// there are liquids and ladders.
+  bool has_version_2() const { return settings.version >= 2; }
 };
 
 inline bool is_running(const PlayerState& state, Ability ability) {
@@ -54,6 +57,9 @@ Vec3 wish_of(const Input& input, Angle pitch = 0);
 /// velocity that is already past it, so that a key cannot cancel a blast.
 float steer(float velocity, float top, float change, float brake_factor);
 
+/// Adds speed along `wish` up to `top_speed`, whatever the speed in other directions.
+void accelerate_along(MoveContext& move, Vec3 wish, float top_speed);
+
 void apply_friction(MoveContext& move);
 void accelerate(MoveContext& move);
 
@@ -63,10 +69,26 @@ void limit_speed(PlayerState& state, const SimSettings& settings);
 /// Holds each axis within the most that is ever allowed.
 void limit_axes(PlayerState& state, const SimSettings& settings);
 
-/// The first pad that the player is in sets the velocity, on every tick spent in it.
-void touch_pads(MoveContext& move);
+/// The first pad that the player has reached since `from` sets the velocity, on every tick spent in
+/// it.
+void touch_pads(MoveContext& move, Vec3 from);
 
 /// Returns whether one took the player.
-bool touch_teleporters(MoveContext& move);
+bool touch_teleporters(MoveContext& move, Vec3 from);
+
+/// Puts the movers about `reach` into the cache, and lets them carry and push the player. Those
+/// that cannot are left where they were a tick ago.
+BlockedActuators ride_movers(MoveContext& move, BrushCache& cache, const Box& reach,
+                             const Movers& movers, Tick tick);
+
+/// What holds the player up on this tick: a liquid at the waist, a ladder, or nothing.
+Medium find_medium(const MoveContext& move);
+
+/// Whether a swimmer's eyes are under the surface.
+bool is_submerged(const MoveContext& move);
+
+/// One tick in a liquid, or on a ladder.
+void swim(MoveContext& move);
+void climb(MoveContext& move);
 
 }  // namespace tallyho

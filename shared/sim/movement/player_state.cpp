@@ -62,6 +62,12 @@ class FieldComparison {
 
 }  // namespace
 
+PlayerState as_simulation_1(const PlayerState& state) {
+  PlayerState older;
+  simulation_1_fields_of(older) = simulation_1_fields_of(state);
+  return older;
+}
+
 std::optional<StateDifference> first_difference(const PlayerState& a, const PlayerState& b) {
   FieldComparison compare;
 #define TALLYHO_COMPARE(name) compare.field(#name, a.name, b.name)

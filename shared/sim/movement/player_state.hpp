@@ -6,8 +6,9 @@
 #include <optional>
 #include <string>
 #include <tuple>
+#include <utility>
 
-#include "shared/sim/math/box.hpp"
+#include "shared/sim/collision/geometry.hpp"
 #include "shared/sim/movement/ability.hpp"
 #include "shared/sim/movement/input.hpp"
 
@@ -45,6 +46,9 @@ struct PlayerState {
   std::uint16_t charge_spent_ticks = 0;  ///< until the charge bar is full
   VaultArc vault;
   AllAbilityTimers abilities{};
+  MoverId ground_mover = no_mover;  ///< that the player stands on
+  Medium medium = Medium::air;
+  bool in_teleporter_exit = false;  ///< has come by one that `loops`, and has yet to step clear
 
   AbilityTimers& timers(Ability ability) { return abilities[index_of(ability)]; }
   const AbilityTimers& timers(Ability ability) const { return abilities[index_of(ability)]; }
@@ -71,8 +75,14 @@ struct PlayerState {
   FIELD(push_ticks), \
   FIELD(charge_spent_ticks), \
   FIELD(vault), \
-  FIELD(abilities)
+  FIELD(abilities), \
+  FIELD(ground_mover), \
+  FIELD(medium), \
+  FIELD(in_teleporter_exit)
 // clang-format on
+
+/// Simulation 1 has these first fields alone, and leaves the rest at their defaults.
+constexpr std::size_t simulation_1_fields = 18;
 
 /// References to every field of a PlayerState, as a tuple.
 auto player_state_fields(auto& state) {
@@ -80,6 +90,21 @@ auto player_state_fields(auto& state) {
   auto& [TALLYHO_PLAYER_STATE_FIELDS(TALLYHO_NAME)] = state;
   return std::tie(TALLYHO_PLAYER_STATE_FIELDS(TALLYHO_NAME));
 #undef TALLYHO_NAME
+}
+
+/// With the later fields at their defaults.
+PlayerState as_simulation_1(const PlayerState& state);
+
+constexpr bool is_liquid(Medium medium) {
+  return medium == Medium::water || medium == Medium::slime || medium == Medium::lava;
+}
+
+/// The first `simulation_1_fields` of them.
+auto simulation_1_fields_of(auto& state) {
+  return [all = player_state_fields(state)]<std::size_t... index>(std::index_sequence<index...>) {
+    return std::tie(std::get<index>(all)...);
+  }
+  (std::make_index_sequence<simulation_1_fields>());
 }
 
 struct StateDifference {

@@ -65,6 +65,18 @@ void describe_body(SettingTable& table, MovementSettings& m) {
             "How long a crouched player can be off the ground before the speed limit applies.");
 }
 
+void describe_media(SettingTable& table, MovementSettings& m) {
+  table.add("movement.swim_speed", m.swim_speed, any_speed, "Swimming speed, in units a second.");
+  table.add("movement.swim_friction", m.swim_friction, {0, 20},
+            "The share of speed lost in a liquid, per second.");
+  table.add("movement.sink_speed", m.sink_speed, any_speed,
+            "How fast a swimmer who presses nothing sinks, in units a second.");
+  table.add("movement.water_exit_height", m.water_exit_height, {0, 256},
+            "How far above the surface a bank can be for a swimmer to climb out, in units.");
+  table.add("movement.ladder_speed", m.ladder_speed, any_speed,
+            "Climbing speed, in units a second. Above `jump_velocity`, no jump lets go.");
+}
+
 void describe_speed_limit(SettingTable& table, MovementSettings& m) {
   table.add("movement.limit_speed", m.limit_speed,
             "Whether horizontal speed is capped. Turn it off for extreme jumping.");
@@ -194,6 +206,7 @@ void describe(SettingTable& table, SimSettings& settings) {
             "Steps of the simulation a second. CPU and bandwidth grow with it.");
   describe_physics(table, settings.movement);
   describe_body(table, settings.movement);
+  describe_media(table, settings.movement);
   describe_speed_limit(table, settings.movement);
   describe_ability_effects(table, settings.movement);
   for (const Ability ability : all_abilities) {

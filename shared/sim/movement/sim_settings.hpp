@@ -10,6 +10,11 @@
 // `describe` says what each setting means, and its range.
 namespace tallyho {
 
+/// Goes up whenever a change makes `step`, or a rule of the match, give other bits. The earlier
+/// versions stay, for their servers, clients and recordings.
+constexpr int simulation_version = 2;
+constexpr int oldest_simulation_version = 1;
+
 struct MovementSettings {
   float speed = 320;
   float friction = 4;
@@ -48,6 +53,12 @@ struct MovementSettings {
   float vault_max_drop = 64;
   float teleport_speed = 300;
   float spectator_speed = 640;
+
+  float swim_speed = 200;
+  float swim_friction = 4;
+  float sink_speed = 40;
+  float water_exit_height = 48;
+  float ladder_speed = 200;
 };
 
 constexpr int unlimited_uses = -1;
@@ -84,6 +95,8 @@ struct SimSettings {
   AbilityTable abilities = default_abilities();
   ClassTable classes = default_classes();
   ChargeSettings charge;
+  /// No setting, as only a server or a recording of an earlier release has another.
+  int version = simulation_version;
 
   int ticks(int milliseconds) const { return to_ticks(milliseconds, tick_rate); }
   float tick_seconds() const { return 1 / static_cast<float>(tick_rate); }

@@ -9,6 +9,12 @@ namespace {
 /// A tick's travel ends where it is after this many surfaces.
 constexpr std::size_t max_bumps = 8;
 
+/// And after this many stairs.
+constexpr std::size_t max_stairs = 32;
+
+/// A surface whose normal rises less than this is upright.
+constexpr float least_lean = 0.01F;
+
 /// In units a second: what rounding may leave of a velocity into a plane that it was clipped to.
 constexpr float clip_tolerance = 0.01F;
 
@@ -50,12 +56,29 @@ Vec3 as_upright_wall(Vec3 normal, Vec3 ground) {
   return normalized(horizontal(normal - ground * (normal.z / ground.z)));
 }
 
-Slide slide(const MoveContext& move, Vec3 from, Vec3 velocity, std::optional<Vec3> ground) {
+/// The top of the wall that a player at `position` has run into, if it is a stair: no more than a
+/// step above the ground before it.
+std::optional<Footing> top_of_stair(const MoveContext& move, Vec3 position, Vec3 wall) {
+  const Vec3 inward = normalized(horizontal(-wall)) * (4 * skin);
+  const Trace floor = move.sweep(position, position - up * move.movement.step_height);
+  if (inward == Vec3{} || !move.is_walkable(floor.normal)) return std::nullopt;
+  const Vec3 raised = move.sweep(position, floor.end + up * (move.movement.step_height + skin)).end;
+  const Trace over = move.sweep(raised, raised + inward);
+  if (over.hit()) return std::nullopt;
+  const auto top = find_footing(move, over.end, raised.z - position.z + skin);
+  return top && !top->in_crevice && top->position.z > position.z ? top : std::nullopt;
+}
+
+enum class Stairs { stop, are_mounted };
+
+Slide slide(const MoveContext& move, Vec3 from, Vec3 velocity, std::optional<Vec3> ground,
+            Stairs stairs) {
   Slide result{from, velocity};
+  std::size_t stairs_left = stairs == Stairs::are_mounted ? max_stairs : 0;
   Obstacles obstacles;
   float seconds = move.settings.tick_seconds();
   Vec3 clearance;
-  for (std::size_t bump = 0; bump < max_bumps && result.velocity != Vec3{}; ++bump) {
+  for (std::size_t bumps = 0; bumps < max_bumps && result.velocity != Vec3{};) {
     const Vec3 heading = ground ? over_ground(result.velocity, *ground) : result.velocity;
     const Trace trace =
         move.sweep(result.position, result.position + (heading * seconds + clearance));
@@ -69,7 +92,18 @@ Slide slide(const MoveContext& move, Vec3 from, Vec3 velocity, std::optional<Vec
     seconds *= 1 - trace.fraction;
 
     const bool walkable = move.is_walkable(trace.normal);
+    const auto top = !walkable && stairs_left > 0
+                         ? top_of_stair(move, result.position, trace.normal)
+                         : std::nullopt;
+    if (top) {
+      --stairs_left;
+      result.position = top->position;
+      if (ground) ground = top->normal;
+      continue;
+    }
+    ++bumps;
     (walkable ? result.touched_ground : result.touched_wall) = true;
+    result.touched_slope = result.touched_slope || (!walkable && trace.normal.z > least_lean);
     if (ground && walkable) {
       ground = trace.normal;
     } else {
@@ -102,6 +136,27 @@ std::optional<Slide> walk_a_step_higher(const MoveContext& move, Vec3 ground) {
   return std::nullopt;
 }
 
+/// Where a player who has come down on a steep slope rests, if another surface stops the slide.
+std::optional<Footing> footing_in_crevice(const MoveContext& move, const Trace& slope) {
+  constexpr float reach = 2 * ground_reach;
+  const auto slide_along = [&](Vec3 from, Vec3 way) {
+    return move.sweep(from, from + normalized(way) * reach + slope.normal * (skin / 2));
+  };
+  const Trace other = slide_along(slope.end, clipped(-up, slope.normal));
+  if (!other.hit() || other.started_solid || move.is_walkable(other.normal) ||
+      dot(clipped(-up, other.normal), slope.normal) > -least_lean) {
+    return std::nullopt;
+  }
+  const Vec3 crease = normalized(cross(slope.normal, other.normal));
+  const Vec3 normal = normalized(up - crease * crease.z);
+  if (move.is_walkable(normal)) return Footing{other.end, normal, slope.mover, true};
+  // A crease that is too steep itself may end in a pit.
+  const Trace third = slide_along(other.end + other.normal * (skin / 2), crease * -crease.z);
+  const bool is_pit = third.hit() && !third.started_solid && !move.is_walkable(third.normal) &&
+                      dot(third.normal, crease * crease.z) > least_lean;
+  return is_pit ? std::optional(Footing{other.end, up, slope.mover, true}) : std::nullopt;
+}
+
 std::optional<Vec3> free_spot_at(const MoveContext& move, float distance) {
   for (const Vec3 way : {up, Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, -1, 0}, -up}) {
     const Vec3 spot = move.state.position + way * distance;
@@ -113,22 +168,24 @@ std::optional<Vec3> free_spot_at(const MoveContext& move, float distance) {
 }  // namespace
 
 Slide slide_in_air(const MoveContext& move, Vec3 from, Vec3 velocity) {
-  return slide(move, from, velocity, std::nullopt);
+  return slide(move, from, velocity, std::nullopt,
+               move.has_version_2() ? Stairs::are_mounted : Stairs::stop);
 }
 
 Slide slide_on_ground(const MoveContext& move, Vec3 from, Vec3 velocity, Vec3 ground) {
-  return slide(move, from, velocity, ground);
+  return slide(move, from, velocity, ground, Stairs::stop);
 }
 
 std::optional<Footing> find_footing(const MoveContext& move, Vec3 from, float depth) {
-  Trace trace = move.sweep(from, from - up * depth);
-  if (trace.hit() && !trace.started_solid && !move.is_walkable(trace.normal)) {
-    // At the very foot of a steep slope, the slope can hide the floor.
-    const Vec3 aside = move.sweep(from, from + horizontal(trace.normal) * (2 * skin)).end;
-    trace = move.sweep(aside, aside - up * depth);
-  }
-  if (!move.is_walkable(trace.normal)) return std::nullopt;
-  return Footing{trace.end, trace.normal};
+  const Trace below = move.sweep(from, from - up * depth);
+  if (move.is_walkable(below.normal)) return Footing{below.end, below.normal, below.mover};
+  if (!below.hit() || below.started_solid) return std::nullopt;
+  // At the very foot of a steep slope, the slope can hide the floor.
+  const Vec3 aside = move.sweep(from, from + horizontal(below.normal) * (2 * skin)).end;
+  const Trace floor = move.sweep(aside, aside - up * depth);
+  if (move.is_walkable(floor.normal)) return Footing{floor.end, floor.normal, floor.mover};
+  if (!move.has_version_2() || below.normal.z <= least_lean) return std::nullopt;
+  return footing_in_crevice(move, below);
 }
 
 void travel_on_ground(MoveContext& move, Vec3 ground) {
@@ -141,6 +198,11 @@ void travel_on_ground(MoveContext& move, Vec3 ground) {
     if (higher && level_distance_squared(from, higher->position) >
                       level_distance_squared(from, walk.position)) {
       walk = *higher;
+    }
+    // One tick's travel can take in several stairs.
+    if (move.has_version_2() && walk.touched_wall && walk.position.z > from.z + skin) {
+      const Slide stairs = slide(move, from, state.velocity, ground, Stairs::are_mounted);
+      if (length_squared(stairs.velocity) > length_squared(walk.velocity) + 1) walk = stairs;
     }
   }
   // Feet stay on the ground down a step, and over the crest of a slope.
@@ -159,16 +221,18 @@ bool travel_in_air(MoveContext& move) {
   const float gravity = is_running(state, Ability::fly) ? 0 : move.movement.gravity;
   const Vec3 half_pull = up * (gravity * move.settings.tick_seconds() / 2);
   const Slide flight = slide_in_air(move, state.position, state.velocity - half_pull);
+  const bool may_be_wedged = move.has_version_2() && flight.touched_slope && state.velocity.z <= 0;
   state.position = flight.position;
   state.velocity = flight.velocity - half_pull;
-  if (!flight.touched_ground) return false;
+  if (!flight.touched_ground && !may_be_wedged) return false;
 
-  if (const auto footing = find_footing(move, flight.position, ground_reach)) {
+  const auto footing = find_footing(move, flight.position, ground_reach);
+  if (footing && (flight.touched_ground || footing->in_crevice)) {
     state.position = footing->position;
     state.velocity = horizontal(clipped(state.velocity, footing->normal));
     state.on_ground = true;
   }
-  return true;
+  return flight.touched_ground || state.on_ground;
 }
 
 void leave_solids(MoveContext& move, Vec3 last_position) {

@@ -10,7 +10,8 @@ struct Slide {
   Vec3 position;
   Vec3 velocity;
   bool touched_ground = false;
-  bool touched_wall = false;  ///< or anything else that cannot be stood on
+  bool touched_wall = false;   ///< or anything else that cannot be stood on
+  bool touched_slope = false;  ///< a wall that leans back, as a side of a crevice does
 };
 
 /// `velocity` without any part that goes into the plane.
@@ -18,7 +19,8 @@ inline Vec3 clipped(Vec3 velocity, Vec3 normal) {
   return velocity - normal * std::min(0.0F, dot(velocity, normal));
 }
 
-/// Free travel for one tick: each surface takes away the speed that goes into it.
+/// Free travel for one tick: each surface takes away the speed that goes into it, except for a
+/// stair just above the ground, which is mounted.
 Slide slide_in_air(const MoveContext& move, Vec3 from, Vec3 velocity);
 
 /// Travel at a level `velocity` for one tick, starting on a plane with the normal `ground`. The
@@ -31,6 +33,8 @@ constexpr float ground_reach = 0.25F;
 struct Footing {
   Vec3 position;
   Vec3 normal;
+  MoverId mover = no_mover;
+  bool in_crevice = false;  ///< between slopes that are too steep, and `normal` is square to them
 };
 
 /// Where the player would stand after sinking at most `depth` from `from`, if that is walkable.

@@ -19,18 +19,21 @@ void steer_flight(MoveContext& move) {
 }
 
 /// Only speed along the wish is limited, which is why turning in the air gains speed.
+void add_speed(MoveContext& move, Vec3 direction, float wished_speed, float goal) {
+  const float lacking = goal - dot(move.state.velocity, direction);
+  const float most = move.movement.acceleration * wished_speed * move.settings.tick_seconds();
+  if (lacking > 0) move.state.velocity += direction * std::min(lacking, most);
+}
+
 void run_or_strafe(MoveContext& move) {
-  PlayerState& state = move.state;
+  const PlayerState& state = move.state;
   const MovementSettings& movement = move.movement;
   const Vec3 wish = wish_of(move.input);
-  const Vec3 direction = normalized(wish);
   float wished_speed = length(wish) * movement.speed;
   if (state.on_ground && is_crouched(state.duck)) wished_speed *= movement.crouch_speed_factor;
 
   const float goal = state.on_ground ? wished_speed : std::min(wished_speed, movement.air_speed);
-  const float lacking = goal - dot(state.velocity, direction);
-  const float most = movement.acceleration * wished_speed * move.settings.tick_seconds();
-  if (lacking > 0) state.velocity += direction * std::min(lacking, most);
+  add_speed(move, normalized(wish), wished_speed, goal);
 }
 
 }  // namespace
@@ -48,6 +51,10 @@ float steer(float velocity, float top, float change, float brake_factor) {
   if (std::abs(wanted) <= top || std::abs(velocity) <= top) return std::clamp(wanted, -top, top);
   const bool against = (velocity > 0) != (change > 0);
   return against ? velocity + change * brake_factor : velocity;
+}
+
+void accelerate_along(MoveContext& move, Vec3 wish, float top_speed) {
+  add_speed(move, normalized(wish), top_speed, top_speed);
 }
 
 void apply_friction(MoveContext& move) {

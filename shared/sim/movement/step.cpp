@@ -26,6 +26,8 @@ void spectate(PlayerState& state, const Input& input, const SimSettings& setting
   state.position =
       whole_world.closest_point(state.position + state.velocity * settings.tick_seconds());
   state.on_ground = false;
+  state.ground_mover = no_mover;
+  state.medium = Medium::air;
 }
 
 /// Where this tick's queries are likely to fall. A wrong guess costs only time.
@@ -46,12 +48,16 @@ std::optional<Vec3> ground_at_start(const MoveContext& move) {
   return footing ? std::optional(footing->normal) : std::nullopt;
 }
 
-/// Friction, acceleration and the move. Returns whether the player touched the ground.
+/// Friction, acceleration and the move. Returns whether anything has held the player up.
 bool travel(MoveContext& move, Vec3 ground) {
   PlayerState& state = move.state;
   if (is_running(state, Ability::vault)) {
     follow_vault(move);
     return state.on_ground;
+  }
+  if (state.medium != Medium::air) {
+    state.medium == Medium::ladder ? climb(move) : swim(move);
+    return true;
   }
   if (state.on_ground) apply_friction(move);
   accelerate(move);
@@ -68,6 +74,12 @@ void land(PlayerState& state, const SimSettings& settings) {
   refill_on_landing(state, settings);
 }
 
+MoverId mover_under(const MoveContext& move) {
+  if (!move.state.on_ground || move.world.movers().empty()) return no_mover;
+  const auto footing = find_footing(move, move.state.position, ground_reach);
+  return footing ? footing->mover : no_mover;
+}
+
 void stay_aloft(PlayerState& state) {
   if (state.air_ticks < std::numeric_limits<std::uint16_t>::max()) ++state.air_ticks;
 }
@@ -81,8 +93,8 @@ StepResult step(const PlayerState& state, const Input& input, const SimSettings&
 }
 
 StepResult step(const PlayerState& state, const Input& input, const SimSettings& settings,
-                BrushCache& brush_cache) {
-  StepResult result{state};
+                BrushCache& brush_cache, const Movers* movers, Tick tick) {
+  StepResult result{.state = state, .reached = state.position};
   PlayerState& next = result.state;
   next.yaw = input.yaw;
   next.pitch = std::clamp<Angle>(input.pitch, -quarter_turn, quarter_turn);
@@ -94,25 +106,46 @@ StepResult step(const PlayerState& state, const Input& input, const SimSettings&
   }
 
   const bool alive = next.life == Life::alive;
-  brush_cache.cover(likely_reach(next, settings));
+  const Box reach = likely_reach(next, settings);
+  brush_cache.cover(reach);
+  brush_cache.movers().clear();
   MoveContext move{next, alive ? input : input.released(), settings, settings.movement,
                    brush_cache};
+  if (movers != nullptr && !brush_cache.geometry().movers.empty()) {
+    result.blocked = ride_movers(move, brush_cache, reach, *movers, tick);
+    result.carried = next.position - state.position;
+  }
+  const Vec3 start = next.position;
   const std::optional<Vec3> ground = ground_at_start(move);
   next.on_ground = ground.has_value();
 
   // A vault keeps the hull that its arc was swept with.
   if (!is_running(next, Ability::vault)) update_duck(move);
+  next.medium = find_medium(move);
   result.fired = fire_abilities(move, static_cast<Buttons>(input.buttons & ~state.held));
   const bool touched_ground = travel(move, ground.value_or(up));
   next.position = whole_world.closest_point(next.position);
-  leave_solids(move, state.position);
+  leave_solids(move, start);
   touched_ground ? land(next, settings) : stay_aloft(next);
+  result.reached = next.position;
   if (alive) {
-    touch_pads(move);
-    result.teleported = touch_teleporters(move);
+    touch_pads(move, state.position);
+    result.teleported = touch_teleporters(move, state.position);
   }
+  next.ground_mover = mover_under(move);
   limit_axes(next, settings);
   limit_speed(next, settings);
+  return result;
+}
+
+StepResult step_among_movers(const PlayerState& state, const Input& input,
+                             const SimSettings& settings, BrushCache& brush_cache, Movers& movers,
+                             Tick tick) {
+  const StepResult result = step(state, input, settings, brush_cache, &movers, tick);
+  for (const ActuatorId id : result.blocked.all()) movers.block(id, tick);
+  if (result.state.life == Life::alive && !movers.states().empty())
+    movers.touch(hull_of(result.state, settings), state.position, result.reached, tick,
+                 brush_cache);
   return result;
 }
 

@@ -7,18 +7,24 @@ namespace tallyho {
 namespace {
 
 template <typename Trigger>
-const Trigger* first_touched(const std::vector<Trigger>& triggers, const MoveContext& move) {
-  const Box body = move.hull().moved(move.state.position);
+const Trigger* first_touched(const std::vector<Trigger>& triggers, const MoveContext& move,
+                             Vec3 from) {
+  const Vec3 to = move.state.position;
+  if (!move.has_version_2()) from = to;
+  const Box hull = move.hull();
+  const Box way = hull.moved(from).merged(hull.moved(to));
+  move.world.add_effort(triggers.size());
   for (const Trigger& trigger : triggers) {
-    if (move.world.overlaps(trigger.volume, body)) return &trigger;
+    if (trigger.volume.bounds.overlaps(way) && move.world.reaches(trigger.volume, hull, from, to))
+      return &trigger;
   }
   return nullptr;
 }
 
 }  // namespace
 
-void touch_pads(MoveContext& move) {
-  const Pad* pad = first_touched(move.world.geometry().pads, move);
+void touch_pads(MoveContext& move, Vec3 from) {
+  const Pad* pad = first_touched(move.world.geometry().pads, move, from);
   if (pad == nullptr) return;
   PlayerState& state = move.state;
   abort_vault(state, move.settings);
@@ -28,10 +34,12 @@ void touch_pads(MoveContext& move) {
   state.push_ticks = timer_for(std::max(move.movement.push_ms, pad->flight_ms), move.settings);
 }
 
-bool touch_teleporters(MoveContext& move) {
-  const Teleporter* teleporter = first_touched(move.world.geometry().teleporters, move);
-  if (teleporter == nullptr) return false;
+bool touch_teleporters(MoveContext& move, Vec3 from) {
+  const Teleporter* teleporter = first_touched(move.world.geometry().teleporters, move, from);
   PlayerState& state = move.state;
+  if (teleporter == nullptr) state.in_teleporter_exit = false;
+  if (teleporter == nullptr || state.in_teleporter_exit) return false;
+  state.in_teleporter_exit = teleporter->loops && move.has_version_2();
   abort_vault(state, move.settings);
   state.position = teleporter->destination;
   state.yaw = teleporter->yaw;

@@ -43,7 +43,7 @@ Vec3 point_on_arc(const VaultArc& arc, int tick, int ticks) {
   return lerp(arc.from, arc.to, across) + up * (arc.height * (1 - off_middle * off_middle));
 }
 
-/// Sweeps the very segments that the vault will travel, so it needs no checks on the way.
+/// Sweeps the very segments that the vault will travel, so only a mover can get in its way.
 bool is_arc_clear(const MoveContext& move, const VaultArc& arc) {
   const int ticks = vault_ticks(move.settings);
   for (int tick = 0; tick < ticks; ++tick) {
@@ -106,7 +106,8 @@ std::optional<Vec3> vault_landing(const Box& trigger, const LandingZone& zone, V
 
 bool try_vault(MoveContext& move) {
   PlayerState& state = move.state;
-  if (!state.on_ground || state.duck == Duck::ducking || is_running(state, Ability::fly)) {
+  if (!state.on_ground || state.duck == Duck::ducking || is_running(state, Ability::fly) ||
+      state.medium != Medium::air) {
     return false;
   }
   const Box body = move.hull().moved(state.position);
@@ -129,7 +130,10 @@ void follow_vault(MoveContext& move) {
   const VaultArc arc = state.vault;
   const int ticks = vault_ticks(move.settings);
   const int tick = std::max(1, ticks + 1 - state.timers(Ability::vault).running_ticks);
-  state.position = point_on_arc(arc, tick, ticks);
+  const Vec3 next = point_on_arc(arc, tick, ticks);
+  if (!move.world.movers().empty() && move.sweep(state.position, next).mover != no_mover)
+    return abort_vault(state, move.settings);
+  state.position = next;
   state.yaw = wrap_angle(arc.from_yaw + wrap_angle(arc.to_yaw - arc.from_yaw) * tick / ticks);
   state.velocity = direction_of(arc.to_yaw) * arc.exit_speed;
   state.on_ground = tick == ticks;
