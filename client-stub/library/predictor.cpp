@@ -90,8 +90,13 @@ std::optional<Comparison> Predictor::reconcile(const protocol::Snapshot& snapsho
   at(acknowledged_).after = snapshot.own;
   // After an intervention, the player may not have activated what was predicted.
   if (confirm_actuators(snapshot) || difference || (has_actuators && intervened)) rewind();
-  if (!difference) return comparison;
+  if (!difference) {
+    if (intervened && snapshot.interventions.latest == Intervention::mover && !before_mover_)
+      before_mover_ = state();
+    return comparison;
+  }
 
+  before_mover_.reset();
   if (intervened) {
     comparison.result = Comparison::Result::corrected;
     count_correction(snapshot.interventions.latest);
@@ -100,6 +105,13 @@ std::optional<Comparison> Predictor::reconcile(const protocol::Snapshot& snapsho
     count_misprediction(comparison, *difference);
   }
   return comparison;
+}
+
+void Predictor::replay() {
+  replay_to(newest_);
+  if (before_mover_ && first_difference(*before_mover_, state()))
+    count_correction(Intervention::mover);
+  before_mover_.reset();
 }
 
 bool Predictor::confirm_actuators(const protocol::Snapshot& snapshot) {

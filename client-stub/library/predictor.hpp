@@ -68,7 +68,7 @@ class Predictor {
   /// input older than one already acknowledged. Follow the last of a frame with `replay`.
   std::optional<Comparison> reconcile(const protocol::Snapshot& snapshot, Tick level_tick);
   /// Runs again the inputs that follow a correction.
-  void replay() { replay_to(newest_); }
+  void replay();
 
   /// The newest unacknowledged inputs that fit a packet.
   void fill(protocol::InputPacket& packet) const;
@@ -114,6 +114,9 @@ class Predictor {
   Tick acknowledged_tick_;
   Movers confirmed_movers_;  ///< after the acknowledged input
   Movers movers_;            ///< after the simulated one
+  /// The newest state as it was before word came of a mover that somebody else has started. That
+  /// comes before the mover has moved, so only `replay` shows whether it is a correction.
+  std::optional<PlayerState> before_mover_;
 };
 
 }  // namespace tallyho::client

@@ -81,7 +81,8 @@ bool touch_teleporters(MoveContext& move, Vec3 from);
 BlockedActuators ride_movers(MoveContext& move, BrushCache& cache, const Box& reach,
                              const Movers& movers, Tick tick);
 
-/// What holds the player up on this tick: a liquid at the waist, a ladder, or nothing.
+/// What holds the player up on this tick: a liquid at the waist, a ladder, or nothing. One who
+/// is climbing out over a bank is still in the liquid.
 Medium find_medium(const MoveContext& move);
 
 /// Whether a swimmer's eyes are under the surface.

@@ -46,21 +46,38 @@ class Ride {
     cache_.add_effort(ranges.size() + placing_effort * cache_.movers().size());
   }
 
+  Vec3 motion_of(const PlacedMover& mover) const {
+    return mover.offset - movers_.offset_at(mover.id, tick_ - 1);
+  }
+
+  bool is_in(const PlacedMover& mover) const {
+    return cache_.view().is_in_mover(mover, move_.hull(), move_.state.position, stops_movement);
+  }
+
+  /// For a player who is left in `mover`: blocks it or, if it stands still, the one that has put
+  /// them there. False when there is none to block.
+  bool block_for(const PlacedMover& mover, MoverId last_pusher) {
+    const MoverId cause = motion_of(mover) != Vec3{} ? mover.id : last_pusher;
+    if (cause == no_mover || blocked_.is_full()) return false;
+    blocked_.add(actuator_of(cause));
+    return true;
+  }
+
   /// False when one more actuator is blocked, and all must be done again.
   bool push_by_each() {
     std::vector<PlacedMover>& near = cache_.movers();
     PlayerState& state = move_.state;
-    const Box hull = move_.hull();
+    MoverId last_pusher = no_mover;
     for (std::size_t i = 0; i < near.size() && !cache_.is_over_limit(); ++i) {
       const PlacedMover mover = near[i];
-      const bool is_met = cache_.view().is_in_mover(mover, hull, state.position, stops_movement);
+      const bool is_met = is_in(mover);
       if (!is_met && state.ground_mover != mover.id) continue;
-      const Vec3 motion = mover.offset - movers_.offset_at(mover.id, tick_ - 1);
-      if (const auto moved = push(cache_.view(), mover, motion, hull, state.position)) {
+      const Vec3 motion = motion_of(mover);
+      if (const auto moved = push(cache_.view(), mover, motion, move_.hull(), state.position)) {
         state.position = *moved;
         pushed_ = pushed_ || is_met;
-      } else if (motion != Vec3{} && !blocked_.is_full()) {
-        blocked_.add(actuator_of(mover.id));
+        if (motion != Vec3{}) last_pusher = mover.id;
+      } else if (block_for(mover, last_pusher)) {
         return false;
       } else {
         // A player who is in it for good may walk out.
@@ -68,17 +85,10 @@ class Ride {
       }
     }
     // One mover may have pushed the player into another that has had its turn.
-    for (const PlacedMover& mover : near) {
-      const ActuatorId actuator = actuator_of(mover.id);
-      if (!pushed_ || blocked_.is_full() || blocked_.contains(actuator) || cache_.is_over_limit() ||
-          mover.offset == movers_.offset_at(mover.id, tick_ - 1) ||
-          !cache_.view().is_in_mover(mover, hull, state.position, stops_movement)) {
-        continue;
-      }
-      blocked_.add(actuator);
-      return false;
-    }
-    return true;
+    return last_pusher == no_mover || cache_.is_over_limit() ||
+           std::ranges::none_of(near, [&](const PlacedMover& mover) {
+             return is_in(mover) && block_for(mover, last_pusher);
+           });
   }
 
   MoveContext& move_;

@@ -54,8 +54,11 @@ std::optional<Vec3> way_to_ladder(const MoveContext& move) {
         !move.world.reaches(ladder, arms, position, position)) {
       continue;
     }
-    const Vec3 way = normalized(horizontal(ladder.bounds.closest_point(position) - position));
-    return way != Vec3{} ? way : direction_of(move.state.yaw);
+    Vec3 way = horizontal(ladder.bounds.closest_point(position) - position);
+    // From off a corner it is to the wider face, so that nobody takes hold as they walk past.
+    const Vec3 size = ladder.bounds.max - ladder.bounds.min;
+    if (way.x != 0 && way.y != 0) way[size.x < size.y ? 1 : 0] = 0;
+    return way != Vec3{} ? normalized(way) : direction_of(move.state.yaw);
   }
   return std::nullopt;
 }
@@ -87,7 +90,10 @@ Medium find_medium(const MoveContext& move) {
   if (!move.has_version_2() || is_running(move.state, Ability::vault)) return Medium::air;
   if (!move.world.geometry().ladders.empty() && holds_ladder(move)) return Medium::ladder;
   if (move.world.geometry().liquids.empty()) return Medium::air;
-  return move.world.liquid_at(move.state.position + up * waist_height(move));
+  const Medium at_waist = move.world.liquid_at(move.state.position + up * waist_height(move));
+  const bool climbs_out = at_waist == Medium::air && is_liquid(move.state.medium) &&
+                          move.state.velocity.z > 0 && height_of_bank(move);
+  return climbs_out ? move.state.medium : at_waist;
 }
 
 bool is_submerged(const MoveContext& move) {
@@ -111,7 +117,8 @@ void swim(MoveContext& move) {
   }
 
   const Vec3 waist = state.position + up * waist_height(move);
-  if (const auto bank = height_of_bank(move)) {
+  const std::optional<float> bank = height_of_bank(move);
+  if (bank) {
     const float leap = std::sqrt(2 * movement.gravity * (*bank + bank_reach));
     state.velocity.z = std::max(state.velocity.z, leap);
   } else if (state.velocity.z > 0 && state.velocity.z <= movement.swim_speed + 1 &&
@@ -120,6 +127,8 @@ void swim(MoveContext& move) {
     state.velocity.z = 0;
   }
   glide(move);
+  // The bank has taken the speed that must carry the swimmer on to it.
+  if (bank) state.velocity = wish_if_free(move) * (movement.swim_speed / 2) + up * state.velocity.z;
 }
 
 void climb(MoveContext& move) {
