@@ -45,12 +45,14 @@ Geometry mesh(const std::function<double(double, double)>& height, int radius, V
   constexpr int side = 48;
   const auto corner = [&](double x, double y) { return origin + Vec3d{x, y, height(x, y)}; };
   Geometry geometry;
+  auto& [vertices, triangles] = geometry.mesh;
   for (int x = -radius; x < radius; x += side) {
     for (int y = -radius; y < radius; y += side) {
-      const Vec3d near = corner(x, y);
-      const Vec3d far = corner(x + side, y + side);
-      geometry.solids.push_back(make_triangle_brush(near, corner(x + side, y), far).value());
-      geometry.solids.push_back(make_triangle_brush(near, far, corner(x, y + side)).value());
+      const auto first = static_cast<std::uint32_t>(vertices.size());
+      for (const auto& [u, v] : {std::pair{0, 0}, {side, 0}, {side, side}, {0, side}})
+        vertices.push_back(to_float(corner(x + u, y + v)));
+      triangles.push_back({first, first + 1, first + 2});
+      triangles.push_back({first, first + 2, first + 3});
     }
   }
   return geometry;
@@ -83,9 +85,17 @@ Runner::Runner(Geometry geometry, Vec3 position, Vec3 velocity)
       state{.position = position, .velocity = velocity} {}
 
 AbilitySet Runner::tick(const Input& input) {
-  const StepResult result = step(state, input, settings, *world);
-  state = result.state;
-  return result.fired;
+  if (!movers) movers.emplace(*world, settings.tick_rate);
+  BrushCache cache(*world);
+  last = step_among_movers(state, input, settings, cache, *movers, ++now);
+  state = last.state;
+  return last.fired;
+}
+
+bool Runner::in_solid() const {
+  std::vector<PlacedMover> placed;
+  if (movers) movers->place_all(now, placed);
+  return WorldView(*world, placed).is_solid(hull_of(state, settings), state.position);
 }
 
 void Runner::run(int ticks, const Input& input) {

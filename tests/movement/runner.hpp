@@ -41,6 +41,10 @@ Input facing(double yaw_degrees, Input input = {});
 /// Keeps most of `last`, as a person would, and now and then changes some of it.
 Input next_random_input(Random& random, Input last);
 
+/// Ticks, at the default rate.
+constexpr int second = 64;
+constexpr std::array tick_rates{20, 32, 64, 125};
+
 class Runner {
  public:
   explicit Runner(Geometry geometry = yard(), Vec3 position = {}, Vec3 velocity = {});
@@ -61,11 +65,17 @@ class Runner {
   void set(std::string_view assignment);
 
   float speed() const { return length(horizontal(state.velocity)); }
-  bool in_solid() const { return world->is_solid(hull_of(state, settings), state.position); }
+  /// Movers count.
+  bool in_solid() const;
+  Vec3 offset_of(MoverId mover) const { return movers->offset_at(mover, now); }
 
   std::shared_ptr<const World> world;
   SimSettings settings;
   PlayerState state;
+  /// From the first tick on, by when the tick rate is set.
+  std::optional<Movers> movers;
+  Tick now = 0;
+  StepResult last;
 };
 
 /// High above nothing, with no speed.

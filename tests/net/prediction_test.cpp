@@ -8,10 +8,6 @@ namespace {
 
 Input run_east(const client::Client& /*client*/) { return {.forward = full_axis}; }
 
-std::uint64_t corrections_for(const TestClient& player, Intervention cause) {
-  return player.prediction().corrections_by_cause[index_of(cause)];
-}
-
 float server_speed(const Rig& rig, const TestClient& player) {
   return length(horizontal(rig.player(player).state.velocity));
 }
@@ -41,7 +37,7 @@ TEST(Prediction, IsExactOnRealLevels) {
     player.drive = masher(3, 0xFFFF);
     rig.run(30);
     EXPECT_EQ(player.prediction().mispredictions, 0) << name;
-    EXPECT_EQ(corrections_for(player, Intervention::missing_input), 0) << name;
+    EXPECT_EQ(player.corrections_for(Intervention::missing_input), 0) << name;
     EXPECT_GT(player.prediction().ticks_compared, 1200) << name;
   }
 }

@@ -28,7 +28,10 @@ int TestClient::count(EventType type) const {
 
 Rig::Rig(const RigOptions& options)
     : now(options.first_second),
-      match(options.match, arena_of(options.map, options.match), 1, options.first_tick),
+      match(options.match,
+            options.level ? game::prepare_arena(*options.level, options.match)
+                          : arena_of(options.map, options.match),
+            1, options.first_tick),
       server(options.net, key, match, commands, net::package_level(*match.arena()), accounts) {}
 
 TestClient& Rig::add(client::LinkConditions conditions, client::ClientOptions options) {

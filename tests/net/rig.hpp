@@ -34,6 +34,7 @@ struct RigOptions {
   net::NetSettings net{.bind = "127.0.0.1", .port = 0};
   Tick first_tick = 0;
   Seconds first_second = 1000;
+  std::optional<level::Level> level;  ///< in place of the map
 };
 
 /// A client, and the network between it and the server.
@@ -47,6 +48,9 @@ struct TestClient {
 
   const client::PredictionStats& prediction() const { return client->stats().prediction; }
   std::optional<protocol::Reason> ending() const;
+  std::uint64_t corrections_for(Intervention cause) const {
+    return prediction().corrections_by_cause[index_of(cause)];
+  }
   int count(EventType type) const;
 };
 

@@ -1,4 +1,4 @@
-// Writes the built-in level to stdout, as a course.
+// Writes the course to stdout.
 #include <iostream>
 
 #include "tests/determinism/course/farm.hpp"

@@ -1,1 +1,1 @@
-tallyho_tests(determinism tallyho_trial tallyho_level)
+tallyho_tests(determinism tallyho_trial)

@@ -10,9 +10,6 @@
 namespace tallyho::test {
 namespace {
 
-/// The lines before those of the legs.
-constexpr std::size_t heading_lines = 2;
-
 std::vector<std::string> lines_of(std::string_view report) {
   const auto lines = split(report, "\n");
   return {lines.begin(), lines.end()};
@@ -23,13 +20,13 @@ std::string golden_report() {
 }
 
 TEST(Determinism, ThisBuildGivesTheGoldenHashes) {
-  const std::string report = run_trial(farm_course()).report;
-  ASSERT_EQ(lines_of(report).at(1), lines_of(golden_report()).at(1))
-      << "The built-in level has changed. In a commit that leaves movement alone, run "
+  const std::string report = report_on_every_version(farm_course());
+  ASSERT_EQ(lines_of(report).at(0), lines_of(golden_report()).at(0))
+      << "The course has changed. In a commit that leaves movement alone, run "
          "./dev determinism --update.";
   EXPECT_EQ(report, golden_report())
-      << "Movement gives other bits, so released clients would mispredict. If that is meant, raise "
-         "simulation_version in shared/sim/movement/step.hpp and run ./dev determinism --update.";
+      << "Movement gives other bits, so released clients would mispredict. If that is meant, see "
+         "\"When the hashes change\" in docs/determinism.md.";
 }
 
 TEST(Determinism, TheTrialMeetsEverything) {
@@ -44,17 +41,26 @@ TEST(Determinism, TheTrialMeetsEverything) {
   EXPECT_GE(coverage.pad_launches, often);
   EXPECT_GE(coverage.teleports, often);
   EXPECT_GE(coverage.blasts, often);
+  EXPECT_GE(coverage.blocks, often);
+  for (const Medium medium : {Medium::water, Medium::ladder})
+    EXPECT_GE(coverage.media[index_of(medium)], often) << name_of(medium);
+  for (const ActuatorKind kind : {ActuatorKind::lift, ActuatorKind::train, ActuatorKind::bobbing})
+    EXPECT_GE(coverage.rides[index_of(kind)], often) << name_of(kind);
+  for (const ActuatorKind kind : {ActuatorKind::lift, ActuatorKind::door})
+    EXPECT_GE(coverage.activations[index_of(kind)], often) << name_of(kind);
 }
 
 TEST(Determinism, TheLeastChangeToAConstantChangesEveryHash) {
-  const std::vector<std::string> golden = lines_of(golden_report());
+  const std::string golden = golden_report();
   for (const auto constant : {&MovementSettings::gravity, &MovementSettings::friction}) {
     SimSettings settings;
     settings.movement.*constant = std::nextafter(settings.movement.*constant, 0.0F);
     const std::vector<std::string> changed = lines_of(run_trial(farm_course(), settings).report);
-    ASSERT_EQ(changed.size(), golden.size());
-    ASSERT_GT(changed.size(), heading_lines);
-    for (std::size_t i = heading_lines; i < golden.size(); ++i) EXPECT_NE(changed[i], golden[i]);
+    ASSERT_FALSE(changed.empty());
+    for (const std::string& line : changed) {
+      EXPECT_NE(golden.find(line.substr(0, line.find(' '))), std::string::npos) << line;
+      EXPECT_EQ(golden.find(line), std::string::npos) << line;
+    }
   }
 }
 

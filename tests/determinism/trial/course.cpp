@@ -17,14 +17,39 @@ auto fields(record::Is<Teleporter> auto& value) {
 }
 auto fields(record::Is<LandingZone> auto& value) { return std::tie(value.bounds, value.weight); }
 auto fields(record::Is<Vault> auto& value) { return std::tie(value.trigger, value.zones); }
-auto fields(record::Is<Geometry> auto& value) {
-  return std::tie(value.solids, value.pads, value.teleporters, value.vaults);
+auto fields(record::Is<TriangleMesh> auto& value) {
+  return std::tie(value.vertices, value.triangles);
+}
+auto fields(record::Is<Liquid> auto& value) { return std::tie(value.volume, value.medium); }
+auto fields(record::Is<ActuatorLink> auto& value) { return std::tie(value.target, value.delay_ms); }
+auto fields(record::Is<Actuator> auto& value) {
+  return std::tie(value.kind, value.cycle, value.travel_ms, value.wait_ms, value.starts_active,
+                  value.shootable, value.crushes, value.damage, value.triggers, value.links);
+}
+auto fields(record::Is<Keyframe> auto& value) { return std::tie(value.ms, value.offset); }
+auto fields(record::Is<Mover> auto& value) {
+  return std::tie(value.actuator, value.solids, value.path);
 }
 
 }  // namespace tallyho
 
 namespace tallyho::test {
+
+auto fields(record::Is<Course::Leg> auto& value) { return std::tie(value.name, value.start); }
+
 namespace {
+
+auto farm_of(auto& course) {
+  auto& geometry = course.geometry;
+  return std::tie(geometry.solids, geometry.pads, geometry.teleporters, geometry.vaults,
+                  course.spawns);
+}
+
+auto obstacles_of(auto& course) {
+  auto& geometry = course.geometry;
+  return std::tie(geometry.mesh, geometry.liquids, geometry.ladders, geometry.actuators,
+                  geometry.movers, course.obstacles);
+}
 
 /// Reads back what `record::encode` wrote, with no exception, as WebAssembly has none.
 template <typename Value>
@@ -37,6 +62,8 @@ void read(ByteView& bytes, Value& value) {
     std::uint32_t count = 0;
     read(bytes, count);
     value.resize(count);
+    for (auto& item : value) read(bytes, item);
+  } else if constexpr (requires { value.fill({}); }) {
     for (auto& item : value) read(bytes, item);
   } else if constexpr (requires { value.has_value(); }) {
     bool present = false;
@@ -52,14 +79,16 @@ void read(ByteView& bytes, Value& value) {
 
 Bytes encode_course(const Course& course) {
   Bytes bytes;
-  record::encode(bytes, course.geometry, course.spawns);
+  std::apply([&bytes](auto&... parts) { record::encode(bytes, parts...); },
+             std::tuple_cat(farm_of(course), obstacles_of(course)));
   return bytes;
 }
 
 Course decode_course(ByteView bytes) {
   Course course;
-  read(bytes, course.geometry);
-  read(bytes, course.spawns);
+  const auto read_all = [&bytes](auto&... parts) { (read(bytes, parts), ...); };
+  std::apply(read_all, farm_of(course));
+  if (!bytes.empty()) std::apply(read_all, obstacles_of(course));
   return course;
 }
 

@@ -15,5 +15,6 @@ int main() {
   tallyho::Bytes course;
   for (int byte = 0; (byte = std::getchar()) != EOF;)
     course.push_back(static_cast<std::uint8_t>(byte));
-  std::fputs(tallyho::test::run_trial(tallyho::test::decode_course(course)).report.c_str(), stdout);
+  using namespace tallyho::test;
+  std::fputs(report_on_every_version(decode_course(course)).c_str(), stdout);
 }

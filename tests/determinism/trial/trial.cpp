@@ -10,9 +10,6 @@
 namespace tallyho::test {
 namespace {
 
-constexpr int runs_per_leg = 32;
-constexpr int run_seconds = 10;
-
 /// 64-bit FNV-1a.
 struct Digest {
   std::uint64_t value = 0xCBF29CE484222325;
@@ -32,13 +29,15 @@ struct Digest {
 struct Leg {
   std::string name;
   std::vector<level::Marker> starts;
+  int runs = 32;
+  int run_seconds = 10;
 };
 
 level::Marker floor_of(const Box& box, Angle yaw = 0) {
   return {horizontal(box.centre()) + up * (box.min.z + skin), yaw};
 }
 
-std::vector<Leg> legs_of(const Course& course) {
+std::vector<Leg> legs_of(const Course& course, int version) {
   Leg spawns{"spawns", {course.spawns.begin(), course.spawns.end()}};
   Leg vaults{"vaults"};
   for (const Vault& vault : course.geometry.vaults) {
@@ -51,21 +50,27 @@ std::vector<Leg> legs_of(const Course& course) {
   for (const Teleporter& gate : course.geometry.teleporters) {
     teleporters.starts.push_back(floor_of(gate.volume.bounds));
   }
-  return {spawns, vaults, pads, teleporters};
+  std::vector<Leg> legs{spawns, vaults, pads, teleporters};
+  if (version == 1) return legs;
+  for (const auto& [name, start] : course.obstacles) legs.push_back({name, {{start}}, 24, 3});
+  return legs;
 }
 
 /// A player who mostly runs, keeps turning, and presses anything; and whom anything may befall.
 class Wanderer {
  public:
-  Wanderer(const level::Marker& start, std::uint64_t seed, const SimSettings& settings)
+  Wanderer(const level::Marker& start, std::uint64_t seed, const SimSettings& settings,
+           const World& world)
       : settings_(settings),
+        solids_(world),
+        movers_(world, settings.tick_rate),
         random_(seed),
         state_{.position = start.position + up * 8,
                .player_class = static_cast<PlayerClass>(random_.below(2)),
                .first_aid_level = random_.below(std::uint8_t{5})},
         input_{.yaw = start.yaw} {}
 
-  const PlayerState& tick(int number, const World& world, Coverage& coverage) {
+  const PlayerState& tick(int number, Coverage& coverage) {
     // It first drops to the floor and jumps where it stands, which at a vault is a vault.
     const int settled = settings_.tick_rate / 4;
     if (number == settled) input_.buttons = bit_of(Button::jump);
@@ -73,7 +78,8 @@ class Wanderer {
       change_input();
       suffer_fate(coverage);
     }
-    const StepResult result = step(state_, input_, settings_, world);
+    const StepResult result =
+        step_among_movers(state_, input_, settings_, solids_, movers_, number + 1);
     ++coverage.ticks;
     for (const Ability ability : all_abilities) {
       coverage.abilities[index_of(ability)] += result.fired.contains(ability) ? 1 : 0;
@@ -82,7 +88,20 @@ class Wanderer {
     ++coverage.lives[index_of(result.state.life)];
     coverage.pad_launches += state_.push_ticks == 0 && result.state.push_ticks > 0 ? 1 : 0;
     coverage.teleports += result.teleported ? 1 : 0;
+    ++coverage.media[index_of(result.state.medium)];
+    coverage.blocks += result.blocked.all().empty() ? 0 : 1;
+    if (const MoverId mover = result.state.ground_mover; mover != no_mover) {
+      const Geometry& geometry = solids_.geometry();
+      ++coverage.rides[index_of(geometry.actuators[geometry.movers[mover].actuator].kind)];
+    }
     return state_ = result.state;
+  }
+
+  void count_activations(Coverage& coverage) const {
+    for (std::size_t id = 0; id < movers_.states().size(); ++id) {
+      coverage.activations[index_of(solids_.geometry().actuators[id].kind)] +=
+          movers_.states()[id].active ? 1 : 0;
+    }
   }
 
  private:
@@ -117,6 +136,8 @@ class Wanderer {
   }
 
   const SimSettings& settings_;
+  BrushCache solids_;
+  Movers movers_;
   Random random_;
   PlayerState state_;
   Input input_;
@@ -127,11 +148,14 @@ Digest run_leg(const Leg& leg, const SimSettings& settings, const World& world, 
                Coverage& coverage) {
   Digest digest;
   record::Encoder add([&digest](ByteView piece) { digest.add(piece); });
-  for (int run = 0; run < runs_per_leg; ++run) {
-    Wanderer wanderer(leg.starts.at(run % leg.starts.size()), seeds.next(), settings);
-    for (int tick = 0; tick < run_seconds * settings.tick_rate; ++tick) {
-      add(wanderer.tick(tick, world, coverage));
+  for (int run = 0; run < leg.runs; ++run) {
+    Wanderer wanderer(leg.starts.at(run % leg.starts.size()), seeds.next(), settings, world);
+    for (int tick = 0; tick < leg.run_seconds * settings.tick_rate; ++tick) {
+      const PlayerState& state = wanderer.tick(tick, coverage);
+      add(state);
+      if (settings.version > 1) std::apply(add, record::later_fields(state));
     }
+    wanderer.count_activations(coverage);
   }
   return digest;
 }
@@ -139,20 +163,30 @@ Digest run_leg(const Leg& leg, const SimSettings& settings, const World& world, 
 }  // namespace
 
 TrialResult run_trial(const Course& course, SimSettings settings) {
-  Digest of_course;
-  of_course.add(encode_course(course));
-  TrialResult result{"simulation_version " + std::to_string(simulation_version) + "\n" +
-                     of_course.line("course")};
   const World world(course.geometry);
+  TrialResult result;
   Random seeds(1);
   for (const int tick_rate : {min_tick_rate, SimSettings().tick_rate, max_tick_rate}) {
     settings.tick_rate = tick_rate;
-    for (const Leg& leg : legs_of(course)) {
+    for (const Leg& leg : legs_of(course, settings.version)) {
       result.report += run_leg(leg, settings, world, seeds, result.coverage)
                            .line(leg.name + "_at_" + std::to_string(tick_rate));
     }
   }
   return result;
+}
+
+std::string report_on_every_version(const Course& course) {
+  Digest of_course;
+  of_course.add(encode_course(course));
+  std::string report = of_course.line("course");
+  for (int version = oldest_simulation_version; version <= simulation_version; ++version) {
+    SimSettings settings;
+    settings.version = version;
+    report += "simulation_version " + std::to_string(version) + "\n";
+    report += run_trial(course, settings).report;
+  }
+  return report;
 }
 
 }  // namespace tallyho::test

@@ -15,16 +15,22 @@ struct Coverage {
   int pad_launches = 0;
   int teleports = 0;
   int blasts = 0;
+  std::array<int, count_of<Medium>> media{};
+  std::array<int, count_of<ActuatorKind>> rides{};        ///< in ticks
+  std::array<int, count_of<ActuatorKind>> activations{};  ///< in runs
+  int blocks = 0;
 };
 
 struct TrialResult {
-  /// A line for the simulation version, one for the course, and a hash of every state of each leg.
-  std::string report;
+  std::string report;  ///< a line for each leg, with a hash of its every state
   Coverage coverage;
 };
 
-/// Runs seeded random input from the spawn points, vaults, pads and teleporters, at the lowest,
-/// default and highest tick rates.
+/// Runs seeded random input from the spawn points, vaults, pads, teleporters and obstacles, at the
+/// lowest, default and highest tick rates.
 TrialResult run_trial(const Course& course, SimSettings settings = {});
+
+/// A hash of the course, and then the report of each simulation version under a heading.
+std::string report_on_every_version(const Course& course);
 
 }  // namespace tallyho::test
