@@ -1,6 +1,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -87,12 +88,8 @@ Vec3d point_of(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
 
 constexpr std::uint32_t solid_contents = 1;
 
-/// The compiler has already worked out what each shader means.
-Material material_of_shader(const BspShader& shader) {
-  constexpr std::uint32_t lava = 8;
-  constexpr std::uint32_t player_clip = 0x10000;
-  if (shader.contents & (solid_contents | player_clip)) return Material::solid;
-  return shader.contents & lava ? Material::lava : Material::passable;
+Material material_of(const BspShader& shader) {
+  return material_of_shader(shader.contents, shader.surface_flags);
 }
 
 class BspReader {
@@ -107,6 +104,9 @@ class BspReader {
     }
     const std::string_view entities = lump(0);
     read_map(decode_text(entities.substr(0, entities.find('\0'))), source_);
+    // Quake Live has the same version as Enemy Territory, but none of its classes.
+    if (header_.version == 46 || source_.dialect().game != Game::enemy_territory)
+      source_.set_game(Game::quake_3);
     for (SourceEntity& entity : source_.entities()) add_model_of(entity);
   }
 
@@ -133,7 +133,8 @@ class BspReader {
 
   void add_model_of(SourceEntity& entity) {
     const std::string_view name = entity.text("model");
-    const bool is_world = entity.class_name() == "worldspawn";
+    // Some levels have a second worldspawn, which their game passes over.
+    const bool is_world = entity.class_name() == "worldspawn" && !std::exchange(has_world_, true);
     if (!is_world && !name.starts_with('*')) return;
     const auto model = record<BspModel>(is_world ? 0 : parse_integer(name.substr(1)).value_or(-1));
     // An entity that has an origin has its shapes stored relative to it.
@@ -153,10 +154,13 @@ class BspReader {
 
   void add_brush(SourceEntity& entity, const BspBrush& brush, Vec3d offset) {
     const auto shader = record<BspShader>(brush.shader);
+    Material material = material_of(shader);
     std::vector<SourceSide> sides;
     for (std::int64_t i = 0; i < checked(brush.sides).count && sides.size() <= max_faces_per_brush;
          ++i) {
       const auto side = record<BspSide>(brush.sides.first + i);
+      if (has_shader(side.shader))
+        material.is_ladder |= material_of(record<BspShader>(side.shader)).is_ladder;
       const auto plane = record<BspPlane>(side.plane);
       const Vec3d normal = point_of(plane.normal);
       const double size = length(normal);
@@ -164,14 +168,16 @@ class BspReader {
       sides.push_back({{normal / size, (plane.distance + dot(normal, offset)) / size},
                        shader.contents & solid_contents ? surface_of(side.shader) : std::nullopt});
     }
-    source_.add_brush(entity, sides, material_of_shader(shader), 0);
+    source_.add_brush(entity, sides, material, 0);
   }
 
   void add_surface(SourceEntity& entity, const BspSurface& surface, Vec3d offset) {
-    if (material_of_shader(record<BspShader>(surface.shader)) != Material::solid) return;
+    const Material material = material_of(record<BspShader>(surface.shader));
+    if (material.contents == 0) return;
     Patch patch{patch_side(source_, surface.patch_width, 0),
                 patch_side(source_, surface.patch_height, 0)};
     patch.surface = surface_of(surface.shader);
+    patch.material = material;
     if (surface.vertices.count != patch.rows * patch.columns) {
       fail("a patch's size does not match its count of vertices");
     }
@@ -184,11 +190,14 @@ class BspReader {
     add_patch(source_, entity, patch, 0);
   }
 
-  /// Some compilers give a bevel no shader at all. The name is the one that a .map has.
+  /// Some compilers give a bevel no shader at all.
+  bool has_shader(std::int32_t number) const { return number >= 0 && number < count<BspShader>(); }
+
+  /// The name is the one that a .map has.
   std::optional<SurfaceId> surface_of(std::int32_t shader_number) {
     constexpr std::uint32_t sky_or_nodraw = 0x4 | 0x80;
     constexpr std::string_view folder = "textures/";
-    if (shader_number < 0 || shader_number >= count<BspShader>()) return std::nullopt;
+    if (!has_shader(shader_number)) return std::nullopt;
     const auto shader = record<BspShader>(shader_number);
     if (shader.surface_flags & sky_or_nodraw) return std::nullopt;
     std::string_view name(shader.path.begin(), std::ranges::find(shader.path, '\0'));
@@ -228,6 +237,7 @@ class BspReader {
   std::string_view bytes_;
   Source& source_;
   BspHeader header_{};
+  bool has_world_ = false;
   std::int64_t surfaces_read_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <filesystem>
 
@@ -24,10 +25,12 @@ constexpr std::size_t max_cause_bytes = 200;
 constexpr auto needed_sections = std::to_array<std::string_view>(
     {"accessors", "asset", "bufferViews", "meshes", "nodes", "scene", "scenes"});
 
-/// The beginnings of the names of extensions that a file may require.
-constexpr auto harmless_extensions = std::to_array<std::string_view>(
-    {"EXT_lights_", "EXT_texture_", "GODOT_single_root", "KHR_lights_", "KHR_materials_",
-     "KHR_mesh_quantization", "KHR_techniques_", "KHR_texture_", "MSFT_texture_"});
+/// The beginnings of the names of extensions that a file may require: those that are read, and
+/// those that only bear on its look.
+constexpr auto allowed_extensions = std::to_array<std::string_view>(
+    {"EXT_lights_", "EXT_mesh_gpu_instancing", "EXT_texture_", "GODOT_single_root",
+     "KHR_animation_pointer", "KHR_lights_", "KHR_materials_", "KHR_mesh_quantization", "KHR_node_",
+     "KHR_techniques_", "KHR_texture_", "MSFT_texture_", "OMI_physics_"});
 
 struct GltfChunks {
   std::string_view text;
@@ -169,12 +172,8 @@ void require_supported(const json& root, const Source& source) {
   }
   for (const std::string& name : root.value("extensionsRequired", std::vector<std::string>{})) {
     const auto begins = [&](std::string_view prefix) { return name.starts_with(prefix); };
-    if (std::ranges::any_of(harmless_extensions, begins)) continue;
+    if (std::ranges::any_of(allowed_extensions, begins)) continue;
     source.fail(0, fmt::format("it requires the extension {}; export it without", quote(name)));
-  }
-  for (const json& image : root.value("images", json::array())) {
-    const std::string uri = image.value("uri", "");
-    if (!uri.empty() && !uri.starts_with("data:")) path_within_folder(uri, source);
   }
 }
 
@@ -190,11 +189,35 @@ std::vector<tinygltf::Material> materials_of(const json& root) {
   return materials;
 }
 
+/// Some exporters write an index as "0.0", which tinygltf does not take for one.
+void make_whole_numbers_integers(json& value) {
+  constexpr double largest_exact = 0x1p53;
+  if (value.is_structured()) {
+    for (json& child : value) make_whole_numbers_integers(child);
+  } else if (value.is_number_float()) {
+    const auto number = value.get<double>();
+    if (number >= 0 && number < largest_exact && number == std::floor(number))
+      value = static_cast<std::uint64_t>(number);
+  }
+}
+
 tinygltf::Model model_of(const json& root, const Source& source) {
   json needed = json::object();
   for (const std::string_view section : needed_sections) {
     if (root.contains(section)) needed[section] = root[section];
   }
+  for (const char* section : {"accessors", "bufferViews", "meshes", "scene", "scenes"}) {
+    if (needed.contains(section)) make_whole_numbers_integers(needed[section]);
+  }
+  // tinygltf keeps the whole numbers of `extras` in 32 bits, so those stay as they are written.
+  for (json& node : needed["nodes"]) {
+    for (const char* key : {"camera", "children", "extensions", "mesh", "skin"}) {
+      if (node.contains(key)) make_whole_numbers_integers(node[key]);
+    }
+  }
+  // Of the file's extensions only this is read, and tinygltf would refuse a malformed light.
+  const json::json_pointer shapes("/extensions/OMI_physics_shape");
+  if (root.contains(shapes)) needed[shapes] = root[shapes];
   const std::string text = needed.dump();
   tinygltf::Model model;
   std::string error;
@@ -208,7 +231,28 @@ tinygltf::Model model_of(const json& root, const Source& source) {
   return model;
 }
 
+const tinygltf::Value& null_value() {
+  static const tinygltf::Value null;
+  return null;
+}
+
 }  // namespace
+
+const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions,
+                                 const std::string& name) {
+  const auto found = extensions.find(name);
+  return found == extensions.end() ? null_value() : found->second;
+}
+
+const tinygltf::Value& member(const tinygltf::Value& object, const std::string& name) {
+  return object.IsObject() ? object.Get(name) : null_value();
+}
+
+std::optional<int> index_in(const tinygltf::Value& value) {
+  if (!value.IsNumber()) return std::nullopt;
+  return static_cast<int>(
+      std::clamp<double>(value.GetNumberAsDouble(), -1, std::numeric_limits<int>::max()));
+}
 
 tinygltf::Model parse_gltf(std::string_view bytes, const Source& source) {
   const GltfChunks chunks = chunks_of(bytes, source);

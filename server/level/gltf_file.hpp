@@ -14,6 +14,12 @@ namespace tallyho::level {
 /// not yet checked.
 tinygltf::Model parse_gltf(std::string_view bytes, const Source& source);
 
+// Extensions are not checked by tinygltf. What is absent, or of another type, reads as null.
+
+const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, const std::string& name);
+const tinygltf::Value& member(const tinygltf::Value& object, const std::string& name);
+std::optional<int> index_in(const tinygltf::Value& value);
+
 /// Throws InputError when the file refers to something that it does not have.
 template <typename Item>
 const Item& item_at(const std::vector<Item>& items, std::int64_t index, std::string_view what,

@@ -25,11 +25,13 @@ class GltfMeshes {
   /// Decodes nothing, so a mesh that is left out may be of any size.
   std::size_t triangle_count_of(int mesh);
 
+  /// The elements of an accessor, which must be of that type, one after another.
+  std::vector<double> numbers_of(int accessor_index, int type);
+
  private:
   const tinygltf::Accessor& accessor(int index) const;
   std::size_t triangle_count_of(const tinygltf::Primitive& primitive) const;
   void add_triangles(const tinygltf::Primitive& primitive, std::vector<Triangle>& triangles);
-  std::vector<double> numbers_of(int accessor_index, int type);
   std::vector<double> numbers_in(const tinygltf::Accessor& layout, int width) const;
 
   const tinygltf::Model& model_;

@@ -1,17 +1,17 @@
 #include "server/level/gltf_names.hpp"
 
-#include <algorithm>
-#include <array>
-
+#include "server/level/entity_classes.hpp"
 #include "shared/util/text.hpp"
 
 namespace tallyho::level {
 namespace {
 
-constexpr auto nameable_classes = std::to_array<std::string_view>(
-    {"func_illusionary", "func_vault_landing", "info_chicken", "info_fox", "info_fox_den",
-     "info_player_deathmatch", "info_player_start", "info_teleport_destination", "target_position",
-     "trigger_coop", "trigger_hurt", "trigger_push", "trigger_teleport", "trigger_vault"});
+/// Those that editors are offered, but for the world, and one that makes a mesh not solid.
+bool is_nameable(std::string_view name) {
+  const EntityClass* known = find_class(name);
+  return name == "func_illusionary" ||
+         (known != nullptr && !known->description.empty() && name != "worldspawn");
+}
 
 void drop_copy_number(std::string_view& name) {
   name = name.substr(0, name.find_last_not_of("0123456789._- ()") + 1);
@@ -46,7 +46,11 @@ NameMarks marks_in(std::string_view name) {
   for (const std::string_view team : {"red", "blue"}) {
     if (take_suffix(stem, team)) marks.team = team;
   }
-  if (std::ranges::count(nameable_classes, stem) > 0) marks.class_name = stem;
+  if (is_nameable(stem)) {
+    marks.class_name = stem;
+  } else {
+    marks.is_ladder = stem == "ladder" || take_suffix(stem, "ladder");
+  }
   return marks;
 }
 

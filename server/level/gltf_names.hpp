@@ -12,6 +12,7 @@ enum class Collision { triangles, convex, none };
 struct NameMarks {
   bool left_out = false;  ///< with everything under it
   Collision collision = Collision::triangles;
+  bool is_ladder = false;  ///< as well as solid
   std::string class_name;
   std::string team;
 };

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "server/level/build.hpp"
+#include "server/level/gltf_colliders.hpp"
 #include "server/level/gltf_meshes.hpp"
 #include "server/level/gltf_names.hpp"
 #include "server/level/limits.hpp"
@@ -31,6 +31,17 @@ Vec3d triple_at(const std::vector<double>& numbers, std::size_t at, Vec3d absent
   return numbers.empty() ? absent : Vec3d{numbers[at], numbers[at + 1], numbers[at + 2]};
 }
 
+/// The rotation is a quaternion: `axis`, and then `w`.
+Placement placement_of(Vec3d translation, Vec3d axis, double w, Vec3d scale) {
+  // Dividing by the quaternion's norm keeps right angles exact, however few digits were written.
+  const double norm = length_squared(axis) + w * w;
+  const auto rotated = [&](Vec3d v) {
+    return v + cross(axis, cross(axis, v) + v * w) * (2 / norm);
+  };
+  return {rotated({scale.x, 0, 0}), rotated({0, scale.y, 0}), rotated({0, 0, scale.z}),
+          translation};
+}
+
 Placement placement_of(const tinygltf::Node& node, const Source& source) {
   const auto fits = [](const std::vector<double>& v, std::size_t n) {
     return v.empty() || v.size() == n;
@@ -42,16 +53,56 @@ Placement placement_of(const tinygltf::Node& node, const Source& source) {
   if (const auto& m = node.matrix; !m.empty()) {
     return {triple_at(m, 0), triple_at(m, 4), triple_at(m, 8), triple_at(m, 12)};
   }
-  const Vec3d axis = triple_at(node.rotation, 0);
-  const double w = node.rotation.empty() ? 1 : node.rotation[3];
-  // Dividing by the quaternion's norm keeps right angles exact, however few digits were written.
-  const double norm = length_squared(axis) + w * w;
-  const auto rotated = [&](Vec3d v) {
-    return v + cross(axis, cross(axis, v) + v * w) * (2 / norm);
+  return placement_of(triple_at(node.translation, 0), triple_at(node.rotation, 0),
+                      node.rotation.empty() ? 1 : node.rotation[3],
+                      triple_at(node.scale, 0, {1, 1, 1}));
+}
+
+/// Where the copies of a node's mesh lie in the node's space. Most nodes have one, at the origin.
+std::vector<Placement> instances_of(const tinygltf::Node& node, GltfMeshes& meshes,
+                                    const Source& source) {
+  const tinygltf::Value& attributes =
+      member(extension(node.extensions, "EXT_mesh_gpu_instancing"), "attributes");
+  std::optional<std::size_t> count;
+  const auto numbers = [&](const char* name, int type) {
+    const std::optional<int> accessor = index_in(member(attributes, name));
+    if (!accessor) return std::vector<double>{};
+    std::vector<double> all = meshes.numbers_of(*accessor, type);
+    const std::size_t own = all.size() / tinygltf::GetNumComponentsInType(type);
+    if (own != count.value_or(own) || own > max_shapes) {
+      source.fail(0, fmt::format("the node {} has instances of unequal number, or more than {}",
+                                 quote(node.name), max_shapes));
+    }
+    count = own;
+    return all;
   };
-  const Vec3d scale = triple_at(node.scale, 0, {1, 1, 1});
-  return {rotated({scale.x, 0, 0}), rotated({0, scale.y, 0}), rotated({0, 0, scale.z}),
-          triple_at(node.translation, 0)};
+  const std::vector<double> translations = numbers("TRANSLATION", TINYGLTF_TYPE_VEC3);
+  const std::vector<double> rotations = numbers("ROTATION", TINYGLTF_TYPE_VEC4);
+  const std::vector<double> scales = numbers("SCALE", TINYGLTF_TYPE_VEC3);
+  std::vector<Placement> instances;
+  for (std::size_t i = 0; i < count.value_or(1); ++i) {
+    instances.push_back(placement_of(triple_at(translations, 3 * i), triple_at(rotations, 4 * i),
+                                     rotations.empty() ? 1 : rotations[4 * i + 3],
+                                     triple_at(scales, 3 * i, {1, 1, 1})));
+  }
+  return instances;
+}
+
+/// Whether triangles, three corners to each, are the whole surface of their convex hull.
+bool is_convex_solid(std::span<const Vec3d> corners) {
+  if (corners.size() > 3 * max_faces_per_brush) return false;
+  const std::vector<HalfSpace> sides = hull_around(corners);
+  std::vector<bool> is_covered(sides.size());
+  for (std::size_t i = 0; i < corners.size(); i += 3) {
+    const auto side = std::ranges::find_if(sides, [&](const HalfSpace& one) {
+      return std::ranges::all_of(corners.subspan(i, 3), [&](Vec3d corner) {
+        return std::abs(height_above(one, corner)) < rounding_slack;
+      });
+    });
+    if (side == sides.end()) return false;
+    is_covered[side - sides.begin()] = true;
+  }
+  return std::ranges::count(is_covered, false) == 0;
 }
 
 /// A value of `extras`, as a .map would write it.
@@ -76,6 +127,7 @@ class SceneReader {
       : model_(model), source_(source), meshes_(model, source), seen_(model.nodes.size()) {}
 
   void read_scene(double scale) {
+    source_.set_game(Game::gltf);
     SourceEntity& world = source_.add_entity(0);
     source_.set_key(world, "classname", "worldspawn");
     const auto& scene = item_at(model_.scenes, std::max(model_.defaultScene, 0), "scene", source_);
@@ -87,7 +139,7 @@ class SceneReader {
       read_node(pending);
     }
     for (const auto& [entity, placement] : volumes_) {
-      if (entity->shapes.empty()) add_cube(*entity, placement);
+      if (entity->shapes.empty() && entity->triangles.empty()) add_cube(*entity, placement);
     }
   }
 
@@ -97,6 +149,8 @@ class SceneReader {
     int node = 0;
     Placement placement;
     SourceEntity* owner = nullptr;  ///< of its mesh; null if that is left out
+    bool is_drawn = true;
+    bool is_ladder = false;
   };
 
   void queue(const std::vector<int>& nodes, PendingNode pending) {
@@ -120,7 +174,12 @@ class SceneReader {
     if (pending.owner && (!marks.class_name.empty() || has_class(node.extras))) {
       pending.owner = &add_entity(node, marks, pending.placement);
     }
-    if (node.mesh >= 0) read_mesh(node.mesh, marks.collision, pending);
+    const tinygltf::Value& visible =
+        member(extension(node.extensions, "KHR_node_visibility"), "visible");
+    if (visible.IsBool() && !visible.Get<bool>()) pending.is_drawn = false;
+    pending.is_ladder |= marks.is_ladder;
+    if (node.mesh >= 0) read_meshes(node, marks.collision, pending);
+    if (pending.owner) read_collider(node, pending);
     queue(node.children, pending);
   }
 
@@ -145,36 +204,75 @@ class SceneReader {
     }
     source_.set_key(entity, "origin",
                     fmt::format("{} {} {}", at.origin.x, at.origin.y, at.origin.z));
-    if (is_volume(entity)) volumes_.emplace_back(&entity, at);
+    if (form_of(entity.class_name()) == Form::volume) volumes_.emplace_back(&entity, at);
     return entity;
   }
 
-  static bool is_volume(const SourceEntity& entity) {
-    return entity.class_name().starts_with("trigger_") ||
-           entity.class_name() == "func_vault_landing";
+  void read_meshes(const tinygltf::Node& node, Collision collision, PendingNode pending) {
+    const std::size_t count = meshes_.triangle_count_of(node.mesh);
+    if (collision == Collision::triangles)
+      collision = marks_in(model_.meshes[node.mesh].name).collision;
+    const Placement parent = pending.placement;
+    for (const Placement& instance : instances_of(node, meshes_, source_)) {
+      int& total = source_.counts().triangles;
+      total =
+          static_cast<int>(std::min<std::size_t>(total + count, std::numeric_limits<int>::max()));
+      pending.placement = parent.place(instance);
+      if (pending.owner && collision != Collision::none) add_mesh(node.mesh, collision, pending);
+    }
   }
 
-  void read_mesh(int mesh, Collision collision, const PendingNode& pending) {
-    const std::size_t count = meshes_.triangle_count_of(mesh);
-    int& total = source_.counts().triangles;
-    total = static_cast<int>(std::min<std::size_t>(total + count, std::numeric_limits<int>::max()));
-    if (collision == Collision::triangles) collision = marks_in(model_.meshes[mesh].name).collision;
-    if (!pending.owner || collision == Collision::none || count == 0) return;
-
-    // The mesh of anything else, such as a fox's model, is only there to be seen in the editor.
+  void add_mesh(int mesh, Collision collision, const PendingNode& pending) {
+    // The mesh of a point, such as a fox's model, is only there to be seen in the editor.
     SourceEntity& owner = *pending.owner;
-    const bool is_solid = is_solid_class(owner.class_name());
-    if (!is_solid && !is_volume(owner)) return;
+    const Form form = form_of(owner.class_name());
+    if (form == Form::point || meshes_.triangle_count_of(mesh) == 0) return;
 
     const std::vector<Vec3d> corners = corners_of(mesh, pending.placement);
-    if (is_solid) enclose(source_.exact_bounds(), corners);
+    if (form == Form::body) enclose(source_.exact_bounds(), corners);
+    if (form == Form::body && pending.is_ladder) add_ladder(owner, corners);
     const std::vector<Triangle>& triangles = meshes_.triangles_of(mesh);
-    const bool is_convex = !is_solid || collision == Collision::convex;
-    if (is_convex && add_hull(owner, corners, surface_of(triangles.front(), mesh))) return;
+    const auto surface = [&](const Triangle& triangle) {
+      return pending.is_drawn ? std::optional(surface_of(triangle, mesh)) : std::nullopt;
+    };
+    // A mover that is solid right through is cheaper, and nothing can end up inside it.
+    const bool is_convex = form == Form::volume || collision == Collision::convex ||
+                           (is_mover(role_of(owner.class_name())) && is_convex_solid(corners));
+    if (is_convex && add_hull(owner, corners, surface(triangles.front()))) return;
     for (std::size_t i = 0; i < triangles.size(); ++i) {
       source_.add_triangle(owner, {corners[3 * i], corners[3 * i + 1], corners[3 * i + 2]},
-                           surface_of(triangles[i], mesh), 0);
+                           surface(triangles[i]), {}, 0);
     }
+  }
+
+  /// A collider is solid but not drawn. A trigger's shape counts only as an entity's volume.
+  void read_collider(const tinygltf::Node& node, PendingNode pending) {
+    const Form form = form_of(pending.owner->class_name());
+    const std::optional<Collider> collider = collider_of(model_, node, source_);
+    if (!collider || form == Form::point || (collider->is_trigger && form != Form::volume)) return;
+    pending.is_drawn = false;
+    if (collider->mesh) {
+      return add_mesh(*collider->mesh,
+                      collider->is_convex ? Collision::convex : Collision::triangles, pending);
+    }
+    std::vector<Vec3d> corners;
+    for (const Vec3d point : collider->points) corners.push_back(placed(point, pending.placement));
+    if (!add_hull(*pending.owner, corners, std::nullopt) || form != Form::body) return;
+    if (pending.is_ladder) add_ladder(*pending.owner, corners);
+    // Ground is often a very deep box, whose depth would only put off the death of those who fall.
+    const double top = std::ranges::max(corners, {}, &Vec3d::z).z;
+    for (Vec3d& corner : corners) corner.z = top;
+    enclose(source_.exact_bounds(), corners);
+  }
+
+  /// A little larger than the hull, so that even a flat mesh has one.
+  void add_ladder(SourceEntity& owner, std::span<const Vec3d> corners) {
+    std::vector<Vec3d> around;
+    for (const Vec3d corner : corners) {
+      for (const Vec3d aside : {Vec3d{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}})
+        around.push_back(corner + aside);
+    }
+    add_hull(owner, around, std::nullopt, {.contents = 0, .is_ladder = true});
   }
 
   /// By the name of its material or, for want of one, of its mesh.
@@ -213,11 +311,11 @@ class SceneReader {
 
   /// False when the corners are flat.
   bool add_hull(SourceEntity& entity, std::span<const Vec3d> corners,
-                std::optional<SurfaceId> surface) {
+                std::optional<SurfaceId> surface, Material material = {}) {
     std::vector<SourceSide> sides;
     for (const HalfSpace& plane : hull_around(corners)) sides.push_back({plane, surface});
     if (sides.size() < 4) return false;
-    source_.add_brush(entity, sides, Material::solid, 0);
+    source_.add_brush(entity, sides, material, 0);
     return true;
   }
 

@@ -1,6 +1,7 @@
 // A level as it has been read, whatever its format.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,8 +44,10 @@ struct Level {
   std::vector<Marker> chickens;
   std::vector<Marker> dens;
   std::vector<Spawn> flags;  ///< of a level for capture the flag, each with its team
+  std::string dialect;       ///< the game by whose rules it was read
   SourceCounts counts;
-  std::vector<std::string> warnings;  ///< each with its file and line
+  std::map<std::string, int> ignored;  ///< how many entities of each class have no effect
+  std::vector<std::string> warnings;   ///< each with its file and line
 };
 
 }  // namespace tallyho::level

@@ -8,6 +8,11 @@ namespace tallyho::level {
 
 /// A glTF's buffers, taken together, have the same limit.
 constexpr std::size_t max_file_bytes = std::size_t{64} << 20;
+
+/// A .pk3, which is read in place. The level in it may unpack to `max_file_bytes`.
+constexpr std::size_t max_archive_bytes = std::size_t{1} << 30;
+constexpr std::size_t max_archive_entries = 65536;
+
 constexpr std::size_t max_entities = 65536;
 constexpr std::size_t max_keys = 500'000;
 constexpr std::size_t max_value_bytes = 16384;
@@ -27,9 +32,20 @@ constexpr int max_json_depth = 64;
 constexpr std::size_t max_json_values = 2'000'000;
 constexpr std::size_t max_mesh_elements = 4'000'000;
 
-/// Spawn points, pads, teleporters, hurt volumes, coops, vaults, dens or animals: of each kind.
+/// Spawn points, pads, teleporters, hurt volumes, ladders, coops, vaults, dens or animals: of each
+/// kind.
 constexpr std::size_t max_of_a_kind = 4096;
 constexpr std::size_t max_landings_per_vault = 16;
+
+constexpr std::size_t max_liquid_brushes = 65536;
+
+/// Of all movers together, and of all that activates them. geometry.hpp has the other limits.
+constexpr std::size_t max_moving_brushes = 65536;
+constexpr std::size_t max_trigger_brushes = 16384;
+
+/// The entities in a row that pass an activation on, and the steps along all chains together.
+constexpr std::size_t max_chain_length = 64;
+constexpr std::size_t max_chain_steps = 1'000'000;
 
 /// Entities that are tried and then left out, which costs as much as placing them.
 constexpr std::size_t max_unworkable = 1024;

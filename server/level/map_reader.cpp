@@ -13,20 +13,40 @@ namespace {
 enum class FaceSyntax { classic, brush_def };
 
 struct Texture {
-  std::string_view name;
-  Material material = Material::solid;
+  std::optional<SurfaceId> surface;
+  Material material;
+  std::uint32_t contents_flags = 0;
 };
+
+constexpr std::uint32_t detail_flag = 0x8000000;
+/// Quake III has another use for this bit.
+constexpr std::uint32_t quake_2_ladder_flag = 0x20000000;
 
 class MapParser {
  public:
   MapParser(std::string_view text, Source& source)
-      : tokens_(text, source.file()), source_(source) {}
+      : tokens_(text, source.file()), source_(source), clues_{.text = text} {}
 
   void read_file() {
     while (!tokens_.at_end()) read_entity();
+    source_.set_game(game());
+    if (source_.dialect().game != Game::quake_2) return;
+    for (const auto& [entity, shape] : flagged_as_ladders_)
+      entity->shapes[shape].material.is_ladder = true;
   }
 
  private:
+  Game game() {
+    std::vector<std::string_view> textures;
+    for (const auto& [name, texture] : textures_) textures.push_back(name);
+    std::vector<std::string_view> classes;
+    for (const SourceEntity& entity : source_.entities()) classes.push_back(entity.class_name());
+    clues_.textures = textures;
+    clues_.classes = classes;
+    if (!classes.empty()) clues_.wads = source_.entities().front().text("wad");
+    return guess_game(clues_);
+  }
+
   void read_entity() {
     SourceEntity& entity = source_.add_entity(tokens_.line());
     if (!tokens_.accept('{')) tokens_.fail_expecting("'{' to begin an entity");
@@ -45,13 +65,14 @@ class MapParser {
     const int line = tokens_.line();
     const std::string_view key = tokens_.quoted();
     if (tokens_.line() != line) source_.fail(line, "the key " + quote(key) + " has no value");
-    source_.set_key(entity, key, tokens_.quoted());
+    source_.set_key(entity, key, tokens_.value());
   }
 
   void read_shape(SourceEntity& entity) {
     const int line = tokens_.line();
     tokens_.expect('{');
-    if (tokens_.accept("patchDef2")) {
+    clues_.has_quake_3_shapes |= !tokens_.next_is('(') && !tokens_.next_is('}');
+    if (tokens_.accept("patchDef2") || tokens_.accept("patchDef3")) {
       read_patch(entity, line);
     } else if (tokens_.accept("brushDef")) {
       tokens_.expect('{');
@@ -66,15 +87,21 @@ class MapParser {
   void read_brush(SourceEntity& entity, FaceSyntax syntax, int line) {
     ++source_.counts().brushes;
     sides_.clear();
-    Material material = Material::solid;
+    std::optional<Material> material;
+    std::uint32_t flags = 0;
     while (!tokens_.next_is('}') && sides_.size() <= max_faces_per_brush) {
       if (!tokens_.next_is('(')) tokens_.fail_expecting("a face, or '}' to end the brush");
       const std::optional<HalfSpace> plane = read_plane();
       const Texture texture = read_texture(syntax);
-      material = std::max(material, texture.material);
-      if (plane) sides_.push_back({*plane, source_.surface_of_texture(texture.name)});
+      material = merged(material.value_or(texture.material), texture.material);
+      flags |= texture.contents_flags;
+      if (plane) sides_.push_back({*plane, texture.surface});
     }
-    source_.add_brush(entity, sides_, material, line);
+    const std::size_t shape = entity.shapes.size();
+    source_.add_brush(entity, sides_, material.value_or(Material{}), line);
+    clues_.has_contents_flags |= (flags & ~detail_flag) != 0;
+    if ((flags & quake_2_ladder_flag) && shape < entity.shapes.size())
+      flagged_as_ladders_.emplace_back(&entity, shape);
   }
 
   std::optional<HalfSpace> read_plane() {
@@ -94,14 +121,31 @@ class MapParser {
       for (int row = 0; row < 2; ++row) skip_group('(', 3, ')');
       tokens_.expect(')');
     }
-    const std::string_view name = tokens_.texture();
-    const Material material = material_of_texture(name);
+    Texture texture = texture_named(tokens_.texture());
     if (syntax == FaceSyntax::classic) skip_alignment();
-    if (tokens_.next_is('(') || tokens_.next_is('}') || tokens_.at_end()) return {name, material};
+    if (tokens_.next_is('(') || tokens_.next_is('}') || tokens_.at_end()) return texture;
 
-    const auto contents = static_cast<std::int64_t>(std::fmod(tokens_.number(), 0x1p32));
-    skip_numbers(2);
-    return {name, std::max(material, material_of_contents(contents))};
+    texture.contents_flags = flags_in(tokens_.number());
+    const std::uint32_t surface_flags =
+        flags_in(parse_number(tokens_.word("a number")).value_or(0));
+    skip_numbers(1);
+    const auto flagged = material_of_face_flags(texture.contents_flags, surface_flags);
+    if (flagged) {
+      texture.material =
+          texture.material == Material{} ? *flagged : merged(texture.material, *flagged);
+    }
+    return texture;
+  }
+
+  static std::uint32_t flags_in(double number) {
+    return static_cast<std::uint32_t>(static_cast<std::int64_t>(std::fmod(number, 0x1p32)));
+  }
+
+  Texture texture_named(std::string_view name) {
+    if (const auto known = textures_.find(name); known != textures_.end()) return known->second;
+    const Texture texture{source_.surface_of_texture(name), material_of_texture(name)};
+    if (textures_.size() < max_surfaces) textures_.emplace(name, texture);
+    return texture;
   }
 
   void skip_alignment() {
@@ -116,13 +160,13 @@ class MapParser {
   void read_patch(SourceEntity& entity, int line) {
     ++source_.counts().patches;
     tokens_.expect('{');
-    const std::string_view texture = tokens_.texture();
+    const Texture texture = texture_named(tokens_.texture());
     tokens_.expect('(');
-    Patch patch{.surface = source_.surface_of_texture(texture)};
+    Patch patch{.surface = texture.surface, .material = texture.material};
     patch.rows = patch_side(source_, tokens_.number(), line);
     patch.columns = patch_side(source_, tokens_.number(), line);
-    skip_numbers(3);
-    tokens_.expect(')');
+    // A patchDef3 also says how finely it is to be drawn.
+    while (!tokens_.accept(')')) skip_numbers(1);
 
     tokens_.expect('(');
     for (int row = 0; row < patch.rows; ++row) {
@@ -132,7 +176,7 @@ class MapParser {
     }
     tokens_.expect(')');
     tokens_.expect('}');
-    if (material_of_texture(texture) == Material::solid) add_patch(source_, entity, patch, line);
+    if (patch.material.contents != 0) add_patch(source_, entity, patch, line);
   }
 
   Vec3d read_point(int numbers_after) {
@@ -156,7 +200,10 @@ class MapParser {
 
   MapTokens tokens_;
   Source& source_;
+  GameClues clues_;
+  std::map<std::string_view, Texture> textures_;
   std::vector<SourceSide> sides_;
+  std::vector<std::pair<SourceEntity*, std::size_t>> flagged_as_ladders_;
 };
 
 }  // namespace

@@ -115,6 +115,19 @@ std::string_view MapTokens::quoted() {
   return take(end + 1).substr(0, end);
 }
 
+std::string_view MapTokens::value() {
+  if (!next_is('"')) return quoted();
+  const std::size_t end = rest_.find('"', 1);
+  if (end == std::string_view::npos) return quoted();
+  const auto breaks = std::ranges::count(rest_.substr(0, end), '\n');
+  // When a quote is missing, the next one opens a key, and has a word after it.
+  const bool is_closed =
+      end + 1 == rest_.size() || is_map_space(rest_[end + 1]) || rest_[end + 1] == '}';
+  if (breaks == 0 || !is_closed) return quoted();
+  line_ += static_cast<int>(breaks);
+  return take(end + 1).substr(1, end - 1);
+}
+
 void MapTokens::fail_expecting(std::string_view what) {
   const std::string found = at_end() ? "the end of the file" : quote(up_to(rest_, is_map_space));
   throw InputError(file_, line_, fmt::format("expected {}, but found {}", what, found));

@@ -37,6 +37,9 @@ class MapTokens {
   /// Without its quotes. Backslashes stay as they are.
   std::string_view quoted();
 
+  /// As `quoted`, but it may run over several lines.
+  std::string_view value();
+
   [[noreturn]] void fail_expecting(std::string_view what);
 
  private:

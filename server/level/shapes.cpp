@@ -72,8 +72,10 @@ void add_patch(Source& source, SourceEntity& entity, const Patch& patch, int lin
     for (int column = 1; column < mesh.columns; ++column) {
       const Vec3d first = mesh.at(row - 1, column - 1);
       const Vec3d opposite = mesh.at(row, column);
-      source.add_triangle(entity, {first, mesh.at(row, column - 1), opposite}, patch.surface, line);
-      source.add_triangle(entity, {first, opposite, mesh.at(row - 1, column)}, patch.surface, line);
+      source.add_triangle(entity, {first, mesh.at(row, column - 1), opposite}, patch.surface,
+                          patch.material, line);
+      source.add_triangle(entity, {first, opposite, mesh.at(row - 1, column)}, patch.surface,
+                          patch.material, line);
     }
   }
 }

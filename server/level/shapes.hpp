@@ -1,4 +1,4 @@
-// Turns patches and meshes into brushes.
+// Turns patches into triangles, and meshes into convex solids.
 #pragma once
 
 #include <span>
@@ -15,6 +15,7 @@ struct Patch {
   int columns = 0;
   std::vector<Vec3d> points;  ///< row after row
   std::optional<SurfaceId> surface;
+  Material material;
 
   Vec3d at(int row, int column) const { return points[row * columns + column]; }
 };

@@ -1,130 +1,147 @@
+// The parts of a level that never move.
 #include <algorithm>
-#include <array>
-#include <set>
+#include <bit>
+#include <unordered_map>
+#include <utility>
 
 #include "server/level/build.hpp"
 
 namespace tallyho::level {
 namespace {
 
-constexpr int not_in_deathmatch_flag = 2048;
+/// Triangles that meet share their vertices. These are numbered as they are first used, which keeps
+/// neighbours' numbers close, and so the download small.
+class MeshWelder {
+ public:
+  MeshWelder(TriangleMesh& mesh, std::vector<SurfaceId>& surfaces)
+      : mesh_(mesh), surfaces_(surfaces) {}
 
-/// The id of the group or layer that holds the entity. The default layer's is empty.
-std::string_view holder_of(const SourceEntity& entity) {
-  const std::string_view group = entity.text("_tb_group");
-  return group.empty() ? entity.text("_tb_layer") : group;
-}
-
-bool is_unexported_layer(const SourceEntity& entity) {
-  return entity.text("_tb_layer_omit_from_export") == "1";
-}
-
-/// The ids of layers that are not exported, and of the groups within them at any depth.
-std::set<std::string, std::less<>> unexported_holders(Source& source) {
-  std::multimap<std::string_view, std::string_view> groups_within;
-  std::vector<std::string_view> pending;
-  for (const SourceEntity& entity : source.entities()) {
-    const std::string_view id = entity.text("_tb_id");
-    if (is_unexported_layer(entity)) pending.push_back(id);
-    if (entity.text("_tb_type") == "_tb_group") groups_within.emplace(holder_of(entity), id);
+  void add(const SourceTriangle& triangle) {
+    const auto [a, b, c] = triangle.corners;
+    mesh_.triangles.push_back({number_of(a), number_of(b), number_of(c)});
+    surfaces_.push_back(triangle.surface);
   }
-  std::set<std::string, std::less<>> holders;
-  while (!pending.empty()) {
-    const std::string_view id = pending.back();
-    pending.pop_back();
-    if (!holders.emplace(id).second) continue;
-    for (auto [group, end] = groups_within.equal_range(id); group != end; ++group) {
-      pending.push_back(group->second);
+
+  /// A collider often repeats the mesh that is drawn. Only the undrawn copy is dropped.
+  void drop_undrawn_repeats() {
+    if (std::ranges::count(surfaces_, no_surface) == 0) return;
+    const auto sorted = [](Triple corners) {
+      std::ranges::sort(corners);
+      return corners;
+    };
+    std::vector<Triple> drawn;
+    for (std::size_t i = 0; i < surfaces_.size(); ++i) {
+      if (surfaces_[i] != no_surface) drawn.push_back(sorted(mesh_.triangles[i]));
     }
-  }
-  return holders;
-}
-
-/// The func_ classes that only mark out a space.
-constexpr auto passable_classes = std::to_array<std::string_view>(
-    {"func_areaportal", "func_bomb_target", "func_buyzone", "func_detail_illusionary",
-     "func_friction", "func_hostage_rescue", "func_illusionary", "func_illusionary_visblocker",
-     "func_killbox", "func_ladder", "func_monsterclip", "func_mortar_field", "func_tankcontrols",
-     "func_vault_landing", "func_viscluster", "func_water"});
-
-/// Frozen where they were drawn, these would shut off parts of the level.
-constexpr auto moving_classes = std::to_array<std::string_view>(
-    {"func_door", "func_door_rotating", "func_door_secret", "func_pendulum", "func_rotating",
-     "func_train", "momentary_door", "rotate_object"});
-
-bool is_moving_class(std::string_view name) { return std::ranges::count(moving_classes, name) > 0; }
-
-/// A lift is drawn at the top of its travel.
-void lower_lift(Source& source, SourceEntity& lift, const Box& bounds) {
-  constexpr double usual_lip = 8;
-  double travel = source.number(lift, "height", 0);
-  if (travel == 0) travel = bounds.size().z - source.number(lift, "lip", usual_lip);
-  source.require_in_world({0, 0, bounds.min.z - travel}, lift.line);
-  source.require_in_world({0, 0, bounds.max.z - travel}, lift.line);
-
-  const Vec3 drop = to_float({0, 0, -travel});
-  for (Shape& shape : lift.shapes) {
-    shape.brush.bounds = shape.brush.bounds.moved(drop);
-    for (Plane& plane : shape.brush.planes) plane.distance += dot(plane.normal, drop);
-  }
-  source.warn(lift, "does not move, and stays lowered");
-}
-
-void add_shapes(const SourceEntity& entity, Level& level) {
-  std::vector<Brush>& solids = level.geometry.solids;
-  for (const auto& [brush, material, faces] : entity.shapes) {
-    if (material == Material::lava) level.geometry.hurt_volumes.push_back({brush});
-    if (material != Material::solid) continue;
-    level.bounds = solids.empty() ? brush.bounds : level.bounds.merged(brush.bounds);
-    for (const DrawnFace& face : faces) {
-      level.surfaces.faces.push_back(
-          {static_cast<std::uint32_t>(solids.size()), face.side, face.surface});
+    std::ranges::sort(drawn);
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < surfaces_.size(); ++i) {
+      if (surfaces_[i] == no_surface &&
+          std::ranges::binary_search(drawn, sorted(mesh_.triangles[i])))
+        continue;
+      mesh_.triangles[kept] = mesh_.triangles[i];
+      surfaces_[kept++] = surfaces_[i];
     }
-    solids.push_back(brush);
+    mesh_.triangles.resize(kept);
+    surfaces_.resize(kept);
   }
+
+ private:
+  using Triple = std::array<std::uint32_t, 3>;
+
+  struct TripleHash {
+    std::size_t operator()(const Triple& bits) const {
+      const auto bytes = std::bit_cast<std::array<char, sizeof bits>>(bits);
+      return std::hash<std::string_view>{}({bytes.data(), bytes.size()});
+    }
+  };
+
+  std::uint32_t number_of(Vec3 corner) {
+    corner = corner + Vec3{};  // so that -0 has the bits of 0
+    const auto [entry, is_new] = numbers_.try_emplace(
+        std::bit_cast<Triple>(corner), static_cast<std::uint32_t>(mesh_.vertices.size()));
+    if (is_new) mesh_.vertices.push_back(corner);
+    return entry->second;
+  }
+
+  TriangleMesh& mesh_;
+  std::vector<SurfaceId>& surfaces_;
+  std::unordered_map<Triple, std::uint32_t, TripleHash> numbers_;
+};
+
+/// Half-Life tells a func_water's liquid by its `skin`, and Quake II by its brushes.
+Medium liquid_of(const SourceEntity& entity, const Shape& shape) {
+  if (entity.text("skin") == "-5") return Medium::lava;
+  if (entity.text("skin") == "-4") return Medium::slime;
+  return std::max(shape.material.medium, Medium::water);
+}
+
+Material material_in(const SourceEntity& entity, const Shape& shape) {
+  if (entity.role == Role::liquid) return {0, liquid_of(entity, shape)};
+  if (entity.role == Role::ladder) return {.contents = 0, .is_ladder = true};
+  return shape.material;
+}
+
+void add_shapes(const Source& source, const SourceEntity& entity, Level& level) {
+  Geometry& geometry = level.geometry;
+  for (const Shape& shape : entity.shapes) {
+    const Material material = material_in(entity, shape);
+    if (material.is_ladder) source.add_of_a_kind(entity, geometry.ladders, shape.brush);
+    if (material.medium != Medium::air) {
+      geometry.liquids.push_back({shape.brush, material.medium});
+      source.require_at_most(entity, geometry.liquids.size(), max_liquid_brushes, "liquids");
+    }
+    if (material.contents != 0) add_solid(shape, geometry.solids, level.surfaces.faces);
+  }
+}
+
+/// Around what stops a player, with the movers where they start.
+Box bounds_of_solids(const Geometry& geometry) {
+  std::optional<Box> bounds;
+  const auto enclose = [&](const Box& box) { bounds = bounds.value_or(box).merged(box); };
+  for (const Brush& solid : geometry.solids) {
+    if (solid.contents & stops_movement) enclose(solid.bounds);
+  }
+  for (const Vec3 vertex : geometry.mesh.vertices) enclose({vertex, vertex});
+  for (const Mover& mover : geometry.movers)
+    enclose(bounds_of(mover.solids).moved(mover.path.front().offset));
+  return bounds.value_or(Box{});
 }
 
 /// Only those that a solid has, and so none of a trigger's or a liquid's.
 void name_surfaces(const Source& source, Surfaces& surfaces) {
-  std::vector<std::optional<SurfaceId>> renumbered(source.surface_names().size());
-  for (DrawnFace& face : surfaces.faces) {
-    std::optional<SurfaceId>& id = renumbered[face.surface];
-    if (!id) {
+  std::vector<SurfaceId> renumbered(source.surface_names().size(), no_surface);
+  const auto renumber = [&](SurfaceId& surface) {
+    if (surface == no_surface) return;
+    SurfaceId& id = renumbered[surface];
+    if (id == no_surface) {
       id = static_cast<SurfaceId>(surfaces.names.size());
-      surfaces.names.push_back(source.surface_names()[face.surface]);
+      surfaces.names.push_back(source.surface_names()[surface]);
     }
-    face.surface = *id;
+    surface = id;
+  };
+  for (DrawnFace& face : surfaces.faces) renumber(face.surface);
+  for (SurfaceId& surface : surfaces.triangles) renumber(surface);
+  for (std::vector<DrawnFace>& faces : surfaces.movers) {
+    for (DrawnFace& face : faces) renumber(face.surface);
   }
 }
 
 }  // namespace
 
-void drop_omitted_entities(Source& source) {
-  const auto holders = unexported_holders(source);
-  std::erase_if(source.entities(), [&](const SourceEntity& entity) {
-    if (entity.text("_tb_type") == "_tb_layer") return is_unexported_layer(entity);
-    if (holders.contains(holder_of(entity))) return true;
-    return entity.class_name() != "worldspawn" && entity.has_flag(not_in_deathmatch_flag);
-  });
-}
-
-bool is_solid_class(std::string_view class_name) {
-  if (is_moving_class(class_name)) return false;
-  if (class_name.starts_with("func_")) return std::ranges::count(passable_classes, class_name) == 0;
-  return class_name == "worldspawn" || class_name == "script_mover";
-}
-
 void add_solids(Source& source, Level& level) {
+  MeshWelder welder(level.geometry.mesh, level.surfaces.triangles);
   for (SourceEntity& entity : source.entities()) {
-    const std::optional<Box> bounds = entity.bounds();
-    if (!bounds) continue;
-    const std::string_view name = entity.class_name();
-    if (name.empty()) source.warn(entity, "has no classname, and is left out");
-    if (is_moving_class(name)) source.warn(entity, "does not move, and is left out");
-    if (name == "func_plat") lower_lift(source, entity, *bounds);
-    if (is_solid_class(name)) add_shapes(entity, level);
+    if (entity.role != Role::solid && entity.role != Role::liquid && entity.role != Role::ladder)
+      continue;
+    if (entity.role != Role::solid && entity.shapes.empty())
+      source.leave_out(entity, "has no brush");
+    add_shapes(source, entity, level);
+    for (const SourceTriangle& triangle : std::exchange(entity.triangles, {})) welder.add(triangle);
   }
+  welder.drop_undrawn_repeats();
   name_surfaces(source, level.surfaces);
+  level.bounds = source.exact_bounds().value_or(bounds_of_solids(level.geometry));
 }
 
 }  // namespace tallyho::level

@@ -4,14 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "server/level/limits.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/text.hpp"
 
 namespace tallyho::level {
 namespace {
-
-constexpr std::size_t max_shown_class_bytes = 60;
 
 bool is_in_world(Vec3d p) {
   return std::abs(p.x) <= world_extent && std::abs(p.y) <= world_extent &&
@@ -45,15 +42,44 @@ std::vector<DrawnFace> drawn_faces_of(const Brush& brush, std::span<const Source
 
 }  // namespace
 
+Shape shape_of(const SourceTriangle& triangle) {
+  Shape shape{TrianglePrism(triangle.corners).to_brush()};
+  if (triangle.surface == no_surface) return shape;
+  const Vec3d a = to_double(triangle.corners[0]);
+  const Vec3d normal =
+      normalized(cross(to_double(triangle.corners[1]) - a, to_double(triangle.corners[2]) - a));
+  shape.faces = drawn_faces_of(shape.brush,
+                               std::array{SourceSide{{normal, dot(normal, a)}, triangle.surface}});
+  return shape;
+}
+
+void add_solid(const Shape& shape, std::vector<Brush>& solids, std::vector<DrawnFace>& faces) {
+  for (const DrawnFace& face : shape.faces)
+    faces.push_back({static_cast<std::uint32_t>(solids.size()), face.side, face.surface});
+  solids.push_back(shape.brush);
+  solids.back().contents = shape.material.contents;
+}
+
+Brush moved(Brush brush, Vec3 by) {
+  brush.bounds = brush.bounds.moved(by);
+  for (Plane& plane : brush.planes) plane.distance += dot(plane.normal, by);
+  return brush;
+}
+
 std::string_view SourceEntity::text(std::string_view key) const {
   const auto found = keys.find(key);
   return found == keys.end() ? std::string_view{} : found->second;
 }
 
+std::optional<Team> SourceEntity::team() const {
+  const std::optional<Team> team = from_name<Team>(text("team"));
+  return team == Team::spectator ? std::nullopt : team;
+}
+
 bool SourceEntity::has_flag(int flag) const {
   // Some editors write flags as "2048.000000".
-  const double flags = parse_number(text("spawnflags")).value_or(0);
-  return std::fmod(std::floor(flags / flag), 2) != 0;
+  const double flags = std::fmod(parse_number(text("spawnflags")).value_or(0), 0x1p32);
+  return (static_cast<std::int64_t>(flags) & flag) != 0;
 }
 
 std::optional<Box> SourceEntity::bounds() const {
@@ -61,6 +87,13 @@ std::optional<Box> SourceEntity::bounds() const {
   Box box = shapes.front().brush.bounds;
   for (const Shape& shape : shapes) box = box.merged(shape.brush.bounds);
   return box;
+}
+
+std::vector<Brush> SourceEntity::brushes() const {
+  std::vector<Brush> all;
+  all.reserve(shapes.size());
+  for (const Shape& shape : shapes) all.push_back(shape.brush);
+  return all;
 }
 
 SourceEntity& Source::add_entity(int line) {
@@ -113,6 +146,10 @@ void Source::add_brush(SourceEntity& entity, std::span<const SourceSide> sides, 
   std::vector<HalfSpace> planes;
   for (const SourceSide& side : sides) planes.push_back(side.plane);
   if (std::optional<Brush> brush = make_brush(planes)) {
+    if (material.is_origin) {
+      const Vec3 centre = brush->bounds.centre();
+      return set_key(entity, "origin", fmt::format("{} {} {}", centre.x, centre.y, centre.z));
+    }
     std::vector<DrawnFace> faces = drawn_faces_of(*brush, sides);
     entity.shapes.push_back({std::move(*brush), material, std::move(faces)});
   } else {
@@ -123,22 +160,25 @@ void Source::add_brush(SourceEntity& entity, std::span<const SourceSide> sides, 
 }
 
 void Source::add_triangle(SourceEntity& entity, const std::array<Vec3d, 3>& corners,
-                          std::optional<SurfaceId> surface, int line) {
+                          std::optional<SurfaceId> surface, Material material, int line) {
   count_shape(line);
   for (const Vec3d corner : corners) require_in_world(corner, line);
-  const auto [a, b, c] = corners;
-  std::optional<Brush> brush = make_triangle_brush(a, b, c);
-  if (!brush) return;
-  const Vec3d normal = normalized(cross(b - a, c - a));
-  std::vector<DrawnFace> faces =
-      drawn_faces_of(*brush, std::array{SourceSide{{normal, dot(normal, a)}, surface}});
-  entity.shapes.push_back({std::move(*brush), Material::solid, std::move(faces)});
+  const SourceTriangle triangle{{to_float(corners[0]), to_float(corners[1]), to_float(corners[2])},
+                                surface.value_or(no_surface)};
+  if (!is_sound_triangle(triangle.corners)) return;
+  if (material == Material{}) return entity.triangles.push_back(triangle);
+  entity.shapes.push_back(shape_of(triangle));
+  entity.shapes.back().material = material;
 }
 
 void Source::require_in_world(Vec3d point, int line) const {
   if (is_in_world(point)) return;
   fail(line, fmt::format("the point ({:g} {:g} {:g}) is not within {} units of the origin", point.x,
                          point.y, point.z, world_extent));
+}
+
+void Source::require_in_world(const Box& box, int line) const {
+  for (const Vec3 corner : {box.min, box.max}) require_in_world(to_double(corner), line);
 }
 
 double Source::number(const SourceEntity& entity, std::string_view key, double absent) const {
@@ -164,6 +204,41 @@ Vec3d Source::vector(const SourceEntity& entity, std::string_view key) const {
   }
   require_in_world(value, entity.line);
   return value;
+}
+
+double Source::nonzero(const SourceEntity& entity, std::string_view key, double usual) const {
+  const double value = number(entity, key, 0);
+  return value == 0 ? usual : value;
+}
+
+Vec3d Source::angles(const SourceEntity& entity) const {
+  Vec3d turn = vector(entity, "angles");
+  turn.y = std::fmod(number(entity, "angle", turn.y), 360);
+  return turn;
+}
+
+Vec3 Source::direction(const SourceEntity& entity) const {
+  const Vec3d turn = angles(entity);
+  if (turn == Vec3d{0, -1, 0}) return up;
+  if (turn == Vec3d{0, -2, 0}) return -up;
+  return direction_of(from_degrees(turn.y), from_degrees(turn.x));
+}
+
+int Source::milliseconds(const SourceEntity& entity, double seconds) {
+  if (seconds * 1000 <= max_mover_ms)
+    return static_cast<int>(std::lround(std::max(seconds, 0.0) * 1000));
+  warn(entity, fmt::format("has a time cut to the limit of {} seconds", max_mover_ms / 1000));
+  return max_mover_ms;
+}
+
+void Source::leave_out(const SourceEntity& entity, std::string_view reason) {
+  require_at_most(entity, ++left_out_count_, max_unworkable, "that cannot work");
+  warn(entity, fmt::format("{}, and is left out", reason));
+}
+
+void Source::require_at_most(const SourceEntity& entity, std::size_t count, std::size_t limit,
+                             std::string_view things) const {
+  if (count > limit) fail(entity, fmt::format("is past the limit of {} {}", limit, things));
 }
 
 void Source::fail(const SourceEntity& entity, std::string_view problem) const {

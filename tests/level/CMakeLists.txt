@@ -1,2 +1,2 @@
-tallyho_tests(level tallyho_io tallyho_level nlohmann_json::nlohmann_json)
+tallyho_tests(level tallyho_io tallyho_level nlohmann_json::nlohmann_json PkgConfig::zip)
 add_dependencies(level_tests tallyho-server)

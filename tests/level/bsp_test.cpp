@@ -112,8 +112,10 @@ TEST(BspReader, ReadsBrushesPatchesAndEntitiesOfBothVersions) {
     const Level level = parse_level(bsp.bytes(), "tiny.bsp");
     EXPECT_EQ(level.counts.brushes, 5);
     EXPECT_EQ(level.counts.patches, 2);
-    EXPECT_EQ(level.geometry.solids.size(), 2U + 4U);
-    EXPECT_EQ(level.geometry.solids.at(1), Brush{crate});
+    EXPECT_EQ(level.geometry.solids,
+              (std::vector<Brush>{{yard_floor}, {crate, {}, stops_movement}}));
+    EXPECT_EQ(level.geometry.mesh.triangles.size(), 4U);
+    EXPECT_EQ(level.geometry.liquids.at(0), (Liquid{{crate}, Medium::water}));
     EXPECT_EQ(hazards_of(level.geometry), std::vector{Brush{crate}});
     EXPECT_EQ(level.coops.at(0).bounds, crate.moved({500, 0, 0}));
     EXPECT_TRUE(is_near(level.spawns.at(0).position, {-99, 0, 0}));
@@ -135,6 +137,23 @@ TEST(BspReader, NamesSurfacesByShaderAndLeavesOutThoseFlaggedAsSky) {
   constexpr int sky_flag = 4;
   shader[flags_word] = sky_flag;
   EXPECT_TRUE(parse_level(bsp.bytes(), "tiny.bsp").surfaces.faces.empty());
+}
+
+TEST(BspReader, ASideFlaggedAsALadderMakesItsBrushOne) {
+  TinyBsp bsp;
+  constexpr int words_in_a_shader = 18;
+  bsp.lumps[TinyBsp::shaders][TinyBsp::player_clip * words_in_a_shader + 16] = 8;
+  bsp.add_box(crate, TinyBsp::solid);
+  bsp.lumps[TinyBsp::sides].back() = TinyBsp::player_clip;
+  EXPECT_EQ(parse_level(bsp.end_model().bytes(), "a.bsp").geometry.ladders,
+            std::vector{Brush{crate}});
+}
+
+TEST(BspReader, ASecondWorldspawnIsPassedOver) {
+  TinyBsp twice = furnished_bsp();
+  twice.entities += entity_text("worldspawn");
+  EXPECT_EQ(parse_level(twice.bytes(), "a.bsp").geometry,
+            parse_level(furnished_bsp().bytes(), "a.bsp").geometry);
 }
 
 TEST(BspReader, AnInconsistentFileNamesTheCause) {

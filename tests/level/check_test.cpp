@@ -16,7 +16,7 @@ TEST(CheckCommand, ReportsAsJson) {
   const test::TempFolder folder;
   const std::string map =
       folder.write("yard.map", yard_text() + entity_text("info_player_start", "'origin' '0 0 24'") +
-                                   entity_text("func_door", "", box_text(crate)));
+                                   entity_text("func_rotating", "", box_text(crate)));
   const test::Outcome outcome = check({map, "--json"});
   ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
   auto report = nlohmann::json::parse(outcome.out);
@@ -25,7 +25,7 @@ TEST(CheckCommand, ReportsAsJson) {
   EXPECT_EQ(report.dump(),
             R"({"bounds":[[-1024.0,-1024.0,-16.0],[1024.0,1024.0,0.0]],"brushes":2,"patches":0,)"
             R"("spawns":1,"triangles":0,"warnings":[")" +
-                map + R"(:11: func_door does not move, and is left out"]})");
+                map + R"(:11: func_rotating rotates, which no brush can here, and is left out"]})");
 }
 
 TEST(CheckCommand, AnUnplayableLevelOnlyGetsWarnings) {

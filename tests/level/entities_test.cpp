@@ -8,14 +8,6 @@
 namespace tallyho::level {
 namespace {
 
-std::string point_text(std::string_view class_name, Vec3 at, std::string_view keys = "") {
-  return entity_text(class_name, fmt::format("'origin' '{} {} {}' {}", at.x, at.y, at.z, keys));
-}
-
-std::string volume_text(std::string_view class_name, const char* keys, const Box& box = crate) {
-  return entity_text(class_name, keys, box_text(box));
-}
-
 TEST(Spawns, StandOnTheFloorWhereverTheirGamePutsTheOrigin) {
   for (const float height : {24.0F, 36.0F, 14.0F, 0.0F}) {
     const Level level = yard_with(point_text("info_player_start", {8, 9, height}, "'angle' '90'"));
@@ -50,6 +42,151 @@ TEST(Spawns, KnowTheirTeamsAndDisplaceSinglePlayerStarts) {
   EXPECT_EQ(level.spawns[2].team, Team::red);
   EXPECT_EQ(level.spawns[2].yaw, -quarter_turn);
   EXPECT_EQ(level.counts.spawns, 4);
+}
+
+TEST(Spawns, OneThatWouldHarmIsLeftOutUnlessNoneIsSafe) {
+  const std::string safe = point_text("info_player_deathmatch", {500, 0, 24});
+  const std::string lava = entity_text("func_group", "", box_text(crate, "*lava 0 0 0 1 1"));
+  for (const std::string& hazard : {volume_text("trigger_hurt", "'dmg' '1000'"), lava}) {
+    for (const float height : {24.0F, 400.0F}) {
+      const std::string deadly = point_text("info_player_deathmatch", {8, 8, height}) + hazard;
+      const Level level = yard_with(deadly + safe);
+      ASSERT_EQ(level.spawns.size(), 1U);
+      EXPECT_EQ(level.spawns[0].position.x, 500);
+      EXPECT_TRUE(mentions(level.warnings.at(0), ":10: info_player_deathmatch is in or over a"));
+      EXPECT_TRUE(mentions(yard_with(deadly).warnings.at(0), "none is safe"));
+    }
+  }
+  EXPECT_EQ(yard_with(point_text("info_player_deathmatch", {8, 8, 24}) + safe +
+                      volume_text("trigger_hurt", "'dmg' '-10'"))
+                .spawns.size(),
+            2U);
+}
+
+TEST(Spawns, OfEnemyTerritoryAreOnlyThoseThatStartActive) {
+  const Level level = level_with(
+      quake_3_floor, point_text("team_CTF_redspawn", {0, 0, 24}, "'spawnflags' '1'") +
+                         point_text("team_CTF_redspawn", {100, 0, 24}, "'spawnflags' '3'") +
+                         point_text("team_CTF_bluespawn", {200, 0, 24}));
+  ASSERT_EQ(level.spawns.size(), 2U);
+  EXPECT_EQ(level.spawns[0].position.x, 100);
+  EXPECT_EQ(level.spawns[1].team, Team::blue);
+}
+
+TEST(Spawns, StandOnALiftThatIsUnderThem) {
+  const Level level =
+      yard_with(volume_text("func_plat", "'height' '100'", {{-64, -64, 100}, {64, 64, 116}}) +
+                point_text("info_player_deathmatch", {0, 0, 40}));
+  EXPECT_TRUE(is_near(level.spawns.at(0).position, {0, 0, 16}));
+}
+
+TEST(Flags, DropToTheFloorWithTheirTeams) {
+  const Level level = yard_with(point_text("team_CTF_blueflag", {100, 0, 300}) +
+                                point_text("item_flag_team1", {-100, 0, 24}));
+  EXPECT_TRUE(is_near(level.flags.at(0).position, {100, 0, 0}));
+  EXPECT_EQ(level.flags.at(0).team, Team::blue);
+  EXPECT_EQ(level.flags.at(1).team, Team::red);
+}
+
+TEST(HurtVolumes, HarmOrHealAtTheirGamesRate) {
+  struct Rate {
+    std::string_view floor;
+    const char* keys;
+    int damage;
+    int interval_ms;
+  };
+  for (const auto& [floor, keys, damage, interval_ms] : std::vector<Rate>{
+           {quake_floor, "'dmg' '2'", 2, 1000},
+           {quake_floor, "", lethal_damage, 1000},
+           {quake_floor, "'dmg' '1e30'", lethal_damage, 1000},
+           {quake_2_floor, "", 5, 100},
+           {quake_3_floor, "'dmg' '2'", 2, 100},
+           {quake_3_floor, "'dmg' '2' 'spawnflags' '16'", 2, 1000},
+           {half_life_floor, "'dmg' '-10'", -5, 500},
+       }) {
+    EXPECT_EQ(level_with(floor, volume_text("trigger_hurt", keys)).geometry.hurt_volumes,
+              (std::vector{HurtVolume{{crate}, damage, interval_ms}}))
+        << floor << keys;
+  }
+}
+
+TEST(Relays, TeleportPushHurtAndKillWhoeverTouchesTheirTrigger) {
+  const auto relayed = [](std::string_view effect, const std::string& keys) {
+    const Level level =
+        level_with(quake_3_floor,
+                   volume_text("trigger_multiple", "'target' 'relay'") +
+                       point_text("target_relay", {}, "'targetname' 'relay' 'target' 'effect'") +
+                       point_text(effect, {0, 0, 8}, "'targetname' 'effect' " + keys) +
+                       point_text("misc_teleporter_dest", {300, 0, 33}, "'targetname' 'there'"));
+    EXPECT_EQ(level.warnings, std::vector<std::string>{});
+    EXPECT_TRUE(level.geometry.actuators.empty() && level.ignored.empty());
+    return level.geometry;
+  };
+  const Teleporter teleporter = relayed("target_teleporter", "'target' 'there'").teleporters.at(0);
+  EXPECT_EQ(teleporter.volume, Brush{crate});
+  EXPECT_TRUE(is_near(teleporter.destination, {300, 0, 0}));
+  EXPECT_TRUE(is_near(relayed("target_push", "'angle' '-1'").pads.at(0).velocity, up * 1000));
+  EXPECT_TRUE(
+      is_near(relayed("target_push", "'target' 'there'").pads.at(0).velocity, {1200, 0, 200}));
+  EXPECT_EQ(relayed("target_kill", "").hurt_volumes.at(0).damage, lethal_damage);
+  EXPECT_EQ(relayed("target_hurt", "'dmg' '7'").hurt_volumes.at(0), (HurtVolume{{crate}, 7, 500}));
+}
+
+TEST(Teleporters, OneForSpectatorsIsLeftOutOfQuake3Alone) {
+  const std::string text = volume_text("trigger_teleport", "'target' 'a' 'spawnflags' '1'") +
+                           point_text("info_notnull", {300, 0, 24}, "'targetname' 'a'");
+  EXPECT_TRUE(level_with(quake_3_floor, text).geometry.teleporters.empty());
+  EXPECT_EQ(level_with(quake_floor, text).geometry.teleporters.size(), 1U);
+}
+
+TEST(Teleporters, ThoseThatLeadIntoEachOtherSendAPlayerOnce) {
+  const auto pair_text = [](float exit_x) {
+    return volume_text("trigger_teleport", "'target' 'far'") +
+           volume_text("trigger_teleport", "'target' 'near'", crate.moved({0, 500, 0})) +
+           point_text("info_notnull", {8, 508, 24}, "'targetname' 'far'") +
+           point_text("info_notnull", {exit_x, 8, 24}, "'targetname' 'near'");
+  };
+  const Level level = yard_with(pair_text(8));
+  EXPECT_TRUE(mentions(level.warnings.at(0), ":10: trigger_teleport has its exit in a teleporter"));
+  const World world(level.geometry);
+  PlayerState player{.position = {8, 8, 1}};
+  int teleports = 0;
+  for (int tick = 0; tick < 100; ++tick) {
+    const StepResult result = step(player, {}, {}, world);
+    teleports += result.teleported;
+    player = result.state;
+  }
+  EXPECT_EQ(teleports, 1);
+  EXPECT_TRUE(yard_with(pair_text(300)).warnings.empty());
+}
+
+TEST(Entities, ThoseThatTheirGameBeginsWithoutAreNoWalls) {
+  const auto is_wall = [](std::string_view name, const char* keys, const std::string& more = "") {
+    return level_with(quake_3_floor, volume_text(name, keys) + more).geometry.solids.size() > 1;
+  };
+  EXPECT_FALSE(is_wall("func_static", "'notteam' '1'"));
+  EXPECT_TRUE(is_wall("func_static", "'notfree' '1' 'notteam' '0'"));
+  EXPECT_FALSE(is_wall("func_static", "'gametype' 'ffa ctf'"));
+  EXPECT_TRUE(is_wall("func_static", "'gametype' 'ffa ctf'", point_text("team_CTF_redflag", {})));
+  EXPECT_FALSE(is_wall("func_static", "'spawnflags' '1' 'targetname' 'later'"));
+  EXPECT_FALSE(is_wall("func_brushmodel", ""));
+  EXPECT_FALSE(is_wall("func_invisible_user", ""));
+  EXPECT_FALSE(is_wall("func_constructible", "'spawnflags' '4'"));
+  EXPECT_TRUE(is_wall("func_constructible", "'spawnflags' '5'"));
+  EXPECT_FALSE(is_wall("script_mover", ""));
+  EXPECT_TRUE(is_wall("script_mover", "'spawnflags' '2'"));
+}
+
+TEST(Entities, ThoseWithNoEffectAreCountedAndASlipIsNamed) {
+  const Level level =
+      yard_with(volume_text("trigger_coup", "") + repeated(entity_text("weapon_railgun"), 2) +
+                volume_text("func_rotating", "") + point_text("info_chicken", {}));
+  EXPECT_EQ(level.ignored, (std::map<std::string, int>{
+                               {"func_rotating", 1}, {"trigger_coup", 1}, {"weapon_railgun", 2}}));
+  ASSERT_EQ(level.warnings.size(), 2U);
+  EXPECT_EQ(level.warnings[0],
+            "yard.map:10: trigger_coup is not a known class: did you mean trigger_coop?");
+  EXPECT_TRUE(mentions(level.warnings[1], ":21: func_rotating rotates"));
 }
 
 TEST(Pads, QuakesPushAtTenTimesTheirSpeed) {

@@ -74,6 +74,14 @@ struct TinyGltf {
   std::string binary;
 };
 
+std::ptrdiff_t triangles_facing_up(const Level& level) {
+  const auto& vertices = level.geometry.mesh.vertices;
+  return std::ranges::count_if(level.geometry.mesh.triangles, [&](const auto& corners) {
+    const Vec3 first = vertices[corners[0]];
+    return cross(vertices[corners[1]] - first, vertices[corners[2]] - first).z > 0;
+  });
+}
+
 TEST(GltfReader, TurnsMetresWithYUpIntoUnitsWithZUp) {
   const TinyGltf gltf(R"([{"mesh": 0, "translation": [1, 2, 3], "scale": [2, 1, 1]}])");
   EXPECT_EQ(gltf.load().bounds, (Box{{-32, -128, 64}, {96, -64, 64}}));
@@ -102,8 +110,7 @@ TEST(GltfReader, ChildrenInheritTheirParentsTransforms) {
 
 TEST(GltfReader, AFloorFacesUpEvenWhenMirrored) {
   const Level level = TinyGltf(R"([{"mesh": 0, "scale": [-1, 1, 1]}])").load();
-  for (const Brush& triangle : level.geometry.solids) EXPECT_EQ(triangle.bounds.max.z, 0);
-  EXPECT_EQ(level.geometry.solids.size(), 2U);
+  EXPECT_EQ(triangles_facing_up(level), 2);
 }
 
 TEST(GltfReader, StripsAndFansGiveTrianglesAndLinesDoNot) {
@@ -115,8 +122,9 @@ TEST(GltfReader, StripsAndFansGiveTrianglesAndLinesDoNot) {
   gltf.add_mesh(square, {0, 0, 1});
   const Level level = gltf.load();
   EXPECT_EQ(level.counts.triangles, 5);
-  EXPECT_EQ(level.geometry.solids.size(), 4U);
-  for (const Brush& triangle : level.geometry.solids) EXPECT_EQ(triangle.bounds.max.z, 0);
+  EXPECT_EQ(level.geometry.mesh.triangles.size(), 4U);
+  EXPECT_EQ(level.geometry.mesh.vertices.size(), 4U);
+  EXPECT_EQ(triangles_facing_up(level), 4);
 }
 
 TEST(GltfReader, ReadsStridesAndSparseAccessors) {
@@ -144,7 +152,7 @@ TEST(GltfReader, EntitiesComeFromExtrasOrNames) {
     {"name": "info_board"}])")
                           .load();
   EXPECT_EQ(level.warnings, std::vector<std::string>{});
-  EXPECT_EQ(level.geometry.solids.size(), 2U);
+  EXPECT_EQ(SolidList(level.geometry).size(), 2U);
   EXPECT_TRUE(is_near(level.spawns.at(0).position, {32, 0, 0}));
   EXPECT_EQ(level.spawns.at(0).yaw, quarter_turn);
   EXPECT_EQ(level.spawns.at(0).team, Team::blue);
@@ -169,12 +177,103 @@ TEST(GltfReader, FollowsGodotsSuffixes) {
     gltf.add_mesh({0, 0, 0, 3, 0, 0, 0, 3, 0, 0, 0, 3}, {0, 1, 2, 0, 2, 3});
     gltf.root["nodes"][0]["name"] = name;
     const Level level = gltf.load();
-    EXPECT_EQ(level.geometry.solids.size(), solids) << name;
+    EXPECT_EQ(SolidList(level.geometry).size(), solids) << name;
     EXPECT_EQ(level.counts.triangles, 2);
     EXPECT_EQ(World(level.geometry).is_solid({}, {20, -20, 20}), solids == 1) << name;
   }
   TinyGltf nested(R"([{"name": "Tree-noimp", "children": [1]}, {"mesh": 0}])");
-  EXPECT_TRUE(nested.set("/scenes/0/nodes", "[0]").load().geometry.solids.empty());
+  EXPECT_EQ(nested.set("/scenes/0/nodes", "[0]").load().geometry, Geometry{});
+}
+
+TEST(GltfReader, TakesWhatExportersWrite) {
+  const Geometry plain = TinyGltf().load().geometry;
+  for (const auto& [pointer, value] : std::vector<std::pair<const char*, const char*>>{
+           {"/extensionsRequired", R"(["KHR_node_visibility", "EXT_mesh_gpu_instancing"])"},
+           {"/images", R"([{"uri": "../textures/a.png"}])"},
+           {"/nodes/0/mesh", "0.0"},
+           {"/scenes/0/nodes", "[0.0]"},
+           {"/accessors/1/count", "6.0"},
+           {"/meshes/0/primitives/0/attributes/POSITION", "0.0"},
+       }) {
+    EXPECT_EQ(TinyGltf().set(pointer, value).load().geometry, plain) << pointer;
+  }
+}
+
+TEST(GltfReader, AHiddenNodeAndItsChildrenAreSolidButNotDrawn) {
+  TinyGltf gltf(R"([{"children": [1], "extensions": {"KHR_node_visibility": {"visible": false}}},
+                    {"mesh": 0}])");
+  EXPECT_EQ(gltf.set("/scenes/0/nodes", "[0]").load().surfaces.triangles,
+            std::vector<SurfaceId>(2, no_surface));
+}
+
+TEST(GltfReader, EachGpuInstanceIsSolid) {
+  TinyGltf gltf(R"([{"mesh": 0, "translation": [0, 1, 0]}])");
+  gltf.root["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"] = {
+      {"TRANSLATION", gltf.add_accessor(raw_bytes<float>({0, 0, 0, 10, 0, 0}), 2, 5126, "VEC3")},
+      {"ROTATION", gltf.add_accessor(raw_bytes<float>({0, 0, 0, 1, 0, 1, 0, 1}), 2, 5126, "VEC4")},
+      {"SCALE", gltf.add_accessor(raw_bytes<float>({1, 1, 1, 3, 1, 1}), 2, 5126, "VEC3")}};
+  const Level level = gltf.load();
+  EXPECT_EQ(level.counts.triangles, 4);
+  EXPECT_EQ(triangles_facing_up(level), 4);
+  EXPECT_EQ(level.bounds, (Box{{-32, -96, 32}, {352, 96, 32}}));
+}
+
+TEST(GltfReader, GodotsCollidersAreSolidButNotDrawn) {
+  const auto with_shape = [](const char* shape, const char* use = "collider") {
+    TinyGltf gltf(R"([{"mesh": 0}, {"translation": [0, 5, 0]}])");
+    gltf.root["nodes"][1]["extensions"]["OMI_physics_body"][use]["shape"] = 0;
+    return gltf.set("/extensions/OMI_physics_shape/shapes/0", shape).load();
+  };
+  for (const auto& [shape, size] : std::vector<std::pair<const char*, Vec3>>{
+           {R"({"type": "box", "box": {"size": [1, 2, 3]}})", {32, 96, 64}},
+           {R"({"type": "sphere", "sphere": {"radius": 2}})", {128, 128, 128}},
+           {R"({"type": "cylinder", "cylinder": {"radius": 1, "height": 4}})", {64, 64, 128}},
+           {R"({"type": "capsule", "capsule": {"radius": 1, "height": 4}})", {64, 64, 128}},
+       }) {
+    const Level level = with_shape(shape);
+    EXPECT_TRUE(is_near(level.geometry.solids.at(0).bounds.size(), size)) << shape;
+    EXPECT_TRUE(is_near(level.geometry.solids.at(0).bounds.centre(), {0, 0, 160})) << shape;
+    EXPECT_TRUE(level.surfaces.faces.empty());
+    EXPECT_TRUE(with_shape(shape, "trigger").geometry.solids.empty());
+  }
+  const Level meshed = with_shape(R"({"type": "trimesh", "trimesh": {"mesh": 0}})");
+  EXPECT_EQ(meshed.surfaces.triangles, (std::vector<SurfaceId>{0, 0, no_surface, no_surface}));
+  EXPECT_EQ(meshed.counts.triangles, 2);
+  EXPECT_TRUE(mentions(with_shape(R"({"type": "cone"})").warnings.at(0), "unknown type 'cone'"));
+}
+
+TEST(GltfReader, AColliderThatRepeatsItsMeshAddsNothing) {
+  TinyGltf gltf(
+      R"([{"extensions": {"OMI_physics_body": {"collider": {"shape": 0}}}}, {"mesh": 0}])");
+  gltf.set("/extensions/OMI_physics_shape/shapes/0",
+           R"({"type": "trimesh", "trimesh": {"mesh": 0}})");
+  EXPECT_EQ(gltf.load().surfaces.triangles, (std::vector<SurfaceId>{0, 0}));
+}
+
+TEST(GltfReader, MoversLiquidsAndLaddersHaveTheSameClasses) {
+  TinyGltf gltf(R"([
+    {"name": "func_door.001", "mesh": 1},
+    {"name": "Gate", "mesh": 0, "translation": [9, 0, 0], "extras": {"classname": "func_door"}},
+    {"extras": {"classname": "trigger_once", "target": "Gate"}},
+    {"name": "func_train", "mesh": 1, "translation": [0, 9, 0], "extras": {"target": "A"}},
+    {"name": "A", "translation": [0, 9, 0], "extras": {"classname": "path_corner", "target": "B"}},
+    {"name": "B", "translation": [0, 10, 0], "extras": {"classname": "path_corner", "target": "A"}},
+    {"name": "func_water"}, {"name": "func_ladder"}, {"name": "Rope_Ladder.001", "mesh": 1}])");
+  gltf.add_mesh({0, 0, 0, 3, 0, 0, 0, 3, 0, 0, 0, 3}, {0, 2, 1, 0, 3, 2, 0, 1, 3, 1, 2, 3});
+  const Level level = gltf.load();
+  const Geometry& geometry = level.geometry;
+  EXPECT_EQ(level.warnings, std::vector<std::string>{});
+  ASSERT_EQ(geometry.movers.size(), 3U);
+  EXPECT_EQ(geometry.movers[0].solids.size(), 1U);
+  EXPECT_EQ(geometry.movers[0].path.back().offset, (Vec3{88, 0, 0}));
+  EXPECT_EQ(geometry.actuators[0].triggers.size(), 1U);
+  EXPECT_EQ(level.surfaces.movers.at(1).size(), 2U);
+  EXPECT_TRUE(geometry.actuators[1].triggers.empty());
+  EXPECT_EQ(geometry.actuators[2].links, (std::vector<ActuatorLink>{{1, 0}}));
+  EXPECT_EQ(geometry.movers[2].path, (std::vector<Keyframe>{{0, {}}, {320, up * 32}, {640, {}}}));
+  EXPECT_EQ(geometry.liquids.size(), 1U);
+  EXPECT_EQ(geometry.ladders.size(), 2U);
+  EXPECT_EQ(geometry.mesh.triangles.size(), 4U);
 }
 
 TEST(GltfReader, ReadsBuffersOnlyFromItsOwnFolder) {
@@ -206,7 +305,8 @@ TEST(GltfReader, ABrokenFileNamesTheCause) {
   for (const auto& [pointer, value, cause] : std::vector<Damage>{
            {"/asset/version", R"("1.0")", "only version 2"},
            {"/extensionsRequired", R"(["KHR_draco_mesh_compression"])", "requires the extension"},
-           {"/images", R"([{"uri": "../a.png"}])", "outside its own folder"},
+           {"/nodes/0/extensions/OMI_physics_body/collider/shape", "0", "refers to shape 0"},
+           {"/nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/SCALE", "1", "wrong type"},
            {"/buffers", "[7]", "not valid glTF"},
            {"/buffers/0/byteLength", "9999", "buffer 0 is cut short"},
            {"/scene", "3", "it refers to scene 3, but has 1"},

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "server/level/limits.hpp"
+#include "server/level/materials.hpp"
 #include "shared/sim/collision/brush_builder.hpp"
 #include "shared/sim/collision/world.hpp"
 #include "tests/level/map_text.hpp"
@@ -38,7 +39,9 @@ TEST(MapReader, EveryDialectGivesTheSameBrush) {
            brush_def_text(crate),
        }) {
     const Level level = world_of(brush);
-    EXPECT_EQ(level.geometry.solids, std::vector{Brush{crate}}) << brush;
+    const bool is_fence = brush.find("{fence") != std::string::npos;
+    const Brush expected{crate, {}, is_fence ? stops_all_but_sight : stops_everything};
+    EXPECT_EQ(level.geometry.solids, std::vector{expected}) << brush;
     EXPECT_EQ(level.bounds, crate);
     EXPECT_TRUE(level.warnings.empty());
   }
@@ -75,23 +78,84 @@ TEST(MapReader, TexturesAndContentsDecideWhatIsSolid) {
         "e1u1/clip 0 0 0 1 1 196608 128 0", "e1u1/window 0 0 0 1 1 2 0 0"}) {
     EXPECT_EQ(world_of(box_text(crate, surface)).geometry.solids.size(), 1U) << surface;
   }
-  const auto expect_air = [](const std::string& surface, std::size_t hurt_volumes) {
+  const auto expect_passable = [](const std::string& surface, Medium medium) {
     const Level level = world_of(box_text(crate, surface));
     EXPECT_TRUE(level.geometry.solids.empty()) << surface;
-    EXPECT_EQ(hazards_of(level.geometry).size(), hurt_volumes) << surface;
+    EXPECT_EQ(World(level.geometry).liquid_at(crate.centre()), medium) << surface;
     EXPECT_EQ(level.counts.brushes, 1);
   };
   for (const std::string name :
-       {"*water0", "!WATER", "HINT", "origin", "trigger", "common/nodrop", "common/donotenter",
-        "common/botclip", "common/clusterportal", "common/areaportal", "common/nodrawnonsolid",
-        "common/fog", "common/watercaulk", "common/skip", "liquids/clear"}) {
-    expect_air(name + " 0 0 0 1 1", 0);
+       {"HINT", "origin", "trigger", "common/nodrop", "common/donotenter", "common/botclip",
+        "common/clusterportal", "common/areaportal", "common/nodrawnonsolid", "common/fog",
+        "common/skip", "common/clipmonster"}) {
+    expect_passable(name + " 0 0 0 1 1", Medium::air);
   }
-  for (const int flag : {16, 32, 64}) expect_air(fmt::format("a/b 0 0 0 1 1 {} 0 0", flag), 0);
-  for (const char* lava :
-       {"*lava1 0 0 0 1 1", "common/lavacaulk 0 0 0 1 1", "a/b 0 0 0 1 1 8 0 0"}) {
-    expect_air(lava, 1);
+  for (const std::string name : {"*water0", "!WATER", "common/watercaulk", "liquids/clear"})
+    expect_passable(name + " 0 0 0 1 1", Medium::water);
+  for (const std::string name : {"*lava1", "common/lavacaulk", "liquids/flatlavahell"})
+    expect_passable(name + " 0 0 0 1 1", Medium::lava);
+  expect_passable("*slime0 0 0 0 1 1", Medium::slime);
+  for (const auto& [flag, medium] :
+       {std::pair{8, Medium::lava}, {16, Medium::slime}, {32, Medium::water}, {64, Medium::air}}) {
+    expect_passable(fmt::format("a/b 0 0 0 1 1 {} 0 0", flag), medium);
   }
+}
+
+TEST(MapReader, ClipAndGlassStopOnlyWhatTheirGamesHaveThemStop) {
+  constexpr Contents all_but_sight = stops_movement | stops_shots;
+  for (const auto& [surface, contents] : std::vector<std::pair<const char*, Contents>>{
+           {"clip 0 0 0 1 1", stops_movement},
+           {"common/metalclip 0 0 0 1 1", stops_movement},
+           {"a/b 0 0 0 1 1 65536 0 0", stops_movement},
+           {"common/clipmissile 0 0 0 1 1", stops_shots},
+           {"common/weapclip 0 0 0 1 1", all_but_sight},
+           {"{grate 0 0 0 1 1", all_but_sight},
+           {"e1u1/pane 0 0 0 1 1 0 16 0", all_but_sight},
+           {"common/caulk 0 0 0 1 1", stops_everything},
+       }) {
+    const Level level = world_of(box_text(crate, surface));
+    const World world(level.geometry);
+    for (const Contents mask : {stops_movement, stops_shots, stops_sight}) {
+      EXPECT_EQ(world.ray({-9, 8, 8}, {99, 8, 8}, mask).hit(), (contents & mask) != 0) << surface;
+    }
+    EXPECT_EQ(level.bounds, contents & stops_movement ? crate : Box{}) << surface;
+  }
+}
+
+TEST(MapReader, EachGameHasItsWayToMarkALadder) {
+  const std::vector ladder{Brush{crate}};
+  for (const char* surface : {"ladder 0 0 0 1 1", "common/ladder 0 0 0 1 1 0 0 0",
+                              "e1u1/rungs 0 0 0 1 1 536870912 0 0"}) {
+    const Geometry geometry = world_of(box_text(crate, surface)).geometry;
+    EXPECT_EQ(geometry.ladders, ladder) << surface;
+    EXPECT_EQ(geometry.solids.size(), 1U) << surface;
+  }
+  EXPECT_EQ(yard_with(volume_text("func_ladder", "")).geometry.ladders, ladder);
+  EXPECT_TRUE(
+      world_of(box_text(crate, "common/caulk 0 0 0 1 1 536870912 0 0")).geometry.ladders.empty());
+}
+
+TEST(MapReader, AFuncWaterIsTheLiquidThatItsSkinNames) {
+  EXPECT_EQ(yard_with(volume_text("func_water", "") + volume_text("func_water", "'skin' '-5'"))
+                .geometry.liquids,
+            (std::vector<Liquid>{{{crate}, Medium::water}, {{crate}, Medium::lava}}));
+}
+
+TEST(MapReader, TellsItsGameByTexturesClassesOrHeading) {
+  EXPECT_EQ(level_with(quake_floor, "").dialect, "Quake");
+  EXPECT_EQ(level_with(quake_2_floor, "").dialect, "Quake II");
+  EXPECT_EQ(level_with(quake_3_floor, "").dialect, "Quake III");
+  EXPECT_EQ(level_with(half_life_floor, "").dialect, "Half-Life");
+  EXPECT_EQ(level_with(quake_3_floor, entity_text("script_multiplayer")).dialect,
+            "Enemy Territory");
+  EXPECT_EQ(parse_level("// Game: Quake 2\n" + yard_text(), "a.map").dialect, "Quake II");
+}
+
+TEST(MapReader, AValueMayRunOverSeveralLines) {
+  const Level level = yard_with(entity_text("info_null", "'message' 'one\ntwo\n'") +
+                                point_text("info_fox", {8, 0, 0}));
+  EXPECT_EQ(level.foxes.at(0).line, 13);
+  EXPECT_TRUE(mentions(error_in("{\n\"a\" \"b\n\"c\" \"d\"\n}"), ":2: a quote is not closed"));
 }
 
 TEST(MapReader, ClassesDecideWhatIsSolid) {
@@ -105,16 +169,6 @@ TEST(MapReader, ClassesDecideWhatIsSolid) {
                            "func_vault_landing", "func_door"}) {
     EXPECT_EQ(solids_with(name), 1U) << name;
   }
-}
-
-TEST(MapReader, DoorsAreLeftOutAndLiftsLowered) {
-  const Level level = yard_with(entity_text("func_door", "", box_text(crate)) +
-                                entity_text("func_plat", "'height' '100'", box_text(crate)) +
-                                entity_text("func_plat", "", box_text(crate)));
-  EXPECT_EQ(level.geometry.solids.at(1).bounds, crate.moved({0, 0, -100}));
-  EXPECT_EQ(level.geometry.solids.at(2).bounds, crate.moved({0, 0, -8}));
-  EXPECT_EQ(level.warnings.at(0), "yard.map:10: func_door does not move, and is left out");
-  EXPECT_EQ(level.warnings.at(1), "yard.map:19: func_plat does not move, and stays lowered");
 }
 
 TEST(MapReader, OmittedLayersAndSinglePlayerEntitiesAreCountedButDropped) {
@@ -144,7 +198,16 @@ TEST(MapReader, APatchFollowsItsCurve) {
     const Trace drop = world.ray({256 * t, 20, 200}, {256 * t, 20, -9});
     EXPECT_NEAR(drop.end.z, 256 * t * (1 - t), 2.2) << t;
   }
-  EXPECT_TRUE(world_of(arch_text("common/nodrawnonsolid")).geometry.solids.empty());
+  EXPECT_EQ(world_of(arch_text("common/nodrawnonsolid")).geometry, Geometry{});
+  EXPECT_EQ(world_of(arch_text("common/clip")).geometry.solids.at(0).contents, stops_movement);
+}
+
+TEST(MapReader, APatchDef3IsTheSamePatch) {
+  const std::string older = arch_text("base/wall");
+  const std::string newer =
+      "{ patchDef3 { base/wall ( 3 3 4 4 0 0 0 )" + older.substr(older.find(" (\n"));
+  EXPECT_FALSE(world_of(newer).geometry.mesh.triangles.empty());
+  EXPECT_EQ(world_of(newer).geometry, world_of(older).geometry);
 }
 
 TEST(MapReader, BrokenBrushesAreWarnedOfByLine) {

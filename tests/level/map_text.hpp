@@ -35,11 +35,32 @@ inline std::string entity_text(std::string_view class_name, std::string keys = "
 constexpr Box yard_floor{{-1024, -1024, -16}, {1024, 1024, 0}};
 constexpr Box crate{{0, 0, 0}, {64, 32, 16}};
 
+inline std::string point_text(std::string_view class_name, Vec3 at, std::string_view keys = "") {
+  return entity_text(class_name, fmt::format("'origin' '{} {} {}' {}", at.x, at.y, at.z, keys));
+}
+
+/// Nine lines.
+inline std::string volume_text(std::string_view class_name, const std::string& keys,
+                               const Box& box = crate) {
+  return entity_text(class_name, keys, box_text(box));
+}
+
 /// A floor at z = 0. What follows it starts on line 10.
 inline std::string yard_text() { return entity_text("worldspawn", "", box_text(yard_floor)); }
 
 inline Level yard_with(const std::string& entities) {
   return parse_level(yard_text() + entities, "yard.map");
+}
+
+// For each game, a floor that gives it away.
+constexpr std::string_view quake_floor = "stone 0 0 0 1 1";
+constexpr std::string_view quake_2_floor = "e1u1/floor 0 0 0 1 1";
+constexpr std::string_view quake_3_floor = "base/floor 0 0 0 1 1 0 0 0";
+constexpr std::string_view half_life_floor = "aaatrigger 0 0 0 1 1";
+
+inline Level level_with(std::string_view floor, const std::string& entities) {
+  return parse_level(entity_text("worldspawn", "", box_text(yard_floor, floor)) + entities,
+                     "yard.map");
 }
 
 inline std::string error_in(std::string_view bytes, const std::string& file = "bad.map") {

@@ -1,5 +1,7 @@
 #include <map>
 
+#include <gmock/gmock.h>
+
 #include "shared/util/io/file.hpp"
 #include "shared/util/text.hpp"
 #include "tests/level/map_text.hpp"
@@ -43,8 +45,14 @@ TEST(RealLevels, HoldWhatTheirIndexSays) {
     EXPECT_EQ(level.counts.triangles, count("triangles"));
     EXPECT_EQ(level.counts.spawns, count("info_player_points"));
     EXPECT_EQ(level.spawns.empty(), level.counts.spawns == 0);
-    for (const std::string& warning : level.warnings)
-      EXPECT_TRUE(mentions(warning, "does not move"));
+    // A level for a single player has logic that a match lacks. The others need no allowance.
+    const bool is_for_one = row["file"] == "librequake_e1m1.map";
+    for (const std::string& warning : level.warnings) {
+      EXPECT_THAT(warning, ::testing::ContainsRegex(
+                               is_for_one ? "does not count|no player can activate|loops back|"
+                                            "has no target|must be shot"
+                                          : "rotates"));
+    }
     if (row["bounds_min"] == "-") continue;
     const Box bounds = box_at(row["bounds_min"]).merged(box_at(row["bounds_max"]));
     EXPECT_TRUE(is_near(level.bounds.min, bounds.min, 0.01F));
