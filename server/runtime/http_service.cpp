@@ -1,7 +1,5 @@
 #include "server/runtime/http_service.hpp"
 
-#include <filesystem>
-
 #include <fmt/core.h>
 
 namespace tallyho::runtime {
@@ -12,7 +10,7 @@ constexpr std::size_t made_token_bytes = 16;
 ops::ServerInfo info_of(const Config& config) {
   ops::ServerInfo info{config.net.name};
   for (const std::string& map : config.maps) {
-    info.rotation.push_back(std::filesystem::path(map).stem());
+    info.rotation.push_back(level::short_name_of(map));
   }
   return info;
 }

@@ -1,7 +1,6 @@
 #include "server/runtime/rotation.hpp"
 
 #include <cassert>
-#include <filesystem>
 #include <utility>
 
 #include <fmt/core.h>
@@ -41,7 +40,7 @@ void Rotation::prepare_next() {
 
 bool Rotation::request(std::string_view map) {
   const auto found = std::ranges::find_if(config_.maps, [&](const std::string& path) {
-    return path == map || std::filesystem::path(path).stem() == map;
+    return path == map || level::short_name_of(path) == map;
   });
   if (next_.valid() || found == config_.maps.end()) return false;
   requested_ = true;

@@ -26,7 +26,7 @@ constexpr std::size_t max_scenario_inputs = 1 << 24;
 std::string path_beside(const std::string& scenario_file, const Field& field) {
   const auto path = std::filesystem::path(scenario_file).parent_path() / field.text();
   std::error_code error;
-  if (!std::filesystem::is_regular_file(path, error)) {
+  if (!std::filesystem::is_regular_file(level::file_holding(path.string()), error)) {
     field.fail("there is no file " + plain_line(path.string(), 4096));
   }
   return path.string();
