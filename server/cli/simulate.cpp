@@ -13,7 +13,7 @@ namespace {
 
 /// Where a player starts: at their position, or just above it when their soles are on the floor.
 /// On a slope that takes up to a hull's width, because the hull's uphill edge digs in.
-Vec3 lifted_clear(const scenario::ScenarioPlayer& player, const World& world,
+Vec3 lifted_clear(const scenario::ScenarioPlayer& player, const WorldView& world,
                   const scenario::Scenario& scenario) {
   const Box hull = hull_of({}, scenario.settings.sim);
   const bool is_buried = world.is_solid(game::cube(skin), player.position + up);
@@ -22,7 +22,8 @@ Vec3 lifted_clear(const scenario::ScenarioPlayer& player, const World& world,
     const Trace drop = world.sweep(hull, above, player.position);
     if (!drop.started_solid) return drop.end;
   }
-  if (!world.is_solid(hull, player.position)) return player.position;
+  // A mover pushes out whoever is in it.
+  if (!world.world().is_solid(hull, player.position)) return player.position;
   throw InputError(scenario.file, player.line,
                    "player " + quote(player.join_info.name) + " is inside a solid");
 }
@@ -43,7 +44,8 @@ void run_scenario(scenario::Scenario scenario) {
   for (const scenario::ScenarioPlayer& player : scenario.players) {
     const auto slot = static_cast<Slot>(commands.size());
     match.join(slot, player.join_info);
-    match.place(slot, lifted_clear(player, arena->world, scenario), player.velocity, player.health);
+    match.place(slot, lifted_clear(player, match.world(), scenario), player.velocity,
+                player.health);
     commands.push_back({.slot = slot});
   }
   print_warnings(scenario.warnings);

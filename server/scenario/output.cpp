@@ -15,6 +15,7 @@ using TickJson = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::s
 TickJson vector_json(Vec3 v) { return {v.x, v.y, v.z}; }
 
 TickJson player_json(const game::Player& player, const SimSettings& sim) {
+  const MoverId ground_mover = player.state.ground_mover;
   return {{"name", player.standing.name},
           {"position", vector_json(player.state.position)},
           {"velocity", vector_json(player.state.velocity)},
@@ -24,7 +25,9 @@ TickJson player_json(const game::Player& player, const SimSettings& sim) {
           {"charge", charge_of(player.state, sim)},
           {"score", player.standing.score},
           {"first_aid_xp", player.standing.first_aid_xp},
-          {"first_aid_level", player.standing.first_aid_level}};
+          {"first_aid_level", player.standing.first_aid_level},
+          {"medium", name_of(player.state.medium)},
+          {"ground_mover", ground_mover == no_mover ? TickJson() : TickJson(ground_mover)}};
 }
 
 TickJson bodies_json(const game::Match& match, EntityKind kind) {
@@ -55,6 +58,17 @@ TickJson foxes_json(const game::Animals& animals) {
                     {"position", vector_json(fox.position)},
                     {"state", name_of(fox.state)},
                     {"prey", fox.prey == no_entity ? TickJson() : TickJson(fox.prey)}});
+  }
+  return list;
+}
+
+TickJson movers_json(const WorldView& level) {
+  const Geometry& geometry = level.world().geometry();
+  TickJson list = TickJson::array();
+  for (const PlacedMover& mover : level.movers()) {
+    list.push_back({{"id", mover.id},
+                    {"kind", name_of(geometry.actuators[geometry.movers[mover.id].actuator].kind)},
+                    {"position", vector_json(mover.bounds.centre())}});
   }
   return list;
 }
@@ -115,6 +129,7 @@ std::string tick_as_json(const game::Match& match) {
   line["grenades"] = bodies_json(match, EntityKind::grenade);
   line["chickens"] = chickens_json(match);
   line["foxes"] = foxes_json(match.animals());
+  line["movers"] = movers_json(match.world());
   line["events"] = std::move(events);
   return line.dump();
 }
