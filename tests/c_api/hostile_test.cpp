@@ -73,12 +73,41 @@ class HostileValues {
       level.pads.push_back({brush(), vector(), any<int>() & INT32_MAX});
       level.teleporters.push_back({brush(), vector(), any<Angle>()});
       level.vaults.push_back({box(), {{box(), random.between(-1, 1)}}});
+      level.liquids.push_back({brush(), Medium::water});
+      level.ladders.push_back(brush());
+      const auto corner = static_cast<std::uint32_t>(level.mesh.vertices.size());
+      level.mesh.vertices.insert(level.mesh.vertices.end(), {vector(), vector(), vector()});
+      level.mesh.triangles.push_back({corner, corner + 1, corner + random.below(3U)});
+      add_mover(level);
     }
     return level;
   }
 
+  void add_mover(Geometry& level) {
+    const auto duration = [&] { return pick({0, 1, 500, max_mover_ms}); };
+    const auto id = static_cast<ActuatorId>(level.actuators.size());
+    level.actuators.push_back({.kind = choice<ActuatorKind>(),
+                               .cycle = choice<Cycle>(),
+                               .travel_ms = duration(),
+                               .wait_ms = duration(),
+                               .starts_active = random.chance(0.5F),
+                               .crushes = random.chance(0.5F),
+                               .triggers = {brush()},
+                               .links = {{0, duration()}}});
+    level.movers.push_back({id, {brush()}, {{0, vector()}, {duration(), vector()}}});
+  }
+
+  Tick tick() { return pick<Tick>({0, random.below(99), never_returns, -never_returns}); }
+
+  protocol::ActuatorUpdate actuator() {
+    return {pick<ActuatorId>({0, 1, any<ActuatorId>()}),
+            {tick(), tick(), any<int>() & INT32_MAX, pick<std::int8_t>({-1, 0, 1}), true}};
+  }
+
   protocol::Welcome welcome() {
-    protocol::Welcome welcome{.server_name = text(), .interpolation_ms = any<std::uint16_t>()};
+    protocol::Welcome welcome{.server_name = text(),
+                              .interpolation_ms = any<std::uint16_t>(),
+                              .simulation_version = pick({1, 2, 2})};
     SimSettings settings;
     SettingTable table;
     describe(table, settings);
@@ -109,6 +138,8 @@ class HostileValues {
                       timer(),
                       timer()};
     state.vault = {vector(), vector(), number(), number(), any<Angle>(), any<Angle>()};
+    state.ground_mover = pick<MoverId>({0, 1, any<MoverId>()});
+    state.medium = choice<Medium>();
     state.timers(all_abilities[random.below(all_abilities.size())]) = {any<std::uint8_t>(), timer(),
                                                                        timer(), timer()};
     return state;
@@ -122,6 +153,8 @@ class HostileValues {
     header.tick += random.chance(0.8F) ? 0 : any<std::int32_t>();
     if (random.chance(0.02F)) header.sequence = any<std::uint16_t>();
     header.input_lead = random.chance(0.8F) ? std::int16_t{1} : any<std::int16_t>();
+    header.level_tick = random.chance(0.2F) ? std::optional(tick()) : std::nullopt;
+    header.input_age = any<std::uint8_t>();
     header.interventions = {any<std::uint16_t>(), static_cast<Intervention>(any<std::uint8_t>())};
   }
 
@@ -215,7 +248,8 @@ TEST(Hostile, ExtremeSettingsLevelsAndSnapshotsArePlayedThrough) {
     const std::int64_t before = heap_bytes();
     for (int frame = 0; frame < 60; ++frame) {
       hostile.disturb(server.header);
-      server.send_snapshot({hostile.entity(), hostile.entity()}, {hostile.entity().id});
+      server.send_snapshot({hostile.entity(), hostile.entity()}, {hostile.entity().id},
+                           {hostile.actuator()});
       server.send(hostile.bulletin());
       server.game().input = {sizeof(tallyho_input), hostile.any<std::uint32_t>(), 1, 0,
                              hostile.number()};

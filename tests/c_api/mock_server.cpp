@@ -40,11 +40,13 @@ void MockServer::send(const protocol::ServerMessage& message) {
 }
 
 void MockServer::send_snapshot(const std::vector<Entity>& entities,
-                               const std::vector<EntityId>& removed) {
+                               const std::vector<EntityId>& removed,
+                               const std::vector<protocol::ActuatorUpdate>& actuators) {
   ++header.tick;
   ++header.sequence;
   protocol::SnapshotWriter writer;
   writer.begin(header, protocol::max_datagram_bytes);
+  for (const protocol::ActuatorUpdate& update : actuators) writer.add_actuator(update);
   for (const Entity& entity : entities) {
     writer.add_entity(entity.id, protocol::pack(entity.pose), entity.status);
   }

@@ -23,7 +23,8 @@ class MockServer {
   void send(const protocol::ServerMessage& message);
   /// The next snapshot: `header`, with its tick and sequence moved on.
   void send_snapshot(const std::vector<Entity>& entities = {},
-                     const std::vector<EntityId>& removed = {});
+                     const std::vector<EntityId>& removed = {},
+                     const std::vector<protocol::ActuatorUpdate>& actuators = {});
   void send_bytes(protocol::Channel channel, ByteView bytes);
   /// The same, but it waits for the next that is sent.
   void queue_bytes(protocol::Channel channel, ByteView bytes) { link_->send(channel, bytes); }

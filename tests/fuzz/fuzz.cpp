@@ -108,8 +108,13 @@ void fuzz_server_message(ByteView bytes) {
   const World world(level ? level->geometry : Geometry{});
   if (level) client::build_level_mesh(world, level->surfaces);
   PlayerState state = has_state ? snapshot.own : PlayerState{};
+  const SimSettings settings;
+  BrushCache solids(world);
+  Movers movers(world, settings.tick_rate);
+  Tick tick = 0;
   for (const Buttons buttons : std::array<Buttons, 3>{0, 0xFFFF, 0}) {
-    state = step(state, {.forward = full_axis, .buttons = buttons}, {}, world).state;
+    const Input input{.forward = full_axis, .buttons = buttons};
+    state = step_among_movers(state, input, settings, solids, movers, ++tick).state;
     require(is_finite(state.position) && is_finite(state.velocity));
   }
 }

@@ -171,6 +171,22 @@ TEST(Codec, ALevelComesBackToTheBitAndABadOneNotAtAll) {
   EXPECT_FALSE(decode_level(encode_level(crooked)));
 }
 
+TEST(Codec, ALevelWhosePartsNameWhatItLacksIsRefused) {
+  const std::vector<std::function<void(Geometry&)>> faults{
+      [](Geometry& level) { level.mesh.triangles[1][2] = 4; },
+      [](Geometry& level) { level.actuators[0].links[0].target = 2; },
+      [](Geometry& level) { level.actuators[0].travel_ms = -1; },
+      [](Geometry& level) { level.movers[0].actuator = 2; },
+      [](Geometry& level) { level.movers[0].solids.clear(); },
+      [](Geometry& level) { level.movers[0].path.clear(); },
+      [](Geometry& level) { level.movers[0].path[0].ms = 901; }};
+  for (std::size_t i = 0; i < faults.size(); ++i) {
+    Geometry level = sample_geometry_with_movers();
+    faults[i](level);
+    EXPECT_FALSE(decode_level(encode_level(level))) << i;
+  }
+}
+
 TEST(Codec, APackageThatClaimsToBeHugeIsRefusedUnread) {
   // A Zstandard frame's header, for a single segment of 2^40 bytes.
   const Bytes header{0x28, 0xB5, 0x2F, 0xFD, 0xE0, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0};

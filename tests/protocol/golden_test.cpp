@@ -75,6 +75,31 @@ TEST(Golden, SnapshotKeepsEveryBitOfTheOwnState) {
   EXPECT_EQ(encode(snapshot), bytes);
 }
 
+TEST(Golden, SnapshotWithMovers) {
+  Snapshot sent = sample_snapshot();
+  sent.own.ground_mover = 3;
+  sent.own.medium = Medium::ladder;
+  sent.own.in_teleporter_exit = true;
+  sent.level_tick = Tick{1} << 33;
+  sent.input_age = 5;
+  sent.actuators = {{7, {100, never_returns, 12, -1, true}}};
+  const Bytes bytes = golden("server/snapshot_with_movers", encode(sent));
+  Snapshot received;
+  ASSERT_TRUE(decode_snapshot(bytes, received));
+  EXPECT_FALSE(first_difference(received.own, sent.own));
+  EXPECT_EQ(received.actuators.at(0).state, sent.actuators[0].state);
+  EXPECT_EQ(encode(received), bytes);
+}
+
+TEST(Golden, GeometryWithMovers) {
+  const Geometry geometry = sample_geometry_with_movers();
+  const Surfaces surfaces{{"grass"}, {{0, 5, 0}}, {0, no_surface}, {{{1, 6, 0}}}};
+  const auto level =
+      decode_level(golden("server/geometry_with_movers", encode_level(geometry, &surfaces)));
+  EXPECT_EQ(level->geometry, geometry);
+  EXPECT_EQ(level->surfaces, surfaces);
+}
+
 TEST(Golden, Geometry) {
   EXPECT_EQ(decode_level(golden("server/geometry", encode_level(sample_geometry())))->geometry,
             sample_geometry());

@@ -27,6 +27,7 @@ inline std::vector<std::pair<std::string, ServerMessage>> sample_server_messages
   return {
       {"game_message", GameMessage{500, {1, 0, 255}, 4}},
       {"welcome_with_rules", Welcome{9, "farm", {}, 47, {{"combat.respawn_ms", "5000"}}}},
+      {"welcome_to_simulation_2", Welcome{9, "farm", {}, 47, {}, 2}},
       {"bulletin_with_details", Bulletin{{wound}, {}, {}, {}, {shot, landing}, {{3, 48}}}},
       {"goodbye", Goodbye{Reason::banned, "for a week"}},
       {"welcome", Welcome{9, "farm", {{"movement.speed", "660"}}, 47}},
@@ -79,9 +80,26 @@ inline Geometry sample_geometry() {
           {{box, {{box, 0.25F}}}}};
 }
 
+inline Geometry sample_geometry_with_movers() {
+  Geometry geometry = sample_geometry();
+  const Brush wedge = geometry.solids[1];
+  geometry.solids[1].contents = stops_movement;
+  geometry.teleporters[0].loops = true;
+  geometry.mesh = {{{0, 0, 0}, {9, 0, 1}, {9, 9, 2}, {0, 9, 3}}, {{0, 1, 2}, {0, 2, 3}}};
+  geometry.liquids = {{wedge, Medium::lava}};
+  geometry.ladders = {wedge};
+  geometry.hurt_volumes = {{wedge, -10, 500}};
+  geometry.actuators = {
+      {ActuatorKind::button, Cycle::toggles, 100, 200, true, true, true, 3, {wedge}, {{1, 400}}},
+      {ActuatorKind::train, Cycle::loops, 900}};
+  geometry.movers = {{1, geometry.solids, {{0, {1, 2, 3}}, {900, {4, 5, 6}}}}};
+  return geometry;
+}
+
 inline Bytes encode(const Snapshot& snapshot, std::size_t max_bytes = 1200) {
   SnapshotWriter writer;
   writer.begin(snapshot, max_bytes);
+  for (const ActuatorUpdate& update : snapshot.actuators) writer.add_actuator(update);
   for (const EntityUpdate& update : snapshot.updates) {
     if (!writer.has_room()) break;
     update.status ? writer.add_entity(update.id, update.pose, *update.status)

@@ -8,6 +8,7 @@
 #include "server/record/summary.hpp"
 #include "tests/record/recording_rig.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/obstacles.hpp"
 
 namespace tallyho::record {
 namespace {
@@ -60,6 +61,27 @@ TEST(Verifying, EachMatchOfASessionStandsAlone) {
   EXPECT_EQ(kinds.size(), std::variant_size_v<game::MatchCommand>)
       << "a kind of command was not tried";
   EXPECT_EQ(rig.warnings(), "");
+}
+
+TEST(Verifying, AMatchAmongMoversWithLateInputs) {
+  level::Level course{.name = "course", .file = "course"};
+  const std::vector<test::Obstacle> obstacles = test::add_obstacle_course(course.geometry);
+  course.bounds = bounds_of(course.geometry.solids);
+  course.spawns = {{{.position = {0, -240, 1}}}};
+  RecordingRig rig;
+  rig.start(game::prepare_arena(course, {}));
+  for (Slot slot = 0; slot < static_cast<Slot>(obstacles.size()); ++slot) rig.join(slot, "player");
+  for (int round = 0; round < 8; ++round) {
+    for (auto& [slot, command] : rig.commands) {
+      rig.match->place(slot, obstacles[slot].start, {}, 100);
+      command.age = static_cast<std::uint8_t>(round);
+    }
+    rig.run(second);
+  }
+  rig.stop();
+  const VerifyResult result = verify(bytes_of_file(rig.record.path));
+  EXPECT_FALSE(result.differs || result.cut_off) << result.reached.tick;
+  EXPECT_EQ(result.ticks, 8 * second);
 }
 
 TEST(Verifying, BotsThatAreYetToStartAddLittleToAFile) {
