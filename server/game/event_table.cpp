@@ -3,6 +3,8 @@
 #include <array>
 #include <cassert>
 
+#include "shared/sim/match/hazard.hpp"
+
 namespace tallyho::game {
 namespace {
 
@@ -40,6 +42,13 @@ const char* phase_feed(const Event& event) {
 }
 
 const char* kill_feed(const Event& event) {
+  switch (static_cast<Hazard>(event.value)) {
+    case Hazard::fall: return "{target} fell";
+    case Hazard::slime: return "{target} melted in slime";
+    case Hazard::lava: return "{target} burned in lava";
+    case Hazard::crush: return "{target} was crushed";
+    default: break;
+  }
   const bool by_another = event.actor != no_entity && event.actor != event.target;
   return by_another ? "{actor} took down {target}" : "{target} went down";
 }

@@ -22,7 +22,8 @@ bool can_hurt(const MatchState& match, const Player& attacker, const Player& vic
                                match.settings.combat.friendly_fire);
 }
 
-void hurt(MatchState& match, Player& victim, int damage, Player* attacker, Weapon weapon) {
+void hurt(MatchState& match, Player& victim, int damage, Player* attacker, Weapon weapon,
+          Hazard hazard) {
   assert(victim.is_alive() && damage >= 0);
   const int lost = std::min(damage, victim.health);
   if (lost == 0) return;
@@ -37,10 +38,10 @@ void hurt(MatchState& match, Player& victim, int damage, Player* attacker, Weapo
               .target = victim.slot(),
               .value = lost,
               .weapon = weapon});
-  if (victim.health == 0) kill(match, victim, attacker, weapon);
+  if (victim.health == 0) kill(match, victim, attacker, weapon, hazard);
 }
 
-void kill(MatchState& match, Player& victim, Player* killer, Weapon weapon) {
+void kill(MatchState& match, Player& victim, Player* killer, Weapon weapon, Hazard hazard) {
   assert(victim.is_alive());
   knock_down(victim.state);
   victim.count(Intervention::death);
@@ -51,6 +52,7 @@ void kill(MatchState& match, Player& victim, Player* killer, Weapon weapon) {
   match.emit({.type = EventType::killed,
               .actor = killer != nullptr ? killer->slot() : no_entity,
               .target = victim.slot(),
+              .value = static_cast<int>(hazard),
               .position = victim.state.position,
               .weapon = weapon});
   match.animals.put_down(victim.slot(), match.events);

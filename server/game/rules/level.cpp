@@ -19,18 +19,22 @@ class Dose {
   Dose(const MatchState& match, const Player& player) : match_(match), player_(player) {}
 
   /// Doses share one timer, so one that would kill does not wait for it.
-  void offer(int damage, int interval_ms) {
+  void offer(Hazard hazard, int damage, int interval_ms) {
     const bool is_due = player_.harmed_at == 0 || damage >= lethal_damage ||
                         match_.tick - player_.harmed_at >= match_.settings.sim.ticks(interval_ms);
-    if (is_due && damage != 0 && (damage_ == 0 || damage > damage_)) damage_ = damage;
+    if (!is_due || damage == 0 || (damage_ != 0 && damage <= damage_)) return;
+    damage_ = damage;
+    hazard_ = hazard;
   }
 
   int damage() const { return damage_; }
+  Hazard hazard() const { return hazard_; }
 
  private:
   const MatchState& match_;
   const Player& player_;
   int damage_ = 0;
+  Hazard hazard_ = Hazard::none;
 };
 
 /// For each of the feet, the waist and the eyes.
@@ -74,18 +78,23 @@ void suffer_hazards(MatchState& match, Player& player, Vec3 from, const StepResu
   const Box way = hull.moved(from).merged(hull.moved(state.position));
 
   Dose dose(match, player);
-  if (has_left_world(match, state.position)) dose.offer(lethal_damage, 0);
+  if (has_left_world(match, state.position)) dose.offer(Hazard::fall, lethal_damage, 0);
   for (const auto& [volume, damage, interval_ms] : geometry.hurt_volumes) {
     if (volume.bounds.overlaps(way) && reaches(volume, hull, from, state.position))
-      dose.offer(damage, interval_ms);
+      dose.offer(Hazard::volume, damage, interval_ms);
   }
-  if (!geometry.liquids.empty()) dose.offer(liquid_damage(match, state), liquid_interval_ms);
+  if (const int damage = geometry.liquids.empty() ? 0 : liquid_damage(match, state)) {
+    const bool is_lava = state.medium == Medium::lava ||
+                         match.arena->world.liquid_at(state.position + up) == Medium::lava;
+    dose.offer(is_lava ? Hazard::lava : Hazard::slime, damage, liquid_interval_ms);
+  }
   for (const ActuatorId id : step.blocked.all())
-    dose.offer(geometry.actuators[id].damage, crush_interval_ms);
+    dose.offer(Hazard::crush, geometry.actuators[id].damage, crush_interval_ms);
 
   if (dose.damage() == 0) return;
   if (dose.damage() < player.health) player.harmed_at = match.tick;
-  if (dose.damage() > 0) return hurt(match, player, dose.damage(), nullptr);
+  if (dose.damage() > 0)
+    return hurt(match, player, dose.damage(), nullptr, Weapon::none, dose.hazard());
   heal(player, -dose.damage(), match.settings.combat.max_health);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/game/match_state.hpp"
+#include "shared/sim/match/hazard.hpp"
 
 namespace tallyho::game {
 
@@ -87,10 +88,11 @@ bool can_hurt(const MatchState& match, const Player& attacker, const Player& vic
 
 /// Takes health from a living player, who goes down at 0. `attacker` is null for the level.
 void hurt(MatchState& match, Player& victim, int damage, Player* attacker,
-          Weapon weapon = Weapon::none);
+          Weapon weapon = Weapon::none, Hazard hazard = Hazard::none);
 
 /// Puts a living player down until they respawn or are revived. `killer` is null for the level.
-void kill(MatchState& match, Player& victim, Player* killer, Weapon weapon = Weapon::none);
+void kill(MatchState& match, Player& victim, Player* killer, Weapon weapon = Weapon::none,
+          Hazard hazard = Hazard::none);
 
 /// Raises health by up to `amount`, but not past `limit`. Returns the gain.
 int heal(Player& player, int amount, int limit);
