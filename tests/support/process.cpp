@@ -36,6 +36,8 @@ bool eventually(const std::function<bool()>& condition) {
 }
 
 Process::Process(std::vector<std::string> command, std::vector<std::string> environment) {
+  // The first of two with one name counts, so nothing is cached in the real home.
+  environment.push_back("XDG_CACHE_HOME=" + folder_.file("cache"));
   for (char** entry = environ; *entry != nullptr; ++entry) {
     if (!std::string_view(*entry).starts_with("TALLYHO_")) environment.emplace_back(*entry);
   }
