@@ -20,8 +20,8 @@ constexpr double legend_width = 160;
 constexpr double legend_row = 26;
 constexpr double key_width = 128;
 
-map_svg::Landmarks landmarks_of(const Level& level, bool with_animals) {
-  map_svg::Landmarks landmarks;
+map_svg::Landmarks landmarks_of(const Level& level, bool with_what_moves) {
+  map_svg::Landmarks landmarks{.with_movers = with_what_moves};
   const auto add = [&](Mark mark, const std::vector<Marker>& markers) {
     for (const Marker& marker : markers) landmarks.spots.push_back({mark, marker.position});
   };
@@ -35,7 +35,7 @@ map_svg::Landmarks landmarks_of(const Level& level, bool with_animals) {
     landmarks.footholds.push_back(spawn.position);
   }
   add(Mark::den, level.dens);
-  if (with_animals) {
+  if (with_what_moves) {
     add(Mark::fox, level.foxes);
     add(Mark::chicken, level.chickens);
   }

@@ -11,7 +11,7 @@ namespace tallyho::level {
 enum class PictureStyle {
   /// A page with a title, a legend and a scale.
   annotated,
-  /// To draw over: no page, text or animals. The world's (x, y) is the picture's (x, -y).
+  /// To draw over: no page, text, animals or movers. The world's (x, y) is its (x, -y).
   bare,
 };
 

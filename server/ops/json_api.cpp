@@ -2,12 +2,14 @@
 
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "server/game/event_table.hpp"
 #include "server/level/picture.hpp"
+#include "shared/map_svg/map_svg.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/io/command_line.hpp"
 #include "shared/util/text.hpp"
@@ -82,6 +84,38 @@ Json outline_json(std::span<const Vec3> corners) {
   Json points = Json::array();
   for (const Vec3 corner : corners) append_point(points, corner);
   return points;
+}
+
+Json offset_json(Vec3 offset) {
+  return {std::lround(offset.x), std::lround(offset.y), std::lround(offset.z)};
+}
+
+Json mover_json(const Mover& mover, ActuatorKind kind) {
+  Json outlines = Json::array();
+  for (const Polygon& outline : map_svg::outlines_of(mover)) {
+    Json& points = outlines.emplace_back(Json::array());
+    for (const Vec3d corner : outline) append_point(points, to_float(corner));
+  }
+  const auto [low, high] =
+      std::ranges::minmax(mover.path, {}, [](const Keyframe& it) { return it.offset.z; });
+  return {{"kind", name_of(kind)},
+          {"colour", colour_of(map_svg::mark_of(kind))},
+          {"outlines", outlines},
+          {"start", offset_json(mover.path.front().offset)},
+          {"heights", {std::lround(low.offset.z), std::lround(high.offset.z)}}};
+}
+
+/// Of the movers, liquids and ladders that the level has.
+Json legend_json(const Geometry& geometry) {
+  std::set<map_svg::Mark> marks;
+  for (const Liquid& liquid : geometry.liquids) marks.insert(map_svg::mark_of(liquid.medium));
+  if (!geometry.ladders.empty()) marks.insert(map_svg::Mark::ladder);
+  for (const Mover& mover : geometry.movers)
+    marks.insert(map_svg::mark_of(geometry.actuators[mover.actuator].kind));
+  Json legend = Json::array();
+  for (const map_svg::Mark mark : marks)
+    legend.push_back({{"name", name_of(mark)}, {"colour", colour_of(mark)}});
+  return legend;
 }
 
 /// A row rather than an object, as there may be thousands.
@@ -210,6 +244,8 @@ std::string scene_json(const ServerInfo& info, const Scene& scene) {
   json["feed"] = feed_json(scene.feed);
   Json& entities = json["entities"] = Json::array();
   for (const Entity& entity : scene.entities) entities.push_back(entity_json(entity));
+  Json& movers = json["movers"] = Json::array();
+  for (const PlacedMover& mover : scene.movers) movers.push_back(offset_json(mover.offset));
   Json& paths = json["paths"] = Json::object();
   std::span<const Vec3> corners = scene.corners;
   for (const FoxPath& path : scene.paths) {
@@ -224,6 +260,11 @@ std::string level_json(const game::Arena& arena, protocol::Epoch epoch) {
             {"plan", level::draw_picture(arena.level, arena.world, level::PictureStyle::bare)}};
   Json& polygons = json["navmesh"] = Json::array();
   for (const auto& polygon : arena.nav_mesh.polygons()) polygons.push_back(outline_json(polygon));
+  const Geometry& geometry = arena.world.geometry();
+  Json& movers = json["movers"] = Json::array();
+  for (const Mover& mover : geometry.movers)
+    movers.push_back(mover_json(mover, geometry.actuators[mover.actuator].kind));
+  json["legend"] = legend_json(geometry);
   return dump(json);
 }
 

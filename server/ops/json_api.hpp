@@ -17,7 +17,7 @@ std::string public_status_json(const ServerInfo& info, const Report& report);
 std::string admin_status_json(const ServerInfo& info, const Report& report);
 std::string scene_json(const ServerInfo& info, const Scene& scene);
 
-/// The plan and the navmesh. Slow for a large level.
+/// The plan, the navmesh and the shapes of the movers. Slow for a large level.
 std::string level_json(const game::Arena& arena, protocol::Epoch epoch);
 
 /// Throws InputError, naming the field and the cause.

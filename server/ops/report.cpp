@@ -40,6 +40,8 @@ void fill_report(Report& report, const game::MatchView& match, const net::NetSer
 
 void fill_scene(Scene& scene, const game::MatchView& match) {
   scene.entities.assign(match.entities().begin(), match.entities().end());
+  const auto movers = match.world().movers();
+  scene.movers.assign(movers.begin(), movers.end());
   scene.paths.clear();
   scene.corners.clear();
   for (int i = 0; i < match.animals().fox_count(); ++i) {

@@ -49,6 +49,7 @@ struct Scene {
   std::vector<Entity> entities;
   std::vector<FoxPath> paths;
   std::vector<Vec3> corners;
+  std::vector<PlacedMover> movers;
   Feed feed;
 };
 

@@ -56,13 +56,27 @@ class FeatureFinder {
   }
 
   void add_solid(const Brush& brush) {
-    for (const Polygon& face : faces_of(brush)) {
-      const Vec3d normal = normal_of(face);
-      if (normal.z > upright_normal_z) {
-        add_floor(face, normal, brush);
-      } else if (normal.z > -upright_normal_z) {
-        add_wall(face, normalized(horizontal(normal)));
+    if (brush.contents == stops_movement || brush.contents == stops_shots) return;
+    for (const Polygon& face : faces_of(brush)) add_face(face, brush.bounds.min.z);
+  }
+
+  /// It is solid from both sides.
+  void add_triangle(const TriangleCorners& corners) {
+    const auto [a, b, c] = corners;
+    const double bottom = std::min({a.z, b.z, c.z});
+    add_face({to_double(a), to_double(b), to_double(c)}, bottom);
+    add_face({to_double(c), to_double(b), to_double(a)}, bottom);
+  }
+
+  void add_liquid(const Liquid& liquid) {
+    for (const Polygon& face : faces_of(liquid.volume)) {
+      const Vec3d centre = centre_of(face);
+      if (normal_of(face).z < walkable_normal_z ||
+          world_.liquid_at(to_float(centre + upward)) == liquid.medium) {
+        continue;
       }
+      // A bank that is level with it goes on top.
+      features_.push_back({Feature::Kind::liquid, face, centre.z - 0.5, liquid.medium});
     }
   }
 
@@ -79,7 +93,17 @@ class FeatureFinder {
   }
 
  private:
-  void add_floor(const Polygon& face, Vec3d normal, const Brush& brush) {
+  /// `bottom` is the least height of its solid.
+  void add_face(const Polygon& face, double bottom) {
+    const Vec3d normal = normal_of(face);
+    if (normal.z > upright_normal_z) {
+      add_floor(face, normal, bottom);
+    } else if (normal.z > -upright_normal_z) {
+      add_wall(face, normalized(horizontal(normal)));
+    }
+  }
+
+  void add_floor(const Polygon& face, Vec3d normal, double bottom) {
     const Vec3d centre = centre_of(face);
     const auto is_open_towards = [&](Vec3d corner) {
       return is_open(lerp(centre, corner, 0.8) + upward) ||
@@ -90,7 +114,7 @@ class FeatureFinder {
     if (is_under_hazard(centre + upward)) return;
 
     const double lowest = std::ranges::min(face, {}, &Vec3d::z).z;
-    if (!covers_a_room({centre.x, centre.y, brush.bounds.min.z - 1.0})) {
+    if (!covers_a_room({centre.x, centre.y, bottom - 1})) {
       features_.push_back({Feature::Kind::floor, face, lowest});
     } else if (normal.z >= walkable_normal_z && lowest < highest_visit_ + lowest_roof) {
       features_.push_back({Feature::Kind::upper_floor, face, lowest});
@@ -168,13 +192,14 @@ class FeatureFinder {
   }
 
   std::optional<double> ground_under(Vec3d point) const {
-    const Trace drop = world_.ray(to_float(point), to_float({point.x, point.y, -world_extent}));
+    const Trace drop =
+        world_.ray(to_float(point), to_float({point.x, point.y, -world_extent}), stops_sight);
     return drop.hit() ? std::optional<double>(drop.end.z) : std::nullopt;
   }
 
   /// Whether the point is in the air, and within the level's walls if it has them.
   bool is_open(Vec3d point) const {
-    return !world_.is_solid(Box{}.grown(0.25F), to_float(point)) &&
+    return !world_.is_solid(Box{}.grown(0.25F), to_float(point), stops_sight) &&
            (!sealed_ || is_enclosed(point));
   }
 
@@ -187,8 +212,9 @@ class FeatureFinder {
                                                {-0.1F, 1, 0.01F},
                                                {0.02F, 0.01F, -1}});
     const Vec3 from = to_float(point);
-    return std::ranges::none_of(
-        ways, [&](Vec3 way) { return world_.in_sight(from, from + way * world_extent); });
+    return std::ranges::none_of(ways, [&](Vec3 way) {
+      return world_.in_sight(from, from + way * world_extent, stops_everything);
+    });
   }
 
   const World& world_;
@@ -200,10 +226,20 @@ class FeatureFinder {
 
 }  // namespace
 
+double roof_height(const Geometry& geometry, std::span<const Vec3> footholds) {
+  return highest_visit(footholds, geometry) + lowest_roof;
+}
+
 std::vector<Feature> find_features(const World& world, std::span<const Vec3> footholds,
                                    std::span<const Brush> hazards) {
   FeatureFinder surveyor(world, footholds, hazards);
   for (const Brush& brush : world.geometry().solids) surveyor.add_solid(brush);
+  if (world.geometry().mesh.triangles.size() <= max_feature_triangles) {
+    const SolidList& solids = world.solids();
+    for (auto id = static_cast<SolidId>(world.geometry().solids.size()); id < solids.size(); ++id)
+      surveyor.add_triangle(solids.corners(id));
+  }
+  for (const Liquid& liquid : world.geometry().liquids) surveyor.add_liquid(liquid);
   for (const Brush& brush : hazards) surveyor.add_hazard(brush);
   return surveyor.finish();
 }

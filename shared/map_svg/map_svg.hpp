@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "shared/sim/collision/polygon.hpp"
 #include "shared/sim/collision/world.hpp"
 #include "shared/util/names.hpp"
 
@@ -27,13 +28,27 @@ enum class Mark {
   den,
   fox,
   chicken,
+  water,
+  slime,
+  lava,
+  ladder,
+  door,
+  lift,
+  button,
+  platform,
 };
 
 constexpr auto names_of(Mark) {
-  return std::to_array<std::string_view>({"Red spawn", "Blue spawn", "Spawn", "Red coop",
-                                          "Blue coop", "Vault", "Vault landing", "Jump pad",
-                                          "Teleporter", "Deadly", "Fox den", "Fox", "Chicken"});
+  return std::to_array<std::string_view>(
+      {"Red spawn", "Blue spawn", "Spawn",  "Red coop", "Blue coop", "Vault",   "Vault landing",
+       "Jump pad",  "Teleporter", "Deadly", "Fox den",  "Fox",       "Chicken", "Water",
+       "Slime",     "Lava",       "Ladder", "Door",     "Lift",      "Button",  "Moving platform"});
 }
+
+/// Of a liquid or a ladder.
+Mark mark_of(Medium medium);
+Mark mark_of(ActuatorKind kind);
+std::string_view colour_of(Mark mark);
 
 /// What a level holds besides its geometry. A client knows little of it.
 struct Landmarks {
@@ -46,6 +61,7 @@ struct Landmarks {
   std::vector<Vec3> footholds;  ///< places where players are known to stand
   std::vector<std::pair<Mark, Box>> areas;
   std::vector<Spot> spots;
+  bool with_movers = true;  ///< where they start; without, for a view that moves them
 };
 
 struct MapSvg {
@@ -57,6 +73,9 @@ struct MapSvg {
 };
 
 MapSvg draw_plan(const World& world, const Landmarks& landmarks);
+
+/// What a mover covers, seen from above, at an offset of zero.
+std::vector<Polygon> outlines_of(const Mover& mover);
 
 /// About 16 units across, around the origin, with Y up.
 std::string symbol_of(Mark mark);

@@ -54,10 +54,24 @@
  * @property {Player[]} players
  * @property {EntityRow[]} entities
  * @property {Record<number, number[]>} paths The corners ahead of each fox: x, y, x, y...
+ * @property {number[][]} movers The offset of each: x, y, z.
  * @property {GameEvent[]} feed
  * @property {Load} load
  *
- * @typedef {{epoch: number, plan: string, navmesh: number[][]}} Level
+ * @typedef {object} Mover
+ * @property {string} kind
+ * @property {string} colour
+ * @property {number[][]} outlines At an offset of zero: x, y, x, y...
+ * @property {number[]} start Its offset at rest.
+ * @property {number[]} heights The least z of its offset, and the greatest.
+ *
+ * @typedef {object} Level
+ * @property {number} epoch
+ * @property {string} plan
+ * @property {number[][]} navmesh
+ * @property {Mover[]} movers
+ * @property {{name: string, colour: string}[]} legend
+ *
  * @typedef {{target: string, reason: string, expires_at: number | null}} Ban
  */
 

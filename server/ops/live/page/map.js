@@ -1,12 +1,13 @@
 // The level from above: a canvas of ground, redrawn when the camera moves, under one of actors.
 
 import { Camera } from "./camera.js";
-import { byId, find, freshContext } from "./dom.js";
+import { byId, find, freshContext, make } from "./dom.js";
 import { FOX_STATE_NAMES } from "./enums.js";
+import { drawMover } from "./movers.js";
 import { FOX_COLOURS, Labels, SPRITES } from "./sprites.js";
 
 /** @import {Level, Player} from "./api.js" */
-/** @import {Actor} from "./motion.js" */
+/** @import {Actor, Moment} from "./motion.js" */
 
 const ZOOM_STEP = 1.5;
 const PICK_PIXELS = 20;
@@ -49,19 +50,27 @@ export class MapView {
 
   /** @param {Level} level */
   async setLevel(level) {
-    if (level.plan === this.#level?.plan) return;
+    byId("legend").replaceChildren(...level.legend.map(({ name, colour }) => {
+      const swatch = make("i", "");
+      swatch.style.background = colour;
+      return make("li", "", swatch, name);
+    }));
+    if (level.plan === this.#level?.plan) return void Object.assign(this.#level, level);
     const plan = await loadPlan(level.plan);
     if (this.#level) URL.revokeObjectURL(this.#level.image.src);
     this.#level = { ...level, ...plan };
     this.#camera.fit(plan.bounds);
   }
 
-  /** @param {Actor[]} actors @param {Map<number, Player>} players @param {Player} [selected] */
-  draw(actors, players, selected) {
+  /** @param {Moment} moment @param {Map<number, Player>} players @param {Player} [selected] */
+  draw({ actors, movers }, players, selected) {
     if (!this.#level) return;
     if (this.#camera.moved) this.#drawGround();
     this.#actors = actors;
     const context = freshContext(this.#canvas);
+    for (const [id, mover] of this.#level.movers.entries()) {
+      drawMover(context, this.#camera, mover, movers[id] ?? mover.start);
+    }
     // Larger than life until the level is close enough to show them at their true size.
     const size = Math.max(Math.min(this.#camera.scale * 5, 1.1), this.#camera.scale * 2, 0.6);
     const foxes = this.#showPaths.checked ? actors.filter(({ kind }) => kind === "fox") : [];

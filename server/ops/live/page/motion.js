@@ -17,7 +17,8 @@
  * @property {number} y
  * @property {number[]} path
  *
- * @typedef {{time: number, lag: number, actors: Map<number, Actor>}} Frame
+ * @typedef {{time: number, lag: number, actors: Map<number, Actor>, movers: number[][]}} Frame
+ * @typedef {{actors: Actor[], movers: number[][]}} Moment
  */
 
 const DELAY_SECONDS = 0.2;
@@ -49,19 +50,26 @@ export class Motion {
     const time = scene.tick / scene.tick_rate;
     const actors = new Map(scene.entities.map((row) => [row[0], actorOf(row, scene.paths)]));
     const earlier = this.#frames.filter((frame) => frame.time < time).slice(1 - KEPT_FRAMES);
-    this.#frames = [...earlier, { time, lag: now - time, actors }];
+    this.#frames = [...earlier, { time, lag: now - time, actors, movers: scene.movers }];
   }
 
-  /** @param {number} now @returns {Actor[]} */
+  /** @param {number} now @returns {Moment} */
   at(now) {
     const frames = this.#frames;
-    if (frames.length === 0) return [];
+    if (frames.length === 0) return { actors: [], movers: [] };
     // The scene that came fastest tells best how the two clocks differ.
     const time = now - Math.min(...frames.map((frame) => frame.lag)) - DELAY_SECONDS;
     const next = frames.findIndex((frame) => frame.time > time);
-    if (next <= 0) return [...frames[next === 0 ? 0 : frames.length - 1].actors.values()];
+    if (next <= 0) {
+      const { actors, movers } = frames[next === 0 ? 0 : frames.length - 1];
+      return { actors: [...actors.values()], movers };
+    }
     const [from, to] = frames.slice(next - 1);
     const share = (time - from.time) / (to.time - from.time);
-    return [...from.actors.values()].map((actor) => between(actor, to.actors.get(actor.id), share));
+    return {
+      actors: [...from.actors.values()].map((it) => between(it, to.actors.get(it.id), share)),
+      movers: to.movers.map((offset, id) =>
+        offset.map((end, axis) => end + ((from.movers[id]?.[axis] ?? end) - end) * (1 - share))),
+    };
   }
 }
