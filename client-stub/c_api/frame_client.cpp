@@ -45,12 +45,18 @@ void FrameClient::play(Seconds elapsed) {
   local_->buttons.note_frame(input_.buttons, sight);
   while (client_->wants_input()) predict_tick(sight);
   local_->pose.pass_time(elapsed, client_->world().input_clock().fraction());
-  show();
+  local_->movers.show(client_->world(), elapsed, local_->pose.ticks_behind(),
+                      client_->settings().tick_rate);
+  show_others();
+  show_eye();
 }
 
 void FrameClient::take_corrections() {
   const auto& spawn = client_->spawn();
-  if (local_ && !spawn) return local_->pose.correct(client_->state().position);
+  if (local_ && !spawn) {
+    local_->pose.correct(client_->state().position);
+    return local_->movers.correct(client_->world());
+  }
   const Angle own_yaw = local_ ? input_.yaw : client_->state().yaw;
   local_ = {SmoothPose(predicted_point()), local_ ? local_->buttons : ButtonLatch(),
             eye_of(client_->state(), client_->settings()), client_->world().view_time()};
@@ -94,19 +100,27 @@ void FrameClient::predict_tick(const client::Sight& sight) {
     announce(EventType::teleported, 0, result.state.yaw);
   } else {
     const BrushCache& solids = client_->world().predictor().solids();
-    local_->pose.advance(predicted_point(), stair_height(before, result.state, settings, solids));
+    local_->pose.advance(predicted_point(), stair_height(before, result, settings, solids));
   }
 }
 
-void FrameClient::show() {
+void FrameClient::show_others() {
   const client::ClientWorld& world = client_->world();
   const double time = local_->view_time = world.view_time();
   const auto tick_rate = static_cast<float>(client_->settings().tick_rate);
   for (const client::Track& track : world.tracks().all()) {
-    if (track.id() != client_->slot())
-      others_.push_back({track.at(time), track.velocity_at(time) * tick_rate});
+    if (track.id() == client_->slot()) continue;
+    ShownEntity& shown =
+        others_.emplace_back(ShownEntity{track.at(time), track.velocity_at(time) * tick_rate});
+    // What is held goes with its holder.
+    const bool is_held = shown.status.kind != EntityKind::player && shown.status.link < max_slots;
+    const client::Track* holder = is_held ? world.tracks().find(shown.status.link) : nullptr;
+    const Entity rider = holder != nullptr ? holder->at(time) : Entity(shown);
+    shown.pose.position += local_->movers.shift_of(client::hitbox_of(rider, client_->settings()));
   }
+}
 
+void FrameClient::show_eye() {
   const auto [feet, eye_height] = local_->pose.shown();
   local_->eye = feet + up * eye_height;
   // An eye that lags above its place could be in a ceiling that the player has ducked under.
@@ -114,7 +128,7 @@ void FrameClient::show() {
   if (eye_height <= tick_eye_height + skin) return;
   const Vec3 lowest = feet + up * tick_eye_height;
   const Trace headroom =
-      world.predictor().solids().sweep({}, lowest, local_->eye + up * eye_clearance);
+      client_->world().predictor().solids().sweep({}, lowest, local_->eye + up * eye_clearance);
   if (headroom.hit()) local_->eye.z = std::max(lowest.z, headroom.end.z - eye_clearance);
 }
 

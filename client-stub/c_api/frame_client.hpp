@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client-stub/c_api/button_latch.hpp"
+#include "client-stub/c_api/shown_movers.hpp"
 #include "client-stub/c_api/smooth_pose.hpp"
 #include "client-stub/library/client.hpp"
 #include "client-stub/library/level_mesh.hpp"
@@ -35,6 +36,7 @@ class FrameClient {
   Team own_team() const;
   Vec3 feet() const { return local_->pose.shown().feet; }
   Vec3 eye() const { return local_->eye; }
+  const ShownMovers& movers() const { return local_->movers; }
   /// Whether the player is a spectator who may follow that one.
   bool can_follow(EntityId player) const;
   /// Null unless it follows a player who is in the world.
@@ -58,12 +60,14 @@ class FrameClient {
     // As the last update showed them.
     Vec3 eye;
     double view_time = 0;
+    ShownMovers movers;
   };
 
   void play(Seconds elapsed);
   void take_corrections();
   void predict_tick(const client::Sight& sight);
-  void show();
+  void show_others();
+  void show_eye();
   SmoothPose::Point predicted_point() const;
   void announce(EventType type, int value, std::optional<Angle> facing);
 

@@ -26,6 +26,10 @@ float rise_of_ground(const PlayerState& state, Vec3 travel, const SimSettings& s
 
 }  // namespace
 
+float SmoothPose::error_left_after(Seconds elapsed) {
+  return static_cast<float>(std::exp2(-elapsed / error_half_life));
+}
+
 void SmoothPose::advance(Point next, float stair_height) {
   move_to(1);
   from_ = std::exchange(to_, next);
@@ -41,7 +45,7 @@ void SmoothPose::correct(Vec3 feet) {
 }
 
 void SmoothPose::pass_time(Seconds elapsed, double fraction) {
-  error_ *= static_cast<float>(std::exp2(-elapsed / error_half_life));
+  error_ *= error_left_after(elapsed);
   // When the input clock is put back, the player waits for it and does not step backwards.
   move_to(std::max(fraction_, static_cast<float>(fraction)));
   eye_lag_ *= static_cast<float>(std::exp2(-elapsed / eye_half_life));
@@ -58,11 +62,14 @@ SmoothPose::Point SmoothPose::shown() const {
           std::lerp(from_.eye_height, to_.eye_height, fraction_) + eye_lag_};
 }
 
-float stair_height(const PlayerState& before, const PlayerState& after, const SimSettings& settings,
+float stair_height(const PlayerState& before, const StepResult& step, const SimSettings& settings,
                    const BrushCache& solids) {
-  const Vec3 travel = after.position - before.position;
+  const PlayerState& after = step.state;
+  PlayerState carried = before;
+  carried.position += step.carried;
+  const Vec3 travel = after.position - carried.position;
   if (!before.on_ground || !after.on_ground || travel.z == 0) return 0;
-  const float first = rise_of_ground(before, travel, settings, solids);
+  const float first = rise_of_ground(carried, travel, settings, solids);
   const float last = rise_of_ground(after, travel, settings, solids);
   return travel.z - std::clamp(travel.z, std::min(first, last), std::max(first, last));
 }

@@ -18,6 +18,9 @@ class SmoothPose {
   /// Past this many units, easing would drag the camera through walls.
   static constexpr float max_eased_distance = 128;
 
+  /// The share of a correction that has yet to be eased in.
+  static float error_left_after(Seconds elapsed);
+
   explicit SmoothPose(Point start) : from_(start), to_(start) {}
 
   /// A tick has been predicted. `stair_height` is how much of its rise was a step, and no slope.
@@ -28,6 +31,8 @@ class SmoothPose {
   void pass_time(Seconds elapsed, double fraction);
 
   Point shown() const;
+  /// How many ticks that is behind the newest.
+  double ticks_behind() const { return 1 - fraction_; }
 
  private:
   void move_to(float fraction);
@@ -40,8 +45,8 @@ class SmoothPose {
   float eye_lag_ = 0;   ///< from where it would be
 };
 
-/// How far a tick took the player up or down, beyond what the slope of the ground explains.
-float stair_height(const PlayerState& before, const PlayerState& after, const SimSettings& settings,
+/// How far a tick took the player up or down, beyond what movers and the ground's slope explain.
+float stair_height(const PlayerState& before, const StepResult& step, const SimSettings& settings,
                    const BrushCache& solids);
 
 }  // namespace tallyho::c_api

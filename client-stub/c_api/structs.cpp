@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "protocol/crypto/key_file.hpp"
+#include "shared/sim/match/hazard.hpp"
 #include "shared/sim/movement/abilities.hpp"
 #include "shared/util/text.hpp"
 
@@ -68,6 +69,8 @@ void look_through(const FrameClient::ShownEntity& followed, const SimSettings& s
 
 static_assert(number_of(client::JoinStage::connecting) == TALLYHO_STAGE_CONNECTING &&
               number_of(client::JoinStage::ended) == TALLYHO_STAGE_ENDED);
+static_assert(number_of(Hazard::volume) == TALLYHO_HAZARD_VOLUME &&
+              number_of(Hazard::crush) == TALLYHO_HAZARD_CRUSH);
 static_assert(protocol::max_game_message_bytes == TALLYHO_MAX_MESSAGE_BYTES);
 
 }  // namespace
@@ -213,7 +216,9 @@ tallyho_player player_of(const FrameClient& frames, const Space& space) {
                         .speed_cap = cap ? space.length_out(*cap) : -1,
                         .following = no_entity,
                         .yaw = space.yaw_out(frames.input().yaw),
-                        .pitch = space.pitch_out(frames.input().pitch)};
+                        .pitch = space.pitch_out(frames.input().pitch),
+                        .medium = number_of(state.medium),
+                        .mover = state.ground_mover};
   if (const auto* followed = frames.followed())
     look_through(*followed, client.settings(), space, player);
   return player;

@@ -1,7 +1,7 @@
 /* libtallyho: joins a Tallyho server, predicts the local player and interpolates everything else.
  *
  * Call tallyho_update once a frame, and then read what you want to draw. There are no callbacks
- * and no threads. A call waits only to look up a host's name, or to read or write an identity file.
+ * and no threads. A call waits only to look up a host's name, or to read or write a file.
  *
  * Structs   Zero each one and set its `size` to its sizeof before you pass it. The library reads
  *           and writes no further than `size`, and takes fields that it was not given as 0. Later
@@ -78,6 +78,9 @@ enum {
 /* An entity id that names nothing: the level, the server, or empty hands. */
 enum { TALLYHO_NO_ENTITY = 0xFFFF };
 
+/* An index that names none of the level's movers. */
+enum { TALLYHO_NO_MOVER = 0xFFFF };
+
 typedef struct tallyho_vec3 {
   float x, y, z;
 } tallyho_vec3;
@@ -97,6 +100,11 @@ typedef struct tallyho_options {
   const char* server_key;    /* 64 hex digits: a server with any other key is told nothing */
   const char* password;      /* at most 128 bytes */
   const char* token;         /* a join token from your backend, at most 768 bytes */
+
+  /* Where levels are kept, so that each is downloaded once; else none is kept. It is made on first
+   * use, and programs may share it. Past 256 MiB, the levels that were played longest ago go.
+   * A folder that cannot be written is no error. */
+  const char* cache_folder;
 } tallyho_options;
 
 /* Starts to join, and sets `*client`, to 0 on an error. It waits only to look up a host name: the
@@ -175,6 +183,16 @@ enum {
 };
 /* End */
 
+/* From the schema: Medium */
+enum {
+  TALLYHO_MEDIUM_AIR = 0,
+  TALLYHO_MEDIUM_WATER = 1,
+  TALLYHO_MEDIUM_SLIME = 2,
+  TALLYHO_MEDIUM_LAVA = 3,
+  TALLYHO_MEDIUM_LADDER = 4
+};
+/* End */
+
 /* The local player, predicted. It moves smoothly between ticks, the eye glides over stairs and into
  * a crouch, and the server's corrections are eased in. Spawns and teleports are not: each arrives
  * at once, with an event. */
@@ -202,6 +220,9 @@ typedef struct tallyho_player {
    * `velocity`, `yaw` and `pitch` are that player's. Otherwise the last two are your input's. */
   uint32_t following;
   float yaw, pitch;
+
+  uint32_t medium; /* TALLYHO_MEDIUM_*: a liquid while swimming, and a ladder while climbing */
+  uint32_t mover;  /* that the player stands on, or TALLYHO_NO_MOVER; `velocity` is on top of its */
 } tallyho_player;
 
 /* TALLYHO_NONE unless playing. */
@@ -219,7 +240,7 @@ enum {
 /* End */
 
 /* Anything but the local player, interpolated. It is shown slightly in the past, and the server
- * judges shots by what was shown. */
+ * judges shots by what was shown. One that rides a mover is shown where that mover is. */
 typedef struct tallyho_entity {
   uint32_t size;
   uint32_t id;           /* under 65536, and reused */
@@ -282,6 +303,16 @@ enum {
   TALLYHO_WEAPON_GRENADE = 2
 };
 /* End */
+
+/* The `value` of TALLYHO_EVENT_KILLED: what in the level did it. */
+enum {
+  TALLYHO_HAZARD_NONE = 0, /* a weapon, a change of side, or an older server that does not say */
+  TALLYHO_HAZARD_VOLUME = 1, /* a place that the level's maker made harmful */
+  TALLYHO_HAZARD_FALL = 2,   /* out of the level */
+  TALLYHO_HAZARD_SLIME = 3,
+  TALLYHO_HAZARD_LAVA = 4,
+  TALLYHO_HAZARD_CRUSH = 5 /* by a mover */
+};
 
 /* Each names the fields that it fills.
  *
@@ -376,20 +407,57 @@ typedef struct tallyho_surface {
   char name[128]; /* as the level's file has it; it may be empty */
 } tallyho_surface;
 
-/* The faces of the level's solids, in order of surface, without sky, clip and the like, and without
- * those that other solids hide. A triangle of a mesh or a curve is solid from both sides, but is
- * listed once. The first call on a level makes them, which may take longer than a frame. */
+/* The faces of the solids that never move, in order of surface, without sky, clip and the like, and
+ * without those that other solids hide. A triangle of a mesh or a curve is solid from both sides,
+ * but is listed once. The first call for any of a level's triangles makes them all, which may take
+ * longer than a frame. */
 TALLYHO_API tallyho_result tallyho_get_triangles(tallyho_client client, tallyho_triangle* triangles,
                                                  uint32_t capacity, uint32_t* count);
 TALLYHO_API tallyho_result tallyho_get_surfaces(tallyho_client client, tallyho_surface* surfaces,
                                                 uint32_t capacity, uint32_t* count);
+
+/* From the schema: ActuatorKind */
+enum {
+  TALLYHO_MOVER_DOOR = 0, /* a touch holds it open, and opens it again while it closes */
+  TALLYHO_MOVER_LIFT = 1, /* a touch holds it at the far end */
+  TALLYHO_MOVER_BUTTON = 2,
+  TALLYHO_MOVER_TRAIN = 3,
+  TALLYHO_MOVER_BOBBING = 4,
+  TALLYHO_MOVER_TRIGGER = 5 /* it has no mover */
+};
+/* End */
+
+/* A door, a lift or the like. It slides, and never turns. One that is near is shown at the local
+ * player's own moment, so a player who rides it keeps still upon it. */
+typedef struct tallyho_mover {
+  uint32_t size;
+  uint32_t kind;         /* TALLYHO_MOVER_* */
+  tallyho_vec3 offset;   /* add it to the mover's triangles */
+  tallyho_vec3 velocity; /* a second */
+  tallyho_vec3 min, max; /* around it, with the offset added */
+} tallyho_mover;
+
+/* Where to draw them, as of the last update. Each keeps its index for as long as the level lasts.
+ * TALLYHO_NONE unless playing. */
+TALLYHO_API tallyho_result tallyho_get_movers(tallyho_client client, tallyho_mover* movers,
+                                              uint32_t capacity, uint32_t* count);
+
+/* Those of the mover with that index, in order of surface. They never change. TALLYHO_NONE when
+ * the index is past the end. */
+TALLYHO_API tallyho_result tallyho_get_mover_triangles(tallyho_client client, uint32_t mover,
+                                                       tallyho_triangle* triangles,
+                                                       uint32_t capacity, uint32_t* count);
 
 /* Each names the fields that it fills besides its box. */
 enum {
   TALLYHO_VOLUME_COOP = 0,      /* team: who delivers chickens here */
   TALLYHO_VOLUME_VAULT = 1,     /* destination: the middle of the place to land */
   TALLYHO_VOLUME_PAD = 2,       /* velocity: that it gives */
-  TALLYHO_VOLUME_TELEPORTER = 3 /* destination: of the soles, yaw: to face there */
+  TALLYHO_VOLUME_TELEPORTER = 3, /* destination: of the soles, yaw: to face there */
+  TALLYHO_VOLUME_WATER = 4,
+  TALLYHO_VOLUME_SLIME = 5,
+  TALLYHO_VOLUME_LAVA = 6,
+  TALLYHO_VOLUME_LADDER = 7 /* a player who touches it can climb; the level may not show it */
 };
 
 typedef struct tallyho_volume {
@@ -407,6 +475,17 @@ TALLYHO_API tallyho_result tallyho_get_volumes(tallyho_client client, tallyho_vo
 
 enum { TALLYHO_NO_SURFACE = 0xFFFF };
 
+/* Where the liquid with that index among the volumes meets the air: draw them translucent, from
+ * both sides. They have TALLYHO_NO_SURFACE. TALLYHO_NONE when the index is not a liquid's. */
+TALLYHO_API tallyho_result tallyho_get_liquid_triangles(tallyho_client client, uint32_t volume,
+                                                        tallyho_triangle* triangles,
+                                                        uint32_t capacity, uint32_t* count);
+
+/* Sets `*medium` to the TALLYHO_MEDIUM_* of the liquid at a point, or to air. Ask about the camera
+ * to tint the view. */
+TALLYHO_API tallyho_result tallyho_get_liquid_at(tallyho_client client, const tallyho_vec3* point,
+                                                 uint32_t* medium);
+
 typedef struct tallyho_trace {
   uint32_t size;
   float fraction;         /* of the way that it got; 1 when it met nothing */
@@ -414,16 +493,31 @@ typedef struct tallyho_trace {
   tallyho_vec3 normal;    /* of that */
   uint32_t started_solid; /* 1 if it began in a solid; then `fraction` is 0 */
   uint32_t surface;       /* an index, or TALLYHO_NO_SURFACE unless it met a face that is drawn */
+  uint32_t mover;         /* that it met, or TALLYHO_NO_MOVER */
 } tallyho_trace;
 
-/* Against the level's solids, sky and clip included, just as the server traces. Entities are not
- * met. The box reaches from `min` to `max` about the point that moves. No coordinate may be over
- * 1048576 of the server's units. */
+/* Against all that stops a player, sky and clip included, just as the server traces. Movers are met
+ * where they are shown, and entities are not met. The box reaches from `min` to `max` about the
+ * point that moves. No coordinate may be over 1048576 of the server's units. */
 TALLYHO_API tallyho_result tallyho_trace_ray(tallyho_client client, const tallyho_vec3* from,
                                              const tallyho_vec3* to, tallyho_trace* trace);
 TALLYHO_API tallyho_result tallyho_trace_box(tallyho_client client, const tallyho_vec3* from,
                                              const tallyho_vec3* to, const tallyho_vec3* min,
                                              const tallyho_vec3* max, tallyho_trace* trace);
+
+/* What a solid stops. Most stop all three, but clip stops movement alone. */
+enum {
+  TALLYHO_STOPS_MOVEMENT = 1,
+  TALLYHO_STOPS_SHOTS = 2, /* and grenades */
+  TALLYHO_STOPS_SIGHT = 4
+};
+
+/* As tallyho_trace_box, against the solids that have any of the TALLYHO_STOPS_* in `stops`. For a
+ * ray, `min` and `max` may both be null. */
+TALLYHO_API tallyho_result tallyho_trace_against(tallyho_client client, uint32_t stops,
+                                                 const tallyho_vec3* from, const tallyho_vec3* to,
+                                                 const tallyho_vec3* min, const tallyho_vec3* max,
+                                                 tallyho_trace* trace);
 
 /* ---- The match ---- */
 

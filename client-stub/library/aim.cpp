@@ -15,14 +15,14 @@ bool can_be_hit(const Status& status, Team shooter, const ShotRules& rules) {
          (status.team != shooter || rules.friendly_fire);
 }
 
+}  // namespace
+
 Box hitbox_of(const Entity& entity, const SimSettings& settings) {
   const Duck duck = entity.pose.crouched ? Duck::ducked : Duck::standing;
   const Box hull =
-      entity.status.kind == EntityKind::fox ? fox_hull : hull_for(duck, settings.movement);
+      entity.status.kind == EntityKind::player ? hull_for(duck, settings.movement) : fox_hull;
   return hull.moved(entity.pose.position);
 }
-
-}  // namespace
 
 CrosshairHit trace_crosshair(const Sight& sight, Slot shooter, const BrushCache& solids,
                              const SeenMovers& movers, const EntityTracks& tracks,

@@ -30,6 +30,9 @@ struct CrosshairHit {
   EntityId target = no_entity;
 };
 
+/// All but players are taken to be as large as a fox.
+Box hitbox_of(const Entity& entity, const SimSettings& settings);
+
 /// Judges a shot as the server will, but from the sight's own eye.
 CrosshairHit trace_crosshair(const Sight& sight, Slot shooter, const BrushCache& solids,
                              const SeenMovers& movers, const EntityTracks& tracks,

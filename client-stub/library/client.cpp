@@ -167,8 +167,8 @@ void Client::on_offer(const protocol::LevelOffer& offer) {
   world_.reset();
   level_.reset();
   offer_ = offer;
-  download_.emplace(offer);
-  if (!levels_->find(offer.hash)) connection_.send(protocol::LevelRequest{offer.epoch});
+  download_ = levels_->start_download(offer);
+  level_requested_ = false;
 }
 
 void Client::on_chunk(const protocol::LevelChunk& chunk) {
@@ -180,9 +180,13 @@ void Client::on_chunk(const protocol::LevelChunk& chunk) {
 void Client::take_level() {
   level_ = levels_->find(offer_.hash);
   if (!level_ && download_->complete()) {
-    level_ = download_->unpack();
+    level_ = levels_->finish(*download_);
     if (!level_) return give_up("the server sent a damaged level");
-    levels_->add(offer_.hash, level_);
+  }
+  if (!level_ && !level_requested_) {
+    level_ = levels_->load(offer_.hash);
+    level_requested_ = !level_;
+    if (level_requested_) connection_.send(protocol::LevelRequest{offer_.epoch});
   }
   if (!level_) return;
   download_.reset();

@@ -165,6 +165,7 @@ class Client {
   PlayRules rules_;
   protocol::LevelOffer offer_;
   std::optional<LevelDownload> download_;
+  bool level_requested_ = false;
   std::shared_ptr<const Level> level_;
   ClientStats stats_;
   std::optional<ClientWorld> world_;

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "shared/sim/collision/surfaces.hpp"
-#include "shared/sim/collision/world.hpp"
+#include "shared/sim/collision/world_view.hpp"
 
 namespace tallyho::client {
 
@@ -15,6 +15,8 @@ struct MeshTriangle {
   SurfaceId surface = 0;
 };
 
+using Triangles = std::vector<MeshTriangle>;
+
 struct MeshSurface {
   std::string name;
   std::size_t first_triangle = 0;
@@ -23,7 +25,10 @@ struct MeshSurface {
 
 struct LevelMesh {
   std::vector<MeshSurface> surfaces;
-  std::vector<MeshTriangle> triangles;  ///< in order of surface
+  Triangles triangles;            ///< that never move, in order of surface
+  std::vector<Triangles> movers;  ///< each at an offset of zero, in order of surface
+  /// Of each, where it meets the air. They have no_surface.
+  std::vector<Triangles> liquids;
 };
 
 /// A face that lies wholly within or against other solids is left out. One that is partly so stays
@@ -37,11 +42,11 @@ std::optional<LevelMesh> build_level_mesh(const World& world,
 
 struct SurfaceTrace {
   Trace trace;
-  std::optional<SurfaceId> surface;  ///< empty unless it met a face that is drawn
+  SurfaceId surface = no_surface;  ///< unless it met a face that is drawn
 };
 
-/// As World::sweep.
-SurfaceTrace sweep_surfaces(const World& world, const std::optional<Surfaces>& surfaces,
-                            const Box& hull, Vec3 from, Vec3 to);
+/// As WorldView::sweep.
+SurfaceTrace sweep_surfaces(const WorldView& view, const std::optional<Surfaces>& surfaces,
+                            const Box& hull, Vec3 from, Vec3 to, Contents mask);
 
 }  // namespace tallyho::client

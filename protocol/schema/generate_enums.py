@@ -53,10 +53,12 @@ class Exported:
 
 EXPORTED = {
     "Ability": Exported("ABILITY", "Ability"),
+    "ActuatorKind": Exported("MOVER", "MoverKind : uint"),
     "Button": Exported("BUTTON", "Buttons : uint"),
     "Duck": Exported("DUCK", "Duck : uint"),
     "EntityKind": Exported("KIND", "Kind : uint"),
     "EventType": Exported("EVENT", "MatchEventType : uint"),
+    "Medium": Exported("MEDIUM", "Medium : uint"),
     "Phase": Exported("PHASE", "Phase : uint"),
     "PlayerClass": Exported("CLASS", "PlayerClass : uint"),
     "PoseFlags": Exported("FLAG", "PoseFlags : uint"),

@@ -42,14 +42,14 @@ namespace UnityEngine
     public enum PrimitiveType { Cube }
     public struct Vector3 { public float x, y, z; public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; } }
     public struct Quaternion { public static Quaternion Euler(float x, float y, float z) => new Quaternion(); }
-    public static class Application { public static bool runInBackground; public static string persistentDataPath => Engine.Folder; }
+    public static class Application { public static bool runInBackground; public static string persistentDataPath => Engine.Folder; public static string temporaryCachePath => Engine.Folder; }
     public static class Cursor { public static CursorLockMode lockState; }
     public static class Debug { public static void LogError(string text) { throw new Exception(text); } }
     public static class Mathf { public static float Clamp(float value, float min, float max) => value; }
     public static class Time { public static double realtimeSinceStartupAsDouble => Engine.Clock.Elapsed.TotalSeconds; }
-    public class Transform { public void SetPositionAndRotation(Vector3 at, Quaternion turn) { Engine.X = at.x; Engine.Z = at.z; } }
-    public class MonoBehaviour { public bool enabled; public Transform transform = new Transform(); }
-    public class MeshFilter { public Mesh mesh = new Mesh(); }
+    public class Transform { public Vector3 position; public void SetPositionAndRotation(Vector3 at, Quaternion turn) { Engine.X = at.x; Engine.Z = at.z; } }
+    public class MonoBehaviour { public bool enabled; public Transform transform = new Transform(); public static void Destroy(GameObject it) { } }
+    public class MeshFilter { public Mesh mesh = new Mesh(); public Transform transform = new Transform(); public GameObject gameObject; }
 
     public static class Input
     {
@@ -69,7 +69,7 @@ namespace UnityEngine
         public Vector3[] vertices;
         public int[] triangles;
         public void Clear() { }
-        public void RecalculateNormals() { Engine.Vertices = triangles.Length; }
+        public void RecalculateNormals() { Engine.Vertices += triangles.Length; }
     }
 }
 
@@ -82,7 +82,7 @@ namespace Godot
     public class InputEvent { }
     public class InputEventMouseMotion : InputEvent { public Vector3 Relative; }
     public class Mesh { public enum PrimitiveType { Triangles } }
-    public class MeshInstance3D { public bool TopLevel; public Mesh Mesh; }
+    public class MeshInstance3D { public bool TopLevel; public Mesh Mesh; public Vector3 Position; public void QueueFree() { } }
     public static class GD { public static void PushError(string text) { throw new Exception(text); } }
     public static class Mathf { public static float Clamp(float value, float min, float max) => value; }
     public static class Time { public static ulong GetTicksUsec() => (ulong)(Engine.Clock.Elapsed.TotalSeconds * 1e6); }

@@ -87,22 +87,16 @@ TEST_F(Installed, TheCSharpBindingHasEveryFunctionAndLaysOutEveryStructAsCDoes) 
       shell("grep -oE 'tallyho_[a-z_]+[(]' $prefix/include/tallyho.h | sort -u"),
       shell("grep extern $examples/csharp/Tallyho.cs | grep -oE 'tallyho_[a-z_]+[(]' | sort -u"));
 
-  const std::map<std::string, std::size_t> sizes{{"AbilityState", sizeof(tallyho_ability)},
-                                                 {"Controls", sizeof(tallyho_input)},
-                                                 {"Entity", sizeof(tallyho_entity)},
-                                                 {"GameMessage", sizeof(tallyho_message)},
-                                                 {"Level", sizeof(tallyho_level)},
-                                                 {"LevelVolume", sizeof(tallyho_volume)},
-                                                 {"MatchEvent", sizeof(tallyho_event)},
-                                                 {"Player", sizeof(tallyho_player)},
-                                                 {"ServerInfo", sizeof(tallyho_server_info)},
-                                                 {"Setting", sizeof(tallyho_setting)},
-                                                 {"Standing", sizeof(tallyho_standing)},
-                                                 {"Stats", sizeof(tallyho_stats)},
-                                                 {"Status", sizeof(tallyho_status)},
-                                                 {"Surface", sizeof(tallyho_surface)},
-                                                 {"TraceResult", sizeof(tallyho_trace)},
-                                                 {"Triangle", sizeof(tallyho_triangle)}};
+  const std::map<std::string, std::size_t> sizes{
+      {"AbilityState", sizeof(tallyho_ability)}, {"Controls", sizeof(tallyho_input)},
+      {"Entity", sizeof(tallyho_entity)},        {"GameMessage", sizeof(tallyho_message)},
+      {"Level", sizeof(tallyho_level)},          {"LevelVolume", sizeof(tallyho_volume)},
+      {"MatchEvent", sizeof(tallyho_event)},     {"Mover", sizeof(tallyho_mover)},
+      {"Player", sizeof(tallyho_player)},        {"ServerInfo", sizeof(tallyho_server_info)},
+      {"Setting", sizeof(tallyho_setting)},      {"Standing", sizeof(tallyho_standing)},
+      {"Stats", sizeof(tallyho_stats)},          {"Status", sizeof(tallyho_status)},
+      {"Surface", sizeof(tallyho_surface)},      {"TraceResult", sizeof(tallyho_trace)},
+      {"Triangle", sizeof(tallyho_triangle)}};
   std::string program = "class Sizes { static void Main() {";
   std::string expected;
   for (const auto& [name, size] : sizes) {

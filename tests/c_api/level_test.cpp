@@ -184,6 +184,82 @@ TEST(LevelMesh, LeavesOutSkyClipAndTheLikeWhichStillStopATrace) {
   }
 }
 
+TEST(LevelMesh, DrawsTheTrianglesOfAMeshThatHaveASurface) {
+  level::Level level;
+  level.geometry.mesh = {{{0, 0, 0}, {30, 0, 40}, {0, 10, 0}, {30, 10, 40}},
+                         {{0, 1, 2}, {2, 1, 3}}};
+  level.surfaces = {.names = {"unused", "hill"}, .triangles = {1, no_surface}};
+  Shown shown(level);
+  EXPECT_EQ(shown.areas(), (Areas{{"hill", 250}}));
+  const Game& game = shown.server.game();
+  EXPECT_EQ(game.trace({5, 2, 99}, {5, 2, -99}).surface, 1U);
+  EXPECT_EQ(game.trace({25, 8, 99}, {25, 8, -99}).surface, TALLYHO_NO_SURFACE);
+  EXPECT_EQ(from_c(game.level().max), (Vec3{30, 10, 40}));
+}
+
+TEST(LevelMesh, ALiquidIsDrawnOnceWhereItMeetsTheAir) {
+  level::Level level = yard_of(box_of({{0, 0, 0}, {10, 100, 50}}, "wall"));
+  level.geometry.pads.push_back({{{{0, 0, 0}, {1, 1, 1}}}});
+  // The two overlap, and the first reaches into the wall.
+  level.geometry.liquids = {{{{{5, 0, 0}, {40, 100, 20}}}},
+                            {{{{30, 0, 0}, {60, 100, 20}}}, Medium::lava}};
+  level.geometry.ladders = {{{{10, 0, 0}, {12, 30, 50}}}};
+  Shown shown(level);
+  const Game& game = shown.server.game();
+  std::vector<std::uint32_t> kinds;
+  std::vector<tallyho_result> results;
+  float top = 0;
+  float all = 0;
+  for (const tallyho_volume& volume : game.list(tallyho_get_volumes)) {
+    std::vector triangles(64, sized<tallyho_triangle>());
+    std::uint32_t count = 0;
+    const auto index = static_cast<std::uint32_t>(kinds.size());
+    results.push_back(
+        tallyho_get_liquid_triangles(game.client, index, triangles.data(), 64, &count));
+    kinds.push_back(volume.kind);
+    for (const tallyho_triangle& triangle : std::span(triangles).first(count)) {
+      all += DrawnTriangle(triangle).area();
+      top += DrawnTriangle(triangle).area() * triangle.normal.z;
+    }
+  }
+  EXPECT_EQ(kinds, (std::vector<std::uint32_t>{TALLYHO_VOLUME_PAD, TALLYHO_VOLUME_WATER,
+                                               TALLYHO_VOLUME_LAVA, TALLYHO_VOLUME_LADDER}));
+  EXPECT_EQ(results, (std::vector<int>{TALLYHO_NONE, TALLYHO_OK, TALLYHO_OK, TALLYHO_NONE}));
+  EXPECT_NEAR(top, 50 * 100, 0.1);
+  EXPECT_NEAR(all - top, (50 + 100 + 50) * 20, 0.1);
+
+  for (const auto& [x, expected] : {std::pair(20.F, TALLYHO_MEDIUM_WATER),
+                                    {50.F, TALLYHO_MEDIUM_LAVA},
+                                    {70.F, TALLYHO_MEDIUM_AIR}}) {
+    const tallyho_vec3 point{x, 50, 10};
+    std::uint32_t medium = 99;
+    EXPECT_EQ(tallyho_get_liquid_at(game.client, &point, &medium), TALLYHO_OK);
+    EXPECT_EQ(medium, expected);
+  }
+}
+
+TEST(LevelInfo, ATraceMeetsWhatStopsItsKind) {
+  level::Level level = yard_of("");
+  level.geometry.solids.push_back({{{0, 0, 30}, {100, 100, 40}}, {}, stops_movement});
+  level.geometry.solids.push_back({{{0, 0, 10}, {100, 100, 20}}, {}, stops_shots});
+  Shown shown(level);
+  const tallyho_vec3 from{50, 50, 90};
+  const tallyho_vec3 to{50, 50, -90};
+  auto trace = sized<tallyho_trace>();
+  const auto against = [&](std::uint32_t stops) {
+    return tallyho_trace_against(shown.server.game().client, stops, &from, &to, nullptr, nullptr,
+                                 &trace);
+  };
+  for (const auto& [stops, height] : {std::pair(TALLYHO_STOPS_MOVEMENT, 40),
+                                      {TALLYHO_STOPS_SHOTS, 20},
+                                      {TALLYHO_STOPS_SIGHT, 0}}) {
+    EXPECT_EQ(against(stops), TALLYHO_OK);
+    EXPECT_NEAR(trace.end.z, height, mesh_tolerance);
+    EXPECT_EQ(trace.mover, TALLYHO_NO_MOVER);
+  }
+  EXPECT_EQ(against(0), TALLYHO_ERROR_ARGUMENT);
+}
+
 TEST(LevelMesh, DrawsATextureThatOnlySoundsLikeSky) {
   EXPECT_EQ(Shown(yard_of(box_of({{0, 0, 50}, {10, 10, 60}}, "base/skylight"))).areas(),
             (Areas{{"stone", whole_floor}, {"base/skylight", 600}}));

@@ -68,7 +68,8 @@ class Sdk(unittest.TestCase):
                     printed = run(*command, address, "keys/me.key", seconds, cwd=self.folder,
                                   **variables)
                 print(printed.splitlines()[-1], file=sys.stderr)
-                found = re.search(r"farm has [1-9]\d* triangles; (\d+) ms, (\d+) ticks compared, "
+                found = re.search(r"farm has [1-9]\d* triangles and \d+ movers; "
+                                  r"(\d+) ms, (\d+) ticks compared, "
                                   r"0 mispredictions", printed)
                 self.assertTrue(found, printed)
                 self.assertGreater(int(found[2]), 20 * seconds)

@@ -10,7 +10,9 @@ namespace Tallyho
     public enum State { Playing, Waiting, Ended }
     public enum WorldSpace : uint { Native, YUpRightHanded, YUpLeftHanded }
     public enum JoinStage : uint { Connecting, Downloading, Entering, Playing, Reconnecting, Ended }
-    public enum VolumeKind : uint { Coop, Vault, Pad, Teleporter }
+    public enum VolumeKind : uint { Coop, Vault, Pad, Teleporter, Water, Slime, Lava, Ladder }
+    public enum Hazard { None, Volume, Fall, Slime, Lava, Crush }
+    [Flags] public enum Stops : uint { Movement = 1, Shots = 2, Sight = 4 }
 
     /* From the schema: Team */
     public enum Team : uint
@@ -106,6 +108,29 @@ namespace Tallyho
     }
     /* End */
 
+    /* From the schema: Medium */
+    public enum Medium : uint
+    {
+        Air = 0,
+        Water = 1,
+        Slime = 2,
+        Lava = 3,
+        Ladder = 4,
+    }
+    /* End */
+
+    /* From the schema: ActuatorKind */
+    public enum MoverKind : uint
+    {
+        Door = 0,
+        Lift = 1,
+        Button = 2,
+        Train = 3,
+        Bobbing = 4,
+        Trigger = 5,
+    }
+    /* End */
+
     /* From the schema: Weapon */
     public enum Weapon : uint
     {
@@ -172,7 +197,7 @@ namespace Tallyho
 
     public sealed class Options
     {
-        public string Address, Name, IdentityFile, ServerKey, Password, Token;
+        public string Address, Name, IdentityFile, ServerKey, Password, Token, CacheFolder;
         public Team Team;
         public PlayerClass Class;
         public WorldSpace Space = WorldSpace.YUpLeftHanded; // Unity's
@@ -212,6 +237,8 @@ namespace Tallyho
         public float SpeedCap;
         public uint Following;
         public float Yaw, Pitch;
+        public Medium Medium;
+        public uint Mover;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -339,6 +366,16 @@ namespace Tallyho
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    public struct Mover
+    {
+        public const uint None = 0xFFFF;
+
+        internal uint Size;
+        public MoverKind Kind;
+        public Vec3 Offset, Velocity, Min, Max;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     public struct LevelVolume
     {
         internal uint Size;
@@ -356,7 +393,7 @@ namespace Tallyho
         public float Fraction;
         public Vec3 End, Normal;
         internal uint RawStartedSolid;
-        public uint Surface;
+        public uint Surface, Mover;
 
         public bool StartedSolid => RawStartedSolid != 0;
     }
@@ -416,7 +453,7 @@ namespace Tallyho
         public Client(Options options)
         {
             var texts = new[] { options.Address, options.Name, options.IdentityFile,
-                                options.ServerKey, options.Password, options.Token };
+                                options.ServerKey, options.Password, options.Token, options.CacheFolder };
             var pins = Array.ConvertAll(texts, text => GCHandle.Alloc(Utf8.Encode(text), GCHandleType.Pinned));
             try
             {
@@ -545,6 +582,21 @@ namespace Tallyho
             return Check(Native.tallyho_trace_box(handle, ref from, ref to, ref min, ref max, ref trace)) == 0;
         }
 
+        /// <summary>For a ray, leave `min` and `max` at zero.</summary>
+        public bool TraceAgainst(Stops stops, Vec3 from, Vec3 to, out TraceResult trace,
+                                 Vec3 min = default(Vec3), Vec3 max = default(Vec3))
+        {
+            trace = new TraceResult { Size = SizeOf<TraceResult>.Value };
+            return Check(Native.tallyho_trace_against(handle, stops, ref from, ref to, ref min, ref max, ref trace)) == 0;
+        }
+
+        /// <summary>Air until the level is loaded.</summary>
+        public Medium GetLiquidAt(Vec3 point)
+        {
+            Check(Native.tallyho_get_liquid_at(handle, ref point, out Medium medium));
+            return medium;
+        }
+
         // Each of these fills the front of an array, and returns how many items it wrote. It makes
         // a new array when yours is null or too short, so keep the array from frame to frame.
 
@@ -574,6 +626,19 @@ namespace Tallyho
 
         public int GetVolumes(ref LevelVolume[] items) =>
             Fill(ref items, new LevelVolume { Size = SizeOf<LevelVolume>.Value }, Lists.Volumes);
+
+        public int GetMovers(ref Mover[] items) =>
+            Fill(ref items, new Mover { Size = SizeOf<Mover>.Value }, Lists.Movers);
+
+        public int GetMoverTriangles(int mover, ref Triangle[] items) =>
+            Fill(ref items, new Triangle { Size = SizeOf<Triangle>.Value },
+                 (ulong client, Triangle[] into, uint capacity, out uint count) =>
+                     Native.tallyho_get_mover_triangles(client, (uint)mover, into, capacity, out count));
+
+        public int GetLiquidTriangles(int volume, ref Triangle[] items) =>
+            Fill(ref items, new Triangle { Size = SizeOf<Triangle>.Value },
+                 (ulong client, Triangle[] into, uint capacity, out uint count) =>
+                     Native.tallyho_get_liquid_triangles(client, (uint)volume, into, capacity, out count));
 
         int Fill<T>(ref T[] items, T sized, Lists.Getter<T> get)
         {
@@ -631,6 +696,7 @@ namespace Tallyho
         public static readonly Getter<Triangle> Triangles = Native.tallyho_get_triangles;
         public static readonly Getter<Surface> Surfaces = Native.tallyho_get_surfaces;
         public static readonly Getter<LevelVolume> Volumes = Native.tallyho_get_volumes;
+        public static readonly Getter<Mover> Movers = Native.tallyho_get_movers;
     }
 
     static class SizeOf<T>
@@ -667,7 +733,7 @@ namespace Tallyho
             public PlayerClass Class;
             public WorldSpace Space;
             public double UnitsPerMetre;
-            [MarshalAs(UnmanagedType.ByValArray, SizeConst = 6)] public IntPtr[] Texts;
+            [MarshalAs(UnmanagedType.ByValArray, SizeConst = 7)] public IntPtr[] Texts;
         }
 
         [DllImport(Library)] public static extern int tallyho_connect([In] ref Options options, out ulong client);
@@ -701,6 +767,11 @@ namespace Tallyho
         [DllImport(Library)] public static extern int tallyho_get_triangles(ulong client, [In, Out] Triangle[] items, uint capacity, out uint count);
         [DllImport(Library)] public static extern int tallyho_get_surfaces(ulong client, [In, Out] Surface[] items, uint capacity, out uint count);
         [DllImport(Library)] public static extern int tallyho_get_volumes(ulong client, [In, Out] LevelVolume[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_movers(ulong client, [In, Out] Mover[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_mover_triangles(ulong client, uint mover, [In, Out] Triangle[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_liquid_triangles(ulong client, uint volume, [In, Out] Triangle[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_liquid_at(ulong client, ref Vec3 point, out Medium medium);
+        [DllImport(Library)] public static extern int tallyho_trace_against(ulong client, Stops stops, ref Vec3 from, ref Vec3 to, ref Vec3 min, ref Vec3 max, ref TraceResult trace);
         [DllImport(Library)] public static extern int tallyho_open_query(byte[] address, out ulong query);
         [DllImport(Library)] public static extern int tallyho_update_query(ulong query, double now, ref ServerInfo info);
         [DllImport(Library)] public static extern int tallyho_close_query(ulong query);

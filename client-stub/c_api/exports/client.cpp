@@ -14,8 +14,10 @@ tallyho_result tallyho_connect(const tallyho_options* options, tallyho_client* c
     if (!given) return Failure(given.error());
     const auto space = Space::of(given->space, given->units_per_metre);
     if (!space) return Failure(space.error());
-    auto connected = from_c(*given).and_then([](client::ClientOptions wanted) {
-      return client::Client::connect(std::move(wanted), std::make_shared<client::LevelCache>(), 0);
+    auto connected = from_c(*given).and_then([&](client::ClientOptions wanted) {
+      const char* folder = given->cache_folder != nullptr ? given->cache_folder : "";
+      return client::Client::connect(std::move(wanted),
+                                     std::make_shared<client::LevelCache>(folder), 0);
     });
     if (!connected) return Failure(connected.error());
     *client = Handles<ClientHandle>::instance().add({FrameClient(std::move(*connected)), *space});

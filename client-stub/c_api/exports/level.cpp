@@ -7,10 +7,12 @@ namespace tallyho::c_api {
 namespace {
 
 tallyho_level level_of(const client::Client& client, const Space& space) {
-  const std::vector<Brush>& solids = client.loaded_level()->world.geometry().solids;
-  Box bounds = solids.empty() ? Box{} : solids.front().bounds;
-  for (const Brush& solid : solids) bounds = bounds.merged(solid.bounds);
-  const auto [min, max] = space.box_out(bounds);
+  const Geometry& geometry = client.loaded_level()->world.geometry();
+  std::optional<Box> bounds;
+  if (!geometry.solids.empty()) bounds = bounds_of(geometry.solids);
+  for (const Vec3 vertex : geometry.mesh.vertices)
+    bounds = bounds.value_or(Box{vertex, vertex}).merged({vertex, vertex});
+  const auto [min, max] = space.box_out(bounds.value_or(Box{}));
   tallyho_level level{.min = min, .max = max};
   copy_text(level.hash, crypto::to_hex(client.level().hash));
   copy_text(level.name, client.level().name);
@@ -33,6 +35,27 @@ tallyho_surface to_c(const client::MeshSurface& surface) {
   return result;
 }
 
+tallyho_mover to_c(const ShownMovers& movers, MoverId id, const Geometry& geometry,
+                   const Space& space) {
+  const PlacedMover& mover = movers.all()[id];
+  const auto [min, max] = space.box_out(mover.bounds);
+  return {.kind = static_cast<std::uint32_t>(geometry.actuators[geometry.movers[id].actuator].kind),
+          .offset = space.vector_out(mover.offset),
+          .velocity = space.vector_out(movers.velocity_of(id)),
+          .min = min,
+          .max = max};
+}
+
+/// The index among the volumes of the first liquid.
+std::size_t first_liquid(const client::Client& client) {
+  const Geometry& geometry = client.loaded_level()->world.geometry();
+  return client.level().coops.size() + geometry.vaults.size() + geometry.pads.size() +
+         geometry.teleporters.size();
+}
+
+static_assert(TALLYHO_VOLUME_LAVA - TALLYHO_VOLUME_WATER ==
+              TALLYHO_MEDIUM_LAVA - TALLYHO_MEDIUM_WATER);
+
 std::vector<tallyho_volume> volumes_of(const client::Client& client, const Space& space) {
   std::vector<tallyho_volume> volumes;
   const auto add = [&](std::uint32_t kind, const Box& box) -> tallyho_volume& {
@@ -53,6 +76,12 @@ std::vector<tallyho_volume> volumes_of(const client::Client& client, const Space
     volume.destination = space.vector_out(gate.destination);
     volume.yaw = space.yaw_out(gate.yaw);
   }
+  assert(volumes.size() == first_liquid(client));
+  for (const auto& [volume, medium] : geometry.liquids) {
+    add(static_cast<std::uint32_t>(medium) - TALLYHO_MEDIUM_WATER + TALLYHO_VOLUME_WATER,
+        volume.bounds);
+  }
+  for (const Brush& ladder : geometry.ladders) add(TALLYHO_VOLUME_LADDER, ladder.bounds);
   return volumes;
 }
 
@@ -66,8 +95,23 @@ tallyho_result answer_from_mesh(tallyho_client client, Struct* items, std::uint3
                        const client::LevelMesh* mesh = frames.mesh();
                        if (mesh == nullptr)
                          return environment_failure("the server's level is too intricate to draw");
-                       return list(*mesh, space, out);
+                       return list(frames.client(), *mesh, space, out);
                      });
+}
+
+/// `choose` is given the client and its mesh, and returns a list of triangles or null.
+template <typename Choose>
+tallyho_result answer_triangles(tallyho_client handle, tallyho_triangle* triangles,
+                                std::uint32_t capacity, std::uint32_t* count,
+                                const Choose& choose) {
+  return answer_from_mesh(handle, triangles, capacity, count,
+                          [&](const client::Client& client, const client::LevelMesh& mesh,
+                              const Space& space, const auto& out) -> tallyho_result {
+                            const client::Triangles* all = choose(client, mesh);
+                            if (all == nullptr) return TALLYHO_NONE;
+                            return out.fill(all->size(),
+                                            [&](std::size_t i) { return to_c((*all)[i], space); });
+                          });
 }
 
 /// Far enough for any ray across the world, and near enough for its arithmetic.
@@ -82,6 +126,7 @@ Result<Vec3> point_in(const tallyho_vec3* point, const char* name, const Space& 
 }
 
 Result<Box> hull_in(const tallyho_vec3* min, const tallyho_vec3* max, const Space& space) {
+  if (min == nullptr && max == nullptr) return Box{};
   const auto first = point_in(min, "min", space);
   if (!first) return Failure(first.error());
   const auto second = point_in(max, "max", space);
@@ -106,21 +151,40 @@ tallyho_result tallyho_get_level(tallyho_client client, tallyho_level* level) {
 
 tallyho_result tallyho_get_triangles(tallyho_client client, tallyho_triangle* triangles,
                                      uint32_t capacity, uint32_t* count) {
-  return answer_from_mesh(client, triangles, capacity, count,
-                          [](const client::LevelMesh& mesh, const Space& space, const auto& out) {
-                            return out.fill(mesh.triangles.size(), [&](std::size_t i) {
-                              return to_c(mesh.triangles[i], space);
-                            });
+  return answer_triangles(
+      client, triangles, capacity, count,
+      [](const client::Client&, const client::LevelMesh& mesh) { return &mesh.triangles; });
+}
+
+tallyho_result tallyho_get_mover_triangles(tallyho_client client, uint32_t mover,
+                                           tallyho_triangle* triangles, uint32_t capacity,
+                                           uint32_t* count) {
+  return answer_triangles(client, triangles, capacity, count,
+                          [&](const client::Client&, const client::LevelMesh& mesh) {
+                            return mover < mesh.movers.size() ? &mesh.movers[mover] : nullptr;
+                          });
+}
+
+tallyho_result tallyho_get_liquid_triangles(tallyho_client client, uint32_t volume,
+                                            tallyho_triangle* triangles, uint32_t capacity,
+                                            uint32_t* count) {
+  return answer_triangles(client, triangles, capacity, count,
+                          [&](const client::Client& own, const client::LevelMesh& mesh) {
+                            const std::size_t first = first_liquid(own);
+                            return volume >= first && volume - first < mesh.liquids.size()
+                                       ? &mesh.liquids[volume - first]
+                                       : nullptr;
                           });
 }
 
 tallyho_result tallyho_get_surfaces(tallyho_client client, tallyho_surface* surfaces,
                                     uint32_t capacity, uint32_t* count) {
-  return answer_from_mesh(client, surfaces, capacity, count,
-                          [](const client::LevelMesh& mesh, const Space&, const auto& out) {
-                            return out.fill(mesh.surfaces.size(),
-                                            [&](std::size_t i) { return to_c(mesh.surfaces[i]); });
-                          });
+  return answer_from_mesh(
+      client, surfaces, capacity, count,
+      [](const client::Client&, const client::LevelMesh& mesh, const Space&, const auto& out) {
+        return out.fill(mesh.surfaces.size(),
+                        [&](std::size_t i) { return to_c(mesh.surfaces[i]); });
+      });
 }
 
 tallyho_result tallyho_get_volumes(tallyho_client client, tallyho_volume* volumes,
@@ -133,6 +197,32 @@ tallyho_result tallyho_get_volumes(tallyho_client client, tallyho_volume* volume
                      });
 }
 
+tallyho_result tallyho_get_movers(tallyho_client client, tallyho_mover* movers, uint32_t capacity,
+                                  uint32_t* count) {
+  return answer_list(client, movers, capacity, count,
+                     [](const FrameClient& frames, const Space& space, const auto& out) -> Outcome {
+                       if (!frames.playing()) return TALLYHO_NONE;
+                       const Geometry& geometry = frames.client().loaded_level()->world.geometry();
+                       return out.fill(frames.movers().all().size(), [&](std::size_t i) {
+                         return to_c(frames.movers(), static_cast<MoverId>(i), geometry, space);
+                       });
+                     });
+}
+
+tallyho_result tallyho_get_liquid_at(tallyho_client client, const tallyho_vec3* point,
+                                     uint32_t* medium) {
+  return with_client(client, [&](const FrameClient& frames, const Space& space) -> Outcome {
+    if (medium == nullptr) return null_argument("medium");
+    *medium = TALLYHO_MEDIUM_AIR;
+    const auto at = point_in(point, "point", space);
+    if (!at) return Failure(at.error());
+    const auto& level = frames.client().loaded_level();
+    if (!level) return TALLYHO_NONE;
+    *medium = static_cast<std::uint32_t>(level->world.liquid_at(*at));
+    return TALLYHO_OK;
+  });
+}
+
 tallyho_result tallyho_trace_ray(tallyho_client client, const tallyho_vec3* from,
                                  const tallyho_vec3* to, tallyho_trace* trace) {
   const tallyho_vec3 point{};
@@ -142,7 +232,21 @@ tallyho_result tallyho_trace_ray(tallyho_client client, const tallyho_vec3* from
 tallyho_result tallyho_trace_box(tallyho_client client, const tallyho_vec3* from,
                                  const tallyho_vec3* to, const tallyho_vec3* min,
                                  const tallyho_vec3* max, tallyho_trace* trace) {
+  if (min == nullptr) return with_client(client, [](auto&&...) { return null_argument("min"); });
+  return tallyho_trace_against(client, TALLYHO_STOPS_MOVEMENT, from, to, min, max, trace);
+}
+
+static_assert(TALLYHO_STOPS_MOVEMENT == stops_movement && TALLYHO_STOPS_SHOTS == stops_shots &&
+              TALLYHO_STOPS_SIGHT == stops_sight);
+static_assert(TALLYHO_NO_MOVER == no_mover && TALLYHO_NO_SURFACE == no_surface);
+
+tallyho_result tallyho_trace_against(tallyho_client client, uint32_t stops,
+                                     const tallyho_vec3* from, const tallyho_vec3* to,
+                                     const tallyho_vec3* min, const tallyho_vec3* max,
+                                     tallyho_trace* trace) {
   return with_client(client, [&](const FrameClient& frames, const Space& space) -> Outcome {
+    const auto mask = static_cast<Contents>(stops & stops_everything);
+    if (mask == 0) return input_failure("stops has none of TALLYHO_STOPS_*");
     const auto start = point_in(from, "from", space);
     if (!start) return Failure(start.error());
     const auto end = point_in(to, "to", space);
@@ -154,13 +258,16 @@ tallyho_result tallyho_trace_box(tallyho_client client, const tallyho_vec3* from
     const auto& level = frames.client().loaded_level();
     if (!level) return TALLYHO_NONE;
 
+    const WorldView view(level->world,
+                         frames.playing() ? frames.movers().all() : std::span<const PlacedMover>());
     const auto [swept, surface] =
-        client::sweep_surfaces(level->world, level->surfaces, *hull, *start, *end);
+        client::sweep_surfaces(view, level->surfaces, *hull, *start, *end, mask);
     write_struct<tallyho_trace>({.fraction = swept.fraction,
                                  .end = space.vector_out(swept.end),
                                  .normal = space.direction_out(swept.normal),
                                  .started_solid = swept.started_solid,
-                                 .surface = surface.value_or(TALLYHO_NO_SURFACE)},
+                                 .surface = surface,
+                                 .mover = swept.mover},
                                 trace, *size);
     return TALLYHO_OK;
   });

@@ -47,12 +47,13 @@ static int count_other_players(tallyho_client client) {
 static void print_report(tallyho_client client) {
   tallyho_level level = {.size = sizeof level};
   tallyho_stats stats = {.size = sizeof stats};
-  uint32_t triangles = 0;
+  uint32_t triangles = 0, movers = 0;
   tallyho_get_level(client, &level);
   tallyho_get_triangles(client, NULL, 0, &triangles);
+  tallyho_get_movers(client, NULL, 0, &movers);
   tallyho_get_stats(client, &stats);
-  printf("%s has %u triangles; %u ms, %lu ticks compared, %lu mispredictions\n", level.name,
-         triangles, stats.round_trip_ms, (unsigned long)stats.ticks_compared,
+  printf("%s has %u triangles and %u movers; %u ms, %lu ticks compared, %lu mispredictions\n",
+         level.name, triangles, movers, stats.round_trip_ms, (unsigned long)stats.ticks_compared,
          (unsigned long)stats.mispredictions);
 }
 

@@ -65,9 +65,15 @@ class Walk
         client.GetVolumes(ref volumes);
         Console.WriteLine($"{client.GetTriangles(ref triangles)} triangles of {string.Join(", ", Array.ConvertAll(surfaces, s => s.Name))}");
         Console.WriteLine($"{Array.FindAll(volumes, v => v.Kind == VolumeKind.Coop).Length} coops");
+        Mover[] movers = null;
+        for (int i = 0, count = client.GetMovers(ref movers); i < count; ++i)
+            Console.WriteLine($"a {movers[i].Kind} of {client.GetMoverTriangles(i, ref triangles)} triangles");
+        int pond = Array.FindIndex(volumes, v => v.Kind == VolumeKind.Water);
+        if (pond >= 0) Console.WriteLine($"water of {client.GetLiquidTriangles(pond, ref triangles)} triangles");
 
         client.GetPlayer(out Player me);
-        client.TraceRay(me.Eye, new Vec3(me.Eye.X, me.Eye.Y - 100, me.Eye.Z), out TraceResult down);
+        Console.WriteLine($"the eye is in {client.GetLiquidAt(me.Eye)}");
+        client.TraceAgainst(Stops.Sight, me.Eye, new Vec3(me.Eye.X, me.Eye.Y - 100, me.Eye.Z), out TraceResult down);
         if (down.Surface != Surface.None) Console.WriteLine($"above {surfaces[down.Surface].Name}");
         client.GetAbility(Ability.Jump, out AbilityState jump);
         client.GetSetting("combat.respawn_ms", out Setting respawn);

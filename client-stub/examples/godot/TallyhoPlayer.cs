@@ -1,5 +1,6 @@
 // For a Camera3D in Godot 4: joins a server, shows its level, and plays with the mouse, WASD and space.
 using System;
+using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using Godot;
 using Tallyho;
@@ -12,6 +13,8 @@ public partial class TallyhoPlayer : Camera3D
     Controls controls;
     MatchEvent[] events;
     MeshInstance3D shownLevel;
+    Mover[] movers;
+    readonly List<MeshInstance3D> shownMovers = new List<MeshInstance3D>();
     string shownHash;
 
     // .NET does not look in the project's folder, nor beside an exported game.
@@ -32,7 +35,8 @@ public partial class TallyhoPlayer : Camera3D
         client = new Client(new Options
         {
             Address = Address, Name = "godot", Space = WorldSpace.YUpRightHanded,
-            IdentityFile = ProjectSettings.GlobalizePath("user://identity.key")
+            IdentityFile = ProjectSettings.GlobalizePath("user://identity.key"),
+            CacheFolder = ProjectSettings.GlobalizePath("user://levels")
         });
     }
 
@@ -63,6 +67,8 @@ public partial class TallyhoPlayer : Camera3D
             if (type == MatchEventType.Spawned || type == MatchEventType.Teleported) controls.Yaw = events[i].Yaw;
         }
         if (!client.GetPlayer(out Player me)) return;
+        for (int i = 0, count = client.GetMovers(ref movers); i < count; ++i)
+            shownMovers[i].Position = ToVector(movers[i].Offset);
         Position = ToVector(me.Eye);
         RotationDegrees = new Vector3(controls.Pitch, controls.Yaw, 0);
     }
@@ -71,10 +77,23 @@ public partial class TallyhoPlayer : Camera3D
     {
         if (!client.GetLevel(out Level level) || level.Hash == shownHash) return;
         shownHash = level.Hash;
+        Triangle[] triangles = null;
+        shownLevel.Mesh = ToMesh(client.GetTriangles(ref triangles), triangles);
+        foreach (MeshInstance3D shown in shownMovers) shown.QueueFree();
+        shownMovers.Clear();
+        for (int i = 0, count = client.GetMovers(ref movers); i < count; ++i)
+        {
+            Mesh mesh = ToMesh(client.GetMoverTriangles(i, ref triangles), triangles);
+            shownMovers.Add(new MeshInstance3D { TopLevel = true, Mesh = mesh });
+            AddChild(shownMovers[i]);
+        }
+    }
+
+    static Mesh ToMesh(int count, Triangle[] triangles)
+    {
         var builder = new SurfaceTool();
         builder.Begin(Mesh.PrimitiveType.Triangles);
-        Triangle[] triangles = null;
-        for (int i = 0, count = client.GetTriangles(ref triangles); i < count; ++i)
+        for (int i = 0; i < count; ++i)
         {
             builder.SetNormal(ToVector(triangles[i].Normal));
             // Godot's front faces wind the other way.
@@ -82,7 +101,7 @@ public partial class TallyhoPlayer : Camera3D
             builder.AddVertex(ToVector(triangles[i].C));
             builder.AddVertex(ToVector(triangles[i].B));
         }
-        shownLevel.Mesh = builder.Commit();
+        return builder.Commit();
     }
 
     static float Held(Key key) => Input.IsPhysicalKeyPressed(key) ? 1 : 0;

@@ -1,4 +1,5 @@
 // For Unity's main camera: joins a server, shows its level, and plays with the mouse, WASD and space.
+using System.Collections.Generic;
 using Tallyho;
 using UnityEngine;
 
@@ -10,18 +11,20 @@ public class TallyhoPlayer : MonoBehaviour
     Controls controls;
     MatchEvent[] events;
     MeshFilter shownLevel;
+    Mover[] movers;
+    readonly List<MeshFilter> shownMovers = new List<MeshFilter>();
     string shownHash;
 
     void Start()
     {
         Application.runInBackground = true; // a server drops a client that stops updating
         Cursor.lockState = CursorLockMode.Locked;
-        // A primitive comes with the render pipeline's default material.
-        shownLevel = GameObject.CreatePrimitive(PrimitiveType.Cube).GetComponent<MeshFilter>();
+        shownLevel = NewModel();
         client = new Client(new Options
         {
             Address = address, Name = "unity", Space = WorldSpace.YUpLeftHanded,
-            IdentityFile = Application.persistentDataPath + "/identity.key"
+            IdentityFile = Application.persistentDataPath + "/identity.key",
+            CacheFolder = Application.temporaryCachePath + "/levels"
         });
     }
 
@@ -41,6 +44,8 @@ public class TallyhoPlayer : MonoBehaviour
             if (type == MatchEventType.Spawned) ShowLevel();
             if (type == MatchEventType.Spawned || type == MatchEventType.Teleported) controls.Yaw = events[i].Yaw;
         }
+        for (int i = 0, count = client.GetMovers(ref movers); i < count; ++i)
+            shownMovers[i].transform.position = ToVector(movers[i].Offset);
         if (client.GetPlayer(out Player me))
             transform.SetPositionAndRotation(ToVector(me.Eye), Quaternion.Euler(controls.Pitch, controls.Yaw, 0));
     }
@@ -60,7 +65,22 @@ public class TallyhoPlayer : MonoBehaviour
         if (!client.GetLevel(out Level level) || level.Hash == shownHash) return;
         shownHash = level.Hash;
         Triangle[] triangles = null;
-        var vertices = new Vector3[3 * client.GetTriangles(ref triangles)];
+        Fill(shownLevel.mesh, client.GetTriangles(ref triangles), triangles);
+        foreach (MeshFilter shown in shownMovers) Destroy(shown.gameObject);
+        shownMovers.Clear();
+        for (int i = 0, count = client.GetMovers(ref movers); i < count; ++i)
+        {
+            shownMovers.Add(NewModel());
+            Fill(shownMovers[i].mesh, client.GetMoverTriangles(i, ref triangles), triangles);
+        }
+    }
+
+    // A primitive comes with the render pipeline's default material.
+    static MeshFilter NewModel() => GameObject.CreatePrimitive(PrimitiveType.Cube).GetComponent<MeshFilter>();
+
+    static void Fill(Mesh mesh, int count, Triangle[] triangles)
+    {
+        var vertices = new Vector3[3 * count];
         var indices = new int[vertices.Length];
         for (int i = 0; i < vertices.Length; ++i)
         {
@@ -68,7 +88,6 @@ public class TallyhoPlayer : MonoBehaviour
             vertices[i] = ToVector(i % 3 == 0 ? triangle.A : i % 3 == 1 ? triangle.B : triangle.C);
             indices[i] = i;
         }
-        Mesh mesh = shownLevel.mesh;
         mesh.Clear();
         mesh.indexFormat = UnityEngine.Rendering.IndexFormat.UInt32;
         mesh.vertices = vertices;

@@ -22,7 +22,8 @@ struct SwarmOptions {
   float joins_per_second = 200;
   float churn_per_second = 0;  ///< bots that leave and are replaced, once measuring has started
   std::uint64_t seed = 1;
-  TokenMaker make_token;  ///< may be empty
+  TokenMaker make_token;    ///< may be empty
+  std::string level_cache;  ///< a folder, or empty
 };
 
 /// The counters and the histograms cover the time since `start_measuring`; the rest, the whole run.
@@ -83,7 +84,7 @@ class Swarm {
   BehaviourMaker make_behaviour_;
   Random seeds_;
   Random random_;
-  std::shared_ptr<LevelCache> levels_ = std::make_shared<LevelCache>();
+  std::shared_ptr<LevelCache> levels_ = std::make_shared<LevelCache>(options_.level_cache);
   std::vector<BotSlot> slots_;
   /// Destroying a bot says goodbye, so those that go silent are kept, each until its time.
   std::deque<std::pair<Seconds, std::unique_ptr<Bot>>> silent_;

@@ -59,6 +59,7 @@ SwarmOptions swarm_options_of(BotsOptions& options) {
   SwarmOptions swarm = options.swarm;
   swarm.make_token = token_maker_of(options.tokens);
   swarm.client = options.link.open();
+  swarm.level_cache = options.link.level_cache();
   swarm.seed = options.link.seed();
   if (options.ramp > 0) swarm.joins_per_second = static_cast<float>(swarm.count) / options.ramp;
   return swarm;

@@ -1,5 +1,6 @@
 #include "client-stub/tools/cli/link_options.hpp"
 
+#include <cstdlib>
 #include <limits>
 
 #include <fmt/core.h>
@@ -14,6 +15,16 @@ namespace tallyho::client {
 namespace {
 
 constexpr std::string_view websocket_scheme = "ws://";
+
+/// As the XDG base directory specification has it. Empty for a user with no home.
+std::string usual_level_cache() {
+  for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", ""), {"HOME", "/.cache"}}) {
+    const char* folder = std::getenv(variable);
+    if (folder != nullptr && *folder == '/')
+      return fmt::format("{}{}/tallyho/levels", folder, below);
+  }
+  return "";
+}
 
 }  // namespace
 
@@ -48,6 +59,11 @@ void LinkOptions::add_to(Subcommand& command) {
         client_.connection.server_key = or_throw(crypto::parse_public_key(hex));
       },
       "Refuse a server that has any other key.");
+  level_cache_ = usual_level_cache();
+  command.option(
+      "--level-cache FOLDER",
+      [this](std::string_view folder) { level_cache_ = folder == "none" ? "" : folder; },
+      "Where to keep downloaded levels, or none. [~/.cache/tallyho/levels]");
   command.flag("--json", json_, "Print the result as one JSON object.");
 }
 

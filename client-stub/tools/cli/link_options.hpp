@@ -25,6 +25,7 @@ class LinkOptions {
   std::string describe(std::string_view server_name, int tick_rate) const;
 
   const std::string& server() const { return server_; }
+  const std::string& level_cache() const { return level_cache_; }
   std::uint64_t seed() const { return seed_; }
   bool json() const { return json_; }
 
@@ -33,6 +34,7 @@ class LinkOptions {
   protocol::Connector open_websocket() const;
 
   std::string server_ = "127.0.0.1:27960";
+  std::string level_cache_;
   LinkConditions conditions_;
   int seed_ = 1;
   bool json_ = false;

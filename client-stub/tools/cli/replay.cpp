@@ -87,7 +87,8 @@ ExitCode run_replay(ReplayOptions& options) {
   hold_stop_signals();
   report::ReplayReport report;
   const auto connected = or_throw(
-      Client::connect(client_options_of(options), std::make_shared<LevelCache>(), clock_seconds()));
+      Client::connect(client_options_of(options),
+                      std::make_shared<LevelCache>(options.link.level_cache()), clock_seconds()));
   Client& client = *connected;
   while (!replay.finished() && sleep_until(clock_now() + to_nanoseconds(replay_frame))) {
     replay.update(client, clock_seconds());

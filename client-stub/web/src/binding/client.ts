@@ -44,6 +44,7 @@ export class Client {
         space: c.SPACE_NATIVE,
         unitsPerMetre: 0,
         serverKey: 0,
+        cacheFolder: 0,
         address, name, identityFile, password, token,
       }));
   }
