@@ -12,6 +12,8 @@ from pathlib import Path
 TIMEOUT_SECONDS = 120
 ADMIN_TOKEN = "compat-admin-token"
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("TALLYHO_")}
+# No folder can be made there, so clients keep no level, and download each one.
+ENVIRONMENT["XDG_CACHE_HOME"] = os.devnull
 
 
 def run(*command, cwd=None, **variables):
@@ -89,5 +91,5 @@ class Server:
         self._bots.append(subprocess.Popen(
             [version.client, "bots", "--connect", self.address, "--count", str(count),
              "--behaviour", "play", "--seconds", str(TIMEOUT_SECONDS)],
-            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=ENVIRONMENT))
         wait_for(lambda: len(json.loads(self.get("/api/v1/status"))["players"]) >= count)
