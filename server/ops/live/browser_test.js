@@ -18,7 +18,8 @@ const children = [];
 
 function start(program, ...words) {
   const stdio = ["ignore", "ignore", "pipe"];
-  const child = spawn(join(programs, program), words, { cwd: folder, stdio });
+  const env = { ...process.env, XDG_CACHE_HOME: folder };
+  const child = spawn(join(programs, program), words, { cwd: folder, stdio, env });
   children.push(child);
   const started = { log: "" };
   child.stderr.on("data", (text) => (started.log += text));
