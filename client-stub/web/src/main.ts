@@ -19,6 +19,7 @@ const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${lette
 const inspector = {
   player: () => app?.session?.client.player() ?? null,
   entities: () => app?.session?.client.entities() ?? [],
+  movers: () => app?.session?.client.movers() ?? [],
   drawCalls: () => scene?.drawCalls ?? 0,
   stats() {
     const fields = Object.entries(app?.session?.client.stats() ?? {});

@@ -11,6 +11,7 @@ export interface ConnectOptions {
   team: number;
   playerClass: number;
   identityFile: string;
+  cacheFolder: string;
   password: string;
   token: string;
 }
@@ -36,17 +37,19 @@ export class Client {
     this.api = library.api;
     const texts = [
       options.address, options.name, options.identityFile, options.password, options.token,
+      options.cacheFolder,
     ];
-    this.handle = library.withTexts(texts, ([address, name, identityFile, password, token]) =>
-      this.connect({
+    this.handle = library.withTexts(texts, (pointers) => {
+      const [address, name, identityFile, password, token, cacheFolder] = pointers;
+      return this.connect({
         team: options.team,
         playerClass: options.playerClass,
         space: c.SPACE_NATIVE,
         unitsPerMetre: 0,
         serverKey: 0,
-        cacheFolder: 0,
-        address, name, identityFile, password, token,
-      }));
+        address, name, identityFile, password, token, cacheFolder,
+      });
+    });
   }
 
   close(): void {
@@ -72,19 +75,34 @@ export class Client {
   triangles = () => this.all(c.TRIANGLE_LAYOUT, this.api.tallyho_get_triangles);
   surfaces = () => this.all(c.SURFACE_LAYOUT, this.api.tallyho_get_surfaces);
   volumes = () => this.all(c.VOLUME_LAYOUT, this.api.tallyho_get_volumes);
+  movers = () => this.all(c.MOVER_LAYOUT, this.api.tallyho_get_movers);
+  moverTriangles = (mover: number) => this.all(c.TRIANGLE_LAYOUT, (client, ...list) =>
+    this.api.tallyho_get_mover_triangles(client, mover, ...list));
+  liquidTriangles = (volume: number) => this.all(c.TRIANGLE_LAYOUT, (client, ...list) =>
+    this.api.tallyho_get_liquid_triangles(client, volume, ...list));
 
   setting(key: string): c.Setting | null {
     return this.library.withTexts([key], ([keyAt]) =>
       this.one(c.SETTING_LAYOUT, (client, at) => this.api.tallyho_get_setting(client, keyAt, at)));
   }
 
-  traceRay(from: c.Vec3, to: c.Vec3): c.Trace | null {
+  liquidAt(point: c.Vec3): number {
+    const { library } = this;
+    const { bytes, write } = c.VEC3_LAYOUT;
+    return library.withMemory(bytes + 4, (at) => {
+      write(library.view, at, point);
+      library.check(this.api.tallyho_get_liquid_at(this.handle, at, at + bytes));
+      return library.view.getUint32(at + bytes, true);
+    });
+  }
+
+  traceRay(from: c.Vec3, to: c.Vec3, stops: number): c.Trace | null {
     const { bytes, write } = c.VEC3_LAYOUT;
     return this.library.withMemory(2 * bytes, (ends) => {
       write(this.library.view, ends, from);
       write(this.library.view, ends + bytes, to);
       return this.one(c.TRACE_LAYOUT, (client, at) =>
-        this.api.tallyho_trace_ray(client, ends, ends + bytes, at));
+        this.api.tallyho_trace_against(client, stops, ends, ends + bytes, 0, 0, at));
     });
   }
 

@@ -1,5 +1,6 @@
 // libtallyho's WebAssembly module: loading it, and moving structs and text through its memory.
 
+import { LevelStore } from "../level_store";
 import { fileImports } from "./files";
 import { type Layout, readText } from "./layout";
 import type { Sockets } from "./sockets";
@@ -23,13 +24,13 @@ export class Library {
   }
 
   static async load(url: string, sockets: Sockets): Promise<Library> {
-    const response = await fetch(url);
+    const [response, levels] = await Promise.all([fetch(url), LevelStore.open()]);
     if (!response.ok) throw new Error(`${url}: HTTP ${response.status}`);
     const bytesAt = (at: number, length: number): Uint8Array<ArrayBuffer> =>
       new Uint8Array(api.memory.buffer, at, length);
     const { instance } = await WebAssembly.instantiate(await response.arrayBuffer(), {
       wasi_snapshot_preview1: wasiImports(bytesAt),
-      tallyho: { ...sockets.imports(bytesAt), ...fileImports(bytesAt) },
+      tallyho: { ...sockets.imports(bytesAt), ...fileImports(bytesAt, levels) },
     });
     const api = instance.exports as unknown as Exports;
     api._initialize();

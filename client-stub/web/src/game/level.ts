@@ -1,31 +1,41 @@
 // Copies the loaded level out of the library, in the form that the scene draws.
 
 import type { Client } from "../binding/client";
-import { type Level, NO_SURFACE, type Trace, type Vec3 } from "../binding/tallyho";
-import type { LevelData } from "../frame";
+import * as c from "../binding/tallyho";
+import type { Faces, LevelData } from "../frame";
 
-function clearTrace(end: Vec3): Trace {
-  return { fraction: 1, end, normal: { x: 0, y: 0, z: 0 }, startedSolid: 0, surface: NO_SURFACE };
+const LIQUIDS = [c.VOLUME_WATER, c.VOLUME_SLIME, c.VOLUME_LAVA];
+
+function clearTrace(end: c.Vec3): c.Trace {
+  const normal = { x: 0, y: 0, z: 0 };
+  return { fraction: 1, end, normal, startedSolid: 0, surface: c.NO_SURFACE, mover: c.NO_MOVER };
 }
 
-/** `isCurrent` says whether the client is still open and on this level. */
-export function readLevel(client: Client, level: Level, isCurrent: () => boolean): LevelData {
-  const triangles = client.triangles();
+function facesOf(triangles: c.Triangle[]): Faces {
   const positions = new Float32Array(9 * triangles.length);
   const normals = new Float32Array(9 * triangles.length);
-  triangles.forEach(({ a, b, c, normal: { x, y, z } }, index) => {
-    positions.set([a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z], 9 * index);
+  triangles.forEach(({ a, b, c: last, normal: { x, y, z } }, index) => {
+    positions.set([a.x, a.y, a.z, b.x, b.y, b.z, last.x, last.y, last.z], 9 * index);
     normals.set([x, y, z, x, y, z, x, y, z], 9 * index);
   });
+  return { positions, normals, surfaceIds: Uint16Array.from(triangles, (it) => it.surface) };
+}
 
+/** Only while playing. `isCurrent` says whether the client is still open and on this level. */
+export function readLevel(client: Client, level: c.Level, isCurrent: () => boolean): LevelData {
+  const volumes = client.volumes();
   const settings = new Map<string, number>();
   return {
     ...level,
-    positions,
-    normals,
+    ...facesOf(client.triangles()),
     surfaces: client.surfaces(),
-    volumes: client.volumes(),
-    traceRay: (from, to) => (isCurrent() && client.traceRay(from, to)) || clearTrace(to),
+    volumes,
+    movers: client.movers().map((_, index) => facesOf(client.moverTriangles(index))),
+    liquids: volumes.flatMap(({ kind }, index) =>
+      (LIQUIDS.includes(kind) ? [{ kind, faces: facesOf(client.liquidTriangles(index)) }] : [])),
+    traceRay: (from, to, stops = c.STOPS_MOVEMENT) =>
+      (isCurrent() && client.traceRay(from, to, stops)) || clearTrace(to),
+    liquidAt: (point) => (isCurrent() ? client.liquidAt(point) : c.MEDIUM_AIR),
     setting(key) {
       if (!settings.has(key) && isCurrent()) settings.set(key, client.setting(key)?.number ?? 0);
       return settings.get(key) ?? 0;

@@ -9,6 +9,7 @@ import type { Scene } from "../scene/scene";
 import type { Sounds } from "../sound/sounds";
 import { raised } from "./geometry";
 import type { Session } from "./session";
+import { Splashes } from "./splashes";
 
 const MAX_DT = 0.25;
 const DOWNED_EYE_HEIGHT = 22;
@@ -22,6 +23,7 @@ export interface Outputs {
 
 export class Presenter {
   private level: LevelData | null = null;
+  private readonly splashes = new Splashes();
   private lastFrameAt = 0;
   /** How far the eye has sunk, from 0 on one's feet to 1 on the ground. */
   private fallen = 0;
@@ -50,12 +52,17 @@ export class Presenter {
     if (level !== this.level) scene.setLevel(level);
     this.level = level;
 
+    const camera = this.camera(player, dt);
+    const entities = session.client.entities();
     const frame: Frame = {
       now,
       dt,
-      camera: this.camera(player, dt),
+      camera,
       player,
-      entities: session.client.entities(),
+      entities,
+      movers: session.client.movers(),
+      eyeMedium: level.liquidAt(camera.eye),
+      splashes: this.splashes.find(level, player, entities),
       events: session.takeEvents(),
       buttons: session.buttons,
     };

@@ -6,11 +6,12 @@ import type { Library } from "../binding/library";
 import * as c from "../binding/tallyho";
 import type { LevelData } from "../frame";
 import type { Controls } from "../input/controls";
+import { LEVEL_FOLDER } from "../level_store";
 import { readLevel } from "./level";
 import { parsePlayback, type Playback } from "./playback";
 import { isChange, Roster, type Side } from "./roster";
 
-export type JoinRequest = Omit<ConnectOptions, "address" | "identityFile">;
+export type JoinRequest = Omit<ConnectOptions, "address" | "identityFile" | "cacheFolder">;
 
 const IDENTITY_FILE = "identity";
 const MAX_WAITING_EVENTS = 512;
@@ -43,7 +44,8 @@ export class Session {
   private levelMayHaveChanged = false;
 
   constructor(library: Library, private readonly controls: Controls, request: JoinRequest) {
-    const options = { ...request, address: socketUrl(), identityFile: IDENTITY_FILE };
+    const files = { identityFile: IDENTITY_FILE, cacheFolder: LEVEL_FOLDER };
+    const options = { ...request, ...files, address: socketUrl() };
     this.publicKey = identityKey(library, IDENTITY_FILE);
     this.client = new Client(library, options);
     this.status = this.client.status();

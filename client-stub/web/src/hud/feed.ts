@@ -3,7 +3,7 @@
 import * as c from "../binding/tallyho";
 import { type Child, div, span } from "../ui/dom";
 import { icon, type IconName } from "../ui/icons";
-import { type EventTable, type HudPart, nameTag, resultsOf } from "./part";
+import { type EventTable, HAZARD_WORDS, type HudPart, nameTag, resultsOf } from "./part";
 import { TimedList } from "./timed_list";
 
 const MAX_LINES = 5;
@@ -18,11 +18,12 @@ const line = (isOwn: boolean, ...content: Child[]) =>
   div(isOwn ? "panel own" : "panel", ...content);
 
 const LINES: EventTable<HTMLElement> = {
-  [c.EVENT_KILLED]: ({ actor, target, weapon }, frame) => line(
+  [c.EVENT_KILLED]: ({ actor, target, weapon, value }, frame) => line(
     [actor, target].includes(frame.player.id),
     actor === c.NO_ENTITY || actor === target ? "" : nameTag(frame, actor),
     icon(WEAPON_ICONS[weapon] ?? "down"),
     nameTag(frame, target),
+    ...(HAZARD_WORDS[value] ? [span("muted", HAZARD_WORDS[value].other)] : []),
   ),
   [c.EVENT_REVIVED]: ({ actor, target }, frame) => line(
     [actor, target].includes(frame.player.id),

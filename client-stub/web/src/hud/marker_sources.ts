@@ -5,7 +5,7 @@ import { centreOf, distance, nearest, raised } from "../game/geometry";
 import { teamOf } from "../game/roster";
 import type { IconName } from "../ui/icons";
 import {
-  abilityOf, carried, FOX_CARRYING, type HudFrame, isAlive, metresText, teammates,
+  abilityOf, carried, FOX_CARRYING, type HudFrame, isAlive, isInView, metresText, teammates,
 } from "./part";
 
 export interface Marker {
@@ -58,11 +58,12 @@ function chickens(frame: HudFrame): Marker[] {
 }
 
 /** A shot makes a fox drop its prey. */
-function thievingFoxes({ player, entities, level }: HudFrame): Marker[] {
+function thievingFoxes(frame: HudFrame): Marker[] {
+  const { player, entities } = frame;
   if (!isAlive(player) || player.carrying !== c.NO_ENTITY) return [];
   const foxes = entities.filter(({ kind, state, position }) =>
     kind === c.KIND_FOX && state === FOX_CARRYING &&
-    level.traceRay(player.eye, raised(position, CLEARANCE)).fraction === 1);
+    isInView(frame, raised(position, CLEARANCE)));
   return nearest(foxes, player.position, 1).map(({ position }) => ({
     position: raised(position, 3 * CLEARANCE),
     className: "fox",
@@ -86,7 +87,7 @@ function downedTeammates(frame: HudFrame): Marker[] {
   });
 }
 
-/** Players see their teammates' names, and spectators see everybody's. */
+/** Players see their teammates' names, and spectators see everybody's: faintly, if out of view. */
 function nameTags(frame: HudFrame): Marker[] {
   const { player, entities, level: { setting } } = frame;
   const isSpectator = player.team === c.TEAM_SPECTATOR;
@@ -95,12 +96,16 @@ function nameTags(frame: HudFrame): Marker[] {
     : teammates(frame);
   const near = named.filter((other) =>
     isAlive(other) && distance(other.position, player.position) < NAME_TAG_RANGE);
-  return nearest(near, player.position, MAX_NAME_TAGS).map(({ id, position, team, health }) => ({
-    position: raised(position, setting("movement.hull_height") + CLEARANCE),
-    className: `${isSpectator ? teamOf(team).key : "heal"} tag`,
-    label: frame.session.roster.nameOf(id),
-    fill: health / setting("combat.max_health"),
-  }));
+  return nearest(near, player.position, MAX_NAME_TAGS).map(({ id, position, team, health }) => {
+    const height = setting("movement.hull_height");
+    const style = isInView(frame, raised(position, 0.7 * height)) ? "tag" : "tag obscured";
+    return {
+      position: raised(position, height + CLEARANCE),
+      className: `${isSpectator ? teamOf(team).key : "heal"} ${style}`,
+      label: frame.session.roster.nameOf(id),
+      fill: health / setting("combat.max_health"),
+    };
+  });
 }
 
 /** Later ones are drawn over earlier ones. */

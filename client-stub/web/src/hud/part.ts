@@ -79,6 +79,19 @@ export function nameTag({ session: { roster } }: HudFrame, id: number): HTMLElem
   return span(`name ${teamOf(roster.find(id)?.team ?? c.TEAM_NONE).key}`, roster.nameOf(id));
 }
 
+/** By HAZARD_*: what the level did, of another player and of this one. */
+export const HAZARD_WORDS: Partial<Record<number, { other: string; own: string }>> = {
+  [c.HAZARD_FALL]: { other: "fell", own: "You fell" },
+  [c.HAZARD_SLIME]: { other: "melted in slime", own: "You melted in slime" },
+  [c.HAZARD_LAVA]: { other: "burned in lava", own: "You burned in lava" },
+  [c.HAZARD_CRUSH]: { other: "was crushed", own: "You were crushed" },
+};
+
+/** Whether no wall or closed door lies between the camera and a point. */
+export function isInView({ level, camera }: HudFrame, point: c.Vec3): boolean {
+  return level.traceRay(camera.eye, point, c.STOPS_SIGHT).fraction === 1;
+}
+
 /** As 9:05. */
 export function clockText(seconds: number): string {
   const whole = Math.floor(Math.max(seconds, 0));

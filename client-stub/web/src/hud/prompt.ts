@@ -12,7 +12,12 @@ import {
 interface Prompt {
   action?: Action;
   text: string;
+  /** One that teaches is shown for only so long, in all. */
+  seconds?: number;
 }
+
+const HINT_SECONDS = 8;
+const LADDER_REACH = 24;
 
 const ANIMALS: Record<number, string> = { [c.KIND_CHICKEN]: "chicken", [c.KIND_FOX]: "fox" };
 
@@ -43,15 +48,30 @@ function pickUp(frame: HudFrame): Prompt | undefined {
   return animal && { action: "use", text: `Pick up the ${ANIMALS[animal.kind]}` };
 }
 
-function vault(frame: HudFrame): Prompt | undefined {
-  const { player: { position: { x, y, z }, flags }, level: { volumes, setting } } = frame;
-  const ability = abilityOf(frame, c.ABILITY_VAULT);
-  if (!ability?.ready || !(flags & c.FLAG_ON_GROUND)) return undefined;
-  const [half, height] = [setting("movement.hull_width") / 2, setting("movement.hull_height")];
-  const touches = ({ kind, min, max }: c.Volume) => kind === c.VOLUME_VAULT &&
+/** Whether the player is within `reach` of a volume of that kind, to the side. */
+function touches({ player, level: { volumes, setting } }: HudFrame, wanted: number, reach = 0) {
+  const { x, y, z } = player.position;
+  const half = setting("movement.hull_width") / 2 + reach;
+  const height = setting("movement.hull_height");
+  return volumes.some(({ kind, min, max }) => kind === wanted &&
     x + half >= min.x && x - half <= max.x && y + half >= min.y && y - half <= max.y &&
-    z + height >= min.z && z <= max.z;
-  return volumes.some(touches) ? { action: actionOf(ability), text: "Vault" } : undefined;
+    z + height >= min.z && z <= max.z);
+}
+
+function vault(frame: HudFrame): Prompt | undefined {
+  const ability = abilityOf(frame, c.ABILITY_VAULT);
+  if (!ability?.ready || !(frame.player.flags & c.FLAG_ON_GROUND)) return undefined;
+  return touches(frame, c.VOLUME_VAULT) ? { action: actionOf(ability), text: "Vault" } : undefined;
+}
+
+function swimOrClimb(frame: HudFrame): Prompt | undefined {
+  const { medium } = frame.player;
+  const seconds = HINT_SECONDS;
+  if (medium !== c.MEDIUM_AIR && medium !== c.MEDIUM_LADDER) {
+    return { action: "jump", text: "Swim up · Swim at a bank to climb out", seconds };
+  }
+  if (!touches(frame, c.VOLUME_LADDER, LADDER_REACH)) return undefined;
+  return { action: "forward", text: "Climb · Look down to descend", seconds };
 }
 
 function carry(frame: HudFrame): Prompt | undefined {
@@ -65,23 +85,29 @@ function carry(frame: HudFrame): Prompt | undefined {
 }
 
 /** The first that applies is shown. */
-const PROMPTS = [revive, pickUp, vault, carry];
+const PROMPTS = [revive, pickUp, vault, swimOrClimb, carry];
 
-function choosePrompt(frame: HudFrame): Prompt | undefined {
+/** `shownFor` has the seconds for which each that teaches has been shown, by its text. */
+function choosePrompt(frame: HudFrame, shownFor: Map<string, number>): Prompt | undefined {
   if (!isAlive(frame.player)) return undefined;
   for (const candidate of PROMPTS) {
     const found = candidate(frame);
-    if (found) return found;
+    if (!found) continue;
+    if (found.seconds === undefined) return found;
+    const seconds = (shownFor.get(found.text) ?? 0) + frame.dt;
+    shownFor.set(found.text, seconds);
+    if (seconds < found.seconds) return found;
   }
   return undefined;
 }
 
 export function prompt(): HudPart {
   const element = div("prompt panel");
+  const shownFor = new Map<string, number>();
   return {
     element,
     update(frame) {
-      const shown = choosePrompt(frame);
+      const shown = choosePrompt(frame, shownFor);
       setShown(element, shown !== undefined);
       if (!shown) return;
       const { action, text } = shown;

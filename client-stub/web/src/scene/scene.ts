@@ -1,7 +1,7 @@
 // Draws the game: a level, and then a frame at a time. This is all that the rest of the client sees
 // of the scene, which only reads what it is given.
 
-import { Scene as SceneGraph, Vector3, WebGLRenderer } from "three";
+import { Scene as SceneGraph, Vector3, Vector4, WebGLRenderer } from "three";
 import type { Vec3 } from "../binding/tallyho";
 import type { Frame, LevelData } from "../frame";
 import { Effects } from "./effects/effects";
@@ -9,6 +9,7 @@ import { Markers } from "./effects/markers";
 import { Particles } from "./effects/particles";
 import { Sprites } from "./effects/sprites";
 import { LevelModel } from "./level/level_model";
+import { MURKS } from "./level/liquids";
 import { Lighting } from "./light/lighting";
 import { ShadowMap } from "./light/shadow_map";
 import { Actors } from "./models/actors";
@@ -24,6 +25,7 @@ const ACTOR_SHADOW_MAP_SIZE = 2048;
 const ACTOR_SHADOW_UNITS = 900;
 /** Shaders' floats are too coarse for a clock that has run for days. */
 const CLOCK_PERIOD_SECONDS = 2000;
+const CLEAR_AIR = new Vector4(0, 0, 0, 0);
 
 export class Scene {
   private readonly software = rendersInSoftware();
@@ -72,6 +74,7 @@ export class Scene {
     const model = new LevelModel(data, this.renderer, this.lighting, this.detail);
     this.level = { data, model };
     this.graph.add(model.root);
+    this.batches.casters.add(model.movers.casters);
     this.markers.setLevel(data);
     this.actors.setLevel(data);
     this.particles.clear();
@@ -92,7 +95,9 @@ export class Scene {
     if (!this.level) return;
     this.fitCanvas(frame.dt);
     this.lighting.uniforms.time.value = frame.now % CLOCK_PERIOD_SECONDS;
+    this.lighting.uniforms.murk.value = MURKS.get(frame.eyeMedium) ?? CLEAR_AIR;
 
+    this.level.model.movers.update(frame.movers);
     this.level.model.countryside?.update(frame.now, this.batches);
     this.markers.update(frame.now);
     this.actors.update(frame);

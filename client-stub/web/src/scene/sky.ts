@@ -98,7 +98,8 @@ void main() {
   vec2 sea = direction.xy / min(direction.z, -0.001) * vec2(4000.0, 9000.0);
   float waves = swell(sea + time * 50.0) + swell(mat2(2.1, 0.9, -0.9, 2.1) * sea - time * 80.0);
   vec3 water = mix(vec3(0.2, 0.48, 0.66), vec3(0.235, 0.52, 0.69), smoothstep(0.7, 1.7, waves));
-  gl_FragColor = vec4(mix(water, HAZE, pow(max(1.0 + direction.z, 0.0), 5.0)), 1.0);
+  water = mix(water, HAZE, pow(max(1.0 + direction.z, 0.0), 5.0));
+  gl_FragColor = vec4(throughMurk(water, 2000.0), 1.0);
 }`;
 
 const skyShader = /* glsl */ `
@@ -133,5 +134,5 @@ void main() {
   float near = smoothstep(0.0, 0.0015, ridge(turn + 0.37) * 0.9 + 0.005 - gradient);
   color = mix(color, mix(HAZE, vec3(0.62, 0.74, 0.89), min(1.0, gradient * 8.0)), far);
   color = mix(color, mix(HAZE, vec3(0.52, 0.67, 0.8), min(1.0, gradient * 11.0)), near);
-  gl_FragColor = vec4(color, 1.0);
+  gl_FragColor = vec4(throughMurk(color, 600.0), 1.0);
 }`;

@@ -108,6 +108,36 @@ export const SOUNDS = {
       thump(260, 0.05),
     ],
   },
+  door: {
+    level: 0.24, range: 1200, variation: 0.08,
+    layers: [
+      thump(240, 0.06, 0.6),
+      { wave: "noise", bandpass: [260, 520], resonance: 2.5, attack: 0.1, seconds: 0.7, decay: 1 },
+      {
+        wave: "saw", hz: [150, 210], vibrato: [23, 0.08], bandpass: [900, 1300], resonance: 5,
+        attack: 0.12, seconds: 0.55, decay: 1, gain: 0.12,
+      },
+    ],
+  },
+  /** Played over and over, each overlapping the last. */
+  motor: {
+    level: 0.13, range: 1000,
+    layers: [
+      { wave: "saw", hz: [60, 60], lowpass: [320, 320], attack: 0.2, seconds: 0.5, decay: 1 },
+      { wave: "noise", bandpass: [420, 420], resonance: 3, attack: 0.2, seconds: 0.5, decay: 1 },
+    ],
+  },
+  clunk: {
+    level: 0.24, range: 1200, variation: 0.1,
+    layers: [thump(120, 0.2), { wave: "noise", bandpass: [1500, 600], seconds: 0.06, gain: 0.8 }],
+  },
+  splash: {
+    level: 0.3, range: 1200, variation: 0.15,
+    layers: [
+      { wave: "noise", bandpass: [900, 3200], attack: 0.03, seconds: 0.55, decay: 2.5, gain: 2 },
+      { wave: "sine", hz: [170, 520], at: 0.03, seconds: 0.13, gain: 0.5 },
+    ],
+  },
   cheep: {
     level: 0.13, range: 900, variation: 0.12,
     layers: [0, 0.15].map((at): Layer => (

@@ -7,10 +7,12 @@ import {
   EVENT_JUMPED, EVENT_KILLED, EVENT_LANDED, EVENT_LEVEL_UP, EVENT_PACK_TAKEN, EVENT_PACK_THROWN,
   EVENT_PHASE_CHANGED, EVENT_REVIVED, EVENT_SHOT, EVENT_SPAWNED, EVENT_TELEPORTED, EVENT_XP_GAINED,
   FLAG_CROUCHED, FLAG_DOWN, FLAG_FLYING, FLAG_ON_GROUND, FLAG_SPECTATING, KIND_CHICKEN, KIND_FOX,
-  KIND_GRENADE, KIND_PLAYER, NO_ENTITY, PHASE_PLAY, PHASE_SCOREBOARD, TEAM_NONE, TEAM_SPECTATOR,
+  KIND_GRENADE, KIND_PLAYER, MOVER_BOBBING, MOVER_BUTTON, MOVER_DOOR, NO_ENTITY, PHASE_PLAY,
+  PHASE_SCOREBOARD, TEAM_NONE, TEAM_SPECTATOR,
 } from "../binding/tallyho";
-import type { Entity, GameEvent, Player, Vec3 } from "../binding/tallyho";
+import type { Entity, GameEvent, Mover, Player, Vec3 } from "../binding/tallyho";
 import type { Frame } from "../frame";
+import { clamp } from "../game/geometry";
 import type { Mixer } from "./mixer";
 import { SOUNDS } from "./recipes";
 import type { Sound } from "./recipes";
@@ -22,6 +24,7 @@ type Cue = (event: GameEvent, me: Player) => Sound | false;
 const HARD_LANDING = 200;
 const STEP_UNITS = 105;
 const JET_SECONDS = 0.2;
+const MOTOR_SECONDS = 0.25;
 const CLUCKS_A_SECOND = 0.16;
 /** A change in a grenade's speed of climb that gravity does not explain. */
 const MIN_BOUNCE = 90;
@@ -87,6 +90,8 @@ class Memory {
 export class Soundscape {
   private readonly memories = new Map<number, Memory>();
   private readonly own = new Memory();
+  /** By index, of each mover that is on its way: for how many seconds it has been. */
+  private readonly travels = new Map<number, number>();
   /** The player through whose ears it is all heard. */
   private listener = 0;
 
@@ -99,6 +104,27 @@ export class Soundscape {
     for (const event of frame.events) this.hearEvent(event, frame);
     if ((player.flags & FLAG_SPECTATING) === 0) this.hearMovement(player, this.own, dt);
     for (const entity of frame.entities) this.hearEntity(entity, dt);
+    frame.movers.forEach((mover, index) => this.hearMover(mover, index, frame));
+    for (const at of frame.splashes) this.mixer.play(SOUNDS.splash, at);
+  }
+
+  private hearMover({ kind, velocity, min, max }: Mover, index: number, frame: Frame): void {
+    if (kind === MOVER_BOBBING) return;
+    const { x, y, z } = frame.camera.eye;
+    const play = (sound: Sound) => this.mixer.play(sound,
+      { x: clamp(x, min.x, max.x), y: clamp(y, min.y, max.y), z: clamp(z, min.z, max.z) });
+    const before = this.travels.get(index);
+    if (Math.hypot(velocity.x, velocity.y, velocity.z) < 1) {
+      if (this.travels.delete(index) && kind !== MOVER_BUTTON) play(SOUNDS.clunk);
+      return;
+    }
+    const seconds = before === undefined ? 0 : before + frame.dt;
+    this.travels.set(index, seconds);
+    if (kind === MOVER_DOOR || kind === MOVER_BUTTON) {
+      if (before === undefined) play(kind === MOVER_DOOR ? SOUNDS.door : SOUNDS.clunk);
+    } else if (Math.floor(seconds / MOTOR_SECONDS) > Math.floor((before ?? -1) / MOTOR_SECONDS)) {
+      play(SOUNDS.motor);
+    }
   }
 
   private playFrom(sound: Sound, source: number, position: Vec3): void {

@@ -85,7 +85,8 @@ export class Server {
 
   #spawn(program, words) {
     const stdio = ["ignore", "ignore", "pipe"];
-    const child = spawn(programPath(program), words, { cwd: this.folder, stdio });
+    const env = { ...process.env, XDG_CACHE_HOME: this.folder };
+    const child = spawn(programPath(program), words, { cwd: this.folder, stdio, env });
     Object.assign(child, { log: "", closed: once(child, "close") });
     child.stderr.on("data", (text) => (child.log += text));
     this.#children.push(child);

@@ -4,7 +4,8 @@ import { Vector3 } from "three";
 import {
   EVENT_CHICKEN_CAUGHT, EVENT_CHICKEN_DELIVERED, EVENT_CHICKEN_LOST, EVENT_GRENADE_EXPLODED,
   EVENT_JUMPED, EVENT_KILLED, EVENT_LANDED, EVENT_LEVEL_UP, EVENT_PACK_TAKEN, EVENT_REVIVED,
-  EVENT_SHOT, EVENT_SPAWNED, EVENT_TELEPORTED, KIND_PLAYER, NO_ENTITY, NO_SURFACE,
+  EVENT_SHOT, EVENT_SPAWNED, EVENT_TELEPORTED, KIND_PLAYER, NO_ENTITY, NO_MOVER,
+  NO_SURFACE, STOPS_SHOTS,
 } from "../../binding/tallyho";
 import type { GameEvent, Player, Vec3 } from "../../binding/tallyho";
 import type { Frame, LevelData } from "../../frame";
@@ -63,13 +64,14 @@ export class Effects {
     private readonly muzzle: Vector3,
   ) {}
 
-  update({ events, player, dt }: Frame, level: LevelData): void {
+  update({ events, player, splashes, dt }: Frame, level: LevelData): void {
     this.lighting.uniforms.flashColor.value.multiplyScalar(1 - damping(FLASH_HALF_LIFE, dt));
     for (const event of events) {
       const cue = CUES[event.type];
       if (cue) this.showCue(cue, event, player);
       else if (event.type === EVENT_SHOT) this.showShot(event, player, level);
     }
+    for (const at of splashes) this.particles.emit(EFFECTS.splash, at, UP);
   }
 
   private find(id: number, player: Player): { position: Vec3; team: number } | undefined {
@@ -102,8 +104,11 @@ export class Effects {
     if (event.target === NO_ENTITY) {
       // The event has no normal, and does not say whether it was the sky that was hit.
       from.copy(event.position).addScaledVector(direction, -4);
-      const trace = level.traceRay(from, to.copy(event.position).addScaledVector(direction, 8));
-      if (trace.surface !== NO_SURFACE) particles.emit(EFFECTS.impact, trace.end, trace.normal);
+      to.copy(event.position).addScaledVector(direction, 8);
+      const { surface, mover, end, normal } = level.traceRay(from, to, STOPS_SHOTS);
+      // A mark would be left hanging in the air by a mover.
+      const effect = mover === NO_MOVER ? EFFECTS.impact : EFFECTS.ricochet;
+      if (surface !== NO_SURFACE) particles.emit(effect, end, normal);
     } else if (event.target !== viewerOf(player)) {
       const target = this.actors.find(event.target);
       const color = target?.kind === KIND_PLAYER ? teamColor(target.team) : FOX_FUR;

@@ -29,6 +29,7 @@ const VAULT_RANGE = 800;
 const PAD_COLOR = 0x5ff0d0;
 const TELEPORTER_COLOR = 0xc07cff;
 const MAX_REPEATS = 24;
+const MARKED = [VOLUME_COOP, VOLUME_VAULT, VOLUME_PAD, VOLUME_TELEPORTER];
 
 export class Markers {
   private markers: Marker[] = [];
@@ -44,7 +45,7 @@ export class Markers {
   ) {}
 
   setLevel(level: LevelData): void {
-    this.markers = level.volumes.map((volume) => {
+    this.markers = level.volumes.filter(({ kind }) => MARKED.includes(kind)).map((volume) => {
       const half = new Vector3().subVectors(volume.max, volume.min).divideScalar(2);
       const centre = half.clone().add(volume.min);
       const down = level.traceRay(centre, centre.clone().setZ(volume.min.z - 32));

@@ -43,6 +43,11 @@ export const EFFECTS = {
     DUST,
     SPARKS,
   ),
+  ricochet: effect(DUST, SPARKS),
+  splash: effect({ ...GROUND_RING, seconds: 0.9, radii: [10, 60], opacity: 0.7 }, {
+    shape: Shape.Puff, count: 14, seconds: 0.6, radii: [2.5, 1.5], colors: [WHITE, 0xcfeaf5],
+    opacity: 0.8, scatter: 10, thrust: 170, burst: 110, gravity: 600,
+  }),
   hit: effect(
     { shape: Shape.Puff, count: 5, seconds: 0.35, radii: [3.5, 1], burst: 120, drag: 4, spin: 3 },
     { shape: Shape.Star, count: 1, seconds: 0.12, radii: [7, 13], colors: [WHITE, GOLD], spin: 1 },

@@ -2,7 +2,7 @@
 
 import { Box3, DoubleSide, Group, Mesh, MeshBasicMaterial, Vector3 } from "three";
 import type { Object3D, Triangle, WebGLRenderer } from "three";
-import { VOLUME_COOP } from "../../binding/tallyho";
+import { NO_MOVER, STOPS_SIGHT, VOLUME_COOP } from "../../binding/tallyho";
 import type { LevelData } from "../../frame";
 import { teamColor } from "../color";
 import { bakeLightVolume } from "../light/light_volume";
@@ -10,8 +10,11 @@ import type { Lighting } from "../light/lighting";
 import { ShadowMap } from "../light/shadow_map";
 import type { Detail } from "../quality";
 import { Countryside, findMeadow } from "./countryside";
+import { addLadders } from "./ladders";
+import { buildLiquids } from "./liquids";
 import { EARTH_BANK, lookOf, PAINTED_PLANKS, tinted } from "./looks";
 import type { Look } from "./looks";
+import { addMovers, MoverModels } from "./movers";
 import { SurfaceMesh } from "./surface_mesh";
 import { Trim } from "./trim";
 import { growTufts } from "./tufts";
@@ -34,6 +37,7 @@ const INDOOR_LIGHT = 1.6;
 export class LevelModel {
   readonly root = new Group();
   readonly countryside: Countryside | undefined;
+  readonly movers: MoverModels;
   private readonly resources: { dispose(): void }[] = [];
 
   constructor(level: LevelData, renderer: WebGLRenderer, lighting: Lighting, detail: Detail) {
@@ -45,10 +49,12 @@ export class LevelModel {
     const meadow = findMeadow(level, looks);
     this.countryside = meadow && new Countryside(meadow);
     if (this.countryside) this.root.add(this.countryside.build(surfaces, lighting));
+    addLadders(level, surfaces);
+    addMovers(level, looks, surfaces);
 
     const wearTexture = wear.texture();
-    const [meshes, patterns] = surfaces.build(lighting, wearTexture, detail);
-    this.root.add(meshes);
+    const { fixed, movers, patterns } = surfaces.build(lighting, wearTexture, detail);
+    this.root.add(fixed);
     this.resources.push(wearTexture, patterns);
 
     const margin = meadow ? SHADOW_MARGIN_UNITS : 16;
@@ -57,6 +63,11 @@ export class LevelModel {
     this.bakeAmbient(lighting, voxels);
     lighting.uniforms.indoorLight.value = meadow ? BARN_LIGHT : INDOOR_LIGHT;
     if (detail.tufts) this.root.add(growTufts(level, looks, bounds, wear, lighting));
+
+    // After the bake, in which they would cast shadows.
+    this.movers = new MoverModels(movers);
+    this.resources.push(this.movers);
+    this.root.add(this.movers.root, buildLiquids(level, lighting));
   }
 
   dispose(): void {
@@ -129,9 +140,13 @@ function gatherSurfaces(level: LevelData, looks: Look[]): SurfaceMesh {
 /** True of a brush's face, whose back need not be drawn, but not of a mesh's or a curve's. */
 function isBackedBySolid(level: LevelData, face: Triangle, normal: Vector3): boolean {
   const point = face.getMidpoint(new Vector3()).addScaledVector(normal, -0.5);
-  if (!level.traceRay(point, point).startedSolid) return false;
+  const isInSolid = () => {
+    const { startedSolid, mover } = level.traceRay(point, point, STOPS_SIGHT);
+    return startedSolid && mover === NO_MOVER;
+  };
+  if (!isInSolid()) return false;
   point.add(normal);
-  return !level.traceRay(point, point).startedSolid;
+  return !isInSolid();
 }
 
 function meshesOf(root: Object3D): Mesh[] {

@@ -24,33 +24,44 @@ export class SurfaceMesh {
   private readonly groups = [false, true].flatMap((turf) =>
     [false, true].map((twoSided) => ({ turf, twoSided, triangles: new Array<number>() })),
   );
+  /** The triangles of each mover. */
+  private readonly movers: number[][] = [];
+
+  /** What is added from now on belongs to another mover. */
+  startMover(): void {
+    this.movers.push([]);
+  }
 
   add({ a, b, c }: Triangle, normal: Vector3, look: Look, twoSided = false): void {
-    this.groups[(look.turf ? 2 : 0) + (twoSided ? 1 : 0)].triangles.push(this.looks.length);
+    const group = this.groups[(look.turf ? 2 : 0) + (twoSided ? 1 : 0)];
+    (this.movers.at(-1) ?? group.triangles).push(this.looks.length);
     this.corners.push(a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z);
     this.normals.push(normal.x, normal.y, normal.z);
     this.looks.push(look);
   }
 
-  /** Returns the meshes, and the texture that their owner must dispose of with them. */
-  build(lighting: Lighting, wear: Texture, detail: Detail): [Group, Texture] {
+  /** The owner of the meshes must dispose of `patterns` with them. */
+  build(lighting: Lighting, wear: Texture, detail: Detail) {
     const names = [...new Set<PatternName>(["plain", ...this.looks.map((look) => look.pattern)])];
     const patterns = paintPatterns(names, detail);
-    const group = new Group();
+    const materialFor = (turf: boolean, twoSided: boolean) => lighting.material({
+      uniforms: { patterns: { value: patterns }, wear: { value: wear } },
+      defines: { TURF: turf, FULL_SHADOWS: detail.fullShadows },
+      side: twoSided ? DoubleSide : FrontSide,
+      vertexShader,
+      fragmentShader,
+    });
+    const fixed = new Group();
     for (const { turf, twoSided, triangles } of this.groups) {
       if (triangles.length === 0) continue;
-      const material = lighting.material({
-        uniforms: { patterns: { value: patterns }, wear: { value: wear } },
-        defines: { TURF: turf, FULL_SHADOWS: detail.fullShadows },
-        side: twoSided ? DoubleSide : FrontSide,
-        vertexShader,
-        fragmentShader,
-      });
+      const material = materialFor(turf, twoSided);
       for (const chunk of this.split(triangles)) {
-        group.add(new Mesh(this.geometry(chunk, names), material));
+        fixed.add(new Mesh(this.geometry(chunk, names), material));
       }
     }
-    return [group, patterns];
+    const moving = materialFor(false, false);
+    const movers = this.movers.map((own) => new Mesh(this.geometry(own, names), moving));
+    return { fixed, movers, patterns };
   }
 
   /** Halves the triangles across their longest axis, as a k-d tree does. */
@@ -112,13 +123,14 @@ flat out vec3 vNormal;
 flat out vec4 vPaint, vAccent;
 
 void main() {
-  vPoint = position;
+  // Movers slide, and never turn.
+  vPoint = position + modelMatrix[3].xyz;
   vUv = uv;
   // The triangles of meshes are seen from both sides.
-  vNormal = faceforward(normal, position - cameraPosition, normal);
+  vNormal = faceforward(normal, vPoint - cameraPosition, normal);
   vPaint = paint / 255.0;
   vAccent = vec4(accent.rgb / 255.0, accent.a);
-  gl_Position = projectionMatrix * viewMatrix * vec4(position, 1.0);
+  gl_Position = projectionMatrix * viewMatrix * vec4(vPoint, 1.0);
 }`;
 
 const fragmentShader = /* glsl */ `

@@ -1,6 +1,7 @@
 // Strips along the outlines of faces: the white boards at a barn's corners and around its doors.
 
-import { Triangle, Vector3 } from "three";
+import { type Box3, Triangle, Vector3 } from "three";
+import { NO_MOVER, STOPS_SIGHT } from "../../binding/tallyho";
 import type { LevelData } from "../../frame";
 import type { Look } from "./looks";
 import type { SurfaceMesh } from "./surface_mesh";
@@ -20,7 +21,8 @@ export class Trim {
     private readonly mesh: SurfaceMesh,
   ) {}
 
-  add(face: Triangle, normal: Vector3, { trim }: Look): void {
+  /** With a `box`, the outline is where the face reaches its sides, whatever lies there. */
+  add(face: Triangle, normal: Vector3, { trim }: Look, box?: Box3): void {
     if (!trim) return;
     const look: Look = { pattern: "plain", color: trim.color, accent: trim.color };
     const corners = [face.a, face.b, face.c];
@@ -35,9 +37,12 @@ export class Trim {
       this.tracesLeft -= pieces;
 
       const at = (piece: number) => from.clone().lerp(to, piece / pieces);
+      const endsAt = (point: Vector3) => (box
+        ? box.distanceToPoint(point.addScaledVector(inward, -1)) > 0.5
+        : this.endsAt(point, inward, normal));
       let start = 0;
       for (let piece = 0; piece <= pieces; piece++) {
-        if (piece < pieces && this.endsAt(at(piece + 0.5), inward, normal)) continue;
+        if (piece < pieces && endsAt(at(piece + 0.5))) continue;
         if (piece > start) this.addStrip(at(start), at(piece), inward, width, normal, look);
         start = piece + 1;
       }
@@ -48,7 +53,8 @@ export class Trim {
   private endsAt(point: Vector3, inward: Vector3, normal: Vector3): boolean {
     const beyond = point.clone().addScaledVector(inward, -1);
     const above = beyond.clone().add(normal);
-    const trace = this.level.traceRay(above, beyond.sub(normal));
+    const trace = this.level.traceRay(above, beyond.sub(normal), STOPS_SIGHT);
+    if (trace.mover !== NO_MOVER) return true;
     if (trace.startedSolid) return normal.z > -0.5 && inward.z < -0.5;
     return trace.fraction === 1 || normal.dot(trace.normal) < 0.99;
   }

@@ -1,7 +1,7 @@
 // The level's faces as a coarse grid of cells, from which its ambient light and paths are made.
 
 import { Box3, Triangle, Vector3 } from "three";
-import type { LevelData } from "../../frame";
+import type { Faces, LevelData } from "../../frame";
 import type { Look } from "./looks";
 
 /** What a cell holds. One that holds several counts as the greatest. */
@@ -20,21 +20,19 @@ const MAX_WHOLE_UNITS = 9000;
 /** The least z of the normal of ground on which grass is worn or grows tall. */
 export const MIN_TURF_NORMAL = 0.8;
 
-/** Calls `visit` with each of the level's triangles, in objects that it reuses. */
+/** Calls `visit` with each of the triangles, in objects that it reuses. */
 export function forEachFace(
-  level: LevelData,
+  { positions, normals, surfaceIds }: Faces,
   looks: Look[],
   visit: (face: Triangle, normal: Vector3, look: Look) => void,
 ): void {
   const face = new Triangle();
   const normal = new Vector3();
-  level.surfaces.forEach(({ firstTriangle, triangleCount }, surface) => {
-    for (let at = firstTriangle * 9; at < (firstTriangle + triangleCount) * 9; at += 9) {
-      face.a.fromArray(level.positions, at);
-      face.b.fromArray(level.positions, at + 3);
-      face.c.fromArray(level.positions, at + 6);
-      visit(face, normal.fromArray(level.normals, at), looks[surface]);
-    }
+  surfaceIds.forEach((surface, index) => {
+    face.a.fromArray(positions, 9 * index);
+    face.b.fromArray(positions, 9 * index + 3);
+    face.c.fromArray(positions, 9 * index + 6);
+    visit(face, normal.fromArray(normals, 9 * index), looks[surface]);
   });
 }
 

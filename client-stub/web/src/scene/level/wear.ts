@@ -2,12 +2,13 @@
 // pads and teleporters. It is a map seen from above, with a texel for each column of voxels.
 
 import { DataTexture, LinearFilter, RedFormat, Vector2 } from "three";
-import { VOLUME_VAULT } from "../../binding/tallyho";
+import { VOLUME_COOP, VOLUME_PAD, VOLUME_TELEPORTER } from "../../binding/tallyho";
 import type { Volume } from "../../binding/tallyho";
 import { noise, smoothstep } from "../noise";
 import { blur, SOLID, STEEP_TURF, TURF } from "./voxels";
 import type { Voxels } from "./voxels";
 
+const DESTINATIONS = [VOLUME_COOP, VOLUME_PAD, VOLUME_TELEPORTER];
 const MAX_PATHS = 8;
 const PATH_HALF_WIDTH_UNITS = 46;
 
@@ -27,7 +28,7 @@ export class Wear {
     this.survey();
 
     const network: number[] = [];
-    const places = volumes.filter(({ kind }) => kind !== VOLUME_VAULT);
+    const places = volumes.filter(({ kind }) => DESTINATIONS.includes(kind));
     for (const { min, max } of places.sort((a, b) => a.kind - b.kind).slice(0, MAX_PATHS + 1)) {
       const column = this.columnAt((min.x + max.x) / 2, (min.y + max.y) / 2);
       if (!Number.isFinite(this.costs[column])) continue;

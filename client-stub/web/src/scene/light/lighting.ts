@@ -32,6 +32,8 @@ export class Lighting {
     /** The latest muzzle flash or explosion: its place and reach, and its colour. */
     flash: uniform(new Vector4(0, 0, 0, 1)),
     flashColor: uniform(new Vector3()),
+    /** The colour of the liquid that the eye is in, and its density, which is 0 in the air. */
+    murk: uniform(new Vector4(0, 0, 0, 0)),
     /** Cancels the player's field of view for what is held in first person. */
     viewModelZoom: uniform(1),
   };
@@ -64,7 +66,7 @@ uniform float levelShadowTexel, levelShadowBias;
 uniform sampler3D volume;
 uniform vec3 volumeOrigin, volumeSize;
 uniform float volumeCell, indoorLight, viewModelZoom;
-uniform vec4 flash;
+uniform vec4 flash, murk;
 uniform vec3 flashColor;
 
 float shadowTap(sampler2DShadow map, vec3 at) {
@@ -135,10 +137,15 @@ float hazeAt(float range) {
   return depth * depth / (0.55 + depth * depth) + min(depth, 0.1) * 0.35;
 }
 
+// Even what is nearest is tinted.
+vec3 throughMurk(vec3 color, float range) {
+  return mix(murk.rgb, color, 1.0 / (1.0 + murk.a * (range + 130.0)));
+}
+
 // Rolls off the highlights, applies the display's gamma, and adds the haze.
 vec4 display(vec3 light, float range) {
   vec3 over = max(light - 0.7, 0.0);
   vec3 color = sqrt(min(light, 0.7) + over / (1.0 + 3.0 * over));
-  return vec4(mix(color, HAZE, min(hazeAt(range), 1.0)), 1.0);
+  return vec4(throughMurk(mix(color, HAZE, min(hazeAt(range), 1.0)), range), 1.0);
 }
 `;
