@@ -33,7 +33,7 @@ LAYERS = {
     "shared/input_script": "",
     "shared/map_svg": "",
     "shared/nav": "",
-    "shared/bot_ai": "shared/input_script shared/nav",
+    "shared/bot_ai": "shared/nav",
     "protocol/codec": "",
     "protocol/crypto": "",
     "protocol/token": "protocol/crypto",

@@ -14,8 +14,8 @@ constexpr float footstep_range = 200;
 constexpr float gunshot_range = 1500;
 
 bool is_in_sight(const Entity& entity, const game::Player& self, const game::Match& match) {
-  return match.arena()->world.in_sight(eye_of(self.state, match.settings().sim),
-                                       entity.pose.position + up * bot_ai::aim_height);
+  return match.world().in_sight(eye_of(self.state, match.settings().sim),
+                                entity.pose.position + up * bot_ai::aim_height);
 }
 
 bool is_in_front(const Entity& entity, const game::Player& self) {
@@ -30,7 +30,7 @@ bool is_heard(const Entity& entity, const game::Player& self) {
 
 }  // namespace
 
-game::UserCommand Bot::next_command(const game::Match& match, nav::NavQuery& query) {
+game::UserCommand Bot::next_command(const game::Match& match, nav::Router& router) {
   const game::Player* self = match.player(slot_);
   assert(self != nullptr && self->is_in_world());
   noticed_.clear();
@@ -41,10 +41,10 @@ game::UserCommand Bot::next_command(const game::Match& match, nav::NavQuery& que
                                       .health = self->health,
                                       .self = self->state,
                                       .settings = match.settings().sim,
-                                      .world = match.arena()->world,
+                                      .world = match.world(),
                                       .coops = match.arena()->level.coops,
                                       .entities = noticed_};
-  return {slot_, controller_.decide(perception, query)};
+  return {slot_, controller_.decide(perception, router)};
 }
 
 void Bot::look_round(const game::Player& self, const game::Match& match) {

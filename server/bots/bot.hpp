@@ -12,8 +12,8 @@ class Bot {
  public:
   Bot(Slot slot, const bot_ai::BotController& controller) : slot_(slot), controller_(controller) {}
 
-  /// Once a tick, while its player is in the world. `query` is on a navmesh of the match's arena.
-  game::UserCommand next_command(const game::Match& match, nav::NavQuery& query);
+  /// Once a tick, while its player is in the world. `router` is on the graph of the match's arena.
+  game::UserCommand next_command(const game::Match& match, nav::Router& router);
 
  private:
   void look_round(const game::Player& self, const game::Match& match);

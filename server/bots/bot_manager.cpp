@@ -39,15 +39,8 @@ std::string bot_name(std::size_t number) {
 
 }  // namespace
 
-SharedNavMesh bake_nav_mesh(const std::shared_ptr<const game::Arena>& arena) {
-  const Geometry& geometry = arena->world.geometry();
-  // The animals' differs only in that it leads across these.
-  if (geometry.pads.empty() && geometry.teleporters.empty()) return {arena, &arena->nav_mesh};
-  std::vector<Vec3> landmarks;
-  landmarks.reserve(arena->level.spawns.size());
-  for (const level::Spawn& spawn : arena->level.spawns) landmarks.push_back(spawn.position);
-  return std::make_shared<const nav::NavMesh>(
-      bot_ai::bake_for_bots(geometry, {.hazards = hazards_of(geometry), .landmarks = landmarks}));
+SharedNavGraph bake_nav_graph(const std::shared_ptr<const game::Arena>& arena) {
+  return {arena, &arena->nav_graph()};
 }
 
 bool is_anybody_on(const game::Match& match) {
@@ -57,7 +50,7 @@ bool is_anybody_on(const game::Match& match) {
 }
 
 BotManager::BotManager(const BotSettings& settings, const game::Match& match,
-                       game::CommandQueue& commands, int first_slot, SharedNavMesh mesh)
+                       game::CommandQueue& commands, int first_slot, SharedNavGraph graph)
     : settings_(settings),
       match_(match),
       commands_(commands),
@@ -69,7 +62,7 @@ BotManager::BotManager(const BotSettings& settings, const game::Match& match,
         fmt::format("server.max_players and bots.fill add up to {}, and {} is the most",
                     first_slot + settings.fill, max_slots));
   }
-  change_level(std::move(mesh));
+  change_level(std::move(graph));
 }
 
 void BotManager::update(bool awake) {
@@ -134,8 +127,8 @@ void BotManager::add_inputs(std::vector<game::UserCommand>& inputs) {
   if (!awake_) return;
   for (Members& members : teams_) {
     for (Member& member : members) {
-      assert(member.bot && query_);
-      inputs.push_back(member.bot->next_command(match_, *query_));
+      assert(member.bot && router_);
+      inputs.push_back(member.bot->next_command(match_, *router_));
     }
   }
 }
@@ -148,14 +141,14 @@ std::vector<Slot> BotManager::slots() const {
   return slots;
 }
 
-void BotManager::change_level(SharedNavMesh mesh) {
-  assert(mesh || settings_.fill == 0);
+void BotManager::change_level(SharedNavGraph graph) {
+  assert(graph || settings_.fill == 0);
   for (Members& members : teams_) {
     for (Member& member : members) member.bot.reset();
   }
-  query_.reset();
-  mesh_ = std::move(mesh);
-  if (mesh_) query_.emplace(*mesh_);
+  router_.reset();
+  graph_ = std::move(graph);
+  if (graph_) router_.emplace(*graph_);
 }
 
 }  // namespace tallyho::bots

@@ -6,10 +6,10 @@
 
 namespace tallyho::bots {
 
-using SharedNavMesh = std::shared_ptr<const nav::NavMesh>;
+using SharedNavGraph = std::shared_ptr<const nav::NavGraph>;
 
-/// What bots walk by in an arena. Slow enough to belong off the tick thread.
-SharedNavMesh bake_nav_mesh(const std::shared_ptr<const game::Arena>& arena);
+/// What bots find their way by in an arena. Slow enough to belong off the tick thread.
+SharedNavGraph bake_nav_graph(const std::shared_ptr<const game::Arena>& arena);
 
 /// Whether a person who has the level is playing or watching.
 bool is_anybody_on(const game::Match& match);
@@ -20,9 +20,9 @@ bool is_anybody_on(const game::Match& match);
 class BotManager {
  public:
   /// Bots take slots from `first_slot` on, which nobody else may. Throws InputError when those are
-  /// too few. `mesh` is of the match's arena, and may be null if `settings.fill` is 0.
+  /// too few. `graph` is of the match's arena, and may be null if `settings.fill` is 0.
   BotManager(const BotSettings& settings, const game::Match& match, game::CommandQueue& commands,
-             int first_slot, SharedNavMesh mesh);
+             int first_slot, SharedNavGraph graph);
 
   /// Queues the joins and leaves that keep the match filled and its teams even. Until they are
   /// first `awake` on a level, bots stay out of the world, and so do not end its warm-up.
@@ -34,7 +34,7 @@ class BotManager {
   /// They must wait, as clients do, when the match changes its arena.
   std::vector<Slot> slots() const;
   /// After the match has changed its arena.
-  void change_level(SharedNavMesh mesh);
+  void change_level(SharedNavGraph graph);
 
  private:
   struct Member {
@@ -53,8 +53,8 @@ class BotManager {
   game::CommandQueue& commands_;
   int first_slot_;
   Random seeds_;
-  SharedNavMesh mesh_;
-  std::optional<nav::NavQuery> query_;
+  SharedNavGraph graph_;
+  std::optional<nav::Router> router_;
   std::array<Members, 2> teams_;  ///< by Team
   bool awake_ = false;
 };

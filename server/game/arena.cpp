@@ -1,19 +1,30 @@
 #include "server/game/arena.hpp"
 
 #include "server/game/placement.hpp"
+#include "shared/nav/nav_graph.hpp"
 #include "shared/util/error.hpp"
 
 namespace tallyho::game {
 
-Arena::Arena(level::Level source, const SimSettings& sim)
-    : level(std::move(source)),
+Arena::Arena(level::Level source, const SimSettings& settings)
+    : sim(settings),
+      level(std::move(source)),
       world(std::move(level.geometry)),
       as_read(level),
-      nav_mesh(bake_nav_mesh(level, world)),
+      nav_mesh(bake_nav_mesh(level, world, sim)),
       shape(world.solids()) {
   for (const Mover& mover : world.geometry().movers)
     mover_shapes.emplace_back(SolidList(mover.solids));
-  place_entities(level, world, nav_mesh, sim);
+  place_entities(*this);
+}
+
+Arena::~Arena() = default;
+
+const nav::NavGraph& Arena::nav_graph() const {
+  std::call_once(graph_baked_, [this] {
+    graph_ = std::make_unique<const nav::NavGraph>(world, nav_mesh, sim, landmarks_of(as_read));
+  });
+  return *graph_;
 }
 
 std::shared_ptr<const Arena> prepare_arena(level::Level level, const MatchSettings& settings) {

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <memory>
+#include <mutex>
 
 #include "server/game/animals/animals.hpp"
 #include "server/game/match_settings.hpp"
@@ -11,13 +12,19 @@
 #include "shared/nav/nav_mesh.hpp"
 #include "shared/sim/collision/world.hpp"
 
+namespace tallyho::nav {
+class NavGraph;
+}
+
 namespace tallyho::game {
 
 /// A level made ready for play. It never changes, so the next one can be prepared on another
 /// thread while a match runs.
 struct Arena {
-  Arena(level::Level source, const SimSettings& sim);
+  Arena(level::Level source, const SimSettings& settings);
+  ~Arena();
 
+  SimSettings sim;  ///< that it was made for
   /// With coops, dens and animals placed if it had none. Its geometry has moved into `world`.
   level::Level level;
   World world;
@@ -28,6 +35,14 @@ struct Arena {
   std::deque<LevelShape> mover_shapes;
 
   AnimalWorld animal_world() const { return {level, world, nav_mesh}; }
+
+  /// The navmesh with its off-mesh links. Many matches need none, so the first call bakes them, and
+  /// is slow.
+  const nav::NavGraph& nav_graph() const;
+
+ private:
+  mutable std::once_flag graph_baked_;
+  mutable std::unique_ptr<const nav::NavGraph> graph_;
 };
 
 /// Slow: it bakes the navmesh. Problems that a match can do without become the level's warnings.

@@ -25,7 +25,7 @@ void run_tick(MatchState& match, std::span<const UserCommand> commands) {
   place_movers(match);
   respawn_players(match);
   carry_animals(match);
-  match.animals.step(match.events);
+  match.animals.step(match.events, match.placed_movers, match.earlier_movers);
   match.bodies.step(match.world(), match.earlier_movers);
   record_hitboxes(match);
 

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "server/game/animals/motion.hpp"
+#include "server/game/play_area.hpp"
 #include "shared/sim/movement/step.hpp"
 #include "shared/util/error.hpp"
 
@@ -22,9 +23,15 @@ constexpr float play_radius = 1536;
 /// Each pair costs a path search.
 constexpr std::size_t max_coop_choices = 16;
 constexpr float min_coop_distance = 512;
-constexpr Box coop_box{{-48, -48, -8}, {48, 48, 72}};
+/// In units of running. Coops that are further apart make for a slow game, so only bases are.
+constexpr float max_coop_distance = 3500;
+/// A coop stands this near to its team's flag.
+constexpr float flag_reach = 160;
+constexpr Box coop_box{{-48, -48, -placed_coop_depth}, {48, 48, 72}};
 constexpr std::size_t added_spawns = 16;
 constexpr std::size_t added_nests = 8;
+/// On each team's side.
+constexpr std::size_t max_nest_choices = 12;
 
 float distance_to_nearest(Vec3 point, const NavPoints& places) {
   float nearest = std::numeric_limits<float>::max();
@@ -40,64 +47,61 @@ nav::NavPoint furthest_from(const NavPoints& choices, const NavPoints& taken) {
   });
 }
 
+void warn(level::Level& level, int line, std::string_view cause) {
+  level.warnings.push_back(located(level.file, line, cause));
+}
+
+void drop_off_mesh(Arena& arena, std::vector<level::Marker>& markers, std::string_view entity) {
+  if (markers.empty()) return;
+  const nav::NavQuery query(arena.nav_mesh);
+  std::erase_if(markers, [&](const level::Marker& marker) {
+    if (find_footing(arena.world, query, marker.position)) return false;
+    const auto [x, y, z] = marker.position;
+    warn(arena.level, marker.line,
+         fmt::format("{} at ({}, {}, {}) is off the navmesh, and is left out", entity, x, y, z));
+    return true;
+  });
+}
+
+const Coop* coop_of(const level::Level& level, Team team) {
+  const auto found = std::ranges::find(level.coops, team, &Coop::team);
+  return found == level.coops.end() ? nullptr : &*found;
+}
+
+/// A recording holds its level as it was read, so simulation 1 must still be laid out as it was.
 class Placer {
  public:
-  Placer(level::Level& level, const World& world, const nav::NavMesh& mesh, const Box& hull)
-      : level_(level), world_(world), mesh_(mesh), hull_(hull), query_(mesh) {}
+  explicit Placer(Arena& arena)
+      : level_(arena.level),
+        world_(arena.world),
+        mesh_(arena.nav_mesh),
+        hull_(hull_of({}, arena.sim)),
+        is_version_1_(arena.sim.version < 2),
+        area_(arena),
+        query_(area_.query()) {}
 
   void place() {
-    drop_off_mesh(level_.foxes, "info_fox");
-    drop_off_mesh(level_.chickens, "info_chicken");
-    drop_off_mesh(level_.dens, "info_fox_den");
-    if (mesh_.island_count() == 0) return warn(0, "there is no walkable ground");
-    choose_island();
-    draw_sites();
+    draw_sites(spawn_places());
     if (level_.spawns.empty()) add_spawns();
     add_coops();
     if (level_.chickens.empty()) add_nests();
     if (level_.dens.empty()) add_dens();
-    if (level_.foxes.empty()) level_.foxes = level_.dens;
   }
 
  private:
-  void warn(int line, std::string_view cause) {
-    level_.warnings.push_back(located(level_.file, line, cause));
-  }
-
   std::optional<nav::NavPoint> footing(Vec3 position) const {
     return find_footing(world_, query_, position);
   }
 
   level::Marker marker_at(const nav::NavPoint& place) const { return {ground_at(world_, place)}; }
 
-  void drop_off_mesh(std::vector<level::Marker>& markers, std::string_view entity) {
-    std::erase_if(markers, [&](const level::Marker& marker) {
-      if (footing(marker.position)) return false;
-      const auto [x, y, z] = marker.position;
-      warn(marker.line,
-           fmt::format("{} at ({}, {}, {}) is off the navmesh, and is left out", entity, x, y, z));
-      return true;
-    });
-  }
-
-  /// The island with the most room for the most spawn points; with none, the largest.
-  void choose_island() {
-    std::vector<float> merit(mesh_.island_count());
-    for (const level::Spawn& spawn : level_.spawns) {
-      if (const auto place = footing(spawn.position)) {
-        merit[mesh_.island_of(*place)] += mesh_.area_of(mesh_.island_of(*place));
-      }
-    }
-    island_ = static_cast<nav::Island>(std::ranges::max_element(merit) - merit.begin());
-  }
-
-  /// Those on the island that belong to `team`, or all of them when none does.
+  /// Those in the play area that belong to `team`, or all of them when none does.
   NavPoints spawn_places(std::optional<Team> team = std::nullopt) const {
     NavPoints all;
     NavPoints own;
     for (const level::Spawn& spawn : level_.spawns) {
       const auto place = footing(spawn.position);
-      if (!place || mesh_.island_of(*place) != island_) continue;
+      if (!place || !area_.contains(*place)) continue;
       all.push_back(*place);
       if (team && spawn.team == team) own.push_back(*place);
     }
@@ -107,27 +111,40 @@ class Placer {
   nav::NavPoint busiest_point_of_island() {
     const Vec3 busiest = nav::busiest_point(world_.geometry());
     NavPoints drawn(max_site_draws / 8);
-    for (nav::NavPoint& place : drawn) place = query_.random_place(island_, random_);
+    for (nav::NavPoint& place : drawn) place = query_.random_place(area_.main_island(), random_);
     return std::ranges::min(
         drawn, {}, [&](const nav::NavPoint& place) { return distance(place.position, busiest); });
   }
 
-  /// Whether a player can stand there without being thrown or teleported.
+  /// Whether a player can stand there without being thrown, teleported or met by a mover.
   bool is_clear_of_triggers(const nav::NavPoint& place) const {
     const Box room = coop_box.moved(place.position);
     const auto touches = [&](const auto& trigger) { return overlaps(trigger.volume, room); };
     return std::ranges::none_of(world_.geometry().pads, touches) &&
            std::ranges::none_of(world_.geometry().teleporters, touches) &&
+           std::ranges::none_of(world_.mover_ranges(),
+                                [&](const Box& range) { return range.overlaps(room); }) &&
            footing(ground_at(world_, place));
   }
 
-  void draw_sites() {
-    NavPoints centres = spawn_places();
+  /// Near the centres, and on their islands.
+  void draw_sites(NavPoints centres) {
     if (centres.empty()) centres.push_back(busiest_point_of_island());
-    centres.resize(std::min(centres.size(), site_count));
+    centres.resize(std::min(centres.size(), (is_version_1_ ? 1 : 2) * site_count));
+    std::vector<nav::Island> islands;
+    std::vector<float> area_so_far;
+    for (const nav::NavPoint& centre : centres) {
+      const nav::Island island = mesh_.island_of(centre);
+      if (std::ranges::count(islands, island) > 0) continue;
+      area_so_far.push_back((islands.empty() ? 0 : area_so_far.back()) + mesh_.area_of(island));
+      islands.push_back(island);
+    }
+    sites_.clear();
     for (int draw = 0; draw < max_site_draws && sites_.size() < site_count; ++draw) {
-      const nav::NavPoint place = query_.random_place(island_, random_);
-      if (distance_to_nearest(place.position, centres) <= play_radius &&
+      const float share = islands.size() > 1 ? random_.between(0, area_so_far.back()) : 0;
+      const auto index = std::ranges::lower_bound(area_so_far, share) - area_so_far.begin();
+      const nav::NavPoint place = query_.random_place(islands[index], random_);
+      if (distance_to_nearest(place.position, centres) <= play_radius && area_.contains(place) &&
           is_clear_of_triggers(place)) {
         sites_.push_back(place);
       }
@@ -151,32 +168,50 @@ class Placer {
       chosen.push_back(furthest_from(choices, chosen));
       level_.spawns.push_back({{settle(chosen.back()).end}});
     }
-    warn(0,
+    warn(level_, 0,
          fmt::format("there is no spawn point, so {} were placed on the navmesh", chosen.size()));
   }
 
-  /// Exact for a path's first corners, and as the crow flies from there.
-  float walk_length(const nav::NavPoint& from, const nav::NavPoint& to) {
-    if (query_.find_path(from, to, path_) != nav::PathResult::complete) path_.corners.clear();
-    path_.corners.push_back(to.position);
-    float total = 0;
-    Vec3 at = from.position;
-    for (const Vec3 corner : path_.corners) total += distance(std::exchange(at, corner), corner);
-    return total;
+  nav::NavPoint site_nearest_to(Vec3 point) const {
+    return std::ranges::min(
+        sites_, {}, [&](const nav::NavPoint& site) { return distance(site.position, point); });
   }
 
-  const Coop* coop_of(Team team) const {
-    const auto found = std::ranges::find(level_.coops, team, &Coop::team);
-    return found == level_.coops.end() ? nullptr : &*found;
-  }
-
-  /// Where a team's coop might go; where it is, if the level has one.
-  NavPoints coop_choices(Team team, const NavPoints& choices) const {
-    if (const Coop* coop = coop_of(team)) {
-      const Vec3 centre = coop->bounds.centre();
-      return {std::ranges::min(
-          sites_, {}, [&](const nav::NavPoint& site) { return distance(site.position, centre); })};
+  /// In the play area, and there or as near to it as may be.
+  nav::NavPoint place_near(Vec3 point) const {
+    for (const auto& place : {footing(point), query_.locate(point, flag_reach, flag_reach)}) {
+      if (place && area_.contains(*place)) return *place;
     }
+    return site_nearest_to(point);
+  }
+
+  /// Where the level has the team's coop, or else its flag.
+  std::optional<nav::NavPoint> given_base(Team team) const {
+    if (const Coop* coop = coop_of(level_, team)) {
+      const Vec3 centre = coop->bounds.centre();
+      return is_version_1_ ? site_nearest_to(centre) : place_near(centre);
+    }
+    const auto flag = std::ranges::find(level_.flags, team, &level::Spawn::team);
+    if (flag == level_.flags.end()) return std::nullopt;
+    return place_near(flag->position);
+  }
+
+  bool has_own_spawns(Team team) const {
+    return !is_version_1_ && std::ranges::count(level_.spawns, team, &level::Spawn::team) > 0;
+  }
+
+  /// By the team's own spawn points, even if nobody can get back to those.
+  NavPoints base_places(Team team) const {
+    if (!has_own_spawns(team)) return spawn_places(team);
+    NavPoints places;
+    for (const level::Spawn& spawn : level_.spawns) {
+      if (spawn.team == team) places.push_back(place_near(spawn.position));
+    }
+    return places;
+  }
+
+  NavPoints coop_choices(Team team, const NavPoints& choices) const {
+    if (const auto base = given_base(team)) return {*base};
     NavPoints spread;
     while (spread.size() < std::min(max_coop_choices, choices.size())) {
       spread.push_back(furthest_from(choices, spread));
@@ -184,47 +219,77 @@ class Placer {
     return spread;
   }
 
-  /// Returns how far apart the pair is, by foot.
-  float choose_furthest_coops(const NavPoints& for_red, const NavPoints& for_blue) {
-    float furthest = -1;
+  /// The further apart the better, by the shorter of the ways there and back.
+  float merit_of_coops(const nav::NavPoint& red, const nav::NavPoint& blue) {
+    const float there = area_.travel(red, blue);
+    if (is_version_1_) return there;
+    const float back = area_.travel(blue, red);
+    const bool has_bases = has_own_spawns(Team::red) && has_own_spawns(Team::blue);
+    const float excess = has_bases ? 0 : std::max(there, back) - max_coop_distance;
+    return std::max(0.0F, std::min(there, back) - 2 * std::max(0.0F, excess));
+  }
+
+  /// Returns the merit of the pair.
+  float choose_coops(const NavPoints& for_red, const NavPoints& for_blue) {
+    float best = -1;
     const NavPoints blues = coop_choices(Team::blue, for_blue);
     for (const nav::NavPoint& red : coop_choices(Team::red, for_red)) {
       for (const nav::NavPoint& blue : blues) {
-        const float apart = walk_length(red, blue);
-        if (apart <= furthest) continue;
-        furthest = apart;
+        const float merit = merit_of_coops(red, blue);
+        if (merit <= best) continue;
+        best = merit;
         coops_ = {red, blue};
       }
     }
-    return furthest;
+    return best;
   }
 
   void add_coops() {
-    if (choose_furthest_coops(spawn_places(Team::red), spawn_places(Team::blue)) <
-        min_coop_distance) {
-      choose_furthest_coops(sites_, sites_);
-    }
+    if (choose_coops(base_places(Team::red), base_places(Team::blue)) < min_coop_distance)
+      choose_coops(sites_, sites_);
     for (const Team team : {Team::red, Team::blue}) {
-      if (coop_of(team) != nullptr) continue;
-      level_.coops.push_back({team, coop_box.moved(ground_at(world_, coops_[index_of(team)]))});
+      if (coop_of(level_, team) != nullptr) continue;
+      level_.coops.push_back({.team = team,
+                              .bounds = coop_box.moved(ground_at(world_, coops_[index_of(team)])),
+                              .placed = !is_version_1_});
     }
+  }
+
+  /// To fetch a chicken from the site, each way on average.
+  float trip(const nav::NavPoint& site, Team team) {
+    const nav::NavPoint& coop = coops_[index_of(team)];
+    const float back = area_.travel(site, coop);
+    return is_version_1_ ? back : (back + area_.travel(coop, site)) / 2;
   }
 
   /// How much further the site is from the blue coop than from the red one.
   float red_advantage(const nav::NavPoint& site) {
-    return walk_length(site, coops_[1]) - walk_length(site, coops_[0]);
+    return trip(site, Team::blue) - trip(site, Team::red);
   }
 
-  /// The third of the sites that is most nearly as far from one coop as from the other, split by
-  /// the team that each favours.
+  /// The sites that are most nearly as far from one coop as from the other, and not far out of the
+  /// way between them, split by the team that each favours.
   std::array<NavPoints, 2> fair_sites() {
-    std::vector<std::pair<float, nav::NavPoint>> ranked;
+    struct Ranked {
+      float flaw = 0;
+      float advantage = 0;
+      nav::NavPoint site;
+    };
+    std::vector<Ranked> ranked;
     ranked.reserve(sites_.size());
-    for (const nav::NavPoint& site : sites_) ranked.emplace_back(red_advantage(site), site);
-    std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return std::abs(entry.first); });
-    ranked.resize((ranked.size() + 2) / 3);
+    for (const nav::NavPoint& site : sites_) {
+      const float red = trip(site, Team::red);
+      const float blue = trip(site, Team::blue);
+      ranked.push_back(
+          {std::abs(blue - red) + (is_version_1_ ? 0 : (red + blue) / 2), blue - red, site});
+    }
+    std::ranges::stable_sort(ranked, {}, &Ranked::flaw);
+    if (is_version_1_) ranked.resize((ranked.size() + 2) / 3);
     std::array<NavPoints, 2> sides;
-    for (const auto& [advantage, site] : ranked) sides[advantage > 0 ? 0 : 1].push_back(site);
+    for (const auto& [flaw, advantage, site] : ranked) {
+      NavPoints& side = sides[advantage > 0 ? 0 : 1];
+      if (is_version_1_ || side.size() < max_nest_choices) side.push_back(site);
+    }
     for (const int side : {0, 1}) {
       if (sides[side].empty()) sides[side] = sides[1 - side];
     }
@@ -233,6 +298,11 @@ class Placer {
 
   /// Spread out, each on the side of the team that is behind so far.
   void add_nests() {
+    if (NavPoints centres = area_.places_between(coops_[0], coops_[1]); !centres.empty()) {
+      for (const nav::NavPoint& place : area_.places_between(coops_[1], coops_[0]))
+        centres.push_back(place);
+      draw_sites(std::move(centres));
+    }
     const std::array<NavPoints, 2> sides = fair_sites();
     NavPoints taken = coops_;
     float advantage = 0;
@@ -243,12 +313,25 @@ class Placer {
     }
   }
 
+  /// Those from which a fox can walk to the most chickens.
+  NavPoints den_sites() const {
+    std::vector<int> nests(mesh_.island_count());
+    for (const level::Marker& nest : level_.chickens) {
+      if (const auto place = footing(nest.position)) ++nests[mesh_.island_of(*place)];
+    }
+    const auto nests_at = [&](const nav::NavPoint& site) { return nests[mesh_.island_of(site)]; };
+    const int most = nests_at(std::ranges::max(sites_, {}, nests_at));
+    NavPoints sites = sites_;
+    std::erase_if(sites, [&](const nav::NavPoint& site) { return nests_at(site) < most; });
+    return sites;
+  }
+
   /// One away from the coops and chickens, so that a thief can be run down; and one for each fox
   /// that cannot get there.
   void add_dens() {
     NavPoints taken = coops_;
     for (const level::Marker& nest : level_.chickens) taken.push_back({nest.position});
-    NavPoints dens{furthest_from(sites_, taken)};
+    NavPoints dens{furthest_from(den_sites(), taken)};
     for (const level::Marker& fox : level_.foxes) {
       const auto place = footing(fox.position);
       const auto is_reachable = [&](const nav::NavPoint& den) {
@@ -263,35 +346,49 @@ class Placer {
   const World& world_;
   const nav::NavMesh& mesh_;
   Box hull_;  ///< of a standing player
-  nav::NavQuery query_;
-  nav::Path path_;
+  bool is_version_1_;
+  PlayArea area_;
+  const nav::NavQuery& query_;
   Random random_{1};  ///< a level is laid out the same way every time
-  nav::Island island_ = 0;
-  NavPoints sites_;  ///< on the island, to choose from
-  NavPoints coops_;  ///< by team
+  NavPoints sites_;   ///< in the play area, to choose from
+  NavPoints coops_;   ///< by team
 };
 
 }  // namespace
 
-nav::NavMesh bake_nav_mesh(level::Level& level, const World& world) {
+std::vector<Vec3> landmarks_of(const level::Level& level) {
   std::vector<Vec3> landmarks;
   for (const level::Spawn& spawn : level.spawns) landmarks.push_back(spawn.position);
   for (const auto* markers : {&level.foxes, &level.chickens, &level.dens}) {
     for (const level::Marker& marker : *markers) landmarks.push_back(marker.position);
   }
-  nav::NavMesh mesh(world.geometry(),
-                    {.hazards = hazards_of(world.geometry()), .landmarks = landmarks});
+  return landmarks;
+}
+
+nav::NavMesh bake_nav_mesh(level::Level& level, const World& world, const SimSettings& sim) {
+  const std::vector<Vec3> landmarks = landmarks_of(level);
+  nav::NavMesh mesh = sim.version >= 2
+                          ? nav::bake_level(world, landmarks)
+                          : nav::NavMesh(world, {hazards_of(world.geometry()), landmarks, true});
   if (mesh.is_cropped()) {
-    level.warnings.push_back(located(level.file, 0,
-                                     "the level is too large to bake whole, so the navmesh covers "
-                                     "only the ground nearest to where play happens"));
+    warn(level, 0,
+         "the level is too large to bake whole, so the navmesh covers "
+         "only the ground nearest to where play happens");
   }
   return mesh;
 }
 
-void place_entities(level::Level& level, const World& world, const nav::NavMesh& nav_mesh,
-                    const SimSettings& sim) {
-  Placer(level, world, nav_mesh, hull_of({}, sim)).place();
+void place_entities(Arena& arena) {
+  level::Level& level = arena.level;
+  drop_off_mesh(arena, level.foxes, "info_fox");
+  drop_off_mesh(arena, level.chickens, "info_chicken");
+  drop_off_mesh(arena, level.dens, "info_fox_den");
+  if (arena.nav_mesh.island_count() == 0) return warn(level, 0, "there is no walkable ground");
+  const bool has_coops =
+      coop_of(level, Team::red) != nullptr && coop_of(level, Team::blue) != nullptr;
+  if (!has_coops || level.spawns.empty() || level.chickens.empty() || level.dens.empty())
+    Placer(arena).place();
+  if (level.foxes.empty()) level.foxes = level.dens;
 }
 
 }  // namespace tallyho::game

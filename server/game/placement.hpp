@@ -1,21 +1,22 @@
 // Bakes a level's navmesh, and places on it what the level's author left out.
 #pragma once
 
-#include "server/level/level.hpp"
-#include "shared/nav/nav_mesh.hpp"
-#include "shared/sim/collision/world.hpp"
-#include "shared/sim/movement/sim_settings.hpp"
+#include "server/game/arena.hpp"
 
 namespace tallyho::game {
 
-/// The navmesh of the world, clear of the level's hurt volumes. Warns when it had to be cropped.
-nav::NavMesh bake_nav_mesh(level::Level& level, const World& world);
+/// How far the box of a placed coop reaches below its floor.
+constexpr float placed_coop_depth = 8;
+
+/// Spots where play happens.
+std::vector<Vec3> landmarks_of(const level::Level& level);
+
+/// The navmesh of the world. Warns when it had to be cropped.
+nav::NavMesh bake_nav_mesh(level::Level& level, const World& world, const SimSettings& sim);
 
 /// Drops the animals and dens that are off the navmesh, then adds whatever the level lacks of
-/// spawn points, coops, dens and animals, on ground that connects. Each thing dropped, added spawn
-/// points, and a level with no walkable ground become the level's warnings. Added spawn points have
-/// room for the hull in `sim`.
-void place_entities(level::Level& level, const World& world, const nav::NavMesh& nav_mesh,
-                    const SimSettings& sim = {});
+/// spawn points, coops, dens and animals, where players can get to them and back. Each thing
+/// dropped, added spawn points, and a level with no walkable ground become the level's warnings.
+void place_entities(Arena& arena);
 
 }  // namespace tallyho::game

@@ -20,10 +20,10 @@ LoadedMap load_map(const std::string& map, const Config& config) {
   auto arena = load_arena(map, config);
   game::require_playable(*arena);
   auto package = net::package_level(*arena);
-  auto bot_mesh = config.bots.fill > 0 ? bots::bake_nav_mesh(arena) : nullptr;
+  auto bot_graph = config.bots.fill > 0 ? bots::bake_nav_graph(arena) : nullptr;
   // Reading and baking use several times the memory that the level keeps.
   malloc_trim(0);
-  return {map, std::move(arena), std::move(package), std::move(bot_mesh)};
+  return {map, std::move(arena), std::move(package), std::move(bot_graph)};
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ struct LoadedMap {
   std::string map;  ///< as the settings name it
   std::shared_ptr<const game::Arena> arena;
   net::SharedPackage package;
-  bots::SharedNavMesh bot_mesh;  ///< null on a server without bots
+  bots::SharedNavGraph bot_graph;  ///< null on a server without bots
 };
 
 /// The order of the maps. It prepares each on another thread, so a change never holds up a tick.

@@ -83,7 +83,7 @@ Server::Server(const Config& config, const Log& log, Tick first_tick)
       match_(config.match, rotation_.current().arena, seed_of(config), first_tick),
       net_(config.net, key_, match_, commands_, rotation_.current().package, accounts_),
       bots_(bot_settings_of(config), match_, commands_, config.net.max_players,
-            rotation_.current().bot_mesh),
+            rotation_.current().bot_graph),
       event_log_(log),
       monitor_(match_, net_, &profiles_),
       admin_(match_, commands_, net_, rotation_, profiles_, [this](std::string_view description) {
@@ -100,7 +100,7 @@ void Server::rotate() {
   std::vector<Slot> waiting = net_.joined_slots();
   std::ranges::copy(bots_.slots(), std::back_inserter(waiting));
   match_.change_arena(rotation_.current().arena, waiting);
-  bots_.change_level(rotation_.current().bot_mesh);
+  bots_.change_level(rotation_.current().bot_graph);
   net_.change_level(rotation_.current().package);
   rotation_.dispose_of_last();
   announce_map();

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "shared/input_script/input_script.hpp"
 #include "shared/sim/movement/step.hpp"
 
 namespace tallyho::bot_ai {
@@ -23,24 +22,25 @@ constexpr float new_roam_chance = 0.02F;
 /// A view that is this near to where it is turning is worth a shot.
 constexpr int on_target_steps = quarter_turn / 9;
 
-Angle turned(Angle from, Angle to, int max_steps) {
-  return wrap_angle(from + std::clamp<int>(wrap_angle(to - from), -max_steps, max_steps));
-}
+/// A bot that has stayed this near to one spot for this long goes elsewhere for a while.
+constexpr float linger_distance = 200;
+constexpr int linger_ms = 4000;
+constexpr int break_away_ms = 2000;
+constexpr int retry_ms = 8000;
+constexpr std::size_t max_given_up = 8;
 
-void move_along(Vec3 direction, Input& input) {
-  const Vec3 facing = direction_of(input.yaw);
-  const Vec3 level = normalized(horizontal(direction));
-  input.forward = to_axis(dot(level, facing));
-  input.right = to_axis(dot(level, cross(facing, up)));
-}
+constexpr int roam_draws = 6;
+constexpr float least_roam_distance = 500;
 
 /// The middle of the floor of the team's nearest coop.
 Vec3 home_of(const Perception& perception) {
   std::optional<Vec3> nearest;
-  for (const auto& [team, box, placed] : perception.coops) {
+  for (const Coop& coop : perception.coops) {
+    const Box& box = coop.bounds;
     const Vec3 floor{box.centre().x, box.centre().y, box.min.z};
     const Vec3 self = perception.self.position;
-    if (team == perception.team && (!nearest || distance(self, floor) < distance(self, *nearest))) {
+    if (coop.team == perception.team &&
+        (!nearest || distance(self, floor) < distance(self, *nearest))) {
       nearest = floor;
     }
   }
@@ -52,28 +52,42 @@ Vec3 home_of(const Perception& perception) {
 BotController::BotController(std::uint64_t seed, bool herder, const Skill& skill)
     : random_(seed), herder_(herder), skill_(skill), follower_(random_.next()) {}
 
-Input BotController::decide(const Perception& perception, nav::NavQuery& query) {
+Input BotController::decide(const Perception& perception, nav::Router& router) {
   Input input{.yaw = perception.self.yaw};
-  if (looks_round()) think(perception, query);
+  if (looks_round()) think(perception, router);
   ++now_;
-  if (perception.self.life != Life::alive) return input;
-
-  const Steering steering = follower_.towards(goal(perception), perception, query);
-  input.buttons = steering.buttons;
-  if (steering.direction != Vec3{}) look_along(steering.direction, perception, input);
-  const bool steers_by_view = steering.direction.z != 0;
-  const Entity* target = perception.find(target_);
-  if (!steers_by_view && !use_hands(perception, input) && target != nullptr) {
-    attack(perception, *target, input);
+  if (perception.self.life != Life::alive) {
+    follower_.forget_traversal();
+    follower_.forget_route();
+    lingers_since_ = now_;
+    return input;
   }
-  move_along(steering.direction, input);
+
+  const nav::Steering steering = follower_.towards(goal(perception), perception, router);
+  input.buttons = steering.buttons;
+  if (steering.view || steering.direction != Vec3{})
+    look_along(steering.view.value_or(steering.direction), perception, input);
+  if (!steering.view && !use_hands(perception, input)) {
+    if (const Entity* target = perception.find(target_)) {
+      attack(perception, *target, input);
+    } else if (const auto spot = follower_.switch_to_shoot(perception)) {
+      if (look_along(*spot - eye_of(perception.self, perception.settings), perception, input))
+        input.buttons |= bit_of(Button::fire);
+    }
+  }
+  nav::move_along(steering.direction, perception.agent(), input);
   return input;
 }
 
-void BotController::think(const Perception& perception, const nav::NavQuery& query) {
+void BotController::think(const Perception& perception, const nav::Router& router) {
   // The jitter keeps bots that joined together from all thinking on one tick.
   think_at_ = now_ + perception.settings.ticks(think_ms) + random_.below(3) - 1;
-  goal_ = choose_goal(perception, herder_ && now_ >= herds_at_);
+  check_headway(perception);
+  const Goal last_goal = std::exchange(
+      goal_, now_ < roams_until_
+                 ? Goal{}
+                 : choose_goal(perception, herder_ && now_ >= herds_at_, goal_, given_up_));
+  if (goal_ != last_goal) follower_.forget_route();
   if (goal_.task == Task::deliver)
     herds_at_ = now_ + perception.settings.ticks(skill_.herding_pause_ms);
   const EntityId last_target =
@@ -87,13 +101,51 @@ void BotController::think(const Perception& perception, const nav::NavQuery& que
       perception.self.player_class == PlayerClass::soldier && random_.chance(skill_.grenade_chance);
   for (const int axis : {0, 1, 2})
     aim_error_[axis] = random_.between(-skill_.max_aim_error, skill_.max_aim_error);
-
-  if (roam_to_ && distance(perception.self.position, *roam_to_) > duel_distance &&
-      !random_.chance(new_roam_chance)) {
-    return;
+  if (!roam_to_ || distance(perception.self.position, *roam_to_) < duel_distance ||
+      random_.chance(new_roam_chance)) {
+    choose_roam(perception, router);
   }
-  if (const auto here = query.locate(perception.self.position, touch_distance, touch_distance)) {
-    roam_to_ = query.random_place(query.mesh().island_of(*here), random_).position;
+}
+
+void BotController::check_headway(const Perception& perception) {
+  if (now_ >= retries_at_ && !given_up_.empty()) {
+    given_up_.erase(given_up_.begin());
+    retries_at_ = now_ + perception.settings.ticks(retry_ms);
+  }
+  if (distance(perception.self.position, lingers_at_) > linger_distance) {
+    lingers_at_ = perception.self.position;
+    lingers_since_ = now_;
+  }
+  const bool lingers = now_ - lingers_since_ > perception.settings.ticks(linger_ms);
+  if (!lingers && !follower_.is_cut_off()) return;
+  if (lingers) {
+    lingers_since_ = now_ - perception.settings.ticks(linger_ms - break_away_ms);
+    roams_until_ = now_ + perception.settings.ticks(break_away_ms);
+    if (perception.self.on_ground) follower_.forget_traversal();
+  }
+  if (lingers || goal_.task == Task::roam) {
+    roam_to_.reset();
+    follower_.forget_route();
+  }
+  if (goal_.subject == no_entity) return;
+  if (given_up_.empty()) retries_at_ = now_ + perception.settings.ticks(retry_ms);
+  if (given_up_.size() == max_given_up) given_up_.erase(given_up_.begin());
+  given_up_.push_back(goal_.subject);
+}
+
+/// Some way off, on its own island if that has room.
+void BotController::choose_roam(const Perception& perception, const nav::Router& router) {
+  const nav::NavQuery& query = router.query();
+  const Vec3 self = perception.self.position;
+  if (const auto here = query.locate(self, touch_distance, touch_distance)) {
+    for (int draw = 0; draw < roam_draws; ++draw) {
+      roam_to_ = query.random_place(query.mesh().island_of(*here), random_).position;
+      if (distance(self, *roam_to_) > least_roam_distance) return;
+    }
+  }
+  for (int draw = 0; draw < roam_draws && !perception.coops.empty(); ++draw) {
+    const Vec3 coop = perception.coops[random_.below(perception.coops.size())].bounds.centre();
+    if (distance(self, coop) > least_roam_distance) roam_to_ = coop;
   }
 }
 
@@ -149,10 +201,8 @@ bool BotController::look_along(Vec3 direction, const Perception& perception, Inp
       skill_.turn_rate
           ? from_degrees(*skill_.turn_rate / static_cast<float>(perception.settings.tick_rate))
           : 2 * quarter_turn;
-  const Angle yaw = yaw_of(direction);
-  input.yaw = turned(perception.self.yaw, yaw, max_steps);
-  input.pitch = turned(perception.self.pitch, pitch_of(direction), max_steps);
-  return std::abs(wrap_angle(yaw - input.yaw)) <= on_target_steps;
+  nav::look_along(direction, perception.self, max_steps, input);
+  return std::abs(wrap_angle(yaw_of(direction) - input.yaw)) <= on_target_steps;
 }
 
 }  // namespace tallyho::bot_ai

@@ -19,11 +19,14 @@ class BotController {
   /// What it is shooting at, or no_entity.
   EntityId target() const { return target_; }
 
-  /// Called once a tick. `query` is on the navmesh of `perception.world`.
-  Input decide(const Perception& perception, nav::NavQuery& query);
+  /// Called once a tick. `router` is on the graph of `perception.world`.
+  Input decide(const Perception& perception, nav::Router& router);
 
  private:
-  void think(const Perception& perception, const nav::NavQuery& query);
+  void think(const Perception& perception, const nav::Router& router);
+  void choose_roam(const Perception& perception, const nav::Router& router);
+  /// Gives up a goal that has kept it in one spot for too long, or to which there is no way.
+  void check_headway(const Perception& perception);
   Vec3 goal(const Perception& perception) const;
   /// True when the goal needs the bot's view too.
   bool use_hands(const Perception& perception, Input& input);
@@ -42,6 +45,11 @@ class BotController {
   Tick herds_at_ = 0;
   Goal goal_;
   std::optional<Vec3> roam_to_;
+  Vec3 lingers_at_;
+  Tick lingers_since_ = 0;
+  Tick roams_until_ = 0;
+  std::vector<EntityId> given_up_;  ///< subjects of goals, the oldest first
+  Tick retries_at_ = 0;             ///< the oldest of those
   EntityId target_ = no_entity;
   Tick reacts_at_ = 0;
   Vec3 tracked_;    ///< where it takes the target to be

@@ -19,6 +19,18 @@ constexpr int hurt_health = 80;
 /// Bounds the cost of choosing a target in a crowd.
 constexpr int max_sight_checks = 6;
 
+/// Those that may be the subject of a goal.
+struct Subjects {
+  const Perception& perception;
+  std::span<const EntityId> given_up;
+
+  const Entity* nearest(float range, auto wanted) const {
+    return perception.nearest(range, [&](const Entity& entity) {
+      return wanted(entity) && std::ranges::count(given_up, entity.id) == 0;
+    });
+  }
+};
+
 std::optional<Goal> goal_at(Task task, const Entity* subject) {
   if (subject == nullptr) return std::nullopt;
   return Goal{task, subject->id};
@@ -36,14 +48,14 @@ std::optional<Goal> dispose_of_load(const Perception& perception) {
   return Goal{load->status.kind == EntityKind::chicken ? Task::deliver : Task::let_go};
 }
 
-std::optional<Goal> give_first_aid(const Perception& perception) {
+std::optional<Goal> give_first_aid(const Perception& perception, const Subjects& subjects) {
   if (perception.self.player_class != PlayerClass::medic) return std::nullopt;
-  const Entity* fallen = perception.nearest(urgent_range, [&](const Entity& entity) {
+  const Entity* fallen = subjects.nearest(urgent_range, [&](const Entity& entity) {
     return perception.is_teammate(entity) && entity.status.health == 0;
   });
   if (fallen != nullptr) return Goal{Task::revive, fallen->id};
   const bool has_pack = can_throw_pack(perception);
-  const Entity* patient = perception.nearest(first_aid_range, [&](const Entity& entity) {
+  const Entity* patient = subjects.nearest(first_aid_range, [&](const Entity& entity) {
     const Status& status = entity.status;
     // Medics heal by themselves.
     const bool needs_pack =
@@ -54,35 +66,48 @@ std::optional<Goal> give_first_aid(const Perception& perception) {
   return Goal{patient->status.health == 0 ? Task::revive : Task::heal, patient->id};
 }
 
-std::optional<Goal> take_pack(const Perception& perception) {
+std::optional<Goal> take_pack(const Perception& perception, const Subjects& subjects) {
   if (perception.health > hurt_health || perception.self.player_class == PlayerClass::medic) {
     return std::nullopt;
   }
-  return goal_at(Task::take_pack, perception.nearest(pack_range, [](const Entity& entity) {
+  return goal_at(Task::take_pack, subjects.nearest(pack_range, [](const Entity& entity) {
     return entity.status.kind == EntityKind::pack && entity.status.state == 0;
   }));
 }
 
-std::optional<Goal> fetch_chicken(const Perception& perception, float range) {
-  return goal_at(Task::fetch, perception.nearest(range, [](const Entity& entity) {
+std::optional<Goal> fetch_chicken(const Subjects& subjects, float range, const Goal& present) {
+  const auto is_free_chicken = [](const Entity& entity) {
     return entity.status.kind == EntityKind::chicken && entity.status.link == no_entity;
-  }));
+  };
+  const Entity* nearest = subjects.nearest(range, is_free_chicken);
+  // The way to one chicken may pass nearer to another, whose own way leads back again.
+  const Entity* chosen = subjects.nearest(2 * range, [&](const Entity& entity) {
+    return entity.id == present.subject && is_free_chicken(entity);
+  });
+  const Perception& perception = subjects.perception;
+  const bool changes =
+      chosen == nullptr || (nearest != nullptr &&
+                            perception.distance_to(*nearest) < perception.distance_to(*chosen) / 3);
+  return goal_at(Task::fetch, changes ? nearest : chosen);
 }
 
-std::optional<Goal> chase_enemy(const Perception& perception) {
-  return goal_at(Task::chase, perception.nearest(anywhere, [&](const Entity& entity) {
+std::optional<Goal> chase_enemy(const Perception& perception, const Subjects& subjects) {
+  return goal_at(Task::chase, subjects.nearest(anywhere, [&](const Entity& entity) {
     return perception.is_living_enemy(entity);
   }));
 }
 
 }  // namespace
 
-Goal choose_goal(const Perception& perception, bool herder) {
+Goal choose_goal(const Perception& perception, bool herder, const Goal& present,
+                 std::span<const EntityId> given_up) {
+  const Subjects subjects{perception, given_up};
   if (const auto goal = dispose_of_load(perception)) return *goal;
-  if (const auto goal = give_first_aid(perception)) return *goal;
-  if (const auto goal = take_pack(perception)) return *goal;
-  if (const auto goal = fetch_chicken(perception, herder ? anywhere : passing_range)) return *goal;
-  return chase_enemy(perception).value_or(Goal{});
+  if (const auto goal = give_first_aid(perception, subjects)) return *goal;
+  if (const auto goal = take_pack(perception, subjects)) return *goal;
+  if (const auto goal = fetch_chicken(subjects, herder ? anywhere : passing_range, present))
+    return *goal;
+  return chase_enemy(perception, subjects).value_or(Goal{});
 }
 
 EntityId choose_target(const Perception& perception, bool herder, float range) {

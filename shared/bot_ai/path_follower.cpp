@@ -1,93 +1,290 @@
 #include "shared/bot_ai/path_follower.hpp"
 
+#include "shared/bot_ai/recovery.hpp"
+#include "shared/sim/movement/step.hpp"
+
 namespace tallyho::bot_ai {
 namespace {
 
+using nav::Agent;
+using nav::LinkKind;
+using nav::NavPoint;
+using nav::Steering;
+
 constexpr int plan_ms = 150;
 constexpr int search_ms = 400;
-constexpr int progress_check_ms = 1000;
-constexpr int blunder_ms = 600;
+/// Doors may have moved since.
+constexpr int route_life_ms = 2000;
+constexpr int progress_check_ms = 800;
+constexpr int blunder_ms = 400;
+constexpr int grudge_ms = 15000;
+constexpr int detour_ms = 15000;
+/// A link may take this much longer than in its trial, and a ride more for the wait.
+constexpr int link_spare_ms = 1500;
+constexpr int ride_spare_ms = 4000;
+
+constexpr std::size_t max_avoided = 12;
 
 constexpr float arrival_distance = 24;
 constexpr float corner_distance = 12;
 constexpr float least_progress = 40;
-constexpr float leap_distance = 96;
+/// A goal that has moved this far may be better reached by other links.
+constexpr float goal_drift = 192;
+constexpr float leap_distance = 128;
+constexpr float switch_range = 600;
 
-std::optional<nav::NavPoint> place_below(Vec3 position, const nav::NavQuery& query) {
-  return query.locate(position, 64, 64);
+/// A goal may be in the air, or against a wall.
+std::optional<NavPoint> place_of_goal(Vec3 goal, const nav::Router& router) {
+  if (const auto place = place_under(goal, router.graph().world(), router.query())) return place;
+  return router.query().locate(goal, leap_distance, leap_distance);
 }
 
-Steering run_at(Vec3 point, const Perception& perception) {
-  const PlayerState& self = perception.self;
-  const Vec3 wanted =
-      normalized(horizontal(point - self.position)) * perception.settings.movement.speed;
-  const bool falls_short = !self.on_ground && self.velocity.z <= 0 && point.z > self.position.z;
-  // Leaning against the present velocity makes a turn tight.
-  return {normalized(wanted * 1.75F - horizontal(self.velocity)),
-          falls_short ? perception.tap(Button::jump) : Buttons{}};
+bool is_walk_clear(const NavPoint& from, const NavPoint& to, const Agent& agent,
+                   const nav::NavQuery& query) {
+  constexpr Vec3 waist{0, 0, 28};
+  return query.reaches_directly(from, to) &&
+         !agent.world
+              .sweep_movers({}, {}, from.position + waist, to.position + waist, stops_movement)
+              .hit();
 }
 
-/// For where the navmesh does not lead.
-Steering leap_at(Vec3 point, const Perception& perception) {
-  const Vec3 way = point - perception.self.position;
-  if (perception.self.timers(Ability::fly).running_ticks > 0) {
-    // It rises above the goal's floor first, so as not to fly into the underside.
-    return {normalized(way + up * std::min(length(horizontal(way)) / 2, leap_distance))};
-  }
-  Steering steering = run_at(point, perception);
-  if (perception.self.on_ground) {
-    if (way.z > perception.settings.movement.step_height)
-      steering.buttons = perception.tap(Button::jump);
-  } else if (way.z > 0 && perception.self.velocity.z <= 0) {
-    steering.buttons = perception.tap(Button::fly);
-  }
-  return steering;
+Steering head_for(Vec3 point, const Agent& agent) {
+  if (is_liquid(agent.state.medium)) return nav::swim_at(point + up * 16, agent);
+  if (agent.state.medium == Medium::ladder && point.z < agent.state.position.z)
+    return {.buttons = bit_of(Button::crouch)};
+  return nav::run_at(point, agent);
 }
 
 }  // namespace
 
-nav::NavMesh bake_for_bots(const Geometry& geometry, const nav::BakeHints& hints) {
-  std::vector<Brush> avoided(hints.hazards.begin(), hints.hazards.end());
-  avoided.reserve(avoided.size() + geometry.pads.size() + geometry.teleporters.size());
-  for (const Pad& pad : geometry.pads) avoided.push_back(pad.volume);
-  for (const Teleporter& teleporter : geometry.teleporters) avoided.push_back(teleporter.volume);
-  return nav::NavMesh(geometry, {.hazards = avoided, .landmarks = hints.landmarks});
-}
-
-Steering PathFollower::towards(Vec3 goal, const Perception& perception, nav::NavQuery& query) {
-  if (distance(perception.self.position, goal) < arrival_distance) return {};
-  ++now_;
-  if (now_ >= plan_at_) plan(goal, perception, query);
-  if (now_ >= check_at_) check_progress(perception);
-  if (now_ < blunder_until_) return {blunder_direction_, perception.tap(Button::jump)};
-  pass_corners(perception.self.position);
-  return path_.corners.empty() ? leap_at(goal, perception)
-                               : run_at(path_.corners.front(), perception);
-}
-
-void PathFollower::plan(Vec3 goal, const Perception& perception, nav::NavQuery& query) {
-  plan_at_ = now_ + perception.settings.ticks(plan_ms);
-  const auto from = place_below(perception.self.position, query);
-  const auto to = place_below(goal, query);
-  if (!from || !to) return path_.clear();
-  const bool connected = query.mesh().connected(*from, *to);
-  if (!connected && !perception.self.on_ground) return;
-  if (query.reaches_directly(*from, *to)) return path_.corners.assign(1, to->position);
-  if (query.follow(*from, *to, path_) || now_ < search_at_) return;
-  search_at_ = now_ + perception.settings.ticks(search_ms);
-  if (query.find_path(*from, *to, path_) == nav::PathResult::partial && !path_.corners.empty() &&
-      distance(from->position, path_.corners.back()) < leap_distance) {
-    path_.clear();
+Steering PathFollower::towards(Vec3 goal, const Perception& perception, nav::Router& router) {
+  const Agent agent = perception.agent();
+  if (++now_ >= forgive_at_) {
+    forgive_at_ = now_ + agent.settings.ticks(grudge_ms);
+    if (!avoided_.empty()) avoided_.erase(avoided_.begin());
+    locked_.clear();
   }
+  if (!traversal_) {
+    const Steering steering = walk(goal, agent, router);
+    if (!traversal_) return steering;
+  }
+  return traverse(agent, router).value_or(Steering{});
 }
 
-void PathFollower::check_progress(const Perception& perception) {
-  if (distance(perception.self.position, checked_position_) < least_progress) {
-    blunder_until_ = now_ + perception.settings.ticks(blunder_ms);
+void PathFollower::forget_route() {
+  path_.clear();
+  route_.edges.clear();
+  route_.complete = true;
+  if (!traversal_) next_link_.reset();
+  plan_at_ = search_at_ = stale_at_ = now_;
+}
+
+void PathFollower::begin(const nav::Link& link, const Agent& agent) {
+  traversal_.emplace(link);
+  const int spare_ms = link.kind == LinkKind::ride ? ride_spare_ms : link_spare_ms;
+  traversal_ends_ = now_ + agent.settings.ticks(static_cast<int>(link.seconds * 1250) + spare_ms);
+}
+
+std::optional<Steering> PathFollower::traverse(const Agent& agent, nav::Router& router) {
+  const nav::Link& link = traversal_->link();
+  const PlayerState& self = agent.state;
+  // It need not go on to the very end, once it stands where it can walk there.
+  const auto has_crossed = [&] {
+    if (!self.on_ground || self.ground_mover != no_mover || !traversal_->is_past_aid())
+      return false;
+    const auto here = router.query().locate(self.position, 4, 20);
+    return here && router.query().reaches_directly(*here, link.end);
+  };
+  const bool is_over = traversal_->has_arrived(self) || has_crossed();
+  const bool falls_short = traversal_->falls_short(agent) && link.kind != LinkKind::flight &&
+                           (link.kind != LinkKind::jump || agent.can_fly());
+  if (!is_over && !falls_short && now_ < traversal_ends_) return traversal_->steer(agent);
+
+  const auto rescue =
+      falls_short && agent.can_fly() ? improvise_link(link.end, agent) : std::nullopt;
+  if (rescue) {
+    begin(*rescue, agent);
+    return traversal_->steer(agent);
+  }
+  if (!is_over && next_link_) avoid(*next_link_);
+  traversal_.reset();
+  forget_route();
+  check_at_ = now_ + agent.settings.ticks(progress_check_ms);
+  return std::nullopt;
+}
+
+Steering PathFollower::walk(Vec3 goal, const Agent& agent, nav::Router& router) {
+  const PlayerState& self = agent.state;
+  review_detour(agent, router);
+  if (detour_) goal = detour_->opener.position;
+  if (now_ >= plan_at_) plan(goal, agent, router);
+  if (traversal_) return {};
+  if (!detour_ && distance(self.position, goal) < arrival_distance) {
+    check_at_ = now_ + agent.settings.ticks(progress_check_ms);
+    return {};
+  }
+  if (now_ >= check_at_) check_progress(agent, router);
+  if (now_ < blunder_until_) return {blunder_direction_, agent.tap(Ability::jump)};
+  pass_corners(self.position);
+  if (next_link_) {
+    const nav::Link& link = router.graph().links()[router.graph().edges()[*next_link_].link];
+    const Vec3 way = link.start.position - self.position;
+    const bool is_held_up = self.on_ground || self.medium != Medium::air;
+    if (is_held_up && length(horizontal(way)) < arrival_distance &&
+        (std::abs(way.z) < 32 || (is_liquid(self.medium) && path_.corners.size() <= 1))) {
+      begin(link, agent);
+    }
+    if (path_.corners.empty()) return head_for(link.start.position, agent);
+  }
+  if (!path_.corners.empty()) return head_for(path_.corners.front(), agent);
+  // The navmesh leads no nearer.
+  Steering steering = head_for(goal, agent);
+  if (self.on_ground && goal.z > self.position.z + hull_of(self, agent.settings).max.z / 2)
+    steering.buttons |= agent.tap(Ability::jump);
+  return steering;
+}
+
+void PathFollower::plan(Vec3 goal, const Agent& agent, nav::Router& router) {
+  const PlayerState& self = agent.state;
+  const nav::NavQuery& query = router.query();
+  plan_at_ = now_ + agent.settings.ticks(plan_ms);
+  const bool is_aloft = !self.on_ground && self.medium == Medium::air;
+  const auto from = place_under(self.position, router.graph().world(), query);
+  const bool is_astray = is_aloft ? agent.is_flying() || !will_land_safely(agent, query) : !from;
+  if (is_astray && (self.velocity.z <= 0 || !is_aloft || agent.is_flying())) {
+    if (const auto link = link_to_safety(goal, agent, query)) {
+      next_link_.reset();
+      return begin(*link, agent);
+    }
+  }
+  const auto to = place_of_goal(goal, router);
+  if (!from || !to) return is_aloft ? void() : path_.clear();
+  // It may yet land on another floor than the one that is under it now.
+  if (is_aloft && !path_.corners.empty() && self.air_ticks > 0) return;
+
+  if (avoided_.empty() || distance(from->position, to->position) < goal_drift) {
+    if (is_walk_clear(*from, *to, agent, query)) {
+      next_link_.reset();
+      route_.edges.clear();
+      route_.complete = true;
+      path_.corridor.clear();
+      return path_.corners.assign(1, to->position);
+    }
+  }
+  const auto follow = [&] {
+    if (!next_link_) return query.follow(*from, route_.complete ? *to : searched_goal_, path_);
+    const NavPoint& start = router.graph().links()[router.graph().edges()[*next_link_].link].start;
+    return query.follow(*from, start, path_);
+  };
+  const bool is_fresh = now_ < stale_at_ && (!next_link_ || distance(searched_goal_.position,
+                                                                     to->position) < goal_drift);
+  if ((is_fresh && follow()) || now_ < search_at_) return;
+  search(*from, *to, agent, router);
+  if (!follow()) path_.corners.clear();
+  if (route_.complete || next_link_ || is_aloft) return;
+  if (const auto link = improvise_link(*to, agent); link && link->seconds < 6) begin(*link, agent);
+}
+
+void PathFollower::search(const NavPoint& from, const NavPoint& to, const Agent& agent,
+                          nav::Router& router) {
+  search_at_ = now_ + agent.settings.ticks(search_ms);
+  stale_at_ = now_ + agent.settings.ticks(route_life_ms);
+  router.find_route(from, to, {agent.world.movers(), avoided_, locked_}, route_);
+  if (seek_switch(from, agent, router)) plan_at_ = search_at_ = stale_at_ = now_ + 1;
+
+  searched_goal_ = to;
+  next_link_.reset();
+  path_.corridor.assign(1, from.polygon);
+  for (const nav::EdgeId id : route_.edges) {
+    const nav::Edge& edge = router.graph().edges()[id];
+    if (edge.link != nav::no_link) {
+      next_link_ = id;
+      return;
+    }
+    path_.corridor.push_back(edge.to);
+  }
+  if (!route_.complete)
+    searched_goal_ = router.query().on_surface(path_.corridor.back(), to.position);
+}
+
+bool PathFollower::seek_switch(const NavPoint& from, const Agent& agent, nav::Router& router) {
+  const nav::NavGraph& graph = router.graph();
+  for (const nav::EdgeId id : route_.edges) {
+    const auto barrier = router.closed_barrier(graph.edges()[id], agent.world.movers());
+    if (!barrier || graph.openings()[*barrier].by_itself) continue;
+    const MoverId door = graph.mesh().barriers()[*barrier].mover;
+    if (detour_ && detour_->barrier == *barrier && detour_->opener.shot_mover == door) return false;
+    // One that has set off needs no more than a wait.
+    const nav::Barrier& closed = graph.mesh().barriers()[*barrier];
+    if (agent.world.movers()[door].offset != closed.offset) continue;
+
+    std::vector<std::size_t> locked = locked_;
+    locked.push_back(*barrier);
+    std::vector<nav::Switch> switches = graph.openings()[*barrier].switches;
+    std::ranges::stable_sort(switches, {}, [&](const nav::Switch& opener) {
+      return distance(opener.position, graph.edges()[id].start);
+    });
+    nav::Route way;
+    for (const nav::Switch& opener : switches) {
+      const auto place = place_of_goal(opener.position, router);
+      if (place) router.find_route(from, *place, {agent.world.movers(), avoided_, locked}, way);
+      if (opener.shot_mover != door && !(place && way.complete)) continue;
+      detour_ = {*barrier, opener, now_ + agent.settings.ticks(detour_ms)};
+      if (opener.shot_mover != door) locked_ = locked;
+      return true;
+    }
+    locked_ = locked;
+    return true;
+  }
+  return false;
+}
+
+void PathFollower::review_detour(const Agent& agent, const nav::Router& router) {
+  if (!detour_) return;
+  const nav::Barrier& barrier = router.graph().mesh().barriers()[detour_->barrier];
+  const bool has_set_off = agent.world.movers()[barrier.mover].offset != barrier.offset;
+  if (!has_set_off && now_ < detour_->until) return;
+  if (has_set_off) {
+    std::erase(locked_, detour_->barrier);
+  } else {
+    locked_.push_back(detour_->barrier);
+    forgive_at_ = now_ + agent.settings.ticks(grudge_ms);
+  }
+  detour_.reset();
+  forget_route();
+}
+
+std::optional<Vec3> PathFollower::switch_to_shoot(const Perception& perception) const {
+  if (!detour_ || detour_->opener.shot_mover == no_mover) return std::nullopt;
+  const auto [position, mover] = detour_->opener;
+  const Vec3 eye = eye_of(perception.self, perception.settings);
+  const bool is_in_sight = distance(eye, position) < switch_range &&
+                           perception.world.ray(eye, position, stops_shots).mover == mover;
+  return is_in_sight ? std::optional(position) : std::nullopt;
+}
+
+void PathFollower::check_progress(const Agent& agent, const nav::Router& router) {
+  const Vec3 position = agent.state.position;
+  if (distance(position, checked_position_) < least_progress) {
+    blunder_until_ = now_ + agent.settings.ticks(blunder_ms);
     blunder_direction_ = direction_of(wrap_angle(random_.below(65536)));
+    // A switch that it is up against, and that has done nothing, is of no use.
+    if (detour_ && distance(position, detour_->opener.position) < leap_distance)
+      detour_->until = std::min(detour_->until, now_ + agent.settings.ticks(2 * progress_check_ms));
+    const auto ahead = std::ranges::find_if(route_.edges, [&](nav::EdgeId id) {
+      return !path_.corridor.empty() && router.graph().edges()[id].from_node ==
+                                            router.graph().mesh().index_of(path_.corridor.front());
+    });
+    if (ahead != route_.edges.end()) avoid(*ahead);
+    stale_at_ = now_;
   }
-  checked_position_ = perception.self.position;
-  check_at_ = now_ + perception.settings.ticks(progress_check_ms);
+  checked_position_ = position;
+  check_at_ = now_ + agent.settings.ticks(progress_check_ms);
+}
+
+void PathFollower::avoid(nav::EdgeId edge) {
+  if (avoided_.size() == max_avoided) avoided_.erase(avoided_.begin());
+  avoided_.push_back(edge);
 }
 
 void PathFollower::pass_corners(Vec3 position) {

@@ -1,38 +1,66 @@
-// Steers a bot along the navmesh.
+// Steers a bot along routes through the navigation graph.
 #pragma once
 
 #include "shared/bot_ai/perception.hpp"
-#include "shared/nav/nav_query.hpp"
+#include "shared/nav/router.hpp"
+#include "shared/nav/traversal.hpp"
 
 namespace tallyho::bot_ai {
 
-/// The navmesh that bots walk by. It leads round pads and teleporters, as round hazards.
-nav::NavMesh bake_for_bots(const Geometry& geometry, const nav::BakeHints& hints = {});
-
-/// How a bot wants to move this tick.
-struct Steering {
-  Vec3 direction;  ///< zero to stand; it is level, except in flight
-  Buttons buttons = 0;
-};
-
-/// Gets a bot to a goal that may move: by the navmesh as far as that leads, then by jumping and
-/// flying, and by blundering about when it is stuck.
+/// Gets a bot to a goal that may move. It walks from link to link, goes to press the switch of a
+/// door that is in the way, and for a while avoids whatever has failed it.
 class PathFollower {
  public:
   explicit PathFollower(std::uint64_t seed) : random_(seed) {}
 
-  Steering towards(Vec3 goal, const Perception& perception, nav::NavQuery& query);
+  /// Once a tick, while the bot is alive.
+  nav::Steering towards(Vec3 goal, const Perception& perception, nav::Router& router);
+
+  /// Whether the last search found no way to the goal.
+  bool is_cut_off() const { return !route_.complete; }
+  /// A switch in sight that a shot would work, to open the way.
+  std::optional<Vec3> switch_to_shoot(const Perception& perception) const;
+
+  /// Drops the route, as after a death or a change of goal.
+  void forget_route();
+  void forget_traversal() { traversal_.reset(); }
 
  private:
-  void plan(Vec3 goal, const Perception& perception, nav::NavQuery& query);
-  void check_progress(const Perception& perception);
+  /// Going to a switch, to open a barrier.
+  struct Detour {
+    std::size_t barrier = 0;
+    nav::Switch opener;
+    Tick until = 0;
+  };
+
+  std::optional<nav::Steering> traverse(const nav::Agent& agent, nav::Router& router);
+  void begin(const nav::Link& link, const nav::Agent& agent);
+  nav::Steering walk(Vec3 goal, const nav::Agent& agent, nav::Router& router);
+  void plan(Vec3 goal, const nav::Agent& agent, nav::Router& router);
+  void search(const nav::NavPoint& from, const nav::NavPoint& to, const nav::Agent& agent,
+              nav::Router& router);
+  /// Whether the route must now lead to a switch instead.
+  bool seek_switch(const nav::NavPoint& from, const nav::Agent& agent, nav::Router& router);
+  void review_detour(const nav::Agent& agent, const nav::Router& router);
+  void check_progress(const nav::Agent& agent, const nav::Router& router);
+  void avoid(nav::EdgeId edge);
   void pass_corners(Vec3 position);
 
   Random random_;
-  nav::Path path_;
-  Tick now_ = 0;  ///< ticks spent under way
+  Tick now_ = 0;
+  nav::Route route_{.complete = true};
+  nav::NavPoint searched_goal_;
+  nav::Path path_;                        ///< as far as the next link
+  std::optional<nav::EdgeId> next_link_;  ///< or the one under way
+  std::optional<nav::Traversal> traversal_;
+  std::optional<Detour> detour_;
+  std::vector<nav::EdgeId> avoided_;
+  std::vector<std::size_t> locked_;
+  Tick forgive_at_ = 0;  ///< the oldest of those
+  Tick traversal_ends_ = 0;
   Tick plan_at_ = 0;
   Tick search_at_ = 0;
+  Tick stale_at_ = 0;
   Tick check_at_ = 0;
   Vec3 checked_position_;
   Tick blunder_until_ = 0;

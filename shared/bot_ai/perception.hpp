@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <span>
 
-#include "shared/sim/collision/world.hpp"
+#include "shared/nav/steering.hpp"
 #include "shared/sim/match/entity.hpp"
 #include "shared/sim/movement/sim_settings.hpp"
 
@@ -17,9 +17,11 @@ struct Perception {
   int health = 0;
   const PlayerState& self;
   const SimSettings& settings;
-  const World& world;
+  WorldView world;  ///< with every mover, in order
   std::span<const Coop> coops;
   std::span<const Entity> entities;  ///< where they appear
+
+  nav::Agent agent() const { return {self, settings, world}; }
 
   const Entity* find(EntityId id) const {
     const auto found = std::ranges::find(entities, id, &Entity::id);

@@ -24,18 +24,27 @@ enum class PathResult {
   partial  ///< the path ends as near to the goal as the search came
 };
 
+/// Whether the ground under deep water counts.
+enum class Water { avoided, allowed };
+
 /// Questions about a NavMesh, which must outlive it. It holds scratch memory, so it serves one
 /// thread.
 class NavQuery {
  public:
-  explicit NavQuery(const NavMesh& mesh);
+  explicit NavQuery(const NavMesh& mesh, Water water = Water::avoided);
   ~NavQuery();
 
   const NavMesh& mesh() const { return mesh_; }
 
+  /// From now on, paths lead round the barriers that these close. `movers` has every one, in order.
+  void close_barriers(std::span<const PlacedMover> movers);
+
   /// The nearest place, if one lies within `across` units horizontally and `height` vertically.
   /// It may be beyond a wall.
   std::optional<NavPoint> locate(Vec3 position, float across, float height) const;
+
+  /// The nearest place on one polygon.
+  NavPoint on_surface(PolygonId polygon, Vec3 position) const;
 
   /// Any spot of the island; a larger polygon is the likelier.
   NavPoint random_place(Island island, Random& random) const;
@@ -55,10 +64,13 @@ class NavQuery {
   /// as it was, when either has strayed from it.
   [[nodiscard]] bool follow(const NavPoint& from, const NavPoint& to, Path& path) const;
 
+  /// The length of the shortest walk through a corridor.
+  float length_along(std::span<const PolygonId> corridor, Vec3 from, Vec3 to) const;
+
  private:
   struct Scratch;
 
-  NavPoint on_surface(PolygonId polygon, Vec3 position) const;
+  bool crosses_barrier(std::span<const PolygonId> corridor) const;
   void find_corners(Vec3 from, Vec3 to, Path& path) const;
 
   const NavMesh& mesh_;

@@ -13,6 +13,11 @@ namespace {
 // The walker is a standing player of the default size, so that where animals go players can follow.
 constexpr float walker_height = 56;
 constexpr float walker_climb = 18;
+/// In water this deep, one swims.
+constexpr float walker_waist = 28;
+
+/// The ground that a barrier marks reaches this far beyond it, as a thin strip gets no polygon.
+constexpr float barrier_margin = 8;
 
 constexpr int min_region_cells = 4;
 constexpr int merge_region_cells = 400;
@@ -33,7 +38,8 @@ class TileBaker {
     if (mesh_.npolys == 0) return {};
     if (mesh_.npolys > max_tile_polygons) return {.failed = true};
     for (int polygon = 0; polygon < mesh_.npolys; ++polygon) {
-      mesh_.flags[polygon] = walkable_flag | (is_in_open_air(polygon) ? open_air_flag : 0);
+      mesh_.flags[polygon] = walkable_flag | (is_in_open_air(polygon) ? open_air_flag : 0) |
+                             (mesh_.areas[polygon] == water_area ? water_flag : 0);
     }
     return pack();
   }
@@ -46,8 +52,9 @@ class TileBaker {
 
   /// Heights are whole units unless the tile is too tall for Recast to count them.
   void fit_heights() {
-    Box all = tile_.solids.front()->bounds;
-    for (const Brush* solid : tile_.solids) all = all.merged(solid->bounds);
+    const SolidList& solids = tile_.world->solids();
+    Box all = solids.bounds(tile_.solids.front());
+    for (const SolidId id : tile_.solids) all = all.merged(solids.bounds(id));
     bounds_.min.z = std::floor(std::max(all.min.z, -world_extent)) - 1;
     bounds_.max.z = std::min(all.max.z, world_extent) + walker_height;
     while (bounds_.size().z / cell_height_ > RC_SPAN_MAX_HEIGHT) cell_height_ *= 2;
@@ -65,8 +72,8 @@ class TileBaker {
   }
 
   template <typename Visit>
-  void for_each_column(const Brush& brush, Visit visit) const {
-    const Box& box = brush.bounds;
+  void for_each_column(const Brush& brush, Visit visit, float margin = 0) const {
+    const Box box = brush.bounds.grown(margin);
     const int first_x = cell_at(box.min.x - bounds_.min.x);
     const int last_x = cell_at(box.max.x - bounds_.min.x);
     const int last_y = cell_at(bounds_.max.y - box.min.y);
@@ -74,7 +81,8 @@ class TileBaker {
       for (int x = first_x; x <= last_x; ++x) {
         const Vec3 centre{bounds_.min.x + (static_cast<float>(x) + 0.5F) * cell_width(),
                           bounds_.max.y - (static_cast<float>(y) + 0.5F) * cell_width(), 0};
-        if (const auto column = column_of(brush, centre, cell_width() / 2 - touch_margin)) {
+        if (const auto column =
+                column_of(brush, centre, cell_width() / 2 - touch_margin + margin)) {
           visit(x, y, *column);
         }
       }
@@ -90,17 +98,36 @@ class TileBaker {
     }
     // Recast makes a span walkable when it swallows a walkable one that is added later, however
     // far below its top that lies. So the steep ones go in last.
-    const auto is_box = [](const Brush* solid) { return solid->planes.empty(); };
     bool added = true;
-    for (const bool walkable : {true, false}) {
-      for (const Brush* solid : tile_.solids) {
-        if (!walkable && is_box(solid)) continue;
-        for_each_column(*solid, [&](int x, int y, const Column& column) {
-          if (column.walkable == walkable) added &= add_span(x, y, column);
-        });
-      }
+    std::vector<SolidId> partly_steep;
+    for (const SolidId id : tile_.solids) {
+      bool is_steep = false;
+      for_each_column(brush_of(id), [&](int x, int y, const Column& column) {
+        is_steep |= !column.walkable;
+        if (column.walkable) added &= add_span(x, y, column);
+      });
+      if (is_steep) partly_steep.push_back(id);
+    }
+    for (const SolidId id : partly_steep) {
+      for_each_column(brush_of(id), [&](int x, int y, const Column& column) {
+        if (!column.walkable) added &= add_span(x, y, column);
+      });
     }
     return added;
+  }
+
+  /// Good until the next call.
+  const Brush& brush_of(SolidId id) {
+    const SolidList& solids = tile_.world->solids();
+    if (solids.is_brush(id)) return solids.brush(id);
+    const TrianglePrism prism(solids.corners(id));
+    prism_.bounds = prism.bounds();
+    prism_.planes.clear();
+    prism.all_planes([this](const Plane& plane) {
+      prism_.planes.push_back(plane);
+      return true;
+    });
+    return prism_;
   }
 
   bool add_span(int x, int y, const Column& column) {
@@ -116,10 +143,12 @@ class TileBaker {
     rcFilterWalkableLowHeightSpans(&context_, headroom(), solid_);
     keep_lowest_storeys();
     if (!rcBuildCompactHeightfield(&context_, headroom(), climb(), solid_, floors_)) return false;
-    for (const Brush* hazard : tile_.hazards) {
-      for_each_column(*hazard, [&](int x, int y, const Column& column) { forbid(x, y, column); });
-    }
-    return rcErodeWalkableArea(&context_, tile_.resolution.clearance, floors_);
+    for (const Brush* hazard : tile_.hazards) mark(*hazard, 0, walker_height, RC_NULL_AREA);
+    if (!rcErodeWalkableArea(&context_, tile_.resolution.clearance, floors_)) return false;
+    for (const auto& [solid, index] : tile_.barriers)
+      mark(solid, walker_climb, walker_height, area_of_barrier(index), barrier_margin);
+    for (const Brush* water : tile_.water) mark(*water, walker_waist, walker_waist, water_area);
+    return true;
   }
 
   /// Recast cannot link more floors than this, one above another.
@@ -132,16 +161,20 @@ class TileBaker {
     }
   }
 
-  /// Removes the floors on which a walker would reach into the column.
-  void forbid(int x, int y, const Column& column) {
-    const int lowest = level_of(column.bottom - walker_height, false);
-    const int highest = level_of(column.top, true);
-    const rcCompactCell& cell = floors_.cells[x + y * cells_across()];
-    for (unsigned i = cell.index; i < unsigned{cell.index} + cell.count; ++i) {
-      if (floors_.spans[i].y >= lowest && floors_.spans[i].y < highest) {
-        floors_.areas[i] = RC_NULL_AREA;
+  /// Gives `area` to the floors on which a walker would be in the volume, anywhere from `low` to
+  /// `high` above the soles.
+  void mark(const Brush& volume, float low, float high, unsigned char area, float margin = 0) {
+    const auto mark_cell = [&](int x, int y, const Column& column) {
+      const int lowest = level_of(column.bottom - high, false);
+      const int highest = level_of(column.top - low, true);
+      const rcCompactCell& cell = floors_.cells[x + y * cells_across()];
+      for (unsigned i = cell.index; i < unsigned{cell.index} + cell.count; ++i) {
+        const int level = floors_.spans[i].y;
+        if (level >= lowest && level < highest && floors_.areas[i] != RC_NULL_AREA)
+          floors_.areas[i] = area;
       }
-    }
+    };
+    for_each_column(volume, mark_cell, margin);
   }
 
   bool outline_floors() {
@@ -215,6 +248,7 @@ class TileBaker {
   rcHeightfield solid_;
   rcCompactHeightfield floors_;
   rcPolyMesh mesh_;
+  Brush prism_;  ///< of the triangle at hand, kept for its memory
 };
 
 }  // namespace

@@ -4,18 +4,23 @@
 #include <limits>
 
 #include "shared/nav/column.hpp"
-#include "shared/sim/collision/world.hpp"
+#include "shared/sim/collision/brush_tree.hpp"
 
 namespace tallyho::nav {
 namespace {
 
 /// 16 units of clearance is just over half a player's width.
 constexpr Resolution fine{.cell_width = 8, .clearance = 2};
+/// For the far parts of a large level. On a walkable slope, one cell still rises less than a step.
+constexpr Resolution medium{.cell_width = 16, .clearance = 1};
 /// For a tile of nothing but level floors, which it bakes 128 times faster.
 constexpr Resolution coarse{.cell_width = 128, .clearance = 0};
 
 /// In cells visited. It comes to a few seconds of CPU.
-constexpr double work_budget = 12e6;
+constexpr double fine_budget = 12e6;
+/// For a level that overspends that: what stays fine, and the whole.
+constexpr double fine_core_budget = 1.5e6;
+constexpr double mixed_budget = 48e6;
 /// Bounds a thread's memory: about a hundred solids deep, all over the tile.
 constexpr double max_tile_work = 2e6;
 constexpr std::size_t max_landmarks = 256;
@@ -37,8 +42,9 @@ std::vector<Candidate> rank_tiles(const Geometry& geometry, std::span<const Vec3
   if (landmarks.empty()) landmarks = {&fallback, 1};
   landmarks = landmarks.first(std::min(landmarks.size(), max_landmarks));
 
-  Box all = geometry.solids.front().bounds;
-  for (const Brush& solid : geometry.solids) all = all.merged(solid.bounds);
+  const SolidList solids(geometry);
+  Box all = solids.bounds(0);
+  for (SolidId id = 0; id < solids.size(); ++id) all = all.merged(solids.bounds(id));
 
   std::vector<Candidate> candidates;
   for (int row = tile_index(-all.max.y); row <= tile_index(-all.min.y - 1); ++row) {
@@ -53,6 +59,28 @@ std::vector<Candidate> rank_tiles(const Geometry& geometry, std::span<const Vec3
   }
   std::ranges::stable_sort(candidates, {}, &Candidate::distance_squared);
   return candidates;
+}
+
+/// Those that stop movement, in order.
+std::vector<SolidId> solids_in(const Box& box, const World& world) {
+  const SolidList& solids = world.solids();
+  std::vector<SolidId> found;
+  Effort effort = 0;
+  world.tree().any_about(box, effort, [&](SolidId id) {
+    const Box bounds = solids.bounds(id);
+    if ((solids.contents(id) & stops_movement) == 0 || !bounds.overlaps(box)) return false;
+    const bool is_inside = box.contains(bounds.min) && box.contains(bounds.max);
+    if (is_inside || overlaps(solids.to_brush(id), box)) found.push_back(id);
+    return false;
+  });
+  std::ranges::sort(found);
+  return found;
+}
+
+Brush moved(Brush brush, Vec3 offset) {
+  brush.bounds = brush.bounds.moved(offset);
+  for (Plane& plane : brush.planes) plane.distance += dot(plane.normal, offset);
+  return brush;
 }
 
 std::vector<const Brush*> brushes_in(const Box& box, std::span<const Brush> brushes) {
@@ -75,13 +103,29 @@ bool is_level_across(const Brush& brush, const Box& box) {
          });
 }
 
-Tile gather_tile(const Candidate& at, const Geometry& geometry, const BakeHints& hints) {
-  Tile tile{at.column, at.row, coarse};
+Tile gather_tile(const Candidate& at, const World& world, std::span<const Barrier> barriers,
+                 const BakeHints& hints) {
+  Tile tile{at.column, at.row, coarse, &world};
   const Box box = tile.bounds();
-  tile.solids = brushes_in(box, geometry.solids);
+  tile.solids = solids_in(box, world);
   tile.hazards = brushes_in(box, hints.hazards);
+  for (const auto& [volume, liquid] : world.geometry().liquids) {
+    if (liquid == Medium::water && volume.bounds.overlaps(box)) tile.water.push_back(&volume);
+  }
+  for (std::size_t i = 0; i < barriers.size(); ++i) {
+    for (const Brush& solid : world.geometry().movers[barriers[i].mover].solids) {
+      if ((solid.contents & stops_movement) != 0 &&
+          solid.bounds.moved(barriers[i].offset).overlaps(box)) {
+        tile.barriers.emplace_back(moved(solid, barriers[i].offset), i);
+      }
+    }
+  }
   const auto is_level = [&](const Brush* brush) { return is_level_across(*brush, box); };
-  if (!std::ranges::all_of(tile.solids, is_level) || !std::ranges::all_of(tile.hazards, is_level)) {
+  const auto is_level_solid = [&](SolidId id) {
+    return is_level_across(world.solids().to_brush(id), box);
+  };
+  if (!tile.barriers.empty() || !std::ranges::all_of(tile.solids, is_level_solid) ||
+      !std::ranges::all_of(tile.hazards, is_level) || !std::ranges::all_of(tile.water, is_level)) {
     tile.resolution = fine;
   }
   return tile;
@@ -89,16 +133,41 @@ Tile gather_tile(const Candidate& at, const Geometry& geometry, const BakeHints&
 
 double work_of(const Tile& tile) {
   const Box box = tile.bounds();
-  const auto cells_under = [&](const Brush* brush) {
-    const Vec3 size =
-        (box.closest_point(brush->bounds.max) - box.closest_point(brush->bounds.min)) /
-        tile.resolution.cell_width;
+  const auto cells_under = [&](const Box& bounds) {
+    const Vec3 size = (box.closest_point(bounds.max) - box.closest_point(bounds.min)) /
+                      tile.resolution.cell_width;
     return double{(size.x + 1) * (size.y + 1)};
   };
   double work = tile.resolution.cells_across() * tile.resolution.cells_across();
-  for (const Brush* solid : tile.solids) work += cells_under(solid);
-  for (const Brush* hazard : tile.hazards) work += cells_under(hazard);
+  for (const SolidId id : tile.solids) work += cells_under(tile.world->solids().bounds(id));
+  for (const Brush* hazard : tile.hazards) work += cells_under(hazard->bounds);
+  for (const Brush* water : tile.water) work += cells_under(water->bounds);
+  for (const auto& [solid, index] : tile.barriers) work += cells_under(solid.bounds);
   return work;
+}
+
+struct Budget {
+  double fine = 0;  ///< once this much is spent, cells are wider
+  double whole = 0;
+};
+
+/// Returns whether the budget was enough.
+bool add_tiles(std::span<const Candidate> candidates, const Budget& budget, const auto& gather,
+               TilePlan& plan) {
+  double work = 0;
+  for (const Candidate& candidate : candidates) {
+    Tile tile = gather(candidate);
+    if (tile.solids.empty()) continue;
+    if (work > budget.fine && tile.resolution.cell_width < medium.cell_width)
+      tile.resolution = medium;
+    const double tile_work = work_of(tile);
+    work += std::min(tile_work, max_tile_work);
+    const bool fits = work <= budget.whole && tile_work <= max_tile_work;
+    if (fits) plan.tiles.push_back(std::move(tile));
+    plan.cropped |= !fits;
+    if (work > budget.whole) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -112,11 +181,11 @@ Box Tile::bounds() const {
 
 Vec3 busiest_point(const Geometry& geometry) {
   Vec3 median;
-  if (geometry.solids.empty()) return median;
-  std::vector<float> values(geometry.solids.size());
+  const SolidList solids(geometry);
+  if (solids.size() == 0) return median;
+  std::vector<float> values(solids.size());
   for (int axis = 0; axis < 3; ++axis) {
-    std::ranges::transform(geometry.solids, values.begin(),
-                           [axis](const Brush& solid) { return solid.bounds.centre()[axis]; });
+    for (SolidId id = 0; id < solids.size(); ++id) values[id] = solids.bounds(id).centre()[axis];
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::ranges::nth_element(values, middle);
     median[axis] = *middle;
@@ -124,25 +193,17 @@ Vec3 busiest_point(const Geometry& geometry) {
   return median;
 }
 
-TilePlan plan_tiles(const Geometry& geometry, const BakeHints& hints) {
-  TilePlan plan;
-  if (geometry.solids.empty()) return plan;
-  std::vector<Candidate> candidates = rank_tiles(geometry, hints.landmarks);
-  if (candidates.size() > max_tiles) {
-    candidates.resize(max_tiles);
-    plan.cropped = true;
-  }
-  double work = 0;
-  for (const Candidate& candidate : candidates) {
-    Tile tile = gather_tile(candidate, geometry, hints);
-    if (tile.solids.empty()) continue;
-    const double tile_work = work_of(tile);
-    work += std::min(tile_work, max_tile_work);
-    const bool fits = work <= work_budget && tile_work <= max_tile_work;
-    if (fits) plan.tiles.push_back(std::move(tile));
-    plan.cropped |= !fits;
-    if (work > work_budget) break;
-  }
+TilePlan plan_tiles(const World& world, std::span<const Barrier> barriers, const BakeHints& hints) {
+  if (world.solids().size() == 0) return {};
+  std::vector<Candidate> candidates = rank_tiles(world.geometry(), hints.landmarks);
+  const bool too_many = candidates.size() > max_tiles;
+  if (too_many) candidates.resize(max_tiles);
+  const auto gather = [&](const Candidate& at) { return gather_tile(at, world, barriers, hints); };
+  TilePlan plan{.cropped = too_many};
+  if (add_tiles(candidates, {fine_budget, fine_budget}, gather, plan) || hints.fine_only)
+    return plan;
+  plan = {.cropped = too_many};
+  add_tiles(candidates, {fine_core_budget, mixed_budget}, gather, plan);
   return plan;
 }
 

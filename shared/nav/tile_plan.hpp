@@ -28,8 +28,12 @@ struct Tile {
   int column = 0;
   int row = 0;
   Resolution resolution;
-  std::vector<const Brush*> solids;
+  const World* world = nullptr;
+  std::vector<SolidId> solids;
   std::vector<const Brush*> hazards;
+  std::vector<const Brush*> water;
+  /// Each solid of a barrier, in place, with the barrier's index.
+  std::vector<std::pair<Brush, std::size_t>> barriers;
 
   /// With the border, and of any height.
   Box bounds() const;
@@ -40,7 +44,8 @@ struct TilePlan {
   bool cropped = false;
 };
 
-/// The tiles to bake, from the landmarks outwards until a fixed budget of work is spent.
-TilePlan plan_tiles(const Geometry& geometry, const BakeHints& hints);
+/// The tiles to bake, from the landmarks outwards until a fixed budget of work is spent. Where
+/// fine cells would overspend it, those further out get wider ones.
+TilePlan plan_tiles(const World& world, std::span<const Barrier> barriers, const BakeHints& hints);
 
 }  // namespace tallyho::nav

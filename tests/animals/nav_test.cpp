@@ -11,12 +11,13 @@ namespace {
 
 struct Baked {
   explicit Baked(const Geometry& geometry, const nav::BakeHints& hints = {})
-      : mesh(geometry, hints), query(mesh) {}
+      : world(geometry), mesh(world, hints), query(mesh) {}
 
   bool covers(Vec3 point) const { return query.locate(point, 1, 10).has_value(); }
   nav::NavPoint at(Vec3 point) const { return query.locate(point, 1, 10).value(); }
   bool connects(Vec3 a, Vec3 b) const { return mesh.connected(at(a), at(b)); }
 
+  World world;
   nav::NavMesh mesh;
   nav::NavQuery query;
 };
@@ -95,6 +96,76 @@ TEST(NavMesh, WalksOnTriangles) {
   EXPECT_TRUE(baked.connects({100, 100, 10}, {800, 800, 80}));
 }
 
+/// Rolling hills, from the origin to `width` along X and Y.
+float hill_height(float x, float y) { return 150 * std::sin(x / 900) * std::cos(y / 700); }
+
+Geometry hills(float width, std::uint32_t cells) {
+  Geometry geometry;
+  auto& [vertices, triangles] = geometry.mesh;
+  const float cell = width / static_cast<float>(cells);
+  for (std::uint32_t row = 0; row <= cells; ++row) {
+    for (std::uint32_t column = 0; column <= cells; ++column) {
+      const float x = static_cast<float>(column) * cell;
+      const float y = static_cast<float>(row) * cell;
+      const auto here = static_cast<std::uint32_t>(vertices.size());
+      vertices.push_back({x, y, hill_height(x, y)});
+      if (row == cells || column == cells) continue;
+      triangles.push_back({here, here + 1, here + cells + 2});
+      triangles.push_back({here, here + cells + 2, here + cells + 1});
+    }
+  }
+  return geometry;
+}
+
+TEST(NavMesh, WalksOnAMeshAndRoundItsWalls) {
+  Geometry geometry = hills(900, 10);
+  const auto first = static_cast<std::uint32_t>(geometry.mesh.vertices.size());
+  for (const Vec3 corner : {Vec3{450, -2000, -200}, Vec3{450, 3000, -200}, Vec3{450, 450, 2000}})
+    geometry.mesh.vertices.push_back(corner);
+  geometry.mesh.triangles.push_back({first, first + 1, first + 2});
+  const Baked baked(geometry);
+  const auto ground = [](float x, float y) { return Vec3{x, y, hill_height(x, y)}; };
+  EXPECT_TRUE(baked.connects(ground(100, 100), ground(300, 800)));
+  EXPECT_FALSE(baked.connects(ground(100, 100), ground(800, 100)));
+}
+
+TEST(NavMesh, CoversAllOfAKilometreOfHills) {
+  constexpr float kilometre = 32000;
+  const Baked baked(hills(kilometre, 64));
+  EXPECT_FALSE(baked.mesh.is_cropped());
+  EXPECT_EQ(baked.mesh.island_count(), 1);
+  EXPECT_GT(baked.mesh.area_of(0), 0.99F * kilometre * kilometre);
+  Random random(1);
+  for (int draw = 0; draw < 500; ++draw) {
+    const Vec3 sky{random.between(64, kilometre - 64), random.between(64, kilometre - 64), 999};
+    const Vec3 ground = baked.world.ray(sky, sky - up * 2000).end;
+    ASSERT_TRUE(baked.query.locate(ground, 1, 24)) << sky.x << " " << sky.y;
+  }
+}
+
+TEST(NavMesh, MindsOnlyWhatStopsMovement) {
+  const auto crosses = [](Contents contents) {
+    Geometry geometry = floor_with(256);
+    geometry.solids.push_back({{{-8, -256, 0}, {8, 256, 128}}, {}, contents});
+    return Baked(geometry).connects({-100, 0, 0}, {100, 0, 0});
+  };
+  EXPECT_TRUE(crosses(stops_shots | stops_sight));
+  EXPECT_FALSE(crosses(stops_movement));
+}
+
+TEST(NavMesh, KeepsWalkersOutOfDeepWaterOnly) {
+  const auto flooded_to = [](float depth) {
+    Geometry geometry = floor_with(256);
+    geometry.liquids.push_back({{{{-64, -256, 0}, {64, 256, depth}}}});
+    return geometry;
+  };
+  EXPECT_TRUE(Baked(flooded_to(16)).connects({-200, 0, 0}, {200, 0, 0}));
+  const Baked deep(flooded_to(64));
+  EXPECT_FALSE(deep.connects({-200, 0, 0}, {200, 0, 0}));
+  EXPECT_FALSE(deep.covers({0, 0, 0}));
+  EXPECT_TRUE(nav::NavQuery(deep.mesh, nav::Water::allowed).locate({0, 0, 0}, 1, 10));
+}
+
 TEST(NavMesh, StaysOutOfHazardsButBridgesThem) {
   const std::vector<Brush> lava{{{{-64, -256, 0}, {64, 256, 4}}}};
   const Baked baked(floor_with(256, {{{-100, 100, 4}, {100, 200, 12}}}), {.hazards = lava});
@@ -154,9 +225,9 @@ TEST(NavMesh, KeepsTheGroundUnderMoreStoreysThanRecastCounts) {
 }
 
 TEST(NavMesh, IsTheSameEveryTime) {
-  const Geometry geometry = floor_with_door(1100);
-  const auto first = nav::NavMesh(geometry).polygons();
-  for (int again = 0; again < 3; ++again) EXPECT_EQ(nav::NavMesh(geometry).polygons(), first);
+  const World world(floor_with_door(1100));
+  const auto first = nav::NavMesh(world).polygons();
+  for (int again = 0; again < 3; ++again) EXPECT_EQ(nav::NavMesh(world).polygons(), first);
 }
 
 TEST(NavQuery, FindsTheWayThroughADoor) {

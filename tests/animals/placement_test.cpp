@@ -6,6 +6,7 @@
 
 #include "server/game/animals/motion.hpp"
 #include "server/level/load.hpp"
+#include "shared/nav/router.hpp"
 #include "shared/sim/movement/step.hpp"
 #include "tests/animals/yard.hpp"
 #include "tests/support/files.hpp"
@@ -14,13 +15,7 @@ namespace tallyho::test {
 namespace {
 
 struct Placed {
-  explicit Placed(level::Level source)
-      : level(std::move(source)),
-        world(std::move(level.geometry)),
-        mesh(game::bake_nav_mesh(level, world)),
-        query(mesh) {
-    game::place_entities(level, world, mesh);
-  }
+  explicit Placed(level::Level source) : arena(std::move(source), {}), query(mesh) {}
 
   nav::NavPoint at(Vec3 position) const {
     return game::find_footing(world, query, position).value();
@@ -31,14 +26,10 @@ struct Placed {
     return at({box.centre().x, box.centre().y, box.min.z + 8});
   }
 
-  float walk(const nav::NavPoint& from, const nav::NavPoint& to) {
-    nav::Path path;
-    EXPECT_EQ(query.find_path(from, to, path), nav::PathResult::complete);
-    path.corners.push_back(to.position);
-    float total = 0;
-    Vec3 last = from.position;
-    for (const Vec3 corner : path.corners) total += distance(std::exchange(last, corner), corner);
-    return total;
+  /// There and back, on average.
+  float walk(const nav::NavPoint& a, const nav::NavPoint& b) const {
+    nav::Router router(arena.nav_graph());
+    return (router.route_length(a, b).value() + router.route_length(b, a).value()) / 2;
   }
 
   void expect_a_fair_game() {
@@ -54,14 +45,19 @@ struct Placed {
       to_blue += walk(at(nest.position), blue);
     }
     EXPECT_NEAR(to_red / to_blue, 1, 0.1);
-    for (const auto* markers : {&level.foxes, &level.dens}) {
-      for (const auto& marker : *markers) EXPECT_TRUE(mesh.connected(at(marker.position), red));
+    for (const level::Marker& fox : level.foxes) {
+      const auto is_reachable = [&](const level::Marker& other) {
+        return mesh.connected(at(fox.position), at(other.position));
+      };
+      EXPECT_TRUE(std::ranges::any_of(level.dens, is_reachable));
+      EXPECT_TRUE(std::ranges::any_of(level.chickens, is_reachable));
     }
   }
 
-  level::Level level;
-  World world;
-  nav::NavMesh mesh;
+  game::Arena arena;
+  const level::Level& level = arena.level;
+  const World& world = arena.world;
+  const nav::NavMesh& mesh = arena.nav_mesh;
   nav::NavQuery query;
 };
 

@@ -35,7 +35,7 @@ std::vector<level::Marker> markers_at(const std::vector<Vec3>& positions) {
 Yard::Yard(Geometry geometry, const std::vector<Vec3>& dens)
     : level{.file = "yard.map", .dens = markers_at(dens)},
       world(std::move(geometry)),
-      mesh(world.geometry()) {}
+      mesh(world) {}
 
 void Yard::start(const std::vector<Vec3>& foxes, const std::vector<Vec3>& chickens) {
   animals = game::Animals(settings, sim, {level, world, mesh}, 1,

@@ -41,8 +41,9 @@ BENCHMARK(animals_tick)
 void nav_bake(benchmark::State& state, const std::optional<std::string>& map) {
   if (!map) return state.SkipWithError("the map is absent; set TALLYHO_TEST_DATA");
   const level::Level level = level::load_level(*map);
+  const World world(level.geometry);
   for ([[maybe_unused]] auto bake : state) {
-    const nav::NavMesh mesh(level.geometry, {.hazards = hazards_of(level.geometry)});
+    const nav::NavMesh mesh = nav::bake_level(world, {});
     state.counters["polygons"] = mesh.polygon_count();
   }
 }

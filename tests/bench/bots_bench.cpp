@@ -15,7 +15,7 @@ void bots_tick(benchmark::State& state) {
   game::Match match(settings, game::prepare_arena(level::load_level("farm"), settings), 1);
   game::CommandQueue commands;
   BotManager bots({.fill = static_cast<int>(state.range(0))}, match, commands, 0,
-                  bake_nav_mesh(match.arena()));
+                  bake_nav_graph(match.arena()));
   std::vector<game::UserCommand> inputs;
   while (state.KeepRunning()) {
     match.clear_events();

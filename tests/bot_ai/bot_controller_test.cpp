@@ -14,8 +14,7 @@ class BotMatch {
  public:
   BotMatch(level::Level level, const std::optional<game::AnimalSpawns>& spawns = std::nullopt)
       : arena_(game::prepare_arena(std::move(level), settings_)),
-        mesh_(bake_for_bots(arena_->world.geometry())),
-        query_(mesh_),
+        router_(arena_->nav_graph()),
         match_(settings_, arena_, 1, 0, spawns) {}
 
   void add_bot(Team team, PlayerClass player_class, bool herder) {
@@ -29,9 +28,10 @@ class BotMatch {
       std::vector<game::UserCommand> commands;
       for (const game::Player& player : match_.players()) {
         const Perception perception{player.slot(),       player.team(),    player.health,
-                                    player.state,        settings_.sim,    arena_->world,
+                                    player.state,        settings_.sim,    match_.world(),
                                     arena_->level.coops, match_.entities()};
-        commands.push_back({player.slot(), controllers_[player.slot()].decide(perception, query_)});
+        commands.push_back(
+            {player.slot(), controllers_[player.slot()].decide(perception, router_)});
       }
       match_.step(commands);
     }
@@ -48,8 +48,7 @@ class BotMatch {
  private:
   game::MatchSettings settings_;
   std::shared_ptr<const game::Arena> arena_;
-  nav::NavMesh mesh_;
-  nav::NavQuery query_;
+  nav::Router router_;
   game::Match match_;
   std::vector<BotController> controllers_;
 };

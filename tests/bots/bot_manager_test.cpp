@@ -19,7 +19,7 @@ class FilledMatch {
   explicit FilledMatch(int fill,
                        const std::string& map = test::project_file("tests/runtime/clinic.map"))
       : match({}, game::prepare_arena(level::load_level(map), {}), 1),
-        bots({.fill = fill}, match, queue, first_bot_slot, bake_nav_mesh(match.arena())) {
+        bots({.fill = fill}, match, queue, first_bot_slot, bake_nav_graph(match.arena())) {
     tick();
   }
 
@@ -131,7 +131,7 @@ TEST(ServerBots, WaitForAPersonToLoadTheNextLevel) {
   std::vector<Slot> waiting = bout.bots.slots();
   waiting.push_back(0);
   bout.match.change_arena(bout.match.arena(), waiting);
-  bout.bots.change_level(bake_nav_mesh(bout.match.arena()));
+  bout.bots.change_level(bake_nav_graph(bout.match.arena()));
   EXPECT_FALSE(bout.run_until([&] { return bout.match.phase() != Phase::warm_up; }, 1));
 
   bout.match.ready(0);

@@ -12,7 +12,7 @@ class Field {
  public:
   explicit Field(const std::vector<Brush>& cover = {})
       : match(endless(), arena_with(cover), 1, 0, game::AnimalSpawns{}),
-        query_(match.arena()->nav_mesh) {}
+        router_(match.arena()->nav_graph()) {}
 
   void add_bot(Team team, int skill) {
     const auto slot = static_cast<Slot>(match.players().size());
@@ -24,7 +24,7 @@ class Field {
   Input tick() {
     std::vector<game::UserCommand> inputs;
     inputs.reserve(bots_.size());
-    for (Bot& bot : bots_) inputs.push_back(bot.next_command(match, query_));
+    for (Bot& bot : bots_) inputs.push_back(bot.next_command(match, router_));
     match.step(inputs);
     match.clear_events();
     return inputs.front().input;
@@ -64,7 +64,7 @@ class Field {
                                {});
   }
 
-  nav::NavQuery query_;
+  nav::Router router_;
   std::vector<Bot> bots_;
 };
 

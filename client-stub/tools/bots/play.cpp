@@ -4,20 +4,36 @@
 namespace tallyho::client {
 namespace {
 
-/// One level's navmesh.
+/// Clients are not told the spawn points, so the coops stand for where play happens.
+std::vector<Vec3> landmarks_of(std::span<const Coop> coops) {
+  std::vector<Vec3> landmarks;
+  landmarks.reserve(coops.size());
+  for (const Coop& coop : coops) landmarks.push_back(coop.bounds.centre());
+  return landmarks;
+}
+
+/// One level's navmesh and links.
 struct LevelNavigation {
-  explicit LevelNavigation(std::shared_ptr<const World> of)
-      : world(std::move(of)), mesh(bot_ai::bake_for_bots(world->geometry())), query(mesh) {}
+  explicit LevelNavigation(const Client& client)
+      : world(client.collision_world()),
+        landmarks(landmarks_of(client.level().coops)),
+        mesh(nav::bake_level(*world, landmarks)),
+        graph(*world, mesh, client.settings(), landmarks),
+        router(graph) {}
 
   std::shared_ptr<const World> world;
+  std::vector<Vec3> landmarks;
   nav::NavMesh mesh;
-  nav::NavQuery query;
+  nav::NavGraph graph;
+  nav::Router router;
 };
 
 /// What the bots of one swarm share.
 struct SharedNavigation {
   std::shared_ptr<LevelNavigation> latest;
-  std::vector<Entity> entities;  ///< kept only for its memory
+  // Kept only for their memory.
+  std::vector<Entity> entities;
+  std::vector<PlacedMover> movers;
   int bots = 0;
 };
 
@@ -27,24 +43,27 @@ class Player : public Behaviour {
       : navigation_(std::move(navigation)), seeds_(seed), herder_(herder) {}
 
   Input next_input(const Client& client) override {
-    if (!level_ || level_->world != client.collision_world()) enter_level(client.collision_world());
+    if (!level_ || level_->world != client.collision_world()) enter_level(client);
     const Track* own = client.world().tracks().find(client.slot());
     if (own == nullptr) return {};
+    const Predictor& predictor = client.world().predictor();
+    predictor.movers().place_all(predictor.tick_of(predictor.newest()), navigation_->movers);
     const bot_ai::Perception perception{.slot = client.slot(),
                                         .team = own->status().team,
                                         .health = own->status().health,
                                         .self = client.state(),
                                         .settings = client.settings(),
-                                        .world = *client.collision_world(),
+                                        .world = WorldView(*level_->world, navigation_->movers),
                                         .coops = client.level().coops,
                                         .entities = visible_entities(client.world())};
-    return controller_->decide(perception, level_->query);
+    return controller_->decide(perception, level_->router);
   }
 
  private:
-  void enter_level(const std::shared_ptr<const World>& world) {
+  void enter_level(const Client& client) {
     std::shared_ptr<LevelNavigation>& latest = navigation_->latest;
-    if (!latest || latest->world != world) latest = std::make_shared<LevelNavigation>(world);
+    if (!latest || latest->world != client.collision_world())
+      latest = std::make_shared<LevelNavigation>(client);
     level_ = latest;
     controller_.emplace(seeds_.next(), herder_);
   }

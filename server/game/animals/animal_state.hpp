@@ -4,10 +4,11 @@
 #include "server/game/animals/animals.hpp"
 #include "server/game/animals/crowd_grid.hpp"
 #include "shared/nav/nav_query.hpp"
+#include "shared/sim/collision/world_view.hpp"
 
 namespace tallyho::game {
 
-enum class Support : std::uint8_t { ground, air, held, gone };
+enum class Support : std::uint8_t { ground, air, mover, held, gone };
 
 /// Wandering is short straight walks with rests between.
 struct WanderState {
@@ -25,7 +26,7 @@ struct Animal {
   Support support = Support::ground;
   Angle yaw = 0;
   Vec3 position;
-  nav::NavPoint place;  ///< where it stands, or will land
+  nav::NavPoint place;  ///< where it stands, will land, or last stood
   nav::NavPoint home;   ///< where it first appeared
   float fall_speed = 0;
   Vec3 heading;               ///< of unit length; zero at rest
@@ -33,7 +34,7 @@ struct Animal {
   float until_avoidance = 0;  ///< units to go before `swerve` is renewed
   WanderState wandering;
 
-  bool is_free() const { return support == Support::ground || support == Support::air; }
+  bool is_free() const { return support != Support::held && support != Support::gone; }
 };
 
 struct Chicken : Animal {
@@ -75,6 +76,9 @@ struct AnimalState {
   std::vector<nav::NavPoint> nests;  ///< where chickens are replaced; empty when they are not
   std::size_t next_searcher = 0;     ///< the fox that is first in line for a path
   std::vector<EntityId> held = std::vector<EntityId>(max_slots, no_entity);  ///< by slot
+  std::vector<PlacedMover> movers;  ///< as of the last step
+
+  WorldView view() const { return WorldView(world, movers); }
 
   Tick after(int milliseconds) const { return now + sim.ticks(milliseconds); }
 

@@ -9,15 +9,16 @@ namespace tallyho::game {
 namespace {
 
 Entity entity_of(const Animal& animal, EntityKind kind, std::size_t state, EntityId link) {
-  return {.id = animal.id,
-          .status = {.kind = kind,
-                     .generation = animal.generation,
-                     .warps = animal.warps,
-                     .state = static_cast<std::uint8_t>(state),
-                     .link = link},
-          .pose = {.position = animal.position,
-                   .yaw = animal.yaw,
-                   .on_ground = animal.support == Support::ground}};
+  return {
+      .id = animal.id,
+      .status = {.kind = kind,
+                 .generation = animal.generation,
+                 .warps = animal.warps,
+                 .state = static_cast<std::uint8_t>(state),
+                 .link = link},
+      .pose = {.position = animal.position,
+               .yaw = animal.yaw,
+               .on_ground = animal.support == Support::ground || animal.support == Support::mover}};
 }
 
 }  // namespace
@@ -30,9 +31,11 @@ Animals::Animals(Animals&&) noexcept = default;
 Animals& Animals::operator=(Animals&&) noexcept = default;
 Animals::~Animals() = default;
 
-void Animals::step(Events& events) {
+void Animals::step(Events& events, std::span<const PlacedMover> movers,
+                   std::span<const PlacedMover> earlier) {
   AnimalState& animals = *state_;
   ++animals.now;
+  if (!movers.empty()) follow_movers(animals, movers, earlier);
   for (Chicken& chicken : animals.chickens) step_chicken(animals, chicken, events);
   for (Fox& fox : animals.foxes) step_fox(animals, fox, events);
   search_paths(animals);
@@ -63,7 +66,7 @@ EntityId Animals::within_reach(Vec3 soles) const {
   state_->grid.visit_near(soles, nearest_distance, [&](EntityId id) {
     const Vec3 position = state_->animal(id).position;
     const float away = distance(soles, position);
-    if (away <= nearest_distance && nothing_between(state_->world, soles, position)) {
+    if (away <= nearest_distance && nothing_between(state_->view(), soles, position)) {
       nearest = id;
       nearest_distance = away;
     }
@@ -93,10 +96,7 @@ void Animals::put_down(Slot holder, Events& events) {
   const EntityId id = std::exchange(animals.held[holder], no_entity);
   if (id == no_entity) return;
   Animal& animal = animals.animal(id);
-  if (!let_fall(animals, animal, animal.position)) {
-    stand_at(animals, animal, animal.home);
-    ++animal.warps;
-  }
+  if (!let_fall(animals, animal, animal.position)) send_home(animals, animal);
   if (animals.is_fox(id)) return_to_wander(animals, animals.fox(id));
   events.push_back({.type = EventType::put_down, .actor = holder, .target = id});
 }

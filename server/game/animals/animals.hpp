@@ -53,8 +53,9 @@ class Animals {
   ~Animals();
 
   /// Runs one tick. Adds chicken_caught and chicken_lost, and put_down when a chicken leaves from
-  /// a player's hands.
-  void step(Events& events);
+  /// a player's hands. `movers` has every one, in order, and `earlier` has them a tick ago.
+  void step(Events& events, std::span<const PlacedMover> movers = {},
+            std::span<const PlacedMover> earlier = {});
 
   /// Adds every animal, by id.
   void append_entities(std::vector<Entity>& entities) const;
@@ -62,8 +63,8 @@ class Animals {
   int fox_count() const;
   FoxView fox(int index) const;
 
-  /// The nearest animal that nobody holds, with no wall between it and a player's soles; or
-  /// no_entity.
+  /// The nearest animal that nobody holds, with no wall or door between it and a player's soles;
+  /// or no_entity.
   EntityId within_reach(Vec3 soles) const;
 
   /// What the player holds, or no_entity.

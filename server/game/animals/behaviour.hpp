@@ -12,6 +12,13 @@ std::unique_ptr<AnimalState> populate(const AnimalSettings& settings, const SimS
                                       const AnimalWorld& world, std::uint64_t seed,
                                       const std::optional<AnimalSpawns>& spawns);
 
+// ---- riding.cpp ----
+
+/// Lets the movers carry and push the animals, and close their ways. An animal that is crushed goes
+/// back to where it first appeared.
+void follow_movers(AnimalState& animals, std::span<const PlacedMover> movers,
+                   std::span<const PlacedMover> earlier);
+
 // ---- chicken.cpp ----
 
 constexpr int last_chicken_stage = 2;

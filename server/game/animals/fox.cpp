@@ -114,7 +114,7 @@ void check_progress(AnimalState& animals, Fox& fox) {
 
 bool has_reached(const AnimalState& animals, const Fox& fox, Vec3 target) {
   return distance(fox.position, target) <= animals.settings.fox.catch_range &&
-         nothing_between(animals.world, fox.position, target);
+         nothing_between(animals.view(), fox.position, target);
 }
 
 void hunt(AnimalState& animals, Fox& fox, Events& events) {

@@ -81,6 +81,10 @@ void face(Animal& animal, Vec3 way) {
 void move_to(AnimalState& animals, Animal& animal, const nav::NavPoint& place) {
   animal.place = place;
   animal.position = ground_at(animals.world, place);
+  // The navmesh runs on under a lift that rests on the floor.
+  const Trace deck = animals.view().sweep_movers({}, animal_hull, animal.position + knee,
+                                                 animal.position, stops_movement);
+  if (deck.hit() && !deck.started_solid) animal.position = deck.end;
   animals.grid.put(animal.id, animal.position);
 }
 
@@ -92,6 +96,10 @@ bool step_towards(AnimalState& animals, Animal& animal, Vec3 goal, float speed) 
   const Vec3 way = horizontal(goal - animal.position);
   const float remaining = length(way);
   const Vec3 step = at_most(normalized(way) + animal.swerve, 1) * std::min(stride, remaining);
+  const Vec3 raised = animal.position + up * animals.sim.movement.step_height;
+  const Trace door =
+      animals.view().sweep_movers({}, animal_hull, raised, raised + step, stops_movement);
+  if (door.hit() && !door.started_solid) return false;
   move_to(animals, animal, animals.query.slide(animal.place, animal.position + step));
   return remaining <= stride;
 }
@@ -133,7 +141,7 @@ std::optional<nav::NavPoint> find_footing(const World& world, const nav::NavQuer
   const Trace fall = world.sweep(paw, position + knee, {position.x, position.y, -world_extent});
   if (fall.started_solid || !fall.hit()) return std::nullopt;
   const auto place = query.locate(fall.end, max_sidestep, max_mesh_error);
-  if (!place || !nothing_between(world, fall.end, place->position)) return std::nullopt;
+  if (!place || !nothing_between(WorldView(world), fall.end, place->position)) return std::nullopt;
   return place;
 }
 
@@ -143,8 +151,8 @@ Vec3 ground_at(const World& world, const nav::NavPoint& place) {
   return {place.position.x, place.position.y, trace.end.z};
 }
 
-bool nothing_between(const World& world, Vec3 soles, Vec3 other_soles) {
-  return world.in_sight(soles + knee, other_soles + knee);
+bool nothing_between(const WorldView& world, Vec3 soles, Vec3 other_soles) {
+  return world.in_sight(soles + knee, other_soles + knee, stops_movement);
 }
 
 void stand_at(AnimalState& animals, Animal& animal, const nav::NavPoint& place) {
@@ -154,6 +162,19 @@ void stand_at(AnimalState& animals, Animal& animal, const nav::NavPoint& place) 
   halt(animal);
 }
 
+void ride_at(AnimalState& animals, Animal& animal, Vec3 position) {
+  animal.support = Support::mover;
+  animal.holder = no_entity;
+  animal.position = position;
+  animals.grid.put(animal.id, position);
+  halt(animal);
+}
+
+void send_home(AnimalState& animals, Animal& animal) {
+  stand_at(animals, animal, animal.home);
+  ++animal.warps;
+}
+
 void halt(Animal& animal) {
   animal.heading = {};
   // A walk that is already over, so that it makes room before it rests.
@@ -161,6 +182,14 @@ void halt(Animal& animal) {
 }
 
 bool let_fall(AnimalState& animals, Animal& animal, Vec3 position) {
+  if (!animals.movers.empty()) {
+    const Trace drop =
+        animals.view().sweep(animal_hull, position + up, {position.x, position.y, -world_extent});
+    if (drop.mover != no_mover && !drop.started_solid) {
+      ride_at(animals, animal, drop.end);
+      return true;
+    }
+  }
   const auto footing = find_footing(animals.world, animals.query, position);
   if (!footing) return false;
   stand_at(animals, animal, *footing);

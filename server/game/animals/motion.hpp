@@ -9,6 +9,9 @@
 
 namespace tallyho::game {
 
+/// What movers meet of an animal.
+constexpr Box animal_hull{{-8, -8, 0}, {8, 8, 24}};
+
 /// Where an animal ends up that is let go at `position`: it falls, then steps clear of any wall or
 /// edge beside it. Nothing when that is off the navmesh.
 std::optional<nav::NavPoint> find_footing(const World& world, const nav::NavQuery& query,
@@ -18,15 +21,22 @@ std::optional<nav::NavPoint> find_footing(const World& world, const nav::NavQuer
 Vec3 ground_at(const World& world, const nav::NavPoint& place);
 
 /// Whether no wall stands between two things on the ground. A step is no wall.
-bool nothing_between(const World& world, Vec3 soles, Vec3 other_soles);
+bool nothing_between(const WorldView& world, Vec3 soles, Vec3 other_soles);
 
 /// Puts the animal on the ground, free and about to rest.
 void stand_at(AnimalState& animals, Animal& animal, const nav::NavPoint& place);
 
+/// Puts it on a mover, which has no navmesh to walk on.
+void ride_at(AnimalState& animals, Animal& animal, Vec3 position);
+
+/// Puts it back where it first appeared.
+void send_home(AnimalState& animals, Animal& animal);
+
 /// Ends a run or a walk.
 void halt(Animal& animal);
 
-/// Lets the animal fall from `position`. False, changing nothing, when there is no navmesh below.
+/// Lets the animal fall from `position`. False, changing nothing, when there is neither navmesh
+/// nor a mover below.
 bool let_fall(AnimalState& animals, Animal& animal, Vec3 position);
 
 void take_hold(AnimalState& animals, Animal& animal, EntityId holder);
