@@ -68,9 +68,11 @@ std::vector<Unreachable> find_unreachable(const Arena& arena) {
       add("spawn", spawn.position, spawn.line, "the spawn point",
           "has no way to the rest of the level");
   }
-  for (const Coop& coop : level.coops) {
+  for (std::size_t i = 0; i < level.coops.size(); ++i) {
+    const Coop& coop = level.coops[i];
+    const int line = i < level.coop_lines.size() ? level.coop_lines[i] : 0;
     if (!is_in_play(coop.bounds, arena, area, query))
-      add("coop", coop.bounds.centre(), 0, fmt::format("the {} coop", name_of(coop.team)), no_way);
+      add("coop", coop.bounds.centre(), line, fmt::format("the {} coop", name_of(coop.team)), no_way);
   }
   for (const level::Marker& nest : level.chickens) {
     const auto place = find_footing(arena.world, area.query(), nest.position);

@@ -40,6 +40,7 @@ struct Level {
   Box bounds;                 ///< of the solids
   std::vector<Spawn> spawns;  ///< each with room to stand
   std::vector<Coop> coops;
+  std::vector<int> coop_lines;  ///< of those that the file holds, which come first
   std::vector<Marker> foxes;
   std::vector<Marker> chickens;
   std::vector<Marker> dens;

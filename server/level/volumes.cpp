@@ -194,8 +194,10 @@ class VolumeReader {
   void add_coop(const SourceEntity& entity) {
     const std::optional<Team> team = entity.team();
     if (!team) return source_.leave_out(entity, "needs the team red or blue");
-    if (const auto bounds = box_of(entity))
-      source_.add_of_a_kind(entity, level_.coops, {*team, *bounds});
+    const auto bounds = box_of(entity);
+    if (!bounds) return;
+    source_.add_of_a_kind(entity, level_.coops, {*team, *bounds});
+    level_.coop_lines.push_back(entity.line);
   }
 
   void add_vault(const SourceEntity& entity) {
