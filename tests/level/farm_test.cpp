@@ -3,6 +3,7 @@
 
 #include "shared/sim/math/random.hpp"
 #include "shared/sim/movement/step.hpp"
+#include "shared/sim/movers/movers.hpp"
 #include "tests/level/map_text.hpp"
 
 namespace tallyho::level {
@@ -18,6 +19,12 @@ class Farm : public ::testing::Test {
     return result.fired;
   }
 
+  /// As `play`, with the gate and the lift.
+  void play_among_movers(int ticks, const Input& input) {
+    for (const Tick end = now + ticks; now < end;)
+      player = step_among_movers(player, input, settings, cache, movers, ++now).state;
+  }
+
   void start_at(Vec3 position) {
     player = {};
     player.position = position;
@@ -26,6 +33,9 @@ class Farm : public ::testing::Test {
   const Level farm = load_level("farm");
   const World world{farm.geometry};
   const SimSettings settings{};
+  BrushCache cache{world};
+  Movers movers{world, settings.tick_rate};
+  Tick now = 0;
   PlayerState player;
 };
 
@@ -97,6 +107,37 @@ TEST_F(Farm, TheStairsAndThePadBothLeadToTheLoft) {
     play(128, {});
     EXPECT_TRUE(loft.contains(player.position)) << edge.x;
   }
+}
+
+TEST_F(Farm, TheGateOpensOnALiftToTheLookout) {
+  start_at({0, 1000, 1});
+  const Input north{.forward = full_axis, .yaw = quarter_turn};
+  play_among_movers(settings.ticks(3500), north);
+  EXPECT_TRUE(is_near(player.position, {0, 1392 - 15, 256}, 20));
+  play_among_movers(settings.ticks(1500), {.forward = full_axis, .yaw = -quarter_turn});
+  EXPECT_TRUE(is_near(player.position, {0, 1160 + 15, 256}, 0.5F));
+}
+
+TEST_F(Farm, ALadderOnEachSideLeadsToTheLookout) {
+  for (const float side : {-1.0F, 1.0F}) {
+    start_at({200 * side, 1352, 1});
+    const Input inward{.forward = full_axis, .yaw = from_degrees(90 + 90 * side)};
+    for (int tick = 0; tick < settings.ticks(4000) && std::abs(player.position.x) > 110; ++tick)
+      play(1, inward);
+    play(settings.ticks(1000), {});
+    EXPECT_NEAR(player.position.z, 256, 0.5) << side;
+  }
+}
+
+TEST_F(Farm, APondIsWadedIntoSwumAndClimbedOutOf) {
+  start_at({400, 1280, 1});
+  bool swam = false;
+  for (int tick = 0; tick < settings.ticks(6000) && player.position.x < 850; ++tick) {
+    play(1, {.forward = full_axis, .buttons = swam ? bit_of(Button::jump) : Buttons{}});
+    swam |= player.medium == Medium::water;
+  }
+  EXPECT_TRUE(swam);
+  EXPECT_GE(player.position.x, 850);
 }
 
 TEST_F(Farm, TheTeleportersLeadToTheHillWhoseSidesAre25Degrees) {

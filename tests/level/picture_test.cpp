@@ -17,18 +17,21 @@ std::vector<Feature> features_of(const Level& level) {
   return map_svg::find_features(World(level.geometry), footholds, hazards_of(level.geometry));
 }
 
-std::set<double> heights_of(Feature::Kind kind, const Level& level) {
+/// Of the features that start south of `north`.
+std::set<double> heights_of(Feature::Kind kind, const Level& level, double north = world_extent) {
   std::set<double> heights;
   for (const Feature& feature : features_of(level)) {
-    if (feature.kind == kind) heights.insert(feature.height);
+    if (feature.kind == kind && feature.points.at(0).y < north) heights.insert(feature.height);
   }
   return heights;
 }
 
 TEST(Picture, ShowsTheFarmsFloorsAndLoftButNotItsRoofOrSky) {
   const Level farm = load_level("farm");
-  EXPECT_EQ(heights_of(Feature::Kind::upper_floor, farm), std::set{128.0});
-  const std::set<double> floors = heights_of(Feature::Kind::floor, farm);
+  constexpr double lookout = 1136;
+  EXPECT_EQ(heights_of(Feature::Kind::upper_floor, farm, lookout), std::set{128.0});
+  EXPECT_TRUE(heights_of(Feature::Kind::upper_floor, farm).contains(256));
+  const std::set<double> floors = heights_of(Feature::Kind::floor, farm, lookout);
   EXPECT_TRUE(floors.contains(0) && floors.contains(192));
   EXPECT_FALSE(floors.contains(256) || floors.contains(1056));
 }
