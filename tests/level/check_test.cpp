@@ -21,19 +21,52 @@ TEST(CheckCommand, ReportsAsJson) {
   ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
   auto report = nlohmann::json::parse(outcome.out);
   EXPECT_GT(report["nav_polygons"].get<int>(), 0);
-  report.erase("nav_polygons");
+  EXPECT_GT(report["download_bytes"].get<int>(), 100);
+  EXPECT_EQ(report["coops"].size(), 2U);
+  EXPECT_EQ(report["coops"][0]["placed"], true);
+  EXPECT_GT(report["placed"]["chickens"].get<int>(), 0);
+  for (const char* key : {"nav_polygons", "download_bytes", "coops", "placed"}) report.erase(key);
   EXPECT_EQ(report.dump(),
-            R"({"bounds":[[-1024.0,-1024.0,-16.0],[1024.0,1024.0,0.0]],"brushes":2,"patches":0,)"
-            R"("spawns":1,"triangles":0,"warnings":[")" +
+            R"({"bounds":[[-1024.0,-1024.0,-16.0],[1024.0,1024.0,0.0]],"brushes":2,)"
+            R"("dialect":"Quake","ignored":{"func_rotating":1},"ladders":0,"liquids":0,)"
+            R"("movers":0,"patches":0,"refusal":null,"spawns":1,"triangles":0,"warnings":[")" +
                 map + R"(:11: func_rotating rotates, which no brush can here, and is left out"]})");
 }
 
-TEST(CheckCommand, AnUnplayableLevelOnlyGetsWarnings) {
+TEST(CheckCommand, SaysWhatMovesWhatItIgnoredAndWhatItPlaced) {
   const test::TempFolder folder;
-  const test::Outcome outcome = check({folder.write("void.map", entity_text("worldspawn"))});
+  const test::Outcome outcome = check({folder.write(
+      "yard.map", yard_text() + point_text("info_player_start", {-500, 0, 24}) +
+                      volume_text("trigger_coup", "") + entity_text("weapon_railgun") +
+                      volume_text("func_bobbing", "") + volume_text("func_water", ""))});
+  for (const char* part : {"bobbing 1", "water 1", "trigger_coup 1, weapon_railgun 1",
+                           "did you mean trigger_coop?", "the red coop at (", " kB"}) {
+    EXPECT_TRUE(mentions(outcome.out, part));
+  }
+  EXPECT_FALSE(mentions(outcome.out, "refuse"));
+}
+
+TEST(CheckCommand, TellsTheLevelsOwnCoopsFromThoseThatItPlaced) {
+  const auto report = nlohmann::json::parse(check({"farm", "--json"}).out);
+  EXPECT_EQ(
+      report["coops"][0].dump(),
+      R"({"bounds":[[-1968.0,-144.0,0.0],[-1728.0,144.0,112.0]],"placed":false,"team":"red"})");
+  EXPECT_EQ(report["placed"].dump(), R"({"chickens":0,"dens":0,"foxes":0})");
+  EXPECT_EQ(report["ignored"].dump(), "{}");
+  EXPECT_EQ(report["movers"], 3);
+  EXPECT_EQ(report["liquids"], 2);
+  EXPECT_EQ(report["ladders"], 2);
+}
+
+TEST(CheckCommand, SaysThatServeWouldRefuseAnUnplayableLevel) {
+  const test::TempFolder folder;
+  const std::string map = folder.write("void.map", entity_text("worldspawn"));
+  const test::Outcome outcome = check({map});
   EXPECT_EQ(outcome.exit_code, 0);
   EXPECT_TRUE(mentions(outcome.out, "no spawn point"));
-  EXPECT_TRUE(mentions(outcome.out, "no walkable ground"));
+  EXPECT_TRUE(mentions(outcome.out, "serve would refuse this level"));
+  EXPECT_EQ(nlohmann::json::parse(check({map, "--json"}).out)["refusal"],
+            map + ": the level has no walkable ground");
 }
 
 TEST(CheckCommand, SummarisesAndDrawsTheFarm) {
