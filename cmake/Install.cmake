@@ -5,6 +5,8 @@ set(programs tallyho-server tallyho-client)
 install(TARGETS ${programs} OPTIONAL)
 
 install(DIRECTORY deploy/caddy deploy/config DESTINATION ${data_folder})
+install(FILES server/level/farm.map DESTINATION ${data_folder}/levels)
+install(DIRECTORY server/level/trenchbroom/ DESTINATION ${data_folder}/trenchbroom/Tallyho)
 install(FILES deploy/systemd/tallyho.service DESTINATION lib/systemd/system)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
