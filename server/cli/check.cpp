@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "server/cli/subcommands.hpp"
+#include "server/game/reachability.hpp"
 #include "server/level/picture.hpp"
 #include "server/net/sessions/level_sender.hpp"
 #include "server/runtime/config.hpp"
@@ -27,11 +28,14 @@ struct CheckOptions {
 struct Findings {
   std::optional<std::size_t> download_bytes;
   std::optional<std::string> refusal;  ///< what `serve` would say
+  std::vector<game::Unreachable> unreachable;
   std::vector<std::string> warnings;
 };
 
 Findings findings_about(const game::Arena& arena) {
-  Findings findings{.warnings = arena.level.warnings};
+  Findings findings{.unreachable = game::find_unreachable(arena), .warnings = arena.level.warnings};
+  for (const game::Unreachable& one : findings.unreachable)
+    findings.warnings.push_back(one.message);
   if (arena.level.spawns.empty()) {
     findings.warnings.push_back(located(arena.level.file, 0, "there is no spawn point"));
   }
@@ -73,6 +77,9 @@ void print_check_json(const game::Arena& arena, const Findings& findings) {
                      {"bounds", corners(coop.bounds)},
                      {"placed", is_placed(coop, arena)}});
   }
+  Json unreachable = Json::array();
+  for (const game::Unreachable& one : findings.unreachable)
+    unreachable.push_back({{"kind", one.kind}, {"position", point(one.position)}});
   const Json report = {
       {"brushes", level.counts.brushes},
       {"patches", level.counts.patches},
@@ -88,6 +95,7 @@ void print_check_json(const game::Arena& arena, const Findings& findings) {
       {"coops", coops},
       {"placed", placed_counts(arena)},
       {"ignored", level.ignored},
+      {"unreachable", unreachable},
       {"refusal", or_null(findings.refusal)},
       {"warnings", findings.warnings},
   };

@@ -29,7 +29,8 @@ TEST(CheckCommand, ReportsAsJson) {
   EXPECT_EQ(report.dump(),
             R"({"bounds":[[-1024.0,-1024.0,-16.0],[1024.0,1024.0,0.0]],"brushes":2,)"
             R"("dialect":"Quake","ignored":{"func_rotating":1},"ladders":0,"liquids":0,)"
-            R"("movers":0,"patches":0,"refusal":null,"spawns":1,"triangles":0,"warnings":[")" +
+            R"("movers":0,"patches":0,"refusal":null,"spawns":1,"triangles":0,)"
+            R"("unreachable":[],"warnings":[")" +
                 map + R"(:11: func_rotating rotates, which no brush can here, and is left out"]})");
 }
 
@@ -56,6 +57,22 @@ TEST(CheckCommand, TellsTheLevelsOwnCoopsFromThoseThatItPlaced) {
   EXPECT_EQ(report["movers"], 3);
   EXPECT_EQ(report["liquids"], 2);
   EXPECT_EQ(report["ladders"], 2);
+}
+
+TEST(CheckCommand, NamesACoopThatCannotBeReached) {
+  const test::TempFolder folder;
+  std::string vault = box_text({{0, 0, 99}, {216, 216, 115}});
+  for (const float at : {0.0F, 200.0F})
+    vault +=
+        box_text({{at, 0, 0}, {at + 16, 216, 99}}) + box_text({{0, at, 0}, {216, at + 16, 99}});
+  const std::string map = folder.write(
+      "sealed.map",
+      yard_text() + volume_text("trigger_coop", "'team' 'red'", {{32, 32, 0}, {184, 184, 90}}) +
+          entity_text("func_wall", "", vault) + point_text("info_player_start", {-500, 0, 24}));
+  const auto report = nlohmann::json::parse(check({map, "--json"}).out);
+  ASSERT_EQ(report["unreachable"].size(), 1U) << report;
+  EXPECT_EQ(report["unreachable"][0]["kind"], "coop");
+  EXPECT_TRUE(mentions(report["warnings"].back(), "sealed.map:10: "));
 }
 
 TEST(CheckCommand, SaysThatServeWouldRefuseAnUnplayableLevel) {
