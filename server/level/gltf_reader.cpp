@@ -69,9 +69,9 @@ std::vector<Placement> instances_of(const tinygltf::Node& node, GltfMeshes& mesh
     if (!accessor) return std::vector<double>{};
     std::vector<double> all = meshes.numbers_of(*accessor, type);
     const std::size_t own = all.size() / tinygltf::GetNumComponentsInType(type);
-    if (own != count.value_or(own) || own > max_shapes) {
+    if (own != count.value_or(own) || own > max_triangles) {
       source.fail(0, fmt::format("the node {} has instances of unequal number, or more than {}",
-                                 quote(node.name), max_shapes));
+                                 quote(node.name), max_triangles));
     }
     count = own;
     return all;
@@ -267,12 +267,16 @@ class SceneReader {
 
   /// A little larger than the hull, so that even a flat mesh has one.
   void add_ladder(SourceEntity& owner, std::span<const Vec3d> corners) {
+    constexpr Material ladder{.contents = 0, .is_ladder = true};
     std::vector<Vec3d> around;
     for (const Vec3d corner : corners) {
       for (const Vec3d aside : {Vec3d{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}})
         around.push_back(corner + aside);
     }
-    add_hull(owner, around, std::nullopt, {.contents = 0, .is_ladder = true});
+    if (add_hull(owner, around, std::nullopt, ladder)) return;
+    std::optional<Box> box;
+    enclose(box, around);
+    owner.shapes.push_back({volume_within_world(box.value_or(Box{})), ladder});
   }
 
   /// By the name of its material or, for want of one, of its mesh.
@@ -287,10 +291,10 @@ class SceneReader {
   /// In the world, three to a triangle.
   std::vector<Vec3d> corners_of(int mesh, const Placement& placement) {
     triangles_placed_ += meshes_.triangle_count_of(mesh);
-    if (triangles_placed_ > max_shapes) {
+    if (triangles_placed_ > max_triangles) {
       source_.fail(0, fmt::format("more than the limit of {} triangles; end the names of nodes "
                                   "that need no collision with -noimp",
-                                  max_shapes));
+                                  max_triangles));
     }
     std::vector<Vec3d> corners;
     for (auto [triangle, material] : meshes_.triangles_of(mesh)) {
@@ -309,12 +313,14 @@ class SceneReader {
     add_hull(entity, corners, std::nullopt);
   }
 
-  /// False when the corners are flat.
+  /// False when the corners are flat, or when a solid's hull has too many sides for a brush.
   bool add_hull(SourceEntity& entity, std::span<const Vec3d> corners,
                 std::optional<SurfaceId> surface, Material material = {}) {
     std::vector<SourceSide> sides;
     for (const HalfSpace& plane : hull_around(corners)) sides.push_back({plane, surface});
     if (sides.size() < 4) return false;
+    if (sides.size() > max_faces_per_brush && form_of(entity.class_name()) == Form::body)
+      return false;
     source_.add_brush(entity, sides, material, 0);
     return true;
   }

@@ -17,8 +17,10 @@ constexpr std::size_t max_entities = 65536;
 constexpr std::size_t max_keys = 500'000;
 constexpr std::size_t max_value_bytes = 16384;
 
-/// Brushes and triangles together, after patches have become triangles.
+/// Brushes, with the triangles that have to become brushes.
 constexpr std::size_t max_shapes = 250'000;
+/// With those of patches, and of colliders, which may repeat each that is drawn.
+constexpr std::size_t max_triangles = 500'000;
 constexpr std::size_t max_faces_per_brush = 512;
 
 /// Building a brush takes time as the square of its faces. This limits the sum of those squares.

@@ -48,11 +48,6 @@ int thinnest_axis(const Box& box) {
   return size.x <= size.y && size.x <= size.z ? 0 : (size.y <= size.z ? 1 : 2);
 }
 
-Brush volume_within_world(const Box& box) {
-  const Box world = Box{}.grown(world_extent);
-  return {{world.closest_point(box.min), world.closest_point(box.max)}};
-}
-
 /// Quake's reaches out on every side, and Quake III's further, but only through the doorway.
 Brush approach_to(Box door, const Dialect& dialect) {
   Vec3 reach{60, 60, 8};

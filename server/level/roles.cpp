@@ -1,7 +1,6 @@
 // Which entities take part in a match, and as what.
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include <fmt/core.h>
 
@@ -94,6 +93,22 @@ void warn_if_misspelt(Source& source, const SourceEntity& entity) {
     source.warn(entity, fmt::format("is not a known class: did you mean {}?", *meant));
 }
 
+/// Short keys are passed over, as are such as "angles" and "mangle": other games mean those.
+void warn_of_misspelt_keys(Source& source, const SourceEntity& entity) {
+  constexpr std::size_t shortest_key = 5;
+  for (const EntityKey& known : find_class(entity.class_name())->keys) {
+    const std::size_t size = known.name.size();
+    if (size < shortest_key || entity.keys.contains(known.name)) continue;
+    for (const auto& [key, value] : entity.keys) {
+      if (key.size() <= size + 1 && key.find(known.name) == std::string::npos &&
+          edit_distance(key, known.name) <= size / 3) {
+        source.warn(entity,
+                    fmt::format("has the key {}: did you mean {}?", quote(key), known.name));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void drop_omitted_entities(Source& source) {
@@ -134,11 +149,12 @@ void assign_roles(Source& source, Level& level) {
     if (!name.empty() &&
         (!is_known || entity.role == Role::ignored || entity.role == Role::rotating)) {
       const int count = ++level.ignored[plain_line(name, max_shown_class_bytes)];
-      if (!is_known && count == 1) warn_if_misspelt(source, entity);
+      if (!is_known && count == 1 && level.ignored.size() <= max_unworkable)
+        warn_if_misspelt(source, entity);
     }
-    if (entity.role == Role::solid || form_of(name) == Form::point) continue;
-    for (const SourceTriangle& triangle : std::exchange(entity.triangles, {}))
-      entity.shapes.push_back(shape_of(triangle));
+    if (is_known) warn_of_misspelt_keys(source, entity);
+    if (entity.role != Role::solid && form_of(name) != Form::point)
+      source.make_triangles_brushes(entity);
   }
 }
 

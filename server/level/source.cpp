@@ -1,6 +1,7 @@
 #include "server/level/source.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -40,10 +41,8 @@ std::vector<DrawnFace> drawn_faces_of(const Brush& brush, std::span<const Source
   return faces;
 }
 
-}  // namespace
-
-Shape shape_of(const SourceTriangle& triangle) {
-  Shape shape{TrianglePrism(triangle.corners).to_brush()};
+Shape shape_of(const SourceTriangle& triangle, Material material) {
+  Shape shape{TrianglePrism(triangle.corners).to_brush(), material};
   if (triangle.surface == no_surface) return shape;
   const Vec3d a = to_double(triangle.corners[0]);
   const Vec3d normal =
@@ -52,6 +51,8 @@ Shape shape_of(const SourceTriangle& triangle) {
                                std::array{SourceSide{{normal, dot(normal, a)}, triangle.surface}});
   return shape;
 }
+
+}  // namespace
 
 void add_solid(const Shape& shape, std::vector<Brush>& solids, std::vector<DrawnFace>& faces) {
   for (const DrawnFace& face : shape.faces)
@@ -64,6 +65,11 @@ Brush moved(Brush brush, Vec3 by) {
   brush.bounds = brush.bounds.moved(by);
   for (Plane& plane : brush.planes) plane.distance += dot(plane.normal, by);
   return brush;
+}
+
+Brush volume_within_world(const Box& box) {
+  const Box world = Box{}.grown(world_extent);
+  return {{world.closest_point(box.min), world.closest_point(box.max)}};
 }
 
 std::string_view SourceEntity::text(std::string_view key) const {
@@ -117,7 +123,7 @@ void Source::set_key(SourceEntity& entity, std::string_view key, std::string_vie
 
 void Source::count_shape(int line) {
   if (++shape_count_ > max_shapes) {
-    fail(line, fmt::format("more than the limit of {} brushes and triangles", max_shapes));
+    fail(line, fmt::format("more than the limit of {} brushes", max_shapes));
   }
 }
 
@@ -161,14 +167,22 @@ void Source::add_brush(SourceEntity& entity, std::span<const SourceSide> sides, 
 
 void Source::add_triangle(SourceEntity& entity, const std::array<Vec3d, 3>& corners,
                           std::optional<SurfaceId> surface, Material material, int line) {
-  count_shape(line);
+  if (++triangle_count_ > max_triangles)
+    fail(line, fmt::format("more than the limit of {} triangles", max_triangles));
   for (const Vec3d corner : corners) require_in_world(corner, line);
   const SourceTriangle triangle{{to_float(corners[0]), to_float(corners[1]), to_float(corners[2])},
                                 surface.value_or(no_surface)};
   if (!is_sound_triangle(triangle.corners)) return;
   if (material == Material{}) return entity.triangles.push_back(triangle);
-  entity.shapes.push_back(shape_of(triangle));
-  entity.shapes.back().material = material;
+  count_shape(line);
+  entity.shapes.push_back(shape_of(triangle, material));
+}
+
+void Source::make_triangles_brushes(SourceEntity& entity) {
+  for (const SourceTriangle& triangle : std::exchange(entity.triangles, {})) {
+    count_shape(entity.line);
+    entity.shapes.push_back(shape_of(triangle, {}));
+  }
 }
 
 void Source::require_in_world(Vec3d point, int line) const {

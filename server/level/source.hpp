@@ -38,12 +38,13 @@ struct SourceTriangle {
   SurfaceId surface = no_surface;
 };
 
-Shape shape_of(const SourceTriangle& triangle);
-
 /// Appends the shape, with its contents, to a list of solids and the faces of that list.
 void add_solid(const Shape& shape, std::vector<Brush>& solids, std::vector<DrawnFace>& faces);
 
 Brush moved(Brush brush, Vec3 by);
+
+/// The part of a box that clients accept.
+Brush volume_within_world(const Box& box);
 
 /// Keys, values and shapes, as a file has them.
 struct SourceEntity {
@@ -105,6 +106,7 @@ class Source {
   /// anticlockwise.
   void add_triangle(SourceEntity& entity, const std::array<Vec3d, 3>& corners,
                     std::optional<SurfaceId> surface, Material material, int line);
+  void make_triangles_brushes(SourceEntity& entity);
 
   /// Throws unless the point is finite and within `world_extent`.
   void require_in_world(Vec3d point, int line) const;
@@ -162,6 +164,7 @@ class Source {
   std::size_t left_out_count_ = 0;
   std::size_t key_count_ = 0;
   std::size_t shape_count_ = 0;
+  std::size_t triangle_count_ = 0;
   std::size_t brush_effort_ = 0;
 };
 

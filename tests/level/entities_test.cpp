@@ -187,6 +187,9 @@ TEST(Entities, ThoseWithNoEffectAreCountedAndASlipIsNamed) {
   EXPECT_EQ(level.warnings[0],
             "yard.map:10: trigger_coup is not a known class: did you mean trigger_coop?");
   EXPECT_TRUE(mentions(level.warnings[1], ":21: func_rotating rotates"));
+  EXPECT_EQ(yard_with(volume_text("func_plat", "'hieght' '9' 'mangle' '0' 'sounds' '1'")).warnings,
+            std::vector<std::string>{
+                "yard.map:10: func_plat has the key 'hieght': did you mean height?"});
 }
 
 TEST(Pads, QuakesPushAtTenTimesTheirSpeed) {

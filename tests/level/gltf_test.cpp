@@ -276,6 +276,20 @@ TEST(GltfReader, MoversLiquidsAndLaddersHaveTheSameClasses) {
   EXPECT_EQ(geometry.mesh.triangles.size(), 4U);
 }
 
+TEST(GltfReader, AHullWithTooManySidesDoesNotSpoilTheLevel) {
+  Random random(1);
+  std::vector<float> ball;
+  for (int corner = 0; corner < 900; ++corner) {
+    const Vec3 way = direction_of(wrap_angle(random.below(65536)), wrap_angle(random.below(65536)));
+    ball.insert(ball.end(), {9 * way.x, 9 * way.y, 9 * way.z});
+  }
+  TinyGltf gltf(R"([{"name": "Ladder-convcol", "mesh": 1}])");
+  gltf.add_mesh(ball, {});
+  const Geometry geometry = gltf.load().geometry;
+  EXPECT_EQ(geometry.mesh.triangles.size(), 300U);
+  EXPECT_TRUE(geometry.ladders.at(0).bounds.contains({280, 280, 280}));
+}
+
 TEST(GltfReader, ReadsBuffersOnlyFromItsOwnFolder) {
   const test::TempFolder folder;
   std::filesystem::create_directories(folder.file("level/data"));
@@ -317,7 +331,7 @@ TEST(GltfReader, ABrokenFileNamesTheCause) {
            {"/accessors/0/count", "3", "it refers to vertex 3, but has 3"},
            {"/accessors/0/count", "5", "too short for its accessor"},
            {"/accessors/0/count", "5000000", "limit of 4000000 vertices"},
-           {"/accessors/1/count", "3000000", "limit of 250000 triangles"},
+           {"/accessors/1/count", "3000000", "limit of 500000 triangles"},
            {"/accessors/0/type", R"("VEC2")", "is of the wrong type"},
            {"/bufferViews/0/byteOffset", "18446744073709551615", "past the end of its buffer"},
        }) {
