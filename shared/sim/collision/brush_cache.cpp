@@ -72,9 +72,4 @@ void BrushCache::limit_effort(Effort limit) {
   effort_limit_ = limit;
 }
 
-std::optional<std::span<const BrushCache::Entry>> BrushCache::entries_for(const Box& box) const {
-  if (!count_ || !region_.contains(box.min) || !region_.contains(box.max)) return std::nullopt;
-  return std::span(entries_).first(*count_);
-}
-
 }  // namespace tallyho

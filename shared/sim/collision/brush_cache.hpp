@@ -63,7 +63,10 @@ class BrushCache {
   };
 
   /// The solids that a query within `box` must consider, if all of them were gathered.
-  std::optional<std::span<const Entry>> entries_for(const Box& box) const;
+  std::optional<std::span<const Entry>> entries_for(const Box& box) const {
+    if (!count_ || !region_.encloses(box)) return std::nullopt;
+    return std::span(entries_).first(*count_);
+  }
 
   const World& world_;
   float spare_;

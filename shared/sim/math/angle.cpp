@@ -56,6 +56,7 @@ float sine(Angle angle) {
 float cosine(Angle angle) { return sine(wrap_angle(angle + quarter_turn)); }
 
 Vec3 direction_of(Angle yaw, Angle pitch) {
+  if (pitch == 0) return {cosine(yaw), sine(yaw), 0};
   const float level = cosine(pitch);
   return {cosine(yaw) * level, sine(yaw) * level, sine(wrap_angle(-pitch))};
 }

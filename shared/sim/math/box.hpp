@@ -17,17 +17,23 @@ struct Box {
 
   constexpr Vec3 centre() const { return (min + max) * 0.5F; }
   constexpr Vec3 size() const { return max - min; }
-  constexpr Box moved(Vec3 by) const { return {min + by, max + by}; }
-  constexpr Box grown(float by) const { return {min - Vec3{by, by, by}, max + Vec3{by, by, by}}; }
 
-  constexpr Box merged(const Box& b) const {
+  // In a large unit GCC stops inlining these, which makes a step a tenth slower.
+  [[gnu::always_inline]] constexpr Box moved(Vec3 by) const { return {min + by, max + by}; }
+  [[gnu::always_inline]] constexpr Box grown(float by) const {
+    return {min - Vec3{by, by, by}, max + Vec3{by, by, by}};
+  }
+
+  [[gnu::always_inline]] constexpr Box merged(const Box& b) const {
     return {{std::min(min.x, b.min.x), std::min(min.y, b.min.y), std::min(min.z, b.min.z)},
             {std::max(max.x, b.max.x), std::max(max.y, b.max.y), std::max(max.z, b.max.z)}};
   }
-  constexpr bool overlaps(const Box& b) const {
+  [[gnu::always_inline]] constexpr bool overlaps(const Box& b) const {
     return min.x <= b.max.x && b.min.x <= max.x && min.y <= b.max.y && b.min.y <= max.y &&
            min.z <= b.max.z && b.min.z <= max.z;
   }
+
+  constexpr bool encloses(const Box& b) const { return overlaps({b.max, b.min}); }
   constexpr bool contains(Vec3 point) const { return overlaps({point, point}); }
   constexpr Vec3 closest_point(Vec3 to) const {
     return {std::clamp(to.x, min.x, max.x), std::clamp(to.y, min.y, max.y),

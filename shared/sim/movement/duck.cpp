@@ -32,12 +32,6 @@ Duck next_duck(const MoveContext& move) {
 
 }  // namespace
 
-Box hull_for(Duck duck, const MovementSettings& movement) {
-  const float half = movement.hull_width / 2;
-  const float crouched = std::min(movement.crouch_hull_height, movement.hull_height);
-  return {{-half, -half, 0}, {half, half, is_crouched(duck) ? crouched : movement.hull_height}};
-}
-
 void update_duck(MoveContext& move) {
   const Duck next = next_duck(move);
   if (move.state.duck == Duck::standing && next == Duck::ducking) {

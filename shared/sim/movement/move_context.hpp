@@ -9,6 +9,18 @@
 
 namespace tallyho {
 
+/// Whether the state has the short hull. A player who is still going down has not, and one who is
+/// about to stand has already claimed the headroom.
+constexpr bool is_crouched(Duck duck) {
+  return duck == Duck::ducked || duck == Duck::duck_jump || duck == Duck::duck_jump_land;
+}
+
+inline Box hull_for(Duck duck, const MovementSettings& movement) {
+  const float half = movement.hull_width / 2;
+  const float crouched = std::min(movement.crouch_hull_height, movement.hull_height);
+  return {{-half, -half, 0}, {half, half, is_crouched(duck) ? crouched : movement.hull_height}};
+}
+
 /// One player in the middle of a step: all that the step's parts may read or change.
 struct MoveContext {
   PlayerState& state;
@@ -17,7 +29,7 @@ struct MoveContext {
   const MovementSettings& movement;
   const BrushCache& world;
 
-  Box hull() const { return hull_of(state, settings); }
+  Box hull() const { return hull_for(state.duck, movement); }
   Trace sweep(Vec3 from, Vec3 to) const { return world.sweep(hull(), from, to); }
   bool is_walkable(Vec3 normal) const { return normal.z >= movement.walkable_normal; }
   /// From version 2 on, stairs never stop a player, a crevice is ground, triggers are swept, and
@@ -38,14 +50,6 @@ inline std::uint16_t timer_for(int milliseconds, const SimSettings& settings) {
 inline void count_down(std::uint16_t& timer) {
   if (timer > 0) --timer;
 }
-
-/// Whether the state has the short hull. A player who is still going down has not, and one who is
-/// about to stand has already claimed the headroom.
-constexpr bool is_crouched(Duck duck) {
-  return duck == Duck::ducked || duck == Duck::duck_jump || duck == Duck::duck_jump_land;
-}
-
-Box hull_for(Duck duck, const MovementSettings& movement);
 
 /// Makes at most one transition.
 void update_duck(MoveContext& move);
