@@ -72,7 +72,8 @@ std::vector<Unreachable> find_unreachable(const Arena& arena) {
     const Coop& coop = level.coops[i];
     const int line = i < level.coop_lines.size() ? level.coop_lines[i] : 0;
     if (!is_in_play(coop.bounds, arena, area, query))
-      add("coop", coop.bounds.centre(), line, fmt::format("the {} coop", name_of(coop.team)), no_way);
+      add("coop", coop.bounds.centre(), line, fmt::format("the {} coop", name_of(coop.team)),
+          no_way);
   }
   for (const level::Marker& nest : level.chickens) {
     const auto place = find_footing(arena.world, area.query(), nest.position);

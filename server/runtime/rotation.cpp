@@ -26,6 +26,13 @@ LoadedMap load_map(const std::string& map, const Config& config) {
   return {map, std::move(arena), std::move(package), std::move(bot_graph)};
 }
 
+std::string describe_failure(const std::string& map, const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
+    return map + ": there is not enough memory to load it";
+  if (dynamic_cast<const std::system_error*>(&error) != nullptr) return map + ": " + error.what();
+  return error.what();
+}
+
 }  // namespace
 
 Rotation::Rotation(const Config& config, const Log& log) : config_(config), log_(log) {
@@ -51,11 +58,17 @@ bool Rotation::request(std::string_view map) {
 void Rotation::prepare(std::size_t index) {
   assert(!next_.valid() && index < config_.maps.size());
   index_ = index;
-  next_ = std::async(std::launch::async, [this, map = config_.maps[index], current = current_] {
-    // The tick comes first. The bake's own threads inherit this.
-    setpriority(PRIO_PROCESS, gettid(), background_niceness);
-    return map == current.map ? current : load_map(map, config_);
-  });
+  try {
+    next_ = std::async(std::launch::async, [this, map = config_.maps[index], current = current_] {
+      // The tick comes first. The bake's own threads inherit this.
+      setpriority(PRIO_PROCESS, gettid(), background_niceness);
+      return map == current.map ? current : load_map(map, config_);
+    });
+  } catch (const std::system_error&) {
+    std::promise<LoadedMap> no_thread;
+    no_thread.set_exception(std::current_exception());
+    next_ = no_thread.get_future();
+  }
 }
 
 bool Rotation::change(bool match_over) {
@@ -67,17 +80,21 @@ bool Rotation::change(bool match_over) {
   try {
     retired_ = std::exchange(current_, next_.get());
   } catch (const std::exception& error) {
-    log_.error(fmt::format("skipping a map: {}", error.what()));
+    log_.error("skipping a map: " + describe_failure(config_.maps[index_], error));
     return match_over;
   }
   return true;
 }
 
 void Rotation::dispose_of_last() {
-  disposal_ = std::async(std::launch::async, [retired = std::exchange(retired_, {})]() mutable {
-    retired = {};
-    malloc_trim(0);
-  });
+  try {
+    disposal_ = std::async(std::launch::async, [retired = std::exchange(retired_, {})]() mutable {
+      retired = {};
+      malloc_trim(0);
+    });
+  } catch (const std::system_error&) {
+    // With no thread to be had, it has been freed here.
+  }
 }
 
 }  // namespace tallyho::runtime

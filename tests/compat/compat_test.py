@@ -88,6 +88,28 @@ class Wire(Compat):
         self.assertEqual((result["connected"], result["dropped"], result["mispredictions"]),
                          (2, 0, 0))
 
+    def test_its_client_rides_a_lift_and_swims_corrected_but_not_blamed(self):
+        def box(low, high, texture):
+            (x, y, z), (X, Y, Z) = low, high
+            sides = [((x, y, z), (x, Y, z), (x, y, Z)), ((X, y, z), (X, y, Z), (X, Y, z)),
+                     ((x, y, z), (x, y, Z), (X, y, z)), ((x, Y, z), (X, Y, z), (x, Y, Z)),
+                     ((x, y, z), (X, y, z), (x, Y, z)), ((x, y, Z), (x, Y, Z), (X, y, Z))]
+            return "{\n" + "".join(
+                "".join("( %d %d %d ) " % point for point in side) + f"{texture} 0 0 0 1 1\n"
+                for side in sides) + "}\n"
+        (self.folder / "shaft.map").write_text(
+            '{\n"classname" "worldspawn"\n' + box((-512, -512, -16), (512, 512, 0), "floor")
+            + box((-256, -256, 100), (256, 256, 400), "*water") + "}\n"
+            + '{\n"classname" "func_plat"\n"height" "128"\n'
+            + box((-64, -64, 128), (64, 64, 136), "lift") + "}\n"
+            + '{\n"classname" "info_player_deathmatch"\n"origin" "0 0 40"\n}\n')
+        (self.folder / "stand.csv").write_text("ticks\n128\n")
+        with Server(NEW, self.folder, "--map", "shaft.map") as server:
+            old, new = (version.play(server, "replay", self.folder / "stand.csv", *BAD_LINK)
+                        for version in (OLD, NEW))
+        self.assertEqual((old["mispredictions"], new["mispredictions"]), (0, 0))
+        self.assertGreater(old["corrections"], 20)
+
     def test_our_client_plays_on_its_server(self):
         with Server(OLD, self.folder) as server:
             result = NEW.play(server, "bots", "--count", "4", "--seconds", "3", *BAD_LINK)
