@@ -288,7 +288,8 @@ class Placer {
     std::array<NavPoints, 2> sides;
     for (const auto& [flaw, advantage, site] : ranked) {
       NavPoints& side = sides[advantage > 0 ? 0 : 1];
-      if (is_version_1_ || side.size() < max_nest_choices) side.push_back(site);
+      const bool is_fair = side.size() < max_nest_choices && std::abs(advantage) < flaw / 4;
+      if (is_version_1_ || is_fair || side.empty()) side.push_back(site);
     }
     for (const int side : {0, 1}) {
       if (sides[side].empty()) sides[side] = sides[1 - side];

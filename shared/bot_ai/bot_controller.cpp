@@ -88,6 +88,12 @@ void BotController::think(const Perception& perception, const nav::Router& route
                  ? Goal{}
                  : choose_goal(perception, herder_ && now_ >= herds_at_, goal_, given_up_));
   if (goal_ != last_goal) follower_.forget_route();
+  // Should it lose its quarry, it goes on to where that last was.
+  if (goal_.task == Task::chase) {
+    const Entity& quarry = *perception.find(goal_.subject);
+    if (quarry.id != target_ || perception.distance_to(quarry) > 2 * duel_distance)
+      roam_to_ = quarry.pose.position;
+  }
   if (goal_.task == Task::deliver)
     herds_at_ = now_ + perception.settings.ticks(skill_.herding_pause_ms);
   const EntityId last_target =
@@ -101,7 +107,7 @@ void BotController::think(const Perception& perception, const nav::Router& route
       perception.self.player_class == PlayerClass::soldier && random_.chance(skill_.grenade_chance);
   for (const int axis : {0, 1, 2})
     aim_error_[axis] = random_.between(-skill_.max_aim_error, skill_.max_aim_error);
-  if (!roam_to_ || distance(perception.self.position, *roam_to_) < duel_distance ||
+  if (!roam_to_ || distance(perception.self.position, *roam_to_) < 2 * touch_distance ||
       random_.chance(new_roam_chance)) {
     choose_roam(perception, router);
   }

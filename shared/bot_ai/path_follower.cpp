@@ -27,7 +27,8 @@ constexpr std::size_t max_avoided = 12;
 
 constexpr float arrival_distance = 24;
 constexpr float corner_distance = 12;
-constexpr float least_progress = 40;
+constexpr float least_progress = 48;
+constexpr float halted_speed = 20;
 /// A goal that has moved this far may be better reached by other links.
 constexpr float goal_drift = 192;
 constexpr float leap_distance = 128;
@@ -39,20 +40,23 @@ std::optional<NavPoint> place_of_goal(Vec3 goal, const nav::Router& router) {
   return router.query().locate(goal, leap_distance, leap_distance);
 }
 
-bool is_walk_clear(const NavPoint& from, const NavPoint& to, const Agent& agent,
-                   const nav::NavQuery& query) {
+bool is_mover_between(Vec3 soles, Vec3 other_soles, const Agent& agent) {
   constexpr Vec3 waist{0, 0, 28};
-  return query.reaches_directly(from, to) &&
-         !agent.world
-              .sweep_movers({}, {}, from.position + waist, to.position + waist, stops_movement)
-              .hit();
+  return agent.world.sweep_movers({}, {}, soles + waist, other_soles + waist, stops_movement).hit();
 }
 
 Steering head_for(Vec3 point, const Agent& agent) {
   if (is_liquid(agent.state.medium)) return nav::swim_at(point + up * 16, agent);
   if (agent.state.medium == Medium::ladder && point.z < agent.state.position.z)
     return {.buttons = bit_of(Button::crouch)};
-  return nav::run_at(point, agent);
+  Steering steering = nav::run_at(point, agent);
+  // The navmesh is only sampled, and may lead over a step that is a little too high.
+  const Agent without_doors{agent.state, agent.settings, WorldView(agent.world.world())};
+  if (agent.state.on_ground && length(agent.state.velocity) < halted_speed &&
+      nav::is_obstructed(steering.direction, 2, without_doors)) {
+    steering.buttons = agent.tap(Ability::jump);
+  }
+  return steering;
 }
 
 }  // namespace
@@ -98,7 +102,10 @@ std::optional<Steering> PathFollower::traverse(const Agent& agent, nav::Router& 
   const bool is_over = traversal_->has_arrived(self) || has_crossed();
   const bool falls_short = traversal_->falls_short(agent) && link.kind != LinkKind::flight &&
                            (link.kind != LinkKind::jump || agent.can_fly());
-  if (!is_over && !falls_short && now_ < traversal_ends_) return traversal_->steer(agent);
+  const bool has_trigger = link.kind == LinkKind::pad || link.kind == LinkKind::teleporter;
+  const bool is_thrown_off = next_link_ && !has_trigger && self.push_ticks > 0 && !self.on_ground;
+  if (!is_over && !falls_short && !is_thrown_off && now_ < traversal_ends_)
+    return traversal_->steer(agent);
 
   const auto rescue =
       falls_short && agent.can_fly() ? improvise_link(link.end, agent) : std::nullopt;
@@ -123,8 +130,9 @@ Steering PathFollower::walk(Vec3 goal, const Agent& agent, nav::Router& router) 
     check_at_ = now_ + agent.settings.ticks(progress_check_ms);
     return {};
   }
-  if (now_ >= check_at_) check_progress(agent, router);
-  if (now_ < blunder_until_) return {blunder_direction_, agent.tap(Ability::jump)};
+  check_progress(agent, router);
+  if (now_ < blunder_until_)
+    return {blunder_direction_, self.on_ground ? agent.tap(Ability::jump) : Buttons{}};
   pass_corners(self.position);
   if (next_link_) {
     const nav::Link& link = router.graph().links()[router.graph().edges()[*next_link_].link];
@@ -150,20 +158,21 @@ void PathFollower::plan(Vec3 goal, const Agent& agent, nav::Router& router) {
   plan_at_ = now_ + agent.settings.ticks(plan_ms);
   const bool is_aloft = !self.on_ground && self.medium == Medium::air;
   const auto from = place_under(self.position, router.graph().world(), query);
+  const auto to = place_of_goal(goal, router);
   const bool is_astray = is_aloft ? agent.is_flying() || !will_land_safely(agent, query) : !from;
   if (is_astray && (self.velocity.z <= 0 || !is_aloft || agent.is_flying())) {
-    if (const auto link = link_to_safety(goal, agent, query)) {
+    if (const auto link = link_to_safety(to, agent, router)) {
       next_link_.reset();
       return begin(*link, agent);
     }
   }
-  const auto to = place_of_goal(goal, router);
   if (!from || !to) return is_aloft ? void() : path_.clear();
   // It may yet land on another floor than the one that is under it now.
   if (is_aloft && !path_.corners.empty() && self.air_ticks > 0) return;
 
   if (avoided_.empty() || distance(from->position, to->position) < goal_drift) {
-    if (is_walk_clear(*from, *to, agent, query)) {
+    if (query.reaches_directly(*from, *to) &&
+        !is_mover_between(from->position, to->position, agent)) {
       next_link_.reset();
       route_.edges.clear();
       route_.complete = true;
@@ -171,6 +180,7 @@ void PathFollower::plan(Vec3 goal, const Agent& agent, nav::Router& router) {
       return path_.corners.assign(1, to->position);
     }
   }
+  if (backs_off_from_door(*from, agent, router.graph())) return;
   const auto follow = [&] {
     if (!next_link_) return query.follow(*from, route_.complete ? *to : searched_goal_, path_);
     const NavPoint& start = router.graph().links()[router.graph().edges()[*next_link_].link].start;
@@ -183,6 +193,27 @@ void PathFollower::plan(Vec3 goal, const Agent& agent, nav::Router& router) {
   if (!follow()) path_.corners.clear();
   if (route_.complete || next_link_ || is_aloft) return;
   if (const auto link = improvise_link(*to, agent); link && link->seconds < 6) begin(*link, agent);
+}
+
+// The polygons of a door reach a little beyond it on both sides, so a search that began in them
+// would take the door to be passed already.
+bool PathFollower::backs_off_from_door(const NavPoint& from, const Agent& agent,
+                                       const nav::NavGraph& graph) {
+  const auto index = graph.nodes()[graph.mesh().index_of(from.polygon)].barrier;
+  if (!index) {
+    before_door_ = from.position;
+    return false;
+  }
+  const nav::Barrier& barrier = graph.mesh().barriers()[*index];
+  const bool is_shut = agent.world.movers()[barrier.mover].offset == barrier.offset;
+  if (!is_shut || std::ranges::count(locked_, *index) == 0 ||
+      is_mover_between(from.position, before_door_, agent)) {
+    return false;
+  }
+  next_link_.reset();
+  path_.corridor.clear();
+  path_.corners.assign(1, before_door_);
+  return true;
 }
 
 void PathFollower::search(const NavPoint& from, const NavPoint& to, const Agent& agent,
@@ -266,20 +297,36 @@ std::optional<Vec3> PathFollower::switch_to_shoot(const Perception& perception) 
 void PathFollower::check_progress(const Agent& agent, const nav::Router& router) {
   const Vec3 position = agent.state.position;
   if (distance(position, checked_position_) < least_progress) {
+    if (now_ < check_at_) return;
     blunder_until_ = now_ + agent.settings.ticks(blunder_ms);
     blunder_direction_ = direction_of(wrap_angle(random_.below(65536)));
     // A switch that it is up against, and that has done nothing, is of no use.
     if (detour_ && distance(position, detour_->opener.position) < leap_distance)
       detour_->until = std::min(detour_->until, now_ + agent.settings.ticks(2 * progress_check_ms));
-    const auto ahead = std::ranges::find_if(route_.edges, [&](nav::EdgeId id) {
-      return !path_.corridor.empty() && router.graph().edges()[id].from_node ==
-                                            router.graph().mesh().index_of(path_.corridor.front());
-    });
-    if (ahead != route_.edges.end()) avoid(*ahead);
+    blame_way_ahead(agent, router.graph());
     stale_at_ = now_;
   }
   checked_position_ = position;
-  check_at_ = now_ + agent.settings.ticks(progress_check_ms);
+  check_at_ = std::max(now_, blunder_until_) + agent.settings.ticks(progress_check_ms);
+}
+
+void PathFollower::blame_way_ahead(const Agent& agent, const nav::NavGraph& graph) {
+  if (path_.corridor.empty()) return;
+  const std::size_t node = graph.mesh().index_of(path_.corridor.front());
+  const auto ahead = std::ranges::find_if(
+      route_.edges, [&](nav::EdgeId id) { return graph.edges()[id].from_node == node; });
+  if (ahead == route_.edges.end()) return;
+  for (const std::size_t nearby : {node, std::size_t{graph.edges()[*ahead].to_node}}) {
+    const auto index = graph.nodes()[nearby].barrier;
+    if (!index) continue;
+    // A door that has set off needs only more time.
+    const nav::Barrier& barrier = graph.mesh().barriers()[*index];
+    if (agent.world.movers()[barrier.mover].offset != barrier.offset) continue;
+    locked_.push_back(*index);
+    forgive_at_ = now_ + agent.settings.ticks(grudge_ms);
+    return;
+  }
+  avoid(*ahead);
 }
 
 void PathFollower::avoid(nav::EdgeId edge) {

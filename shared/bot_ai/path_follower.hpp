@@ -37,12 +37,15 @@ class PathFollower {
   void begin(const nav::Link& link, const nav::Agent& agent);
   nav::Steering walk(Vec3 goal, const nav::Agent& agent, nav::Router& router);
   void plan(Vec3 goal, const nav::Agent& agent, nav::Router& router);
+  bool backs_off_from_door(const nav::NavPoint& from, const nav::Agent& agent,
+                           const nav::NavGraph& graph);
   void search(const nav::NavPoint& from, const nav::NavPoint& to, const nav::Agent& agent,
               nav::Router& router);
   /// Whether the route must now lead to a switch instead.
   bool seek_switch(const nav::NavPoint& from, const nav::Agent& agent, nav::Router& router);
   void review_detour(const nav::Agent& agent, const nav::Router& router);
   void check_progress(const nav::Agent& agent, const nav::Router& router);
+  void blame_way_ahead(const nav::Agent& agent, const nav::NavGraph& graph);
   void avoid(nav::EdgeId edge);
   void pass_corners(Vec3 position);
 
@@ -62,6 +65,7 @@ class PathFollower {
   Tick search_at_ = 0;
   Tick stale_at_ = 0;
   Tick check_at_ = 0;
+  Vec3 before_door_;  ///< the last place that was no part of a barrier
   Vec3 checked_position_;
   Tick blunder_until_ = 0;
   Vec3 blunder_direction_;

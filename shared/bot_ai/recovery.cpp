@@ -61,29 +61,31 @@ std::optional<nav::Link> improvise_link(const nav::NavPoint& to, const nav::Agen
                    .seconds = distance(from, to.position) / slow_speed};
 }
 
-std::optional<nav::Link> link_to_safety(Vec3 goal, const nav::Agent& agent,
-                                        const nav::NavQuery& query) {
+std::optional<nav::Link> link_to_safety(const std::optional<nav::NavPoint>& goal,
+                                        const nav::Agent& agent, nav::Router& router) {
   constexpr int directions = 8;
+  const nav::NavQuery& query = router.query();
   const Vec3 from = agent.state.position;
-  const auto cost_of = [&](const nav::NavPoint& place) {
-    return distance(from, place.position) + distance(place.position, goal) / 2;
-  };
+  std::optional<nav::Link> best;
+  float least_cost = std::numeric_limits<float>::max();
   for (const float reach : {96.0F, 256.0F, 640.0F}) {
-    std::vector<nav::NavPoint> places;
     for (int i = 0; i < directions; ++i) {
       const Vec3 way = direction_of(wrap_angle(i * 4 * quarter_turn / directions));
-      const auto place = query.locate(from + way * reach, reach, reach);
-      if (!place) continue;
-      // A little way in from the border, where a hull has room.
-      const Vec3 inward = normalized(horizontal(place->position - from));
-      places.push_back(query.slide(*place, place->position + inward * 16));
+      const auto border = query.locate(from + way * reach, reach, reach);
+      if (!border) continue;
+      // A little way in, where a hull has room.
+      const Vec3 inward = normalized(horizontal(border->position - from));
+      const auto link = improvise_link(query.slide(*border, border->position + inward * 16), agent);
+      if (!link) continue;
+      const float onward = goal ? router.route_length(link->end, *goal).value_or(world_extent) : 0;
+      const float cost = distance(from, link->end.position) + onward / 2;
+      if (cost >= least_cost) continue;
+      least_cost = cost;
+      best = link;
     }
-    std::ranges::stable_sort(places, {}, cost_of);
-    for (const nav::NavPoint& place : places) {
-      if (const auto link = improvise_link(place, agent)) return link;
-    }
+    if (least_cost < world_extent / 2) break;
   }
-  return std::nullopt;
+  return best;
 }
 
 }  // namespace tallyho::bot_ai

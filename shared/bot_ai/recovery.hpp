@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared/nav/link.hpp"
-#include "shared/nav/nav_query.hpp"
+#include "shared/nav/router.hpp"
 #include "shared/nav/steering.hpp"
 
 namespace tallyho::bot_ai {
@@ -17,8 +17,8 @@ bool will_land_safely(const nav::Agent& agent, const nav::NavQuery& query);
 /// A link from where the agent is, if the way looks clear. It has not been tried.
 std::optional<nav::Link> improvise_link(const nav::NavPoint& to, const nav::Agent& agent);
 
-/// One to some place nearby, and if there is a choice, towards `goal`.
-std::optional<nav::Link> link_to_safety(Vec3 goal, const nav::Agent& agent,
-                                        const nav::NavQuery& query);
+/// One to some place nearby, and if there is a choice, one with a short way on to `goal`.
+std::optional<nav::Link> link_to_safety(const std::optional<nav::NavPoint>& goal,
+                                        const nav::Agent& agent, nav::Router& router);
 
 }  // namespace tallyho::bot_ai

@@ -1,5 +1,7 @@
 #include "shared/nav/link_finder.hpp"
 
+#include <algorithm>
+
 #include "shared/nav/link_candidates.hpp"
 #include "shared/nav/link_trial.hpp"
 #include "shared/nav/router.hpp"
@@ -12,6 +14,8 @@ namespace {
 constexpr int max_trial_steps = 600'000;
 /// What pads, teleporters, ladders and movers may take of that.
 constexpr int max_aid_steps = max_trial_steps / 2;
+
+constexpr float overrun_cost = 1500;
 
 /// A link is of no use where there is a way that costs no more than this.
 float tolerable_cost(float link_cost) { return 1.5F * link_cost + 400; }
@@ -96,6 +100,16 @@ class LinkFinder {
     }
   }
 
+  /// A bot comes to the start at a run, which no trial does, and may run on into a trigger.
+  bool may_overrun(const Link& link) const {
+    if (link.kind == LinkKind::pad || link.kind == LinkKind::teleporter) return false;
+    const Box room = site_.hull.grown(32).moved(link.start.position);
+    const auto touches = [&](const auto& trigger) { return overlaps(trigger.volume, room); };
+    const Geometry& geometry = graph_.world().geometry();
+    return std::ranges::any_of(geometry.pads, touches) ||
+           std::ranges::any_of(geometry.teleporters, touches);
+  }
+
   /// A link must serve every class.
   bool can_fly() const {
     return std::ranges::all_of(
@@ -110,7 +124,7 @@ class LinkFinder {
     // The search counts on no way being shorter than a straight line, teleporters apart.
     if (link.kind != LinkKind::teleporter)
       cost = std::max(cost, distance(link.start.position, link.end.position));
-    graph_.add_link(link, cost + penalty_of(link.kind));
+    graph_.add_link(link, cost + penalty_of(link.kind) + (may_overrun(link) ? overrun_cost : 0));
     return true;
   }
 

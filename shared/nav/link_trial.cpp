@@ -91,7 +91,10 @@ std::optional<LinkTrials::Outcome> LinkTrials::run(const Link& link, bool coasts
                           brush_cache_, movers, tick);
     state = result.state;
     if (is_harmed(state) || (!has_trigger && (result.teleported || state.push_ticks > 0))) break;
-    if (link.kind != LinkKind::ride && tick % std::max(1, settings_.ticks(progress_ms)) == 0 &&
+    const bool may_wait =
+        link.kind == LinkKind::ride &&
+        !movers.is_at_rest(world_.geometry().movers[link.ride.mover].actuator, tick);
+    if (!may_wait && tick % std::max(1, settings_.ticks(progress_ms)) == 0 &&
         distance(std::exchange(checked, state.position), state.position) < least_progress) {
       break;
     }

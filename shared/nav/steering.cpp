@@ -48,6 +48,18 @@ Steering swim_at(Vec3 point, const Agent& agent) {
   const float least_rise = std::max(depth_tolerance, length(horizontal(way)) / 4);
   if (way.z > least_rise) steering.buttons = bit_of(Button::jump);
   if (way.z < -least_rise) steering.buttons = bit_of(Button::crouch);
+
+  // A swimmer takes no step up, and has to dive under a lintel.
+  const Box hull = hull_of({}, agent.settings);
+  const auto is_clear_at = [&](float lift) {
+    const Vec3 from = agent.state.position + up * lift;
+    return !agent.world.sweep(hull, from, from + normalized(horizontal(way)) * 12).hit();
+  };
+  if (length(horizontal(way)) < hull.max.x || is_clear_at(0)) return steering;
+  for (const float lift : {20.0F, -20.0F, 48.0F, -48.0F}) {
+    if (is_clear_at(lift))
+      return {steering.direction, bit_of(lift > 0 ? Button::jump : Button::crouch)};
+  }
   return steering;
 }
 
@@ -66,8 +78,7 @@ Steering fly_at(Vec3 point, const Agent& agent) {
   return steering;
 }
 
-bool is_obstructed(Vec3 direction, const Agent& agent) {
-  constexpr float reach = 56;
+bool is_obstructed(Vec3 direction, float reach, const Agent& agent) {
   const MovementSettings& movement = agent.settings.movement;
   Box hull = hull_of(agent.state, agent.settings);
   hull.min.z = std::min(movement.step_height + 1, hull.max.z);

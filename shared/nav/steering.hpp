@@ -34,8 +34,8 @@ Steering swim_at(Vec3 point, const Agent& agent);
 /// Takes off first, if it has yet to.
 Steering fly_at(Vec3 point, const Agent& agent);
 
-/// Whether something that is too high to step on lies just ahead.
-bool is_obstructed(Vec3 direction, const Agent& agent);
+/// Whether something that is too high to step on lies within `reach`.
+bool is_obstructed(Vec3 direction, float reach, const Agent& agent);
 
 /// The lowest of a few heights at which a hull can go straight up from one point, across, and
 /// straight down to the other.

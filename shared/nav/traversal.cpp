@@ -10,10 +10,22 @@ constexpr float arrival_distance = 24;
 constexpr float teleport_distance = 64;
 /// A mover is at a stop while it is this near to it.
 constexpr float stop_distance = 20;
+/// How far before an obstacle a jump begins.
+constexpr float run_up = 56;
 constexpr int waypoint_interval_ticks = 4;
 
 bool has_aid(LinkKind kind) {
   return kind == LinkKind::pad || kind == LinkKind::teleporter || kind == LinkKind::ride;
+}
+
+/// A jump in the air beside a wall kicks away from it.
+bool would_wall_jump(const Agent& agent) {
+  if (!agent.settings.abilities_of(agent.state.player_class).contains(Ability::wall_jump))
+    return false;
+  const float reach = 2 * agent.settings.movement.wall_jump_reach;
+  const Box hull = hull_of(agent.state, agent.settings);
+  const Vec3 arms{reach, reach, 0};
+  return agent.world.is_solid({hull.min - arms, hull.max + arms}, agent.state.position);
 }
 
 }  // namespace
@@ -30,9 +42,11 @@ bool Traversal::has_arrived(const PlayerState& state) const {
 
 bool Traversal::falls_short(const Agent& agent) const {
   const PlayerState& self = agent.state;
-  return is_past_aid() && !self.on_ground && self.medium == Medium::air && !agent.is_flying() &&
-         self.velocity.z < 0 &&
-         self.position.z < std::min(link_.start.position.z, link_.end.position.z) - 32;
+  // A swimmer who drops back into the water has lost nothing.
+  return link_.kind != LinkKind::swim && is_past_aid() && !self.on_ground &&
+         self.medium == Medium::air && !agent.is_flying() &&
+         self.velocity.z < -agent.settings.movement.jump_velocity / 4 &&
+         self.position.z < link_.end.position.z - agent.settings.movement.step_height - 6;
 }
 
 Steering Traversal::steer(const Agent& agent) {
@@ -63,14 +77,15 @@ Steering Traversal::make_for(Vec3 point, bool may_jump, const Agent& agent) cons
     // Aiming beyond a point that is far below takes the whole hull over the ledge.
     const Vec3 beyond = normalized(horizontal(point - link_.start.position)) * arrival_distance;
     Steering steering = run_at(way.z < -arrival_distance ? point + beyond : point, agent);
-    if (may_jump && is_obstructed(horizontal(way), agent))
+    if (may_jump && is_obstructed(horizontal(way), run_up, agent))
       steering.buttons = agent.tap(Ability::jump);
     return steering;
   }
   Steering steering = land_at(point, agent);
   // A gap is jumped from the air, where each jump adds to the distance.
   const bool is_low = self.velocity.z <= 0 && way.z > -8;
-  if (may_jump && is_low && (way.z > 0 || length(horizontal(way)) > 2 * arrival_distance))
+  if (may_jump && is_low && (way.z > 0 || length(horizontal(way)) > 2 * arrival_distance) &&
+      !would_wall_jump(agent))
     steering.buttons = agent.tap(Ability::jump);
   return steering;
 }
@@ -91,10 +106,10 @@ Vec3 Traversal::next_waypoint(const Agent& agent) {
   } else if (is_in_view(over)) {
     waypoint_ = over;
   } else if (const Vec3 risen{from.x, from.y, over.z};
-             std::abs(from.z - over.z) > 2 && is_in_view(risen)) {
+             is_in_view(risen) && !agent.world.sweep(hull, risen, over).hit()) {
     waypoint_ = risen;
   } else {
-    waypoint_ = distance(from, link_.via) < arrival_distance ? over : link_.via;
+    waypoint_ = distance(from, link_.via) < arrival_distance / 2 ? over : link_.via;
   }
   return waypoint_;
 }

@@ -5,6 +5,8 @@
 #include <gtest/gtest.h>
 
 #include "server/game/animals/motion.hpp"
+#include "server/game/match.hpp"
+#include "server/game/reachability.hpp"
 #include "server/level/load.hpp"
 #include "shared/nav/router.hpp"
 #include "shared/sim/movement/step.hpp"
@@ -85,6 +87,98 @@ TEST(Placement, PutsEachCoopAtItsOwnTeamsSpawnPoints) {
   const Placed placed(level);
   EXPECT_EQ(placed.coop(Team::blue).position, (Vec3{-700, 0, 0}));
   EXPECT_EQ(placed.coop(Team::red).position, (Vec3{700, 0, 0}));
+}
+
+/// Red's is the larger, and the gap between them takes a jump.
+level::Level two_bases() {
+  Geometry geometry{
+      .solids = {{{{-2000, -900, -16}, {-64, 900, 0}}}, {{{64, -300, -16}, {1600, 300, 0}}}}};
+  level::Level level = level_of(geometry, {{-1800, -800, 0}, {-300, 800, 0}, {1400, 0, 0}});
+  level.spawns[0].team = level.spawns[1].team = Team::red;
+  level.spawns[2].team = Team::blue;
+  return level;
+}
+
+TEST(Placement, PutsEachCoopInItsOwnBaseThoughNoWalkJoinsThem) {
+  Placed placed(two_bases());
+  EXPECT_LT(placed.coop(Team::red).position.x, 0);
+  EXPECT_GT(placed.coop(Team::blue).position.x, 0);
+  placed.expect_a_fair_game();
+}
+
+TEST(Placement, PutsEachCoopAtItsTeamsFlag) {
+  level::Level level = two_bases();
+  level.flags = {{{{1500, 200, 0}}, Team::blue}, {{{-1500, 200, 0}}, Team::red}};
+  Placed placed(level);
+  EXPECT_LT(distance(placed.coop(Team::red).position, {-1500, 200, 0}), 1);
+  EXPECT_LT(distance(placed.coop(Team::blue).position, {1500, 200, 0}), 1);
+  placed.expect_a_fair_game();
+}
+
+TEST(Placement, PutsNothingWhereThereIsNoWayBackFrom) {
+  level::Level level = level_of(floor_with(600), {{-500, 0, 0}, {500, 0, 0}, {2000, 0, 0}});
+  level.geometry.solids.push_back({{{1900, -200, -16}, {2300, 200, 0}}});
+  level.geometry.teleporters.push_back({{{{-32, 400, 0}, {32, 464, 80}}}, {2100, 0, 1}});
+  const Placed placed(level);
+  for (const Coop& coop : placed.level.coops) EXPECT_LT(coop.bounds.max.x, 700);
+  for (const level::Marker& nest : placed.level.chickens) EXPECT_LT(nest.position.x, 700);
+}
+
+/// Whether red scores, with a chicken in hand at `soles` and its coop round the origin.
+bool scores_from(Vec3 soles, const Box& solid, bool is_placed) {
+  level::Level level = level_of(floor_with(600, {solid}), {{0, 0, 0}, {-550, -550, 0}});
+  level.bounds = Box{}.grown(600);
+  level.flags = {{{{0, 0, 0}}, Team::red}};
+  if (!is_placed) level.coops = {{Team::red, {{-48, -48, -8}, {48, 48, 72}}}};
+  const Vec3 nest{-300, 300, 0};
+  game::Match match({}, game::prepare_arena(level, {}), 1, 0,
+                    game::AnimalSpawns{.chickens = {{nest}}});
+  match.join(0, {"red", Team::red});
+  match.join(1, {"blue", Team::blue});
+  const auto step_at = [&](Vec3 position, Buttons buttons) {
+    match.place(0, position, {}, 100);
+    const game::UserCommand command{0, {.buttons = buttons}};
+    match.step({&command, 1});
+  };
+  step_at(nest, bit_of(Button::use));
+  EXPECT_EQ(match.animals().held_by(0), first_chicken_id);
+  step_at(soles, 0);
+  return match.team_score(Team::red) > 0;
+}
+
+TEST(Placement, APlacedCoopScoresOnlyFromItsOwnFloor) {
+  constexpr Box wall{{24, -200, 0}, {40, 200, 128}};
+  constexpr Box ceiling{{-200, -200, 60}, {200, 200, 68}};
+  constexpr Box balcony{{24, -200, 60}, {200, 200, 68}};
+  EXPECT_TRUE(scores_from({-56, 0, 0}, wall, true));
+  EXPECT_TRUE(scores_from({-30, 0, 45}, wall, true)) << "in a jump";
+  EXPECT_FALSE(scores_from({56, 0, 0}, wall, true));
+  EXPECT_FALSE(scores_from({0, 0, 68}, ceiling, true));
+  EXPECT_FALSE(scores_from({16, 0, 68}, balcony, true));
+  EXPECT_TRUE(scores_from({56, 0, 0}, wall, false)) << "an author's coop is as it was drawn";
+}
+
+TEST(Reachability, NamesWhatIsShutAwayWithItsLine) {
+  const auto unreachable_behind = [](float wall_height) {
+    level::Level level = level_of(floor_with(800, {{{400, -800, 0}, {416, 800, wall_height}}}),
+                                  {{-700, 0, 0}, {0, 0, 0}, {600, 0, 0}});
+    level.spawns[2].line = 7;
+    level.coops = {{Team::red, {{-700, -50, 0}, {-600, 50, 64}}},
+                   {Team::blue, {{600, 250, 0}, {700, 350, 64}}}};
+    level.coop_lines = {8, 9};
+    level.chickens = markers_at({{0, 0, 0}, {600, -300, 0}});
+    Warnings messages;
+    for (const game::Unreachable& thing : game::find_unreachable(Placed(level).arena))
+      messages.push_back(thing.message);
+    return messages;
+  };
+  EXPECT_EQ(unreachable_behind(40), Warnings{});
+  EXPECT_EQ(
+      unreachable_behind(4000),
+      (Warnings{
+          "yard.map:7: the spawn point at (600, 0, 0) has no way to the rest of the level",
+          "yard.map:9: the blue coop at (650, 300, 32) cannot be reached, or has no way back",
+          "yard.map:2: the chicken at (600, -300, 0) cannot be reached, or has no way back"}));
 }
 
 TEST(Placement, MakesDoWithOneSpawnPoint) {

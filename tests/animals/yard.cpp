@@ -49,13 +49,19 @@ void Yard::populate(std::uint64_t seed) {
 }
 
 void Yard::run(int ticks) {
-  for (int tick = 0; tick < ticks; ++tick) animals->step(events);
+  std::vector<PlacedMover> earlier;
+  std::vector<PlacedMover> placed;
+  for (; ticks > 0; --ticks) {
+    movers.place_all(tick, earlier);
+    movers.place_all(++tick, placed);
+    animals->step(events, placed, earlier);
+  }
 }
 
 int Yard::run_until(const std::function<bool()>& done, int limit) {
-  for (int tick = 1; tick <= limit; ++tick) {
+  for (int passed = 1; passed <= limit; ++passed) {
     run(1);
-    if (done()) return tick;
+    if (done()) return passed;
   }
   return -1;
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "server/game/animals/animals.hpp"
+#include "shared/sim/movers/movers.hpp"
 
 namespace tallyho::test {
 
@@ -45,6 +46,8 @@ class Yard {
   nav::NavMesh mesh;
   game::AnimalSettings settings = still_animals();
   SimSettings sim;
+  Movers movers{world, sim.tick_rate};
+  Tick tick = 0;
   std::optional<game::Animals> animals;
   Events events;
 };

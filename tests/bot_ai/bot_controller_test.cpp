@@ -46,7 +46,8 @@ class BotMatch {
   Phase phase() const { return match_.phase(); }
 
  private:
-  game::MatchSettings settings_;
+  /// It ends by time, so that quick herders leave the foxes and medics their turn.
+  game::MatchSettings settings_{.match = {.time_limit_ms = 150000, .score_limit = 100000}};
   std::shared_ptr<const game::Arena> arena_;
   nav::Router router_;
   game::Match match_;

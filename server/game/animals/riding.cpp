@@ -10,6 +10,7 @@ constexpr float riding_gap = 2;
 /// It steps off to ground that is this near.
 constexpr float step_across = 96;
 constexpr float step_height = 18;
+constexpr float wall_margin = 24;
 
 bool stands_on_mover(const AnimalState& animals, Vec3 position) {
   return animals.view()
@@ -27,12 +28,15 @@ std::optional<nav::NavPoint> place_beside(const AnimalState& animals, Vec3 posit
 
 /// After something else than its own legs has moved it.
 void settle(AnimalState& animals, Animal& animal, Vec3 position) {
-  if (const auto place = place_beside(animals, position, 1)) {
+  const bool is_on_mover = stands_on_mover(animals, position);
+  // One that is pushed towards a wall leaves the navmesh before it meets the wall.
+  const bool is_pushed = !is_on_mover && animal.support == Support::ground;
+  if (const auto place = place_beside(animals, position, is_pushed ? wall_margin : 1)) {
     if (animal.support == Support::mover) stand_at(animals, animal, *place);
     animal.place = *place;
     animal.position = position;
     animals.grid.put(animal.id, position);
-  } else if (stands_on_mover(animals, position)) {
+  } else if (is_on_mover) {
     ride_at(animals, animal, position);
   } else if (!let_fall(animals, animal, position)) {
     send_home(animals, animal);
