@@ -8,9 +8,9 @@
 #include "server/cli/subcommands.hpp"
 #include "server/game/reachability.hpp"
 #include "server/level/picture.hpp"
-#include "server/net/sessions/level_sender.hpp"
 #include "server/runtime/config.hpp"
 #include "server/runtime/config_sources.hpp"
+#include "server/runtime/rotation.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 
@@ -40,7 +40,7 @@ Findings findings_about(const game::Arena& arena) {
     findings.warnings.push_back(located(arena.level.file, 0, "there is no spawn point"));
   }
   try {
-    findings.download_bytes = net::package_level(arena)->bytes.size();
+    findings.download_bytes = runtime::download_bytes_of(arena);
     game::require_playable(arena);
   } catch (const InputError& error) {
     findings.refusal = error.what();

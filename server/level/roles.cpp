@@ -109,6 +109,16 @@ void warn_of_misspelt_keys(Source& source, const SourceEntity& entity) {
   }
 }
 
+void note_what_is_ignored(Source& source, const SourceEntity& entity, Level& level) {
+  const bool is_known = find_class(entity.class_name()) != nullptr;
+  if (is_known && entity.role != Role::ignored && entity.role != Role::rotating)
+    return warn_of_misspelt_keys(source, entity);
+  const int count = ++level.ignored[plain_line(entity.class_name(), max_shown_class_bytes)];
+  // The search for a like name is too slow to make for any number of classes.
+  if (!is_known && count == 1 && level.ignored.size() <= max_unworkable)
+    warn_if_misspelt(source, entity);
+}
+
 }  // namespace
 
 void drop_omitted_entities(Source& source) {
@@ -145,14 +155,7 @@ void assign_roles(Source& source, Level& level) {
     if (entity.role == Role::rotating && has_shapes)
       source.warn(entity, "rotates, which no brush can here, and is left out");
 
-    const bool is_known = find_class(name) != nullptr;
-    if (!name.empty() &&
-        (!is_known || entity.role == Role::ignored || entity.role == Role::rotating)) {
-      const int count = ++level.ignored[plain_line(name, max_shown_class_bytes)];
-      if (!is_known && count == 1 && level.ignored.size() <= max_unworkable)
-        warn_if_misspelt(source, entity);
-    }
-    if (is_known) warn_of_misspelt_keys(source, entity);
+    if (!name.empty()) note_what_is_ignored(source, entity, level);
     if (entity.role != Role::solid && form_of(name) != Form::point)
       source.make_triangles_brushes(entity);
   }

@@ -18,6 +18,11 @@ struct LoadedMap {
   bots::SharedNavGraph bot_graph;  ///< null on a server without bots
 };
 
+/// The size of the package that clients would be sent. Throws InputError when it is too large.
+inline std::size_t download_bytes_of(const game::Arena& arena) {
+  return net::package_level(arena)->bytes.size();
+}
+
 /// The order of the maps. It prepares each on another thread, so a change never holds up a tick.
 class Rotation {
  public:
