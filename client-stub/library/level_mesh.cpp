@@ -19,6 +19,11 @@ std::uint16_t numbered_sides(const Brush& brush) {
   return static_cast<std::uint16_t>(std::min<std::size_t>(side_count(brush), 65535));
 }
 
+Vec3d facing_of(const TriangleCorners& corners) {
+  const Vec3d first = to_double(corners[0]);
+  return normalized(cross(to_double(corners[1]) - first, to_double(corners[2]) - first));
+}
+
 /// Each of its steps returns false once it is over a limit.
 class MeshBuilder {
  public:
@@ -66,9 +71,7 @@ class MeshBuilder {
       if (surface == no_surface) continue;
       const std::array corners{vertices[triangles[i][0]], vertices[triangles[i][1]],
                                vertices[triangles[i][2]]};
-      const Vec3d first = to_double(corners[0]);
-      const Vec3d area = cross(to_double(corners[1]) - first, to_double(corners[2]) - first);
-      out.push_back({corners, to_float(normalized(area)), surface});
+      out.push_back({corners, to_float(facing_of(corners)), surface});
       ++count_;
     }
     return count_ <= max_triangles;
@@ -126,12 +129,16 @@ class MeshBuilder {
 };
 
 /// Of the solid that a sweep has met, at the side with that normal.
-SurfaceId surface_met(const Geometry& geometry, const Surfaces& surfaces, SolidId solid,
+SurfaceId surface_met(const World& world, const Surfaces& surfaces, SolidId solid,
                       const Trace& trace) {
+  const Geometry& geometry = world.geometry();
   const bool is_fixed = trace.mover == no_mover;
   const std::vector<Brush>& brushes =
       is_fixed ? geometry.solids : geometry.movers[trace.mover].solids;
-  if (solid >= brushes.size()) return surfaces.triangles[solid - brushes.size()];
+  if (solid >= brushes.size()) {
+    const double facing = dot(facing_of(world.solids().corners(solid)), to_double(trace.normal));
+    return std::abs(facing) > 1 - 1e-6 ? surfaces.triangles[solid - brushes.size()] : no_surface;
+  }
   const auto& faces = is_fixed ? surfaces.faces : surfaces.movers[trace.mover];
   for (const DrawnFace& face : items_with(faces, &DrawnFace::solid, solid)) {
     if (length_squared(side_of(brushes[solid], face.side).normal - to_double(trace.normal)) < 1e-10)
@@ -159,7 +166,7 @@ SurfaceTrace sweep_surfaces(const WorldView& view, const std::optional<Surfaces>
     sweep = Sweep(hull, from, to, mask);
     world.offer_solids(*std::ranges::find(view.movers(), trace.mover, &PlacedMover::id), sweep);
   }
-  return {trace, surface_met(world.geometry(), *surfaces, sweep.first_met(), trace)};
+  return {trace, surface_met(world, *surfaces, sweep.first_met(), trace)};
 }
 
 }  // namespace tallyho::client

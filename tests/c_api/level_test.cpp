@@ -52,8 +52,9 @@ struct DrawnTriangle {
     const float height = height_of(end);
     if (std::abs(height) >= mesh_tolerance) return false;
     const float approach = height - height_of(to);
-    const Vec3 contact = approach > 0 ? lerp(end, to, height / approach) : end;
-    return std::ranges::any_of(std::array{0.0F, 0.25F, 0.5F, 0.75F, 1.0F},
+    const Vec3 contact = approach * height > 0 ? lerp(end, to, height / approach) : end;
+    // From behind, it touches the back of the triangle's solid a third of the way there.
+    return std::ranges::any_of(std::array{0.0F, 0.25F, 1.0F / 3, 0.5F, 0.75F, 1.0F},
                                [&](float share) { return holds(lerp(end, contact, share)); });
   }
 
