@@ -105,6 +105,18 @@ suite("moving", (test) => {
       await addLoss(tab);
     });
   }
+
+  const onTheFarm = { settings: { "server.maps": "lookout.map" } };
+  test("a player passes the farm's gate and rides its lift", onTheFarm, async ({ tab }) => {
+    await tab.join("name=ada&team=red");
+    await addDelay(tab, 150);
+    await tab.hold("KeyW", "the lift", ({ mover }) => mover !== c.NO_MOVER);
+    const { mover } = await tab.until("the top", ({ position }) => position.z > 250);
+    const lift = (await tab.movers())[mover];
+    assert.equal(lift.kind, c.MOVER_LIFT);
+    assert.ok(lift.max.z > 250);
+    await assertPredictedExactly(tab);
+  });
 });
 
 suite("bots", (test) => {

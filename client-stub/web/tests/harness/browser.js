@@ -69,6 +69,7 @@ export class Tab {
 
   player = () => this.page.evaluate(() => window.tallyho.player());
   entities = () => this.page.evaluate(() => window.tallyho.entities());
+  movers = () => this.page.evaluate(() => window.tallyho.movers());
   stats = () => this.page.evaluate(() => window.tallyho.stats());
   hasPointer = () => this.page.evaluate(() => document.pointerLockElement !== null);
 

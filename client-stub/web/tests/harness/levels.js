@@ -1,5 +1,7 @@
 // Small levels in Quake's .map format, each arranged for what a test must do in it.
 
+import { readFileSync } from "node:fs";
+
 function box([x0, y0, z0], [x1, y1, z1], texture) {
   const planes = [
     [[x0, 0, 0], [x0, 1, 0], [x0, 0, 1]], [[x1, 0, 0], [x1, 0, 1], [x1, 1, 0]],
@@ -34,6 +36,12 @@ function walled(half, ...brushes) {
 
 /** Red and blue face each other from 60 units: near enough to revive, and with nowhere to hide. */
 export const PEN = walled(192) + spawn("red", -30, 0, 0) + spawn("blue", 30, 0, 180);
+
+/** The farm, with one spawn point, which faces the lookout's gate and the lift beyond it. */
+export const LOOKOUT =
+  readFileSync(new URL("../../../../server/level/farm.map", import.meta.url), "utf8")
+    .replaceAll(/"info_player_\w+"/g, '"info_null"') + spawn("red", 0, 1040, 90) +
+  spawn("blue", 0, 900, 90);
 
 export const FENCE_X = 0;
 

@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { launchBrowser, newProfile, Tab } from "./browser.js";
-import { COURSE, PEN } from "./levels.js";
+import { COURSE, LOOKOUT, PEN } from "./levels.js";
 import { Server } from "./server.js";
 
 const SERVER_DEFAULTS = {
-  files: { "pen.map": PEN, "course.map": COURSE },
+  files: { "pen.map": PEN, "course.map": COURSE, "lookout.map": LOOKOUT },
   settings: { "server.maps": "pen.map", "animals.foxes": 0, "animals.chickens": 0 },
 };
 

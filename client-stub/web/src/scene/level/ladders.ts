@@ -14,6 +14,8 @@ const RAIL_UNITS = 3;
 const RUNG_UNITS = 2;
 /** How far beyond a ladder its wall is looked for. */
 const WALL_REACH = 16;
+/** About a ladder's middle, and close enough together to meet a rung. */
+const PROBE_HEIGHTS = Array.from({ length: 17 }, (_, index) => 2 * index - 15.5);
 /** Bounds the time that a level takes to load. Ladders after that go without. */
 const MAX_RUNGS = 4000;
 
@@ -51,10 +53,9 @@ function findPlane(level: LevelData, box: Box3, depth: Axis): number | undefined
   const centre = box.getCenter(new Vector3());
   const half = box.max[depth] - centre[depth];
   for (const side of [1, -1]) {
-    const traces = [0, 3, 6, 9, 12, 15, 18].map((rise) => {
+    const traces = PROBE_HEIGHTS.map((rise) => {
       const [from, to] = [half + RAIL_UNITS, -half - WALL_REACH].map((out) =>
-        centre.clone().setZ(centre.z + rise - 9).setComponent(depth === "x" ? 0 : 1,
-          centre[depth] + side * out));
+        centre.clone().add({ x: 0, y: 0, z: rise, [depth]: side * out }));
       return level.traceRay(from, to, STOPS_SIGHT);
     });
     if (traces.some((it) => it.startedSolid) || traces.every((it) => it.fraction === 1)) continue;
