@@ -284,7 +284,15 @@ MapSvg draw_plan(const World& world, const Landmarks& landmarks) {
   }
 
   MapPainter painter(frame_of(features, relief));
-  if (relief) painter.paint(*relief);
+  if (relief) {
+    // Its rays have met the floors too, so these show only beyond it.
+    const auto is_floor = [](const Feature& it) { return it.kind == Feature::Kind::floor; };
+    for (const Feature& feature : features) {
+      if (is_floor(feature)) painter.paint(feature);
+    }
+    std::erase_if(features, is_floor);
+    painter.paint(*relief);
+  }
   for (const Feature& feature : features) painter.paint(feature);
   for (const Mover& mover : geometry.movers) {
     if (landmarks.with_movers)

@@ -38,7 +38,9 @@ TEST(Plan, OfADenseTerrainCoversItAndItsLakeInABoundedSize) {
   Geometry geometry = terrain(130);
   ASSERT_GT(geometry.mesh.triangles.size(), max_feature_triangles);
   geometry.liquids.push_back({{{{0, 0, -200}, {2600, 2600, -50}}}});
+  geometry.solids.push_back({{{-77, -77, -300}, {2777, 2777, -290}}});
   const MapSvg plan = draw_plan(World(geometry), {});
+  EXPECT_LT(plan.svg.find("2777 2777"), plan.svg.find("crispEdges")) << "a floor under it hides it";
   EXPECT_TRUE(plan.frame.contains({0, 0, -80}) && plan.frame.contains({2600, 2600, 80}));
   EXPECT_TRUE(plan.uses[index_of(Mark::water)]);
   EXPECT_GT(plan.svg.size(), 20'000U);

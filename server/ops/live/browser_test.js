@@ -75,6 +75,19 @@ async function showsMovement(page) {
   });
 }
 
+/** Runs in the page: whether any pixel has the colour of a door's outline. */
+function hasDoor() {
+  const canvas = document.querySelector("#actors");
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return data.some((red, i) => red === 0xc2 && data[i + 1] === 0x33 && data[i + 2] === 0x8f);
+}
+
+async function showsTheLevelsParts(page) {
+  await eventually("the gate", () => page.evaluate(hasDoor));
+  assert.deepEqual(await page.locator("#legend li").allTextContents(),
+    ["Water", "Ladder", "Door", "Lift"]);
+}
+
 async function redrawsTheGround(page) {
   const ground = () => page.locator("#ground").evaluate((canvas) => canvas.toDataURL());
   for (const control of ["#show-navmesh", "#zoom-in"]) {
@@ -122,6 +135,7 @@ async function check(browser) {
   await asksForTheToken(page, link);
   page.on("console", (line) => line.type() === "error" && faults.push(line.text()));
   await showsMovement(page);
+  await showsTheLevelsParts(page);
   await showsMarkupAsText(page);
   await kicksABot(page, server);
   await redrawsTheGround(page);
