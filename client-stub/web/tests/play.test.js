@@ -65,6 +65,14 @@ async function assertPredictedExactly(tab) {
   assert.equal((await tab.stats()).mispredictions, 0);
 }
 
+/** Runs in the page. */
+async function keptLevels() {
+  const resultOf = (request) =>
+    new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const database = await resultOf(indexedDB.open("tallyho.levels"));
+  return resultOf(database.transaction("files").objectStore("files").getAllKeys());
+}
+
 const playersOf = async (tab, team) =>
   (await tab.entities()).filter((other) => other.kind === c.KIND_PLAYER && other.team === team);
 
@@ -116,6 +124,7 @@ suite("moving", (test) => {
     assert.equal(lift.kind, c.MOVER_LIFT);
     assert.ok(lift.max.z > 250);
     await assertPredictedExactly(tab);
+    assert.match((await tab.page.evaluate(keptLevels)).join(), /^levels\/[0-9a-f]{64}\.level$/);
   });
 });
 

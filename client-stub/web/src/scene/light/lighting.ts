@@ -139,6 +139,7 @@ float hazeAt(float range) {
 
 // Even what is nearest is tinted.
 vec3 throughMurk(vec3 color, float range) {
+  color *= murk.a > 0.0 ? 0.3 + 1.3 * murk.rgb : vec3(1.0);
   return mix(murk.rgb, color, 1.0 / (1.0 + murk.a * (range + 130.0)));
 }
 
