@@ -59,9 +59,9 @@ async function addLoss(tab) {
   assert.ok(after.missed_snapshots >= before.missed_snapshots + 12);
 }
 
-async function assertPredictedExactly(tab) {
+async function assertPredictedExactly(tab, ticks = MIN_TICKS_COMPARED) {
   await eventually("enough ticks to be compared", async () =>
-    (await tab.stats()).ticks_compared >= MIN_TICKS_COMPARED);
+    (await tab.stats()).ticks_compared >= ticks);
   assert.equal((await tab.stats()).mispredictions, 0);
 }
 
@@ -123,7 +123,8 @@ suite("moving", (test) => {
     const lift = (await tab.movers())[mover];
     assert.equal(lift.kind, c.MOVER_LIFT);
     assert.ok(lift.max.z > 250);
-    await assertPredictedExactly(tab);
+    const { ticks_compared: compared, pending_ticks: pending } = await tab.stats();
+    await assertPredictedExactly(tab, compared + pending);
     assert.match((await tab.page.evaluate(keptLevels)).join(), /^levels\/[0-9a-f]{64}\.level$/);
   });
 });
