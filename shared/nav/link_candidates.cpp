@@ -19,6 +19,7 @@ constexpr int max_sight_checks = 24;
 constexpr std::size_t max_gaps = 8;
 
 constexpr std::size_t max_stops = 6;  ///< of one mover
+constexpr std::size_t max_rides = 8192;
 constexpr float least_ride = 48;
 constexpr float least_deck_width = 32;
 
@@ -243,8 +244,9 @@ std::vector<Link> ladder_and_ride_candidates(const LinkSite& site) {
   const Geometry& geometry = site.world.geometry();
   std::vector<Link> links;
   for (const Brush& ladder : geometry.ladders) add_ladder(site, ladder.bounds, links);
-  for (MoverId id = 0; id < static_cast<MoverId>(geometry.movers.size()); ++id)
-    add_rides(site, id, links);
+  for (MoverId id = 0; id < static_cast<MoverId>(geometry.movers.size()); ++id) {
+    if (links.size() < max_rides) add_rides(site, id, links);
+  }
   return links;
 }
 

@@ -42,11 +42,15 @@ bool Traversal::has_arrived(const PlayerState& state) const {
 
 bool Traversal::falls_short(const Agent& agent) const {
   const PlayerState& self = agent.state;
+  // One pad may throw a player down on to the next.
+  const float floor = link_.kind == LinkKind::pad
+                          ? std::min(link_.start.position.z, link_.end.position.z)
+                          : link_.end.position.z;
   // A swimmer who drops back into the water has lost nothing.
   return link_.kind != LinkKind::swim && is_past_aid() && !self.on_ground &&
          self.medium == Medium::air && !agent.is_flying() &&
          self.velocity.z < -agent.settings.movement.jump_velocity / 4 &&
-         self.position.z < link_.end.position.z - agent.settings.movement.step_height - 6;
+         self.position.z < floor - arrival_distance;
 }
 
 Steering Traversal::steer(const Agent& agent) {

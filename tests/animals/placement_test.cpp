@@ -106,6 +106,15 @@ TEST(Placement, PutsEachCoopInItsOwnBaseThoughNoWalkJoinsThem) {
   placed.expect_a_fair_game();
 }
 
+TEST(Placement, KeepsToOneIslandInSimulation1AsItsRecordingsExpect) {
+  const game::Arena arena(two_bases(), {.version = 1});
+  ASSERT_EQ(arena.level.coops.size(), 2U);
+  for (const Coop& coop : arena.level.coops) {
+    EXPECT_LT(coop.bounds.centre().x, 0);
+    EXPECT_FALSE(coop.placed);
+  }
+}
+
 TEST(Placement, PutsEachCoopAtItsTeamsFlag) {
   level::Level level = two_bases();
   level.flags = {{{{1500, 200, 0}}, Team::blue}, {{{-1500, 200, 0}}, Team::red}};

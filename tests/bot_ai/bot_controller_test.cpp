@@ -109,6 +109,20 @@ TEST(PlayBots, JumpOrFlyWhereTheNavmeshDoesNotLead) {
   }
 }
 
+TEST(PlayBots, ShootADoorThatOpensToNothingElse) {
+  const auto deliveries = [](bool shootable) {
+    return deliveries_with(
+        {.solids = {{{{0, -600, 0}, {16, -48, 4000}}},
+                    {{{0, 48, 0}, {16, 600, 4000}}},
+                    {{{0, -48, 96}, {16, 48, 4000}}}},
+         .actuators = {{.cycle = Cycle::stays, .travel_ms = 500, .shootable = shootable}},
+         .movers = {{0, {{{{4, -48, 0}, {12, 48, 96}}}}, {{0, {}}, {500, {0, 0, 90}}}}}},
+        {300, 0, 0});
+  };
+  EXPECT_EQ(deliveries(true), 1);
+  EXPECT_EQ(deliveries(false), 0);
+}
+
 TEST(PlayBots, ClimbAFenceThatCutsTheLevelInTwo) {
   EXPECT_EQ(deliveries_with({.solids = {{{{0, -600, 0}, {8, 600, 40}}}}}, {300, 0, 0}), 1);
 }

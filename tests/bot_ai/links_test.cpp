@@ -147,6 +147,21 @@ TEST(Links, ATrainIsWaitedForAndRidden) {
   EXPECT_TRUE(journey.arrives(low_ground, {1900, 0, 0}));
 }
 
+TEST(Links, ABobbingPlatformIsRidden) {
+  Geometry geometry = ground_with({cliff});
+  geometry.actuators.push_back({.kind = ActuatorKind::bobbing,
+                                .cycle = Cycle::loops,
+                                .travel_ms = 6000,
+                                .starts_active = true});
+  Mover platform{0, {{{{0, -50, 146}, {96, 50, 154}}}}};
+  for (int ms = 0; ms <= 6000; ms += 250)
+    platform.path.push_back({ms, up * (146 * sine(wrap_angle(ms * 4 * quarter_turn / 6000)))});
+  geometry.movers.push_back(platform);
+  Journey journey(geometry);
+  EXPECT_TRUE(journey.has_link(LinkKind::ride));
+  EXPECT_TRUE(journey.arrives(low_ground, cliff_top));
+}
+
 /// Between two banks, too wide to jump.
 Geometry moat_of(Medium medium) {
   Geometry geometry{.solids = {{{{-400, -200, -216}, {-100, 200, 0}}},
