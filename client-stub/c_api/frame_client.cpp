@@ -115,7 +115,7 @@ void FrameClient::show_others() {
     // What is held goes with its holder.
     const bool is_held = shown.status.kind != EntityKind::player && shown.status.link < max_slots;
     const client::Track* holder = is_held ? world.tracks().find(shown.status.link) : nullptr;
-    const Entity rider = holder != nullptr ? holder->at(time) : Entity(shown);
+    const Entity rider = (holder != nullptr ? *holder : track).at(time);
     shown.pose.position += local_->movers.shift_of(client::hitbox_of(rider, client_->settings()));
   }
 }

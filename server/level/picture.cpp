@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -133,6 +134,20 @@ std::string draw_picture(const Level& level, const World& world, PictureStyle st
   const MapSvg plan = draw_plan(world, landmarks_of(level, style == PictureStyle::annotated));
   if (style == PictureStyle::bare) return framed(plan, R"(xmlns="http://www.w3.org/2000/svg")");
   return page_with(plan, level.name);
+}
+
+Overlay overlay_of(const Geometry& geometry) {
+  Overlay overlay;
+  std::set<Mark> marks;
+  for (const Mover& mover : geometry.movers) {
+    const Mark mark = map_svg::mark_of(geometry.actuators[mover.actuator].kind);
+    overlay.movers.push_back({colour_of(mark), map_svg::outlines_of(mover)});
+    marks.insert(mark);
+  }
+  for (const Liquid& liquid : geometry.liquids) marks.insert(map_svg::mark_of(liquid.medium));
+  if (!geometry.ladders.empty()) marks.insert(Mark::ladder);
+  for (const Mark mark : marks) overlay.legend.push_back({name_of(mark), colour_of(mark)});
+  return overlay;
 }
 
 }  // namespace tallyho::level

@@ -2,14 +2,12 @@
 
 #include <cmath>
 #include <numeric>
-#include <set>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "server/game/event_table.hpp"
 #include "server/level/picture.hpp"
-#include "shared/map_svg/map_svg.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/io/command_line.hpp"
 #include "shared/util/text.hpp"
@@ -90,32 +88,19 @@ Json offset_json(Vec3 offset) {
   return {std::lround(offset.x), std::lround(offset.y), std::lround(offset.z)};
 }
 
-Json mover_json(const Mover& mover, ActuatorKind kind) {
+Json mover_json(const Mover& mover, ActuatorKind kind, const level::Overlay::Shape& shape) {
   Json outlines = Json::array();
-  for (const Polygon& outline : map_svg::outlines_of(mover)) {
+  for (const Polygon& outline : shape.outlines) {
     Json& points = outlines.emplace_back(Json::array());
     for (const Vec3d corner : outline) append_point(points, to_float(corner));
   }
   const auto [low, high] =
       std::ranges::minmax(mover.path, {}, [](const Keyframe& it) { return it.offset.z; });
   return {{"kind", name_of(kind)},
-          {"colour", colour_of(map_svg::mark_of(kind))},
+          {"colour", shape.colour},
           {"outlines", outlines},
           {"start", offset_json(mover.path.front().offset)},
           {"heights", {std::lround(low.offset.z), std::lround(high.offset.z)}}};
-}
-
-/// Of the movers, liquids and ladders that the level has.
-Json legend_json(const Geometry& geometry) {
-  std::set<map_svg::Mark> marks;
-  for (const Liquid& liquid : geometry.liquids) marks.insert(map_svg::mark_of(liquid.medium));
-  if (!geometry.ladders.empty()) marks.insert(map_svg::Mark::ladder);
-  for (const Mover& mover : geometry.movers)
-    marks.insert(map_svg::mark_of(geometry.actuators[mover.actuator].kind));
-  Json legend = Json::array();
-  for (const map_svg::Mark mark : marks)
-    legend.push_back({{"name", name_of(mark)}, {"colour", colour_of(mark)}});
-  return legend;
 }
 
 /// A row rather than an object, as there may be thousands.
@@ -261,10 +246,15 @@ std::string level_json(const game::Arena& arena, protocol::Epoch epoch) {
   Json& polygons = json["navmesh"] = Json::array();
   for (const auto& polygon : arena.nav_mesh.polygons()) polygons.push_back(outline_json(polygon));
   const Geometry& geometry = arena.world.geometry();
+  const level::Overlay overlay = level::overlay_of(geometry);
   Json& movers = json["movers"] = Json::array();
-  for (const Mover& mover : geometry.movers)
-    movers.push_back(mover_json(mover, geometry.actuators[mover.actuator].kind));
-  json["legend"] = legend_json(geometry);
+  for (const Mover& mover : geometry.movers) {
+    const ActuatorKind kind = geometry.actuators[mover.actuator].kind;
+    movers.push_back(mover_json(mover, kind, overlay.movers[movers.size()]));
+  }
+  Json& legend = json["legend"] = Json::array();
+  for (const auto& [name, colour] : overlay.legend)
+    legend.push_back({{"name", name}, {"colour", colour}});
   return dump(json);
 }
 
