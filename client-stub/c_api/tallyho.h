@@ -222,7 +222,7 @@ typedef struct tallyho_player {
   float yaw, pitch;
 
   uint32_t medium; /* TALLYHO_MEDIUM_*: a liquid while swimming, and a ladder while climbing */
-  uint32_t mover;  /* that the player stands on, or TALLYHO_NO_MOVER; `velocity` is on top of its */
+  uint32_t mover;  /* the one stood on, or TALLYHO_NO_MOVER; `velocity` is relative to it */
 } tallyho_player;
 
 /* TALLYHO_NONE unless playing. */
