@@ -59,6 +59,7 @@ Vec3 as_upright_wall(Vec3 normal, Vec3 ground) {
 /// The top of the wall that a player at `position` has run into, if it is a stair: no more than a
 /// step above the ground before it.
 std::optional<Footing> top_of_stair(const MoveContext& move, Vec3 position, Vec3 wall) {
+  if (move.is_walkable(wall)) return std::nullopt;
   const Vec3 inward = normalized(horizontal(-wall)) * (4 * skin);
   const Trace floor = move.sweep(position, position - up * move.movement.step_height);
   if (inward == Vec3{} || !move.is_walkable(floor.normal)) return std::nullopt;
@@ -67,6 +68,20 @@ std::optional<Footing> top_of_stair(const MoveContext& move, Vec3 position, Vec3
   if (over.hit()) return std::nullopt;
   const auto top = find_footing(move, over.end, raised.z - position.z + skin);
   return top && !top->in_crevice && top->position.z > position.z ? top : std::nullopt;
+}
+
+/// Turns a slide that has run into a surface: a walker follows new ground, and all else deflects.
+void meet_surface(const MoveContext& move, Vec3 normal, Slide& slide, std::optional<Vec3>& ground,
+                  Obstacles& obstacles) {
+  const bool walkable = move.is_walkable(normal);
+  (walkable ? slide.touched_ground : slide.touched_wall) = true;
+  slide.touched_slope = slide.touched_slope || (!walkable && normal.z > least_lean);
+  if (ground && walkable) {
+    ground = normal;
+  } else {
+    slide.velocity =
+        obstacles.deflect(slide.velocity, ground ? as_upright_wall(normal, *ground) : normal);
+  }
 }
 
 enum class Stairs { stop, are_mounted };
@@ -91,25 +106,16 @@ Slide slide(const MoveContext& move, Vec3 from, Vec3 velocity, std::optional<Vec
     if (dot(heading, trace.normal) * seconds > -skin / 2) clearance += trace.normal * (skin / 2);
     seconds *= 1 - trace.fraction;
 
-    const bool walkable = move.is_walkable(trace.normal);
-    const auto top = !walkable && stairs_left > 0
-                         ? top_of_stair(move, result.position, trace.normal)
-                         : std::nullopt;
-    if (top) {
-      --stairs_left;
-      result.position = top->position;
-      if (ground) ground = top->normal;
+    const auto top =
+        stairs_left > 0 ? top_of_stair(move, result.position, trace.normal) : std::nullopt;
+    if (!top) {
+      ++bumps;
+      meet_surface(move, trace.normal, result, ground, obstacles);
       continue;
     }
-    ++bumps;
-    (walkable ? result.touched_ground : result.touched_wall) = true;
-    result.touched_slope = result.touched_slope || (!walkable && trace.normal.z > least_lean);
-    if (ground && walkable) {
-      ground = trace.normal;
-    } else {
-      const Vec3 normal = ground ? as_upright_wall(trace.normal, *ground) : trace.normal;
-      result.velocity = obstacles.deflect(result.velocity, normal);
-    }
+    --stairs_left;
+    result.position = top->position;
+    if (ground) ground = top->normal;
   }
   return result;
 }
