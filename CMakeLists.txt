@@ -31,7 +31,7 @@ if(TALLYHO_TESTS)
   add_subdirectory(tests)
 endif()
 
-if(TALLYHO_SANITIZE)
+if(CMAKE_BUILD_TYPE MATCHES "^(Checked|Sanitize)$")
   # These are mostly other people's templates, which take far longer to optimise than to run.
   foreach(part client_cli http io ops report runtime scenario server_cli store test_support)
     if(TARGET tallyho_${part})

@@ -38,6 +38,7 @@ class MapParser {
  private:
   Game game() {
     std::vector<std::string_view> textures;
+    textures.reserve(textures_.size());
     for (const auto& [name, texture] : textures_) textures.push_back(name);
     std::vector<std::string_view> classes;
     for (const SourceEntity& entity : source_.entities()) classes.push_back(entity.class_name());

@@ -122,8 +122,8 @@ class FeatureFinder {
   }
 
   bool covers_a_room(Vec3d underside) const {
-    for (double depth = 0; depth <= thickest_roof; depth += headroom) {
-      const Vec3d point = underside - upward * depth;
+    for (int storey = 0; storey * headroom <= thickest_roof; ++storey) {
+      const Vec3d point = underside - upward * (storey * headroom);
       const double ground = is_open(point) ? ground_under(point).value_or(point.z) : point.z;
       if (ground < point.z - headroom) return !is_under_hazard({point.x, point.y, ground + 1});
     }

@@ -106,6 +106,7 @@ const Setting* SettingTable::find(std::string_view key) const {
 Result<const Setting*> SettingTable::at(std::string_view key) const {
   if (const Setting* setting = find(key)) return setting;
   std::vector<std::string_view> keys;
+  keys.reserve(settings_.size());
   for (const Setting& setting : settings_) keys.emplace_back(setting.key);
   // The right name under a wrong section, or none, is a likelier slip than a misspelling.
   const std::string name = "." + to_lower(key.substr(key.rfind('.') + 1));

@@ -2,6 +2,7 @@
 // nothing else. Usage: tallyho-floor server|clients COUNT TICK_RATE SECONDS PORT, on loopback.
 #include <array>
 #include <cstdio>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ using tallyho::clock_now;
 
 constexpr std::size_t input_bytes = 80;
 constexpr std::size_t snapshot_bytes = 300;
+
+int number_of(const char* text) { return static_cast<int>(std::strtol(text, nullptr, 10)); }
 
 int receive_all(ENetHost& host) {
   int received = 0;
@@ -47,9 +50,9 @@ void send_to_all(ENetHost& host, std::size_t packet_bytes) {
 int main(int argc, char** argv) {
   if (argc != 6) return 2;
   const bool serving = std::string(argv[1]) == "server";
-  const int count = std::atoi(argv[2]);
-  const int tick_rate = std::atoi(argv[3]);
-  ENetAddress address{0, static_cast<enet_uint16>(std::atoi(argv[5]))};
+  const int count = number_of(argv[2]);
+  const int tick_rate = number_of(argv[3]);
+  ENetAddress address{0, static_cast<enet_uint16>(number_of(argv[5]))};
   enet_address_set_host_ip(&address, "127.0.0.1");
 
   std::vector<ENetHost*> hosts(serving ? 1 : count);
@@ -63,7 +66,7 @@ int main(int argc, char** argv) {
 
   long received = 0;
   tallyho::runtime::TickSchedule schedule(tick_rate, clock_now());
-  for (int tick = tick_rate * std::atoi(argv[4]); tick > 0; --tick) {
+  for (int tick = tick_rate * number_of(argv[4]); tick > 0; --tick) {
     tallyho::sleep_until(schedule.deadline());
     for (ENetHost* host : hosts) {
       received += receive_all(*host);

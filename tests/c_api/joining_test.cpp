@@ -160,7 +160,8 @@ TEST(Queries, EndAfter3SecondsOfJunk) {
   Query query(server.address());
   Seconds now = 0;
   int asked = 0;
-  for (; query.update(now) == TALLYHO_NONE && now < 10; now += 0.0625) {
+  while (query.update(now) == TALLYHO_NONE && now < 10) {
+    now += 0.0625;
     while (const auto request = server.receive()) {
       ++asked;
       for (const char* junk : {"", "\xFF\xFF\xFF\xFFI\x11no end",

@@ -41,7 +41,8 @@ std::function<Input(const client::Client&)> loiterer(Vec3 spot, std::uint64_t se
     Input input = mash(client);
     const Vec3 way = horizontal(spot - client.world().predictor().state().position);
     if (length(way) > 90 || ticks < 64) input = {.forward = full_axis, .yaw = yaw_of(way)};
-    return ++ticks / 48 % 2 == 1 && ticks > 128 ? input.released() : input;
+    ++ticks;
+    return ticks / 48 % 2 == 1 && ticks > 128 ? input.released() : input;
   };
 }
 

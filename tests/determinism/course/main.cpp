@@ -3,6 +3,9 @@
 
 #include "tests/determinism/course/farm.hpp"
 
-int main() {
+int main() try {
   std::cout << tallyho::as_text(tallyho::test::encode_course(tallyho::test::farm_course()));
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }
