@@ -32,12 +32,20 @@ constexpr float halted_speed = 20;
 /// A goal that has moved this far may be better reached by other links.
 constexpr float goal_drift = 192;
 constexpr float leap_distance = 128;
+constexpr float longest_leap_seconds = 6;
 constexpr float switch_range = 600;
 
 /// A goal may be in the air, or against a wall.
 std::optional<NavPoint> place_of_goal(Vec3 goal, const nav::Router& router) {
   if (const auto place = place_under(goal, router.graph().world(), router.query())) return place;
   return router.query().locate(goal, leap_distance, leap_distance);
+}
+
+bool is_aloft(const PlayerState& state) { return !state.on_ground && state.medium == Medium::air; }
+
+/// A flight that no link steers would never end well. A fall is judged once it has begun.
+bool needs_rescue(const Agent& agent, const nav::NavQuery& query) {
+  return agent.is_flying() || (agent.state.velocity.z <= 0 && !will_land_safely(agent, query));
 }
 
 bool is_mover_between(Vec3 soles, Vec3 other_soles, const Agent& agent) {
@@ -102,8 +110,8 @@ std::optional<Steering> PathFollower::traverse(const Agent& agent, nav::Router& 
   const bool is_over = traversal_->has_arrived(self) || has_crossed();
   const bool falls_short = traversal_->falls_short(agent) && link.kind != LinkKind::flight &&
                            (link.kind != LinkKind::jump || agent.can_fly());
-  const bool has_trigger = link.kind == LinkKind::pad || link.kind == LinkKind::teleporter;
-  const bool is_thrown_off = next_link_ && !has_trigger && self.push_ticks > 0 && !self.on_ground;
+  const bool is_thrown_off =
+      next_link_ && !link.has_trigger() && self.push_ticks > 0 && !self.on_ground;
   if (!is_over && !falls_short && !is_thrown_off && now_ < traversal_ends_)
     return traversal_->steer(agent);
 
@@ -114,9 +122,9 @@ std::optional<Steering> PathFollower::traverse(const Agent& agent, nav::Router& 
     return traversal_->steer(agent);
   }
   if (!is_over && next_link_) avoid(*next_link_);
+  if (is_over) link_end_ = link.end;
   traversal_.reset();
   forget_route();
-  check_at_ = now_ + agent.settings.ticks(progress_check_ms);
   return std::nullopt;
 }
 
@@ -135,7 +143,7 @@ Steering PathFollower::walk(Vec3 goal, const Agent& agent, nav::Router& router) 
     return {blunder_direction_, self.on_ground ? agent.tap(Ability::jump) : Buttons{}};
   pass_corners(self.position);
   if (next_link_) {
-    const nav::Link& link = router.graph().links()[router.graph().edges()[*next_link_].link];
+    const nav::Link& link = router.graph().link_of(*next_link_);
     const Vec3 way = link.start.position - self.position;
     const bool is_held_up = self.on_ground || self.medium != Medium::air;
     if (is_held_up && length(horizontal(way)) < arrival_distance &&
@@ -152,47 +160,62 @@ Steering PathFollower::walk(Vec3 goal, const Agent& agent, nav::Router& router) 
   return steering;
 }
 
+std::optional<NavPoint> PathFollower::own_place(Vec3 position, const nav::Router& router) {
+  // By the end of a short link, the nearest polygon may still be that of its start.
+  if (link_end_ && distance(position, link_end_->position) > 2 * arrival_distance)
+    link_end_.reset();
+  return link_end_ ? link_end_ : place_under(position, router.graph().world(), router.query());
+}
+
 void PathFollower::plan(Vec3 goal, const Agent& agent, nav::Router& router) {
   const PlayerState& self = agent.state;
-  const nav::NavQuery& query = router.query();
   plan_at_ = now_ + agent.settings.ticks(plan_ms);
-  const bool is_aloft = !self.on_ground && self.medium == Medium::air;
-  const auto from = place_under(self.position, router.graph().world(), query);
+  const auto from = own_place(self.position, router);
   const auto to = place_of_goal(goal, router);
-  const bool is_astray = is_aloft ? agent.is_flying() || !will_land_safely(agent, query) : !from;
-  if (is_astray && (self.velocity.z <= 0 || !is_aloft || agent.is_flying())) {
+  if (is_aloft(self) ? needs_rescue(agent, router.query()) : !from) {
     if (const auto link = link_to_safety(to, agent, router)) {
       next_link_.reset();
       return begin(*link, agent);
     }
   }
-  if (!from || !to) return is_aloft ? void() : path_.clear();
   // It may yet land on another floor than the one that is under it now.
-  if (is_aloft && !path_.corners.empty() && self.air_ticks > 0) return;
-
-  if (avoided_.empty() || distance(from->position, to->position) < goal_drift) {
-    if (query.reaches_directly(*from, *to) &&
-        !is_mover_between(from->position, to->position, agent)) {
-      next_link_.reset();
-      route_.edges.clear();
-      route_.complete = true;
-      path_.corridor.clear();
-      return path_.corners.assign(1, to->position);
-    }
+  if (is_aloft(self) && !path_.corners.empty()) return;
+  if (!from || !to) return path_.clear();
+  if (!goes_straight(*from, *to, agent, router.query()) &&
+      !backs_off_from_door(*from, agent, router.graph())) {
+    keep_to_route(*from, *to, agent, router);
   }
-  if (backs_off_from_door(*from, agent, router.graph())) return;
+}
+
+bool PathFollower::goes_straight(const NavPoint& from, const NavPoint& to, const Agent& agent,
+                                 const nav::NavQuery& query) {
+  // The straight way may be the very one that has failed.
+  if (!avoided_.empty() && distance(from.position, to.position) > goal_drift) return false;
+  if (!query.reaches_directly(from, to) || is_mover_between(from.position, to.position, agent))
+    return false;
+  next_link_.reset();
+  route_.edges.clear();
+  route_.complete = true;
+  path_.corridor.clear();
+  path_.corners.assign(1, to.position);
+  return true;
+}
+
+void PathFollower::keep_to_route(const NavPoint& from, const NavPoint& to, const Agent& agent,
+                                 nav::Router& router) {
   const auto follow = [&] {
-    if (!next_link_) return query.follow(*from, route_.complete ? *to : searched_goal_, path_);
-    const NavPoint& start = router.graph().links()[router.graph().edges()[*next_link_].link].start;
-    return query.follow(*from, start, path_);
+    const NavPoint& end = route_.complete ? to : searched_goal_;
+    return router.query().follow(from, next_link_ ? router.graph().link_of(*next_link_).start : end,
+                                 path_);
   };
-  const bool is_fresh = now_ < stale_at_ && (!next_link_ || distance(searched_goal_.position,
-                                                                     to->position) < goal_drift);
-  if ((is_fresh && follow()) || now_ < search_at_) return;
-  search(*from, *to, agent, router);
+  const bool has_drifted =
+      next_link_ && distance(searched_goal_.position, to.position) > goal_drift;
+  if ((now_ < stale_at_ && !has_drifted && follow()) || now_ < search_at_) return;
+  search(from, to, agent, router);
   if (!follow()) path_.corners.clear();
-  if (route_.complete || next_link_ || is_aloft) return;
-  if (const auto link = improvise_link(*to, agent); link && link->seconds < 6) begin(*link, agent);
+  if (route_.complete || next_link_ || is_aloft(agent.state)) return;
+  const auto link = improvise_link(to, agent);
+  if (link && link->seconds < longest_leap_seconds) begin(*link, agent);
 }
 
 // The polygons of a door reach a little beyond it on both sides, so a search that began in them
@@ -249,25 +272,33 @@ bool PathFollower::seek_switch(const NavPoint& from, const Agent& agent, nav::Ro
     const nav::Barrier& closed = graph.mesh().barriers()[*barrier];
     if (agent.world.movers()[door].offset != closed.offset) continue;
 
-    std::vector<std::size_t> locked = locked_;
-    locked.push_back(*barrier);
-    std::vector<nav::Switch> switches = graph.openings()[*barrier].switches;
-    std::ranges::stable_sort(switches, {}, [&](const nav::Switch& opener) {
-      return distance(opener.position, graph.edges()[id].start);
-    });
-    nav::Route way;
-    for (const nav::Switch& opener : switches) {
-      const auto place = place_of_goal(opener.position, router);
-      if (place) router.find_route(from, *place, {agent.world.movers(), avoided_, locked}, way);
-      if (opener.shot_mover != door && !(place && way.complete)) continue;
-      detour_ = {*barrier, opener, now_ + agent.settings.ticks(detour_ms)};
-      if (opener.shot_mover != door) locked_ = locked;
-      return true;
-    }
-    locked_ = locked;
+    choose_switch(*barrier, from, agent, router);
     return true;
   }
   return false;
+}
+
+/// The one nearest to the door that it can get to. The door is locked meanwhile, or if none is.
+void PathFollower::choose_switch(std::size_t barrier, const NavPoint& from, const Agent& agent,
+                                 nav::Router& router) {
+  const MoverId door = router.graph().mesh().barriers()[barrier].mover;
+  std::vector<nav::Switch> switches = router.graph().openings()[barrier].switches;
+  std::ranges::stable_sort(switches, {}, [&](const nav::Switch& opener) {
+    return distance(opener.position, agent.world.movers()[door].bounds.centre());
+  });
+  locked_.push_back(barrier);
+  nav::Route way;
+  for (const nav::Switch& opener : switches) {
+    if (opener.shot_mover == door) {
+      locked_.pop_back();
+    } else {
+      const auto place = place_of_goal(opener.position, router);
+      if (place) router.find_route(from, *place, {agent.world.movers(), avoided_, locked_}, way);
+      if (!way.complete) continue;
+    }
+    detour_ = {barrier, opener, now_ + agent.settings.ticks(detour_ms)};
+    return;
+  }
 }
 
 void PathFollower::review_detour(const Agent& agent, const nav::Router& router) {

@@ -37,12 +37,20 @@ class PathFollower {
   void begin(const nav::Link& link, const nav::Agent& agent);
   nav::Steering walk(Vec3 goal, const nav::Agent& agent, nav::Router& router);
   void plan(Vec3 goal, const nav::Agent& agent, nav::Router& router);
+  std::optional<nav::NavPoint> own_place(Vec3 position, const nav::Router& router);
+  // Each of these two says whether it has set the path.
+  bool goes_straight(const nav::NavPoint& from, const nav::NavPoint& to, const nav::Agent& agent,
+                     const nav::NavQuery& query);
   bool backs_off_from_door(const nav::NavPoint& from, const nav::Agent& agent,
                            const nav::NavGraph& graph);
+  void keep_to_route(const nav::NavPoint& from, const nav::NavPoint& to, const nav::Agent& agent,
+                     nav::Router& router);
   void search(const nav::NavPoint& from, const nav::NavPoint& to, const nav::Agent& agent,
               nav::Router& router);
   /// Whether the route must now lead to a switch instead.
   bool seek_switch(const nav::NavPoint& from, const nav::Agent& agent, nav::Router& router);
+  void choose_switch(std::size_t barrier, const nav::NavPoint& from, const nav::Agent& agent,
+                     nav::Router& router);
   void review_detour(const nav::Agent& agent, const nav::Router& router);
   void check_progress(const nav::Agent& agent, const nav::Router& router);
   void blame_way_ahead(const nav::Agent& agent, const nav::NavGraph& graph);
@@ -56,6 +64,7 @@ class PathFollower {
   nav::Path path_;                        ///< as far as the next link
   std::optional<nav::EdgeId> next_link_;  ///< or the one under way
   std::optional<nav::Traversal> traversal_;
+  std::optional<nav::NavPoint> link_end_;  ///< of the last, while it is still near
   std::optional<Detour> detour_;
   std::vector<nav::EdgeId> avoided_;
   std::vector<std::size_t> locked_;

@@ -32,6 +32,8 @@ struct Link {
   Vec3 via;
   Ride ride;
   float seconds = 0;  ///< that it took when it was tried
+
+  bool has_trigger() const { return kind == LinkKind::pad || kind == LinkKind::teleporter; }
 };
 
 }  // namespace tallyho::nav

@@ -102,7 +102,7 @@ class LinkFinder {
 
   /// A bot comes to the start at a run, which no trial does, and may run on into a trigger.
   bool may_overrun(const Link& link) const {
-    if (link.kind == LinkKind::pad || link.kind == LinkKind::teleporter) return false;
+    if (link.has_trigger()) return false;
     const Box room = site_.hull.grown(32).moved(link.start.position);
     const auto touches = [&](const auto& trigger) { return overlaps(trigger.volume, room); };
     const Geometry& geometry = graph_.world().geometry();

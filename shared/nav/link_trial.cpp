@@ -18,7 +18,7 @@ constexpr int progress_ms = 400;
 
 int time_limit_ms(const Link& link, const SimSettings& settings) {
   if (link.kind == LinkKind::ride) return 30000;
-  if (link.kind == LinkKind::pad || link.kind == LinkKind::teleporter) return 10000;
+  if (link.has_trigger()) return 10000;
   const float slow_speed = std::max(settings.movement.speed / 3, 1.0F);
   const float seconds = distance(link.start.position, link.end.position) / slow_speed;
   return 1500 + static_cast<int>(1000 * std::min(seconds, 30.0F));
@@ -33,6 +33,18 @@ Input input_for(const Steering& steering, const Agent& agent) {
   move_along(steering.direction, agent, input);
   return input;
 }
+
+/// A jump may still be saved by another, and a flight by flying.
+bool is_lost(const Traversal& traversal, const Agent& agent) {
+  const LinkKind kind = traversal.link().kind;
+  return kind != LinkKind::flight && kind != LinkKind::jump && traversal.falls_short(agent);
+}
+
+bool is_diverted(const Link& link, const StepResult& result) {
+  return !link.has_trigger() && (result.teleported || result.state.push_ticks > 0);
+}
+
+bool has_landed(const PlayerState& state) { return state.on_ground || is_liquid(state.medium); }
 
 }  // namespace
 
@@ -60,46 +72,40 @@ bool LinkTrials::is_harmed(const PlayerState& state) const {
 }
 
 std::optional<LinkTrials::Outcome> LinkTrials::run(const Link& link, bool coasts) {
-  const bool has_trigger = link.kind == LinkKind::pad || link.kind == LinkKind::teleporter;
-  PlayerState state{
-      .position = link.start.position,
-      .yaw = yaw_of((has_trigger ? link.via : link.end.position) - link.start.position),
-      .on_ground = true};
+  const bool is_ride = link.kind == LinkKind::ride;
+  const Vec3 ahead = link.has_trigger() ? link.via : link.end.position;
+  PlayerState state{.position = link.start.position,
+                    .yaw = yaw_of(ahead - link.start.position),
+                    .on_ground = true};
   Movers movers(world_, settings_.tick_rate);
-  movers.place_all(0, placed_);
+  placed_.clear();
   Traversal traversal(link);
   Vec3 checked = state.position;
   const Tick limit = settings_.ticks(time_limit_ms(link, settings_));
   for (Tick tick = 1; tick <= limit; ++tick, ++steps_) {
     // Only a ride steers by where the movers are.
-    if (link.kind == LinkKind::ride) movers.place_all(tick - 1, placed_);
-    const Agent agent{state, settings_,
-                      link.kind == LinkKind::ride ? WorldView(world_, placed_) : WorldView(world_)};
+    if (is_ride) movers.place_all(tick - 1, placed_);
+    const Agent agent{state, settings_, WorldView(world_, placed_)};
     const Steering steering = traversal.steer(agent);
     const bool is_coasting = coasts && traversal.is_past_aid();
-    const bool is_done =
-        is_coasting ? state.on_ground || is_liquid(state.medium) : traversal.has_arrived(state);
-    if (is_done)
+    if (is_coasting ? has_landed(state) : traversal.has_arrived(state))
       return Outcome{state.position, static_cast<float>(tick) * settings_.tick_seconds()};
-    if (!coasts && link.kind != LinkKind::flight && link.kind != LinkKind::jump &&
-        traversal.falls_short(agent)) {
-      break;
-    }
+    if (!coasts && is_lost(traversal, agent)) break;
 
+    const Input input = input_for(is_coasting ? Steering{} : steering, agent);
     const StepResult result =
-        step_among_movers(state, input_for(is_coasting ? Steering{} : steering, agent), settings_,
-                          brush_cache_, movers, tick);
+        step_among_movers(state, input, settings_, brush_cache_, movers, tick);
     state = result.state;
-    if (is_harmed(state) || (!has_trigger && (result.teleported || state.push_ticks > 0))) break;
-    const bool may_wait =
-        link.kind == LinkKind::ride &&
-        !movers.is_at_rest(world_.geometry().movers[link.ride.mover].actuator, tick);
-    if (!may_wait && tick % std::max(1, settings_.ticks(progress_ms)) == 0 &&
-        distance(std::exchange(checked, state.position), state.position) < least_progress) {
-      break;
-    }
+    if (is_harmed(state) || is_diverted(link, result)) break;
+    if (tick % settings_.ticks(progress_ms) != 0 || may_wait(link, movers, tick)) continue;
+    if (distance(std::exchange(checked, state.position), state.position) < least_progress) break;
   }
   return std::nullopt;
+}
+
+bool LinkTrials::may_wait(const Link& link, const Movers& movers, Tick tick) const {
+  return link.kind == LinkKind::ride &&
+         !movers.is_at_rest(world_.geometry().movers[link.ride.mover].actuator, tick);
 }
 
 }  // namespace tallyho::nav

@@ -29,6 +29,7 @@ class LinkTrials {
   };
 
   std::optional<Outcome> run(const Link& link, bool coasts);
+  bool may_wait(const Link& link, const Movers& movers, Tick tick) const;
   bool is_harmed(const PlayerState& state) const;
 
   const World& world_;

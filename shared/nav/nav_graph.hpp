@@ -58,6 +58,7 @@ class NavGraph {
   std::span<const Node> nodes() const { return nodes_; }
   std::span<const Edge> edges() const { return edges_; }
   std::span<const Link> links() const { return links_; }
+  const Link& link_of(EdgeId edge) const { return links_[edges_[edge].link]; }
   /// By barrier.
   std::span<const Opening> openings() const { return openings_; }
 

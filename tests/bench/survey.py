@@ -44,7 +44,8 @@ class Run:
         return self.red > 0 and self.blue > 0 and self.stuck_share < MAX_STUCK_SHARE
 
     def __str__(self) -> str:
-        return f"{self.red:3} {self.blue:4} {self.stuck_share:6.1%} {'' if self.passed else 'FAIL':4}"
+        verdict = "" if self.passed else "FAIL"
+        return f"{self.red:3} {self.blue:4} {self.stuck_share:6.1%} {verdict:4}"
 
 
 def parse_arguments() -> argparse.Namespace:
