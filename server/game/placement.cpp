@@ -81,7 +81,7 @@ class Placer {
         query_(area_.query()) {}
 
   void place() {
-    draw_sites(spawn_places());
+    draw_sites(spawn_places(), play_radius);
     if (level_.spawns.empty()) add_spawns();
     add_coops();
     if (level_.chickens.empty()) add_nests();
@@ -128,9 +128,9 @@ class Placer {
   }
 
   /// Near the centres, and on their islands.
-  void draw_sites(NavPoints centres) {
+  void draw_sites(NavPoints centres, float radius) {
     if (centres.empty()) centres.push_back(busiest_point_of_island());
-    centres.resize(std::min(centres.size(), (is_version_1_ ? 1 : 2) * site_count));
+    centres.resize(std::min(centres.size(), site_count));
     std::vector<nav::Island> islands;
     std::vector<float> area_so_far;
     for (const nav::NavPoint& centre : centres) {
@@ -144,7 +144,7 @@ class Placer {
       const float share = islands.size() > 1 ? random_.between(0, area_so_far.back()) : 0;
       const auto index = std::ranges::lower_bound(area_so_far, share) - area_so_far.begin();
       const nav::NavPoint place = query_.random_place(islands[index], random_);
-      if (distance_to_nearest(place.position, centres) <= play_radius && area_.contains(place) &&
+      if (distance_to_nearest(place.position, centres) <= radius && area_.contains(place) &&
           is_clear_of_triggers(place)) {
         sites_.push_back(place);
       }
@@ -224,9 +224,13 @@ class Placer {
     const float there = area_.travel(red, blue);
     if (is_version_1_) return there;
     const float back = area_.travel(blue, red);
-    const bool has_bases = has_own_spawns(Team::red) && has_own_spawns(Team::blue);
-    const float excess = has_bases ? 0 : std::max(there, back) - max_coop_distance;
-    return std::max(0.0F, std::min(there, back) - 2 * std::max(0.0F, excess));
+    // Two rooms with only a wall between them are no good pair, however long the way round.
+    const float apart = std::min({there, back, 2 * distance(red.position, blue.position)});
+    if (has_own_spawns(Team::red) && has_own_spawns(Team::blue)) return apart;
+    const float excess = std::max(0.0F, std::max(there, back) - max_coop_distance);
+    // Nor are one in a hall and one at a dead end.
+    const float bias = std::abs(area_.remoteness(red) - area_.remoteness(blue));
+    return std::max(0.0F, apart - 2 * excess - bias);
   }
 
   /// Returns the merit of the pair.
@@ -297,13 +301,19 @@ class Placer {
     return sides;
   }
 
+  void draw_midway_sites() {
+    NavPoints centres;
+    for (const int from : {0, 1}) {
+      for (const nav::NavPoint& place : area_.places_midway(coops_[from], coops_[1 - from]))
+        centres.push_back(place);
+    }
+    if (centres.empty()) return;
+    draw_sites(centres, std::clamp(area_.travel(coops_[0], coops_[1]) / 4, 256.0F, play_radius));
+  }
+
   /// Spread out, each on the side of the team that is behind so far.
   void add_nests() {
-    if (NavPoints centres = area_.places_between(coops_[0], coops_[1]); !centres.empty()) {
-      for (const nav::NavPoint& place : area_.places_between(coops_[1], coops_[0]))
-        centres.push_back(place);
-      draw_sites(std::move(centres));
-    }
+    if (!is_version_1_) draw_midway_sites();
     const std::array<NavPoints, 2> sides = fair_sites();
     NavPoints taken = coops_;
     float advantage = 0;

@@ -11,6 +11,7 @@ namespace {
 
 /// Each costs two floods of the graph.
 constexpr int max_origins = 8;
+constexpr std::size_t max_sampled_spawns = 12;
 
 }  // namespace
 
@@ -55,6 +56,9 @@ void PlayArea::follow_links(std::vector<nav::NavPoint> spawns) {
     }
     std::erase_if(origins, is_joined);
   }
+  std::erase_if(spawns, [this](const nav::NavPoint& spawn) { return !is_reached_from(spawn); });
+  const std::size_t stride = 1 + spawns.size() / max_sampled_spawns;
+  for (std::size_t i = 0; i < spawns.size(); i += stride) spawns_.push_back(spawns[i]);
 }
 
 bool PlayArea::contains(const nav::NavPoint& place) const {
@@ -76,15 +80,27 @@ float PlayArea::travel(const nav::NavPoint& from, const nav::NavPoint& to) {
   return total;
 }
 
-std::vector<nav::NavPoint> PlayArea::places_between(const nav::NavPoint& from,
-                                                    const nav::NavPoint& to) {
-  std::vector<nav::NavPoint> places;
-  if (!router_) return places;
+float PlayArea::remoteness(const nav::NavPoint& place) {
+  assert(router_);
+  const auto [x, y, z] = place.position;
+  const auto [entry, is_new] = remoteness_.try_emplace({x, y, z}, 0);
+  if (is_new) {
+    for (const nav::NavPoint& spawn : spawns_)
+      entry->second += travel(spawn, place) / static_cast<float>(spawns_.size());
+  }
+  return entry->second;
+}
+
+std::vector<nav::NavPoint> PlayArea::places_midway(const nav::NavPoint& from,
+                                                   const nav::NavPoint& to) {
+  assert(router_);
   nav::Route route;
   router_->find_route(from, to, {}, route);
+  const float whole = travel(from, to);
+  std::vector<nav::NavPoint> places;
   for (const nav::EdgeId id : route.edges) {
-    const nav::Edge& edge = router_->graph().edges()[id];
-    if (const auto dry = query_.locate(edge.end, 16, 32)) places.push_back(*dry);
+    const auto place = query_.locate(router_->graph().edges()[id].end, 16, 32);
+    if (place && std::abs(travel(from, *place) - whole / 2) < whole / 4) places.push_back(*place);
   }
   return places;
 }

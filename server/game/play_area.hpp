@@ -1,6 +1,8 @@
 // The part of a level where a match takes place.
 #pragma once
 
+#include <map>
+
 #include "server/game/arena.hpp"
 #include "shared/nav/router.hpp"
 
@@ -26,8 +28,12 @@ class PlayArea {
   /// How far it is from one place to the other, in units of running.
   float travel(const nav::NavPoint& from, const nav::NavPoint& to);
 
-  /// Places along the best way from one to the other. None in simulation 1.
-  std::vector<nav::NavPoint> places_between(const nav::NavPoint& from, const nav::NavPoint& to);
+  // These two are not for simulation 1.
+
+  /// How far it is to the place from the spawn points, on average.
+  float remoteness(const nav::NavPoint& place);
+  /// Dry places along the middle half of the best way from one to the other.
+  std::vector<nav::NavPoint> places_midway(const nav::NavPoint& from, const nav::NavPoint& to);
 
  private:
   void choose_island(std::span<const nav::NavPoint> spawns);
@@ -38,6 +44,8 @@ class PlayArea {
   nav::Path path_;
   std::optional<nav::Router> router_;
   nav::Island island_ = 0;
+  std::vector<nav::NavPoint> spawns_;  ///< a few of those that lead here
+  std::map<std::array<float, 3>, float> remoteness_;
   // By node.
   std::vector<bool> reached_;
   std::vector<bool> leads_here_;

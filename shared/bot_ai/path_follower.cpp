@@ -53,6 +53,18 @@ bool is_mover_between(Vec3 soles, Vec3 other_soles, const Agent& agent) {
   return agent.world.sweep_movers({}, {}, soles + waist, other_soles + waist, stops_movement).hit();
 }
 
+/// Of a few at random, the one with the most room.
+Vec3 open_direction(const Agent& agent, Random& random) {
+  std::array<Vec3, 4> directions;
+  for (Vec3& direction : directions) direction = direction_of(wrap_angle(random.below(65536)));
+  const Vec3 from = agent.state.position + up;
+  return std::ranges::max(directions, {}, [&](Vec3 direction) {
+    return agent.world
+        .sweep(hull_of(agent.state, agent.settings), from, from + direction * leap_distance)
+        .fraction;
+  });
+}
+
 Steering head_for(Vec3 point, const Agent& agent) {
   if (is_liquid(agent.state.medium)) return nav::swim_at(point + up * 16, agent);
   if (agent.state.medium == Medium::ladder && point.z < agent.state.position.z)
@@ -160,17 +172,24 @@ Steering PathFollower::walk(Vec3 goal, const Agent& agent, nav::Router& router) 
   return steering;
 }
 
-std::optional<NavPoint> PathFollower::own_place(Vec3 position, const nav::Router& router) {
+std::optional<NavPoint> PathFollower::own_place(const PlayerState& self,
+                                                const nav::Router& router) {
+  const Vec3 position = self.position;
   // By the end of a short link, the nearest polygon may still be that of its start.
   if (link_end_ && distance(position, link_end_->position) > 2 * arrival_distance)
     link_end_.reset();
-  return link_end_ ? link_end_ : place_under(position, router.graph().world(), router.query());
+  if (link_end_) return link_end_;
+  const auto place = place_under(position, router.graph().world(), router.query());
+  // The floor of a lift's shaft is no place for one who stands on the lift.
+  const bool is_lifted = self.ground_mover != no_mover && place &&
+                         position.z - place->position.z > 2 * arrival_distance;
+  return is_lifted ? std::nullopt : place;
 }
 
 void PathFollower::plan(Vec3 goal, const Agent& agent, nav::Router& router) {
   const PlayerState& self = agent.state;
   plan_at_ = now_ + agent.settings.ticks(plan_ms);
-  const auto from = own_place(self.position, router);
+  const auto from = own_place(self, router);
   const auto to = place_of_goal(goal, router);
   if (is_aloft(self) ? needs_rescue(agent, router.query()) : !from) {
     if (const auto link = link_to_safety(to, agent, router)) {
@@ -327,10 +346,12 @@ std::optional<Vec3> PathFollower::switch_to_shoot(const Perception& perception) 
 
 void PathFollower::check_progress(const Agent& agent, const nav::Router& router) {
   const Vec3 position = agent.state.position;
-  if (distance(position, checked_position_) < least_progress) {
+  // Jumping on the spot gets it nowhere.
+  const Vec3 way = position - checked_position_;
+  if (length(agent.state.medium == Medium::air ? horizontal(way) : way) < least_progress) {
     if (now_ < check_at_) return;
     blunder_until_ = now_ + agent.settings.ticks(blunder_ms);
-    blunder_direction_ = direction_of(wrap_angle(random_.below(65536)));
+    blunder_direction_ = open_direction(agent, random_);
     // A switch that it is up against, and that has done nothing, is of no use.
     if (detour_ && distance(position, detour_->opener.position) < leap_distance)
       detour_->until = std::min(detour_->until, now_ + agent.settings.ticks(2 * progress_check_ms));
@@ -353,6 +374,8 @@ void PathFollower::blame_way_ahead(const Agent& agent, const nav::NavGraph& grap
     // A door that has set off needs only more time.
     const nav::Barrier& barrier = graph.mesh().barriers()[*index];
     if (agent.world.movers()[barrier.mover].offset != barrier.offset) continue;
+    // So does a lift that is away.
+    if (!barrier.at_rest && graph.openings()[*index].by_itself) return;
     locked_.push_back(*index);
     forgive_at_ = now_ + agent.settings.ticks(grudge_ms);
     return;

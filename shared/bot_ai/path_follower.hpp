@@ -37,7 +37,7 @@ class PathFollower {
   void begin(const nav::Link& link, const nav::Agent& agent);
   nav::Steering walk(Vec3 goal, const nav::Agent& agent, nav::Router& router);
   void plan(Vec3 goal, const nav::Agent& agent, nav::Router& router);
-  std::optional<nav::NavPoint> own_place(Vec3 position, const nav::Router& router);
+  std::optional<nav::NavPoint> own_place(const PlayerState& self, const nav::Router& router);
   // Each of these two says whether it has set the path.
   bool goes_straight(const nav::NavPoint& from, const nav::NavPoint& to, const nav::Agent& agent,
                      const nav::NavQuery& query);

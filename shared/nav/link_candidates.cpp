@@ -4,8 +4,6 @@
 #include <limits>
 #include <set>
 
-#include "shared/sim/collision/world_view.hpp"
-
 namespace tallyho::nav {
 namespace {
 
@@ -75,6 +73,15 @@ std::vector<Vec3> stops_of(const Mover& mover) {
   return stops;
 }
 
+/// Where one can wait for a mover that stops in `box`, and not be in its way or set it off.
+std::vector<NavPoint> landings_of(const LinkSite& site, const Box& box, float deck_height) {
+  std::vector<NavPoint> places = places_round(site, box, deck_height, 40);
+  std::erase_if(places, [&](const NavPoint& place) {
+    return length(horizontal(box.closest_point(place.position) - place.position)) < site.hull.max.x;
+  });
+  return places;
+}
+
 void add_rides(const LinkSite& site, MoverId id, std::vector<Link>& links) {
   const PlacedMover unmoved = site.world.place(id, {});
   const Box& box = unmoved.bounds;
@@ -88,7 +95,7 @@ void add_rides(const LinkSite& site, MoverId id, std::vector<Link>& links) {
   std::vector<std::vector<NavPoint>> places;
   places.reserve(stops.size());
   for (const Vec3 stop : stops)
-    places.push_back(places_round(site, box.moved(stop), deck.end.z + stop.z, 40));
+    places.push_back(landings_of(site, box.moved(stop), deck.end.z + stop.z));
   for (std::size_t from = 0; from < stops.size(); ++from) {
     for (std::size_t to = 0; to < stops.size(); ++to) {
       if (from == to) continue;
@@ -174,7 +181,7 @@ void add_drops(const LinkSite& site, const Ledge& ledge, std::vector<Link>& link
   const Vec3 raised = ledge.place.position + up * ledge.lift;
   for (const float reach : {48.0F, 96.0F, 176.0F}) {
     const Trace out = site.world.sweep(site.hull, raised, raised + ledge.outward * reach);
-    const Trace down = site.world.sweep(site.hull, out.end, out.end - up * max_drop);
+    const Trace down = site.at_rest.sweep(site.hull, out.end, out.end - up * max_drop);
     const auto below = down.hit() ? site.stand_near(down.end, 20, 24) : std::nullopt;
     if (below && !site.query.reaches_directly(ledge.place, *below))
       return add_both_ways(ledge.place, *below, links);
@@ -224,7 +231,7 @@ std::optional<NavPoint> LinkSite::stand_near(Vec3 point, float across, float hei
        {Vec3{}, Vec3{6, 6, 0}, Vec3{-6, 6, 0}, Vec3{6, -6, 0}, Vec3{-6, -6, 0}}) {
     const NavPoint spot = nudge == Vec3{} ? *place : query.slide(*place, place->position + nudge);
     for (const float lift : {20.0F, 1.0F}) {
-      const Trace trace = world.sweep(hull, spot.position + up * lift, spot.position - up * 32);
+      const Trace trace = at_rest.sweep(hull, spot.position + up * lift, spot.position - up * 32);
       if (trace.hit() && !trace.started_solid) return NavPoint{trace.end, spot.polygon};
     }
   }

@@ -3,12 +3,14 @@
 
 #include "shared/nav/link.hpp"
 #include "shared/nav/nav_query.hpp"
+#include "shared/sim/collision/world_view.hpp"
 
 namespace tallyho::nav {
 
 /// What candidates are sought in.
 struct LinkSite {
   const World& world;
+  WorldView at_rest;  ///< with the movers, as a bridge is ground too
   const NavQuery& query;
   Box hull;  ///< of a standing player
 

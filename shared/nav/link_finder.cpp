@@ -25,6 +25,18 @@ float penalty_of(LinkKind kind) {
   return kind == LinkKind::flight ? 250.0F : (kind == LinkKind::jump ? 100.0F : 50.0F);
 }
 
+/// Those that stand still at the start of the level.
+std::vector<PlacedMover> movers_at_rest(const World& world) {
+  const Geometry& geometry = world.geometry();
+  std::vector<PlacedMover> placed;
+  for (MoverId id = 0; id < static_cast<MoverId>(geometry.movers.size()); ++id) {
+    const Mover& mover = geometry.movers[id];
+    if (!geometry.actuators[mover.actuator].starts_active)
+      placed.push_back(world.place(id, mover.path.front().offset));
+  }
+  return placed;
+}
+
 }  // namespace
 
 class LinkFinder {
@@ -33,7 +45,9 @@ class LinkFinder {
       : graph_(graph),
         settings_(settings),
         router_(graph),
-        site_{graph.world(), router_.query(), hull_of({}, settings)},
+        at_rest_(movers_at_rest(graph.world())),
+        site_{graph.world(), WorldView(graph.world(), at_rest_), router_.query(),
+              hull_of({}, settings)},
         trials_(graph.world(), settings) {}
 
   void add_aids() {
@@ -131,6 +145,7 @@ class LinkFinder {
   NavGraph& graph_;
   const SimSettings& settings_;
   Router router_;
+  std::vector<PlacedMover> at_rest_;
   LinkSite site_;
   LinkTrials trials_;
   Route route_;

@@ -34,14 +34,22 @@ Input input_for(const Steering& steering, const Agent& agent) {
   return input;
 }
 
-/// A jump may still be saved by another, and a flight by flying.
-bool is_lost(const Traversal& traversal, const Agent& agent) {
+/// A jump may still be saved by another, and a flight by flying. One who coasts has no end.
+bool is_lost(const Traversal& traversal, const Agent& agent, bool coasts) {
   const LinkKind kind = traversal.link().kind;
-  return kind != LinkKind::flight && kind != LinkKind::jump && traversal.falls_short(agent);
+  return !coasts && kind != LinkKind::flight && kind != LinkKind::jump &&
+         traversal.falls_short(agent);
 }
 
 bool is_diverted(const Link& link, const StepResult& result) {
   return !link.has_trigger() && (result.teleported || result.state.push_ticks > 0);
+}
+
+PlayerState at_start_of(const Link& link) {
+  const Vec3 ahead = link.has_trigger() ? link.via : link.end.position;
+  return {.position = link.start.position,
+          .yaw = yaw_of(ahead - link.start.position),
+          .on_ground = true};
 }
 
 bool has_landed(const PlayerState& state) { return state.on_ground || is_liquid(state.medium); }
@@ -73,10 +81,7 @@ bool LinkTrials::is_harmed(const PlayerState& state) const {
 
 std::optional<LinkTrials::Outcome> LinkTrials::run(const Link& link, bool coasts) {
   const bool is_ride = link.kind == LinkKind::ride;
-  const Vec3 ahead = link.has_trigger() ? link.via : link.end.position;
-  PlayerState state{.position = link.start.position,
-                    .yaw = yaw_of(ahead - link.start.position),
-                    .on_ground = true};
+  PlayerState state = at_start_of(link);
   Movers movers(world_, settings_.tick_rate);
   placed_.clear();
   Traversal traversal(link);
@@ -90,7 +95,7 @@ std::optional<LinkTrials::Outcome> LinkTrials::run(const Link& link, bool coasts
     const bool is_coasting = coasts && traversal.is_past_aid();
     if (is_coasting ? has_landed(state) : traversal.has_arrived(state))
       return Outcome{state.position, static_cast<float>(tick) * settings_.tick_seconds()};
-    if (!coasts && is_lost(traversal, agent)) break;
+    if (is_lost(traversal, agent, coasts)) break;
 
     const Input input = input_for(is_coasting ? Steering{} : steering, agent);
     const StepResult result =

@@ -55,6 +55,7 @@ class TileBaker {
     const SolidList& solids = tile_.world->solids();
     Box all = solids.bounds(tile_.solids.front());
     for (const SolidId id : tile_.solids) all = all.merged(solids.bounds(id));
+    for (const auto& [solid, index] : tile_.bridges) all = all.merged(solid.bounds);
     bounds_.min.z = std::floor(std::max(all.min.z, -world_extent)) - 1;
     bounds_.max.z = std::min(all.max.z, world_extent) + walker_height;
     while (bounds_.size().z / cell_height_ > RC_SPAN_MAX_HEIGHT) cell_height_ *= 2;
@@ -99,6 +100,9 @@ class TileBaker {
     // Recast makes a span walkable when it swallows a walkable one that is added later, however
     // far below its top that lies. So the steep ones go in last.
     bool added = true;
+    for (const auto& [solid, index] : tile_.bridges)
+      for_each_column(solid,
+                      [&](int x, int y, const Column& column) { added &= add_span(x, y, column); });
     std::vector<SolidId> partly_steep;
     for (const SolidId id : tile_.solids) {
       bool is_steep = false;
@@ -147,6 +151,7 @@ class TileBaker {
     if (!rcErodeWalkableArea(&context_, tile_.resolution.clearance, floors_)) return false;
     for (const auto& [solid, index] : tile_.barriers)
       mark(solid, walker_climb, walker_height, area_of_barrier(index), barrier_margin);
+    for (const auto& [solid, index] : tile_.bridges) mark(solid, -2, 0, area_of_barrier(index));
     for (const Brush* water : tile_.water) mark(*water, walker_waist, walker_waist, water_area);
     return true;
   }

@@ -103,6 +103,31 @@ bool is_level_across(const Brush& brush, const Box& box) {
          });
 }
 
+/// A slab that only a switch moves. One that opens by approach is a hatch.
+bool is_bridge(const Geometry& geometry, const Mover& mover) {
+  const Actuator& actuator = geometry.actuators[mover.actuator];
+  const Vec3 size = bounds_of(mover.solids).size();
+  return actuator.kind == ActuatorKind::door && actuator.triggers.empty() &&
+         !actuator.starts_active && size.z <= 32 && std::min(size.x, size.y) >= 48;
+}
+
+void gather_movers(std::span<const Barrier> barriers, Tile& tile) {
+  const Geometry& geometry = tile.world->geometry();
+  const Box box = tile.bounds();
+  for (std::size_t i = 0; i < barriers.size(); ++i) {
+    const Mover& mover = geometry.movers[barriers[i].mover];
+    const auto add = [&](Vec3 offset, auto& list) {
+      for (const Brush& solid : mover.solids) {
+        if ((solid.contents & stops_movement) != 0 && solid.bounds.moved(offset).overlaps(box))
+          list.emplace_back(moved(solid, offset), i);
+      }
+    };
+    add(barriers[i].offset, tile.barriers);
+    if (!barriers[i].at_rest && is_bridge(geometry, mover))
+      add(barriers[i].other_offset, tile.bridges);
+  }
+}
+
 Tile gather_tile(const Candidate& at, const World& world, std::span<const Barrier> barriers,
                  const BakeHints& hints) {
   Tile tile{at.column, at.row, coarse, &world};
@@ -112,14 +137,7 @@ Tile gather_tile(const Candidate& at, const World& world, std::span<const Barrie
   for (const auto& [volume, liquid] : world.geometry().liquids) {
     if (liquid == Medium::water && volume.bounds.overlaps(box)) tile.water.push_back(&volume);
   }
-  for (std::size_t i = 0; i < barriers.size(); ++i) {
-    for (const Brush& solid : world.geometry().movers[barriers[i].mover].solids) {
-      if ((solid.contents & stops_movement) != 0 &&
-          solid.bounds.moved(barriers[i].offset).overlaps(box)) {
-        tile.barriers.emplace_back(moved(solid, barriers[i].offset), i);
-      }
-    }
-  }
+  gather_movers(barriers, tile);
   const auto is_level = [&](const Brush* brush) { return is_level_across(*brush, box); };
   const auto is_level_solid = [&](SolidId id) {
     return is_level_across(world.solids().to_brush(id), box);

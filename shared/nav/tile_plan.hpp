@@ -34,6 +34,8 @@ struct Tile {
   std::vector<const Brush*> water;
   /// Each solid of a barrier, in place, with the barrier's index.
   std::vector<std::pair<Brush, std::size_t>> barriers;
+  /// Each solid of a door that is a floor while it rests, with its barrier at the far end.
+  std::vector<std::pair<Brush, std::size_t>> bridges;
 
   /// With the border, and of any height.
   Box bounds() const;

@@ -59,6 +59,35 @@ TEST(AnimalsAndMovers, NobodyReachesThroughAClosedDoor) {
   EXPECT_EQ(yard.animals->within_reach({-24, 0, 0}), first_chicken_id);
 }
 
+/// Two floors, and between them a slab that slides away along Y.
+Geometry bridged_pit() {
+  Geometry geometry{
+      .solids = {{{{-400, -64, -16}, {-64, 64, 0}}}, {{{64, -64, -16}, {400, 64, 0}}}}};
+  add_one_way_mover(geometry, ActuatorKind::door, {{-64, -64, -16}, {64, 64, 0}}, {0, 300, 0});
+  return geometry;
+}
+
+TEST(AnimalsAndMovers, AFoxCrossesABridgeOnlyWhileItIsThere) {
+  for (const bool is_there : {true, false}) {
+    Yard yard(bridged_pit(), {{-300, 0, 0}});
+    yard.start({{-300, 0, 0}}, {{300, 0, 0}});
+    if (!is_there) yard.movers.activate(0, 0);
+    yard.run(ticks_in(20));
+    EXPECT_EQ(yard.count(EventType::chicken_lost), is_there ? 1 : 0);
+  }
+}
+
+TEST(AnimalsAndMovers, NoChickenWandersOutWhereABridgeWas) {
+  Yard yard(bridged_pit());
+  yard.movers.activate(0, 0);
+  yard.start({}, {});
+  yard.run(ticks_in(3));
+  yard.settings.chicken.speed = 200;
+  yard.settings.rest_ms = 0;
+  yard.start({}, {{-100, 0, 0}});
+  EXPECT_EQ(yard.run_until([&] { return chicken_in(yard).x > -50; }, ticks_in(60)), -1);
+}
+
 TEST(AnimalsAndMovers, ALiftCarriesAChickenWhichStepsOffAtTheTop) {
   Geometry geometry = floor_with(400, {{{48, -400, 0}, {400, 400, 200}}});
   add_one_way_mover(geometry, ActuatorKind::lift, {{-48, -48, -200}, {48, 48, 0}}, {0, 0, 200});

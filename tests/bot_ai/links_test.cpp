@@ -132,6 +132,15 @@ TEST(Links, ALiftIsRidden) {
   EXPECT_TRUE(journey.arrives(low_ground, cliff_top));
 }
 
+TEST(Links, ABotThatALiftHasTakenUpUnawaresGetsOffIt) {
+  Geometry geometry = ground_with({cliff});
+  geometry.actuators.push_back(
+      {.kind = ActuatorKind::lift, .cycle = Cycle::stays, .travel_ms = 100, .starts_active = true});
+  geometry.movers.push_back(
+      {0, {{{{-100, -100, -300}, {100, 100, 0}}}}, {{0, {}}, {100, {0, 0, 300}}}});
+  EXPECT_TRUE(Journey(geometry).arrives({0, 0, 310}, cliff_top));
+}
+
 TEST(Links, ATrainIsWaitedForAndRidden) {
   Geometry geometry = ground_with({{{1600, -200, -16}, {2000, 200, 0}}});
   geometry.actuators.push_back({.kind = ActuatorKind::train,
@@ -183,6 +192,17 @@ TEST(Links, LavaIsGoneRound) {
   Journey journey(geometry);
   EXPECT_FALSE(journey.has_link(LinkKind::swim));
   EXPECT_TRUE(journey.arrives({-300, -150, 0}, {1300, -150, 0}));
+}
+
+TEST(Links, ABridgeOfMoversIsCrossedWithItsGaps) {
+  Geometry geometry = ground_with({{{1900, -200, -16}, {2300, 200, 0}}});
+  geometry.actuators.push_back({.travel_ms = 1000});
+  for (const float x : {416.0F, 1160.0F})
+    geometry.movers.push_back(
+        {0, {{{{x, -64, -16}, {x + 724, 64, -4}}}}, {{0, {}}, {1000, {0, 300, 0}}}});
+  Journey journey(geometry);
+  EXPECT_TRUE(journey.has_link(LinkKind::walk));
+  EXPECT_TRUE(journey.arrives({-300, -150, 0}, {2200, 150, 0}));
 }
 
 TEST(Links, ABotThatIsKnockedOverTheVoidFliesBack) {

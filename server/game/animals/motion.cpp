@@ -1,5 +1,7 @@
 #include "server/game/animals/motion.hpp"
 
+#include <algorithm>
+
 namespace tallyho::game {
 namespace {
 
@@ -100,7 +102,9 @@ bool step_towards(AnimalState& animals, Animal& animal, Vec3 goal, float speed) 
   const Trace door =
       animals.view().sweep_movers({}, animal_hull, raised, raised + step, stops_movement);
   if (door.hit() && !door.started_solid) return false;
-  move_to(animals, animal, animals.query.slide(animal.place, animal.position + step));
+  const nav::NavPoint next = animals.query.slide(animal.place, animal.position + step);
+  if (lacks_bridge(animals, next.position)) return false;
+  move_to(animals, animal, next);
   return remaining <= stride;
 }
 
@@ -153,6 +157,12 @@ Vec3 ground_at(const World& world, const nav::NavPoint& place) {
 
 bool nothing_between(const WorldView& world, Vec3 soles, Vec3 other_soles) {
   return world.in_sight(soles + knee, other_soles + knee, stops_movement);
+}
+
+bool lacks_bridge(const AnimalState& animals, Vec3 soles) {
+  const auto is_near = [soles](const Box& range) { return range.grown(knee.z).contains(soles); };
+  return !animals.movers.empty() && std::ranges::any_of(animals.world.mover_ranges(), is_near) &&
+         !animals.view().sweep(animal_hull, soles + knee, soles - knee).hit();
 }
 
 void stand_at(AnimalState& animals, Animal& animal, const nav::NavPoint& place) {

@@ -23,6 +23,9 @@ Vec3 ground_at(const World& world, const nav::NavPoint& place);
 /// Whether no wall stands between two things on the ground. A step is no wall.
 bool nothing_between(const WorldView& world, Vec3 soles, Vec3 other_soles);
 
+/// Whether the navmesh there lies on a mover that has gone.
+bool lacks_bridge(const AnimalState& animals, Vec3 soles);
+
 /// Puts the animal on the ground, free and about to rest.
 void stand_at(AnimalState& animals, Animal& animal, const nav::NavPoint& place);
 

@@ -48,7 +48,11 @@ void meet_movers(AnimalState& animals, Animal& animal, std::span<const PlacedMov
   if (!animal.is_free()) return;
   const auto carried = carry(animals.view(), earlier, animal_hull, animal.position, riding_gap);
   if (carried && carried->crushed) return send_home(animals, animal);
-  if (!carried && animal.support != Support::mover) return;
+  if (!carried && animal.support != Support::mover) {
+    const bool drops = animal.support == Support::ground && lacks_bridge(animals, animal.position);
+    if (drops && !let_fall(animals, animal, animal.position)) send_home(animals, animal);
+    return;
+  }
   Vec3 position = carried ? carried->position : animal.position;
   if (animal.support == Support::mover) {
     if (const auto shore = place_beside(animals, position, step_across)) {
