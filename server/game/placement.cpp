@@ -230,7 +230,8 @@ class Placer {
     const float excess = std::max(0.0F, std::max(there, back) - max_coop_distance);
     // Nor are one in a hall and one at a dead end.
     const float bias = std::abs(area_.remoteness(red) - area_.remoteness(blue));
-    return std::max(0.0F, apart - 2 * excess - bias);
+    const float fair = std::max(apart - bias, std::min(apart, min_coop_distance));
+    return std::max(0.0F, fair - 2 * excess);
   }
 
   /// Returns the merit of the pair.
@@ -369,6 +370,7 @@ class Placer {
 
 std::vector<Vec3> landmarks_of(const level::Level& level) {
   std::vector<Vec3> landmarks;
+  landmarks.reserve(level.spawns.size());
   for (const level::Spawn& spawn : level.spawns) landmarks.push_back(spawn.position);
   for (const auto* markers : {&level.foxes, &level.chickens, &level.dens}) {
     for (const level::Marker& marker : *markers) landmarks.push_back(marker.position);
