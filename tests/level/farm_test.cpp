@@ -130,14 +130,14 @@ TEST_F(Farm, ALadderOnEachSideLeadsToTheLookout) {
 }
 
 TEST_F(Farm, APondIsWadedIntoSwumAndClimbedOutOf) {
-  start_at({400, 1280, 1});
+  start_at({208, 1280, 1});
   bool swam = false;
-  for (int tick = 0; tick < settings.ticks(6000) && player.position.x < 850; ++tick) {
+  for (int tick = 0; tick < settings.ticks(6000) && player.position.x < 660; ++tick) {
     play(1, {.forward = full_axis, .buttons = swam ? bit_of(Button::jump) : Buttons{}});
     swam |= player.medium == Medium::water;
   }
   EXPECT_TRUE(swam);
-  EXPECT_GE(player.position.x, 850);
+  EXPECT_GE(player.position.x, 660);
 }
 
 TEST_F(Farm, TheTeleportersLeadToTheHillWhoseSidesAre25Degrees) {
