@@ -7,10 +7,12 @@
 #include <thread>
 
 #include <recastnavigation/DetourNavMesh.h>
+#include <recastnavigation/RecastAlloc.h>
 
 #include "shared/nav/axes.hpp"
 #include "shared/nav/nav_query.hpp"
 #include "shared/nav/tile_baker.hpp"
+#include "shared/util/allocate.hpp"
 
 namespace tallyho::nav {
 namespace {
@@ -22,6 +24,12 @@ constexpr Island no_island = -1;
 constexpr float landmark_across = 48;
 constexpr float landmark_height = 128;
 
+/// Recast and Detour check only some of their allocations, and would leave out a tile for the rest.
+void* allocate(std::size_t bytes, auto /*hint*/) { return allocate_or_throw(bytes); }
+
+[[maybe_unused]] const bool libraries_throw =
+    (rcAllocSetCustom(allocate, nullptr), dtAllocSetCustom(allocate, nullptr), true);
+
 /// Each result has its own slot, so the threads' timing cannot show in the mesh.
 std::vector<BakedTile> bake_tiles(const std::vector<Tile>& tiles) {
   std::vector<BakedTile> baked(tiles.size());
@@ -31,7 +39,8 @@ std::vector<BakedTile> bake_tiles(const std::vector<Tile>& tiles) {
   };
   std::vector<std::future<void>> workers;
   for (unsigned i = 1; i < std::min(std::thread::hardware_concurrency(), max_bake_threads); ++i) {
-    workers.push_back(std::async(std::launch::async, work));
+    // Where no thread can be had, this one does it all.
+    workers.push_back(std::async(std::launch::async | std::launch::deferred, work));
   }
   work();
   for (auto& worker : workers) worker.get();

@@ -1,8 +1,6 @@
 #include "server/game/physics/level_shape.hpp"
 
 #include <array>
-#include <cstdlib>
-#include <new>
 
 #include <BulletCollision/CollisionShapes/btBvhTriangleMeshShape.h>
 #include <BulletCollision/CollisionShapes/btEmptyShape.h>
@@ -11,6 +9,7 @@
 
 #include "server/game/physics/bullet_units.hpp"
 #include "shared/sim/collision/brush_builder.hpp"
+#include "shared/util/allocate.hpp"
 
 namespace tallyho::game {
 namespace {
@@ -63,12 +62,6 @@ class SmallTriangleShape : public btBvhTriangleMeshShape {
 
 // Bullet goes on with a null pointer where memory has run out. This throws instead, so that a map
 // which is too large is skipped. Bullet's own `free` still fits it.
-void* allocate_or_throw(std::size_t bytes) {
-  void* memory = std::malloc(bytes);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-
 [[maybe_unused]] const bool bullet_throws = (btAlignedAllocSetCustom(allocate_or_throw, {}), true);
 
 void add_face(btTriangleMesh& mesh, const Polygon& face) {
