@@ -15,7 +15,7 @@ constexpr std::size_t max_unpacked_bytes = std::size_t{128} << 20;
 constexpr std::size_t max_solids = 1 << 20;
 constexpr std::size_t max_triggers = 4096;  ///< of each kind
 constexpr std::size_t max_zones = 256;      ///< of one vault
-constexpr std::size_t max_mesh_triangles = 1 << 20;
+constexpr std::size_t max_mesh_triangles = 1 << 19;
 constexpr std::size_t max_liquids = 1 << 16;
 /// Of all movers together, and of all actuators together.
 constexpr std::size_t max_mover_solids = 1 << 16;

@@ -42,7 +42,7 @@ std::vector<DrawnFace> drawn_faces_of(const Brush& brush, std::span<const Source
 }
 
 Shape shape_of(const SourceTriangle& triangle, Material material) {
-  Shape shape{TrianglePrism(triangle.corners).to_brush(), material};
+  Shape shape{prism_of(triangle.corners), material};
   if (triangle.surface == no_surface) return shape;
   const Vec3d a = to_double(triangle.corners[0]);
   const Vec3d normal =

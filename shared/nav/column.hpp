@@ -15,17 +15,17 @@ struct Column {
 };
 
 /// Recast's own rasteriser takes triangles, and so leaves solids hollow, with floors inside them.
-/// Cutting the brush's planes fills them, and is cheaper.
-inline std::optional<Column> column_of(const Brush& brush, Vec3 centre, float half_width) {
+/// Cutting the planes of a Brush or a ConvexSolid fills them, and is cheaper.
+std::optional<Column> column_of(const auto& solid, Vec3 centre, float half_width) {
   constexpr float walkable_normal_z = 0.7F;
   constexpr float upright_normal_z = 1e-4F;
-  const Box& box = brush.bounds;
+  const Box& box = solid.bounds;
   if (centre.x + half_width <= box.min.x || centre.x - half_width >= box.max.x ||
       centre.y + half_width <= box.min.y || centre.y - half_width >= box.max.y) {
     return std::nullopt;
   }
   Column column{box.min.z, box.max.z};
-  for (const auto& [normal, distance] : brush.planes) {
+  for (const auto& [normal, distance] : solid.planes) {
     const float room = distance - normal.x * centre.x - normal.y * centre.y +
                        half_width * (std::abs(normal.x) + std::abs(normal.y));
     if (normal.z > upright_normal_z) {

@@ -73,8 +73,8 @@ class TileBaker {
   }
 
   template <typename Visit>
-  void for_each_column(const Brush& brush, Visit visit, float margin = 0) const {
-    const Box box = brush.bounds.grown(margin);
+  void for_each_column(const auto& solid, Visit visit, float margin = 0) const {
+    const Box box = solid.bounds.grown(margin);
     const int first_x = cell_at(box.min.x - bounds_.min.x);
     const int last_x = cell_at(box.max.x - bounds_.min.x);
     const int last_y = cell_at(bounds_.max.y - box.min.y);
@@ -83,7 +83,7 @@ class TileBaker {
         const Vec3 centre{bounds_.min.x + (static_cast<float>(x) + 0.5F) * cell_width(),
                           bounds_.max.y - (static_cast<float>(y) + 0.5F) * cell_width(), 0};
         if (const auto column =
-                column_of(brush, centre, cell_width() / 2 - touch_margin + margin)) {
+                column_of(solid, centre, cell_width() / 2 - touch_margin + margin)) {
           visit(x, y, *column);
         }
       }
@@ -106,32 +106,18 @@ class TileBaker {
     std::vector<SolidId> partly_steep;
     for (const SolidId id : tile_.solids) {
       bool is_steep = false;
-      for_each_column(brush_of(id), [&](int x, int y, const Column& column) {
+      for_each_column(tile_.world->solids().solid(id), [&](int x, int y, const Column& column) {
         is_steep |= !column.walkable;
         if (column.walkable) added &= add_span(x, y, column);
       });
       if (is_steep) partly_steep.push_back(id);
     }
     for (const SolidId id : partly_steep) {
-      for_each_column(brush_of(id), [&](int x, int y, const Column& column) {
+      for_each_column(tile_.world->solids().solid(id), [&](int x, int y, const Column& column) {
         if (!column.walkable) added &= add_span(x, y, column);
       });
     }
     return added;
-  }
-
-  /// Good until the next call.
-  const Brush& brush_of(SolidId id) {
-    const SolidList& solids = tile_.world->solids();
-    if (solids.is_brush(id)) return solids.brush(id);
-    const TrianglePrism prism(solids.corners(id));
-    prism_.bounds = prism.bounds();
-    prism_.planes.clear();
-    prism.all_planes([this](const Plane& plane) {
-      prism_.planes.push_back(plane);
-      return true;
-    });
-    return prism_;
   }
 
   bool add_span(int x, int y, const Column& column) {
@@ -253,7 +239,6 @@ class TileBaker {
   rcHeightfield solid_;
   rcCompactHeightfield floors_;
   rcPolyMesh mesh_;
-  Brush prism_;  ///< of the triangle at hand, kept for its memory
 };
 
 }  // namespace

@@ -140,7 +140,7 @@ bool is_sound_triangle(const TriangleCorners& corners) {
 std::optional<Brush> make_triangle_brush(Vec3d a, Vec3d b, Vec3d c) {
   const TriangleCorners corners{to_float(a), to_float(b), to_float(c)};
   if (!is_sound_triangle(corners)) return std::nullopt;
-  return TrianglePrism(corners).to_brush();
+  return prism_of(corners);
 }
 
 std::vector<Polygon> faces_of(const Brush& brush) {

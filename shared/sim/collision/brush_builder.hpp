@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "shared/sim/collision/polygon.hpp"
 #include "shared/sim/collision/triangle_prism.hpp"
 
 namespace tallyho {

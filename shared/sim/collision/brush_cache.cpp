@@ -15,17 +15,19 @@ void BrushCache::cover(const Box& region) {
   const bool overflowed = world_.tree().any_about(region_, effort_, [&](SolidId id) {
     if ((solids.contents(id) & stops_movement) == 0) return false;
     if (count == entries_.size()) return true;
-    const auto [min, max] = solids.bounds(id);
+    const ConvexSolid solid = solids.solid(id);
+    const auto [min, max] = solid.bounds;
     entries_[count++] = {{min.x, min.y, min.z}, {max.x, max.y, max.z}, id};
-    if (solids.is_brush(id)) tallyho::prefetch(std::span(solids.brush(id).planes));
+    tallyho::prefetch(solid.planes);
     return false;
   });
   count_ = overflowed ? std::nullopt : std::optional(count);
 }
 
 void BrushCache::prefetch() const {
+  const SolidList& solids = world_.solids();
   for (const Entry& entry : std::span(entries_).first(count_.value_or(0)))
-    world_.solids().prefetch(entry.id);
+    solids.prefetch(entry.id);
 }
 
 Trace BrushCache::sweep(const Box& hull, Vec3 from, Vec3 to) const {

@@ -21,23 +21,12 @@ double distance_for_box(const Plane& plane, Vec3d half_size) {
          dot({std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)}, half_size);
 }
 
-/// A brush, as a TrianglePrism presents itself.
-struct BrushPlanes {
-  const Brush& brush;
-
-  const Box& bounds() const { return brush.bounds; }
-  bool all_planes(const auto& test) const { return std::ranges::all_of(brush.planes, test); }
-};
-
-/// Of making and testing a triangle's planes.
-constexpr Effort triangle_effort = 24;
-
-bool holds_box(const auto& solid, Vec3d centre, Vec3d half_size) {
+bool holds_box(const ConvexSolid& solid, Vec3d centre, Vec3d half_size) {
   for (const int axis : {2, 0, 1}) {
-    if (centre[axis] >= solid.bounds().max[axis] + half_size[axis]) return false;
-    if (centre[axis] <= solid.bounds().min[axis] - half_size[axis]) return false;
+    if (centre[axis] >= solid.bounds.max[axis] + half_size[axis]) return false;
+    if (centre[axis] <= solid.bounds.min[axis] - half_size[axis]) return false;
   }
-  return solid.all_planes([&](const Plane& plane) {
+  return std::ranges::all_of(solid.planes, [&](const Plane& plane) {
     return dot(to_double(plane.normal), centre) < distance_for_box(plane, half_size);
   });
 }
@@ -45,18 +34,14 @@ bool holds_box(const auto& solid, Vec3d centre, Vec3d half_size) {
 }  // namespace
 
 bool penetrates(const Brush& brush, const Box& hull, Vec3 position) {
-  return holds_box(BrushPlanes{brush}, centre_at(hull, position), half_size_of(hull));
+  return holds_box({brush.bounds, brush.planes}, centre_at(hull, position), half_size_of(hull));
 }
 
 bool penetrates(const SolidList& solids, SolidId id, const Box& hull, Vec3 position, Effort& effort,
                 Vec3 offset) {
-  const Vec3d centre = centre_at(hull, position) - to_double(offset);
-  if (solids.is_brush(id)) {
-    effort += effort_of(solids.brush(id));
-    return holds_box(BrushPlanes{solids.brush(id)}, centre, half_size_of(hull));
-  }
-  effort += triangle_effort;
-  return holds_box(TrianglePrism(solids.corners(id)), centre, half_size_of(hull));
+  const ConvexSolid solid = solids.solid(id);
+  effort += effort_of(solid);
+  return holds_box(solid, centre_at(hull, position) - to_double(offset), half_size_of(hull));
 }
 
 /// The stretch of a sweep that lies within one brush, cut down face by face.
@@ -65,7 +50,7 @@ class Sweep::Passage {
   Passage(double margin, bool is_ray) : margin_(margin), is_ray_(is_ray) {}
 
   /// Takes the box's distances outside a face at both ends. False when the face keeps it out.
-  bool cut(Vec3 normal, double before, double after) {
+  [[gnu::always_inline]] bool cut(Vec3 normal, double before, double after) {
     if (before < 0) {
       if (after > margin_) leave_at_ = std::min(leave_at_, (margin_ - before) / (after - before));
       return true;
@@ -124,11 +109,14 @@ void Sweep::move_solids(Vec3 offset) {
   finish_ -= to_double(offset);
 }
 
-void Sweep::clip(const auto& solid, SolidId id) {
+void Sweep::offer(const SolidList& solids, SolidId id) {
+  const ConvexSolid solid = solids.solid(id);
+  effort_ += effort_of(solid);
+  if ((solids.contents(id) & mask_) == 0) return;
   Passage passage(margin_, half_size_ == Vec3d{});
   const auto cut_slab = [&](int axis, Vec3 normal) {
-    const double high = solid.bounds().max[axis] + half_size_[axis];
-    const double low = solid.bounds().min[axis] - half_size_[axis];
+    const double high = solid.bounds.max[axis] + half_size_[axis];
+    const double low = solid.bounds.min[axis] - half_size_[axis];
     return passage.cut(normal, start_[axis] - high, finish_[axis] - high) &&
            passage.cut(Vec3{} - normal, low - start_[axis], low - finish_[axis]);
   };
@@ -139,24 +127,13 @@ void Sweep::clip(const auto& solid, SolidId id) {
                        dot(normal, finish_) - distance);
   };
   if (!cut_slab(2, up) || !cut_slab(0, {1, 0, 0}) || !cut_slab(1, {0, 1, 0})) return;
-  if (!solid.all_planes(cut_plane) || passage.is_empty()) return;
+  if (!std::ranges::all_of(solid.planes, cut_plane) || passage.is_empty()) return;
 
   Contact contact = passage.contact();
   contact.solid = id;
   // Of two that are alike, having met none comes first.
   const auto rank = [](const Contact& c) { return std::tuple(c.near_at, c.touch_at, c.solid + 1); };
   if (rank(contact) < rank(first_)) first_ = contact;
-}
-
-void Sweep::offer(const SolidList& solids, SolidId id) {
-  if (solids.is_brush(id)) {
-    const Brush& brush = solids.brush(id);
-    effort_ += effort_of(brush);
-    if ((brush.contents & mask_) != 0) clip(BrushPlanes{brush}, id);
-  } else {
-    effort_ += triangle_effort;
-    clip(TrianglePrism(solids.corners(id)), id);
-  }
 }
 
 Trace Sweep::trace() const {

@@ -58,8 +58,6 @@ class Sweep {
   };
   class Passage;
 
-  void clip(const auto& solid, SolidId id);
-
   Box start_box_;
   Vec3 from_;
   Vec3 to_;

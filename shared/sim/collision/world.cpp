@@ -32,7 +32,8 @@ bool is_solid_in(const BrushTree& tree, Vec3 offset, const Box& hull, Vec3 posit
 
 World::World(Geometry geometry)
     : geometry_(std::move(geometry)),
-      solids_(geometry_),
+      prisms_(geometry_.mesh),
+      solids_(geometry_, &prisms_),
       tree_(std::make_unique<BrushTree>(solids_)) {
   for (const Liquid& liquid : geometry_.liquids) liquid_volumes_.push_back(liquid.volume);
   liquid_tree_ = std::make_unique<BrushTree>(SolidList(liquid_volumes_));

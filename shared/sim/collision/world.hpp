@@ -91,6 +91,7 @@ class World {
 
  private:
   Geometry geometry_;
+  Prisms prisms_;
   SolidList solids_;
   std::unique_ptr<BrushTree> tree_;
   std::vector<Brush> liquid_volumes_;
@@ -101,8 +102,8 @@ class World {
   std::vector<Box> mover_ranges_;
 };
 
-/// Of testing one brush: the six sides of its bounds, and its planes.
-inline Effort effort_of(const Brush& brush) { return 6 + brush.planes.size(); }
+/// Of testing one Brush or ConvexSolid: the six sides of its bounds, and its planes.
+Effort effort_of(const auto& solid) { return 6 + solid.planes.size(); }
 
 /// Whether a box, in world coordinates, reaches into a brush.
 bool overlaps(const Brush& brush, const Box& box);
