@@ -36,6 +36,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_library(RECAST Recast REQUIRED)
+find_path(RECAST_HEADERS RecastAlloc.h PATH_SUFFIXES recastnavigation REQUIRED)
 find_library(DETOUR Detour REQUIRED)
 find_library(WSLAY wslay REQUIRED)
 

@@ -22,4 +22,6 @@ tallyho_library(tallyho_input_script FOLDERS input_script PUBLIC tallyho_sim)
 tallyho_library(tallyho_map_svg FOLDERS map_svg PUBLIC tallyho_sim)
 tallyho_library(tallyho_nav FOLDERS nav PUBLIC tallyho_sim
   PRIVATE ${RECAST} ${DETOUR} Threads::Threads)
+# Recast's headers include each other without their folder.
+target_include_directories(tallyho_nav SYSTEM PRIVATE ${RECAST_HEADERS})
 tallyho_library(tallyho_bot_ai FOLDERS bot_ai PUBLIC tallyho_nav)
