@@ -50,7 +50,10 @@ bool completes_arc(Runner runner, const Pad& pad) {
 
 /// Levels put scenery near some of a pad's arcs, so most of them must be completed, not all.
 void expect_pads_reach_their_targets(const level::Level& level) {
-  Runner runner(level.geometry);
+  // Some levels hide a pad inside each lift, to show Quake III's bots the way up.
+  Geometry geometry = level.geometry;
+  geometry.movers.clear();
+  Runner runner(std::move(geometry));
   for (const Pad& pad : level.geometry.pads) {
     if (pad.flight_ms == 0) continue;
     const Box& box = pad.volume.bounds;
