@@ -129,7 +129,9 @@ Bytes three_shots() {
   yard.geometry = yard_arena()->world.geometry();
   yard.geometry.solids.push_back({{{-20, 80, 0}, {20, 90, 200}}});
   RecordingRig rig;
-  rig.start(game::prepare_arena(yard, {}));
+  // One could stray nearer to a shot than Bo is.
+  rig.settings.animals.foxes = 0;
+  rig.start(game::prepare_arena(yard, rig.settings));
   rig.join(0, "ada");
   rig.join(1, "bo");
   const auto fire = [&](Vec3 target, float yaw) {

@@ -53,14 +53,11 @@ class SolidList {
 
   /// A triangle's may be a little too large.
   Box bounds(SolidId id) const {
-    return is_brush(id) ? brush(id).bounds
-                        : box_around(corners(id)).grown(triangle_thickness);
+    return is_brush(id) ? brush(id).bounds : box_around(corners(id)).grown(triangle_thickness);
   }
 
   /// A copy, for work that is done once.
-  Brush to_brush(SolidId id) const {
-    return is_brush(id) ? brush(id) : prism_of(corners(id));
-  }
+  Brush to_brush(SolidId id) const { return is_brush(id) ? brush(id) : prism_of(corners(id)); }
 
   void prefetch(SolidId id) const {
     is_brush(id) ? tallyho::prefetch(brush(id))
