@@ -14,10 +14,14 @@ namespace {
 using protocol::Goodbye;
 using protocol::Reason;
 
-/// Only the match's settings: those of the host and its secrets are in other tables.
+/// Only the match's settings: those of the host and its secrets are in other tables. A client
+/// refuses a predicted setting that its own simulation lacks.
 protocol::Welcome make_welcome(const std::string& name, game::MatchSettings settings,
-                               int interpolation_ms) {
-  protocol::Welcome welcome{.server_name = name, .interpolation_ms = interpolation_ms};
+                               int interpolation_ms, int newest_simulation) {
+  settings.sim.version = std::min(settings.sim.version, newest_simulation);
+  protocol::Welcome welcome{.server_name = name,
+                            .interpolation_ms = interpolation_ms,
+                            .simulation_version = settings.sim.version};
   SettingTable predicted;
   SettingTable all;
   describe(predicted, settings.sim);
@@ -65,11 +69,12 @@ SessionManager::SessionManager(const NetSettings& settings, Gateway& gateway,
       commands_(commands),
       accounts_(accounts),
       stats_(stats),
-      welcome_(make_welcome(settings.name, match.settings(), interpolation_ms)),
       first_slot_(first_slot),
       sessions_(first_slot + settings.max_players),
       by_connection_(gateway.capacity()) {
   assert(std::ssize(sessions_) <= max_slots);
+  for (int version = oldest_simulation_version; version <= simulation_version; ++version)
+    welcomes_[version] = make_welcome(settings.name, match.settings(), interpolation_ms, version);
 }
 
 void SessionManager::on_message(ConnectionId id, const protocol::ClientMessage& message,
@@ -117,10 +122,9 @@ std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::He
   accounts_.open(slot, account, name);
   connection_events_.push_back(connection_event_of(ConnectionEvent::Kind::admitted, session));
 
-  protocol::Welcome welcome = welcome_;
+  protocol::Welcome welcome = welcomes_.at(session.newest_simulation());
   welcome.slot = slot;
   if (!hello.capabilities.has(protocol::Capability::details)) welcome.rules.clear();
-  welcome.simulation_version = std::min(match_.settings().sim.version, session.newest_simulation());
   session.send(welcome);
   LevelSender::withdraw(session, now);
   return std::nullopt;

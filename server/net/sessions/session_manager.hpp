@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "server/net/sessions/accounts.hpp"
 #include "server/net/sessions/level_sender.hpp"
@@ -71,7 +72,7 @@ class SessionManager {
   game::CommandQueue& commands_;
   Accounts& accounts_;
   NetStats& stats_;
-  protocol::Welcome welcome_;
+  std::map<int, protocol::Welcome> welcomes_;  ///< by the newest simulation that a client can run
   RateLimit relay_rate_;
   std::optional<protocol::Goodbye> closed_;
   LevelSender levels_;

@@ -206,7 +206,7 @@ void describe(SettingTable& table, SimSettings& settings) {
             "Steps of the simulation a second. CPU and bandwidth grow with it.");
   describe_physics(table, settings.movement);
   describe_body(table, settings.movement);
-  describe_media(table, settings.movement);
+  if (settings.version >= 2) describe_media(table, settings.movement);
   describe_speed_limit(table, settings.movement);
   describe_ability_effects(table, settings.movement);
   for (const Ability ability : all_abilities) {

@@ -109,6 +109,7 @@ struct SimSettings {
   }
 };
 
+/// Only those that its version has.
 void describe(SettingTable& table, SimSettings& settings);
 
 }  // namespace tallyho

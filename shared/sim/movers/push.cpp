@@ -31,10 +31,10 @@ std::optional<Vec3> way_out(const WorldView& view, const PlacedMover& mover, con
 
 std::optional<Vec3> push(const WorldView& view, const PlacedMover& mover, Vec3 motion,
                          const Box& hull, Vec3 position, Contents mask) {
-  constexpr int max_bumps = 3;
+  constexpr int max_slides = 3;
   const WorldView others = view.without(mover.id);
   bool hindered = false;
-  for (int bump = 0; bump < max_bumps && motion != Vec3{}; ++bump) {
+  for (int bump = 0; bump < max_slides && motion != Vec3{}; ++bump) {
     const Trace trace = others.sweep(hull, position, position + motion, mask);
     // Another mover has reached the hull too, and its turn will come.
     if (trace.started_solid && trace.mover != no_mover &&
