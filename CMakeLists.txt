@@ -33,7 +33,11 @@ endif()
 
 if(CMAKE_BUILD_TYPE MATCHES "^(Checked|Sanitize)$")
   # These are mostly other people's templates, which take far longer to optimise than to run.
-  foreach(part client_cli http io ops report runtime scenario server_cli store test_support)
+  set(parts client_cli http io ops report runtime scenario server_cli store test_support token)
+  if(TALLYHO_SANITIZE)
+    list(APPEND parts map_svg playback record)
+  endif()
+  foreach(part IN LISTS parts)
     if(TARGET tallyho_${part})
       target_compile_options(tallyho_${part} PRIVATE -O0)
     endif()
