@@ -53,7 +53,7 @@ LAYERS = {
     "server/playback": f"{IO} {WIRE} {MATCH} server/net server/record",
     "server/runtime": f"{IO} {WIRE} protocol/token {MATCH} server/net server/ops server/record "
     "server/bots server/playback server/store server/web",
-    "server/scenario": f"{IO} shared/input_script {MATCH} server/runtime",
+    "server/scenario": f"{IO} shared/input_script {MATCH} server/bots server/runtime",
     "server/cli": f"{IO} {HTTP} shared/input_script protocol/crypto protocol/token {MATCH} "
     "server/ops server/playback server/record server/runtime server/scenario server/store",
     "client-stub/library": WIRE,

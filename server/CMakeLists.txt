@@ -15,8 +15,8 @@ tallyho_library(tallyho_runtime FOLDERS runtime
   PRIVATE spdlog::spdlog tomlplusplus::tomlplusplus)
 
 tallyho_library(tallyho_scenario FOLDERS scenario
-  PUBLIC tallyho_runtime
-  PRIVATE tallyho_input_script nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  PUBLIC tallyho_runtime nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
+  PRIVATE tallyho_input_script)
 
 tallyho_library(tallyho_server_cli FOLDERS cli
   PUBLIC tallyho_runtime tallyho_scenario

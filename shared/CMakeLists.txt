@@ -3,7 +3,8 @@ if(WIN32)
   target_link_libraries(tallyho_util PUBLIC ws2_32)
 endif()
 
-tallyho_library(tallyho_sim FOLDERS sim/collision sim/match sim/math sim/movement sim/movers
+tallyho_library(tallyho_sim
+  FOLDERS sim/collision sim/match sim/math sim/movement sim/movers sim/weapons
   PUBLIC tallyho_util)
 
 if(TALLYHO_CLIENT_ONLY)

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "shared/sim/match/step_events.hpp"
+#include "shared/sim/weapons/weapons.hpp"
 
 namespace tallyho::c_api {
 namespace {
@@ -75,13 +76,13 @@ void FrameClient::predict_tick(const client::Sight& sight) {
   // A weapon whose button is only being held points as the present frame does.
   client::Sight aimed = sight;
   for (const Ability weapon : {Ability::pack, Ability::grenade, Ability::rifle}) {
-    const Button button = settings.row(weapon).button;
+    const Button button = settings.abilities[weapon].button;
     if ((pressed & bit_of(button)) != 0) aimed = local_->buttons.sight_of(button);
   }
 
   const PlayerState before = client_->state();
   const client::Advance result = client_->advance(input, aimed);
-  for (const Ability ability : all_abilities) {
+  for (const Ability ability : settings.abilities.ids()) {
     if (result.fired.contains(ability)) announce(EventType::ability, static_cast<int>(ability), {});
   }
   step_events_.clear();
@@ -91,7 +92,7 @@ void FrameClient::predict_tick(const client::Sight& sight) {
                             .actor = client_->slot(),
                             .target = shot->target,
                             .position = shot->impact,
-                            .weapon = Weapon::rifle});
+                            .weapon = weapon_in_hand(result.state, settings)});
   }
   for (const Event& event : step_events_) events_.push_back({event});
 

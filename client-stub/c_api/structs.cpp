@@ -8,6 +8,7 @@
 #include "protocol/crypto/key_file.hpp"
 #include "shared/sim/match/hazard.hpp"
 #include "shared/sim/movement/abilities.hpp"
+#include "shared/sim/weapons/weapons.hpp"
 #include "shared/util/text.hpp"
 
 namespace tallyho::c_api {
@@ -81,7 +82,7 @@ std::uint32_t side_to_c(Team team) {
 
 Result<Side> side_from_c(std::uint32_t team, std::uint32_t player_class) {
   if (team > count_of<Team>) return input_failure("team is not one of TALLYHO_TEAM_*");
-  if (player_class >= count_of<PlayerClass>)
+  if (player_class >= max_classes)
     return input_failure("player_class is not one of TALLYHO_CLASS_*");
   return Side{team == TALLYHO_TEAM_NONE ? std::nullopt : std::optional(static_cast<Team>(team - 1)),
               static_cast<PlayerClass>(player_class)};
@@ -94,6 +95,7 @@ Result<client::ClientOptions> from_c(const tallyho_options& options) {
   result.hello.name = text_or_empty(options.name);
   result.hello.team = side->team;
   result.hello.player_class = side->player_class;
+  result.hello.class_name = text_or_empty(options.class_name);
   result.hello.password = text_or_empty(options.password);
   result.hello.token = text_or_empty(options.token);
 
@@ -137,7 +139,8 @@ tallyho_entity to_c(const FrameClient::ShownEntity& entity, const Space& space) 
           .health = status.health,
           .state = status.state,
           .link = status.link,
-          .velocity = space.vector_out(entity.velocity)};
+          .velocity = space.vector_out(entity.velocity),
+          .weapon = number_of(status.weapon)};
 }
 
 tallyho_event to_c(const FrameClient::ShownEvent& shown, const Space& space) {
@@ -153,7 +156,8 @@ tallyho_event to_c(const FrameClient::ShownEvent& shown, const Space& space) {
                        .position = space.vector_out(event.position),
                        .yaw = shown.facing ? space.yaw_out(*shown.facing) : 0,
                        .tick = static_cast<std::uint32_t>(event.tick),
-                       .weapon = number_of(event.weapon)};
+                       .weapon = number_of(event.weapon),
+                       .skill = number_of(event.skill)};
   copy_text(result.text, event.text);
   return result;
 }
@@ -165,8 +169,8 @@ tallyho_standing to_c(const Standing& standing, const client::Scoreboard& scoreb
                           .score = standing.score,
                           .kills = standing.kills,
                           .deaths = standing.deaths,
-                          .first_aid_xp = standing.first_aid_xp,
-                          .first_aid_level = standing.first_aid_level,
+                          .first_aid_xp = standing.skills[0].xp,
+                          .first_aid_level = standing.skills[0].level,
                           .ping_ms = scoreboard.pings_ms[standing.slot],
                           .bot = standing.bot ? 1U : 0U};
   copy_text(result.name, standing.name);
@@ -218,7 +222,10 @@ tallyho_player player_of(const FrameClient& frames, const Space& space) {
                         .yaw = space.yaw_out(frames.input().yaw),
                         .pitch = space.pitch_out(frames.input().pitch),
                         .medium = number_of(state.medium),
-                        .mover = state.ground_mover};
+                        .mover = state.ground_mover,
+                        .weapon = number_of(weapon_in_hand(state, client.settings())),
+                        .has_goal = own.goal ? 1U : 0U,
+                        .goal = space.vector_out(own.goal.value_or(Vec3{}))};
   if (const auto* followed = frames.followed())
     look_through(*followed, client.settings(), space, player);
   return player;
@@ -228,14 +235,14 @@ tallyho_ability ability_of(const FrameClient& frames, Ability ability) {
   assert(frames.playing());
   const SimSettings& settings = frames.client().settings();
   const PlayerState& state = frames.client().state();
-  const AbilitySettings& row = settings.row(ability);
+  const AbilitySettings& row = settings.abilities[ability];
   const AbilityTimers& timers = state.timers(ability);
   const auto seconds = [&](int ticks) {
     return static_cast<float>(ticks) * settings.tick_seconds();
   };
-  return {.ability = number_of(ability),
+  tallyho_ability result{.ability = number_of(ability),
           .button = bit_of(row.button),
-          .in_class = settings.abilities_of(state.player_class).contains(ability),
+          .in_class = has_ability(state, ability, settings),
           .ready = state.life == Life::alive && is_ready(state, ability, settings),
           .uses = row.uses,
           .uses_left = row.uses == unlimited_uses ? unlimited_uses
@@ -244,7 +251,77 @@ tallyho_ability ability_of(const FrameClient& frames, Ability ability) {
           .cooldown_seconds = seconds(timers.cooldown_ticks),
           .wait_seconds = seconds(timers.wait_ticks),
           .full_running_seconds = seconds(settings.ticks(row.duration_ms)),
-          .full_cooldown_seconds = seconds(settings.ticks(row.cooldown_ms))};
+          .full_cooldown_seconds = seconds(settings.ticks(cooldown_ms_of(state, ability, settings)))};
+  copy_text(result.name, row.name);
+  return result;
+}
+
+tallyho_weapon weapon_of(const FrameClient& frames, Weapon weapon, const Space& space) {
+  assert(frames.playing());
+  const SimSettings& settings = frames.client().settings();
+  const PlayerState& state = frames.client().state();
+  const WeaponSettings& row = settings.weapons[weapon];
+  const bool is_in_hand = weapon == weapon_in_hand(state, settings);
+  const auto seconds = [&](int ticks) {
+    return static_cast<float>(ticks) * settings.tick_seconds();
+  };
+  tallyho_weapon result{
+      .weapon = number_of(weapon),
+      .is_projectile = row.kind == WeaponKind::projectile,
+      .pellets = static_cast<std::uint32_t>(row.pellets),
+      .spread = row.spread * skill_factor(state, Stat::spread, settings),
+      .blast_radius = row.has_blast() ? space.length_out(row.splash_radius) : 0,
+      .carried = carries(state, weapon, settings),
+      .magazine = static_cast<std::uint32_t>(row.magazine),
+      .loaded = static_cast<std::uint32_t>(rounds_loaded(state, weapon, settings)),
+      .spare_ammo = spare_rounds(state, weapon, settings),
+      .switch_seconds = is_in_hand ? seconds(state.inventory.switch_ticks) : 0,
+      .reload_seconds = is_in_hand ? seconds(state.inventory.reload_ticks) : 0,
+      .full_switch_seconds = seconds(settings.ticks(row.switch_ms)),
+      .full_reload_seconds = seconds(settings.ticks(reload_ms_of(state, weapon, settings)))};
+  copy_text(result.name, row.name);
+  return result;
+}
+
+tallyho_class class_of(const ClassTable& classes, PlayerClass player_class) {
+  tallyho_class result{.player_class = number_of(player_class)};
+  copy_text(result.name, classes[player_class].name);
+  return result;
+}
+
+tallyho_skill skill_of(const Standing& standing, const SkillTable& skills, Skill skill) {
+  const SkillSettings& row = skills[skill];
+  const auto [xp, level] =
+      index_of(skill) < standing.skills.size() ? standing.skills[index_of(skill)] : SkillProgress{};
+  tallyho_skill result{.skill = number_of(skill), .xp = xp, .level = level};
+  for (const int needed : row.level_xp) {
+    if (needed <= xp) result.level_xp = std::max(result.level_xp, needed);
+    if (needed > xp && (result.next_level_xp == 0 || needed < result.next_level_xp))
+      result.next_level_xp = needed;
+  }
+  copy_text(result.name, row.name);
+  copy_text(result.title, row.shown_name());
+  return result;
+}
+
+tallyho_hud_item hud_item_of(const FrameClient& frames, const HudItem& item, const Space& space) {
+  assert(frames.playing());
+  const bool is_marker = item.kind == HudKind::marker;
+  Vec3 position{item.box.centre().x, item.box.centre().y, item.box.min.z};
+  if (is_marker && item.entity == frames.client().slot()) position = frames.feet();
+  const auto shown = std::ranges::find(frames.others(), item.entity, &Entity::id);
+  if (is_marker && shown != frames.others().end()) position = shown->pose.position;
+  const auto [min, max] = space.box_out(item.box);
+  tallyho_hud_item result{.id = item.id,
+                          .kind = number_of(item.kind),
+                          .team = side_to_c(item.team),
+                          .progress = item.progress,
+                          .entity = is_marker ? item.entity : no_entity,
+                          .position = space.vector_out(position),
+                          .min = min,
+                          .max = max};
+  copy_text(result.text, item.text);
+  return result;
 }
 
 tallyho_status status_of(const FrameClient& frames) {
@@ -258,6 +335,7 @@ tallyho_status status_of(const FrameClient& frames) {
                         .progress = client.level_progress()};
   if (frames.playing()) copy_text(result.server_name, client.server_name());
   copy_text(result.level_name, client.level().name);
+  copy_text(result.mode, plain_line(client.level().mode, max_name_bytes));
   if (const auto& goodbye = client.ended()) {
     result.end_reason = number_of(goodbye->reason) + 1;
     copy_text(result.end_text, client::explain(*goodbye));

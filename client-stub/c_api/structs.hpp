@@ -26,6 +26,11 @@ tallyho_setting to_c(const protocol::SettingList::value_type& setting);
 tallyho_player player_of(const FrameClient& frames, const Space& space);
 tallyho_ability ability_of(const FrameClient& frames, Ability ability);
 
+tallyho_weapon weapon_of(const FrameClient& frames, Weapon weapon, const Space& space);
+tallyho_hud_item hud_item_of(const FrameClient& frames, const HudItem& item, const Space& space);
+
+tallyho_class class_of(const ClassTable& classes, PlayerClass player_class);
+tallyho_skill skill_of(const Standing& standing, const SkillTable& skills, Skill skill);
 tallyho_status status_of(const FrameClient& frames);
 tallyho_stats stats_of(const FrameClient& frames);
 

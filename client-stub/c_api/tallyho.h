@@ -68,6 +68,8 @@ enum {
 };
 /* End */
 
+/* Classes, abilities, weapons and skills are rows of the server's tables. The constants name those
+ * that every server has, and its config may add more: list them, and show their names. */
 /* From the schema: PlayerClass */
 enum {
   TALLYHO_CLASS_SOLDIER = 0,
@@ -105,6 +107,8 @@ typedef struct tallyho_options {
    * use, and programs may share it. Past 256 MiB, the levels that were played longest ago go.
    * A folder that cannot be written is no error. */
   const char* cache_folder;
+
+  const char* class_name; /* in place of `player_class`, if the server has a class of that name */
 } tallyho_options;
 
 /* Starts to join, and sets `*client`, to 0 on an error. It waits only to look up a host name: the
@@ -134,7 +138,13 @@ enum {
   TALLYHO_BUTTON_FIRE = 8,
   TALLYHO_BUTTON_SPECIAL = 16, /* a soldier's grenade or a medic's pack */
   TALLYHO_BUTTON_REVIVE = 32,
-  TALLYHO_BUTTON_USE = 64
+  TALLYHO_BUTTON_USE = 64,
+  TALLYHO_BUTTON_RELOAD = 128,
+  TALLYHO_BUTTON_NEXT_WEAPON = 256,
+  TALLYHO_BUTTON_ACTION_1 = 512, /* this and the next three are for abilities that a config adds */
+  TALLYHO_BUTTON_ACTION_2 = 1024,
+  TALLYHO_BUTTON_ACTION_3 = 2048,
+  TALLYHO_BUTTON_ACTION_4 = 4096
 };
 /* End */
 
@@ -166,7 +176,7 @@ enum {
   TALLYHO_FLAG_CROUCHED = 2,
   TALLYHO_FLAG_FLYING = 4,
   TALLYHO_FLAG_VAULTING = 8,
-  TALLYHO_FLAG_FIRING = 16, /* the rifle is cooling down from a shot */
+  TALLYHO_FLAG_FIRING = 16, /* the weapon in hand is cooling down from a shot */
   TALLYHO_FLAG_DOWN = 32, /* a player who waits to be revived or to respawn */
   TALLYHO_FLAG_SPECTATING = 64 /* the local player, while out of the world */
 };
@@ -206,7 +216,7 @@ typedef struct tallyho_player {
   uint32_t team;         /* TALLYHO_TEAM_* */
   uint32_t player_class; /* TALLYHO_CLASS_* */
   uint32_t health;
-  uint32_t carrying; /* an animal's id, or TALLYHO_NO_ENTITY */
+  uint32_t carrying; /* an animal's or an object's id, or TALLYHO_NO_ENTITY */
   float charge;      /* a medic's bar, from 0 to 1 */
 
   /* A server of the first release gives 0 and -1 for these two. */
@@ -223,6 +233,10 @@ typedef struct tallyho_player {
 
   uint32_t medium; /* TALLYHO_MEDIUM_*: a liquid while swimming, and a ladder while climbing */
   uint32_t mover;  /* the one stood on, or TALLYHO_NO_MOVER; `velocity` is relative to it */
+
+  uint32_t weapon;   /* TALLYHO_WEAPON_*: the one in hand */
+  uint32_t has_goal; /* 1 if the mode wants the player to go to `goal`; it is meant for bots */
+  tallyho_vec3 goal;
 } tallyho_player;
 
 /* TALLYHO_NONE unless playing. */
@@ -235,7 +249,20 @@ enum {
   TALLYHO_KIND_PACK = 1, /* 1 while it sinks away */
   TALLYHO_KIND_GRENADE = 2, /* 0 */
   TALLYHO_KIND_CHICKEN = 3, /* its stage of growth, from 0 */
-  TALLYHO_KIND_FOX = 4 /* 0 wandering, 1 hunting, 2 carrying, 3 held */
+  TALLYHO_KIND_FOX = 4, /* 0 wandering, 1 hunting, 2 carrying, 3 held */
+  TALLYHO_KIND_PROJECTILE = 5, /* the weapon that fired it, which is not the grenade */
+  TALLYHO_KIND_OBJECT = 6, /* its shape */
+  TALLYHO_KIND_HEALTH_ITEM = 7, /* the health that it gives */
+  TALLYHO_KIND_AMMO_ITEM = 8, /* the weapon that it is for */
+  TALLYHO_KIND_WEAPON_ITEM = 9 /* the weapon that it gives */
+};
+/* End */
+
+/* From the schema: ObjectShape */
+enum {
+  TALLYHO_SHAPE_FLAG = 0,
+  TALLYHO_SHAPE_CRATE = 1,
+  TALLYHO_SHAPE_BALL = 2
 };
 /* End */
 
@@ -246,14 +273,15 @@ typedef struct tallyho_entity {
   uint32_t id;           /* under 65536, and reused */
   uint32_t generation;   /* differs once the id has passed to another entity */
   uint32_t kind;         /* TALLYHO_KIND_* */
-  tallyho_vec3 position; /* the soles of a player or animal; the centre of a pack or grenade */
+  tallyho_vec3 position; /* the centre of a pack or a projectile; the bottom of anything else */
   float yaw, pitch;
   uint32_t flags;  /* TALLYHO_FLAG_* */
-  uint32_t team;   /* of a player or a thrower; else TALLYHO_TEAM_NONE */
+  uint32_t team;   /* of a player, a thrower or an object; else TALLYHO_TEAM_NONE */
   uint32_t health; /* of a player */
   uint32_t state;
   uint32_t link; /* what it carries, or who holds it, or TALLYHO_NO_ENTITY */
   tallyho_vec3 velocity; /* a second, as it is shown to move */
+  uint32_t weapon;       /* TALLYHO_WEAPON_*: in a player's hand; an older server gives 0 */
 } tallyho_entity;
 
 /* Count `index` up from 0 until TALLYHO_NONE. The order may change with each update, and an entity
@@ -269,7 +297,7 @@ enum {
   TALLYHO_ABILITY_WALL_JUMP = 2,
   TALLYHO_ABILITY_JUMP = 3,
   TALLYHO_ABILITY_FLY = 4,
-  TALLYHO_ABILITY_RIFLE = 5,
+  TALLYHO_ABILITY_RIFLE = 5, /* firing the weapon in hand, whichever that is */
   TALLYHO_ABILITY_GRENADE = 6,
   TALLYHO_ABILITY_PACK = 7,
   TALLYHO_ABILITY_REVIVE = 8
@@ -288,9 +316,10 @@ typedef struct tallyho_ability {
   float cooldown_seconds;  /* until it has rested after that */
   float wait_seconds;      /* until it is no longer blocked by one that has fired */
   float full_running_seconds, full_cooldown_seconds; /* from which those two start */
+  char name[28];
 } tallyho_ability;
 
-/* TALLYHO_NONE unless playing, or when `which` is no TALLYHO_ABILITY_* that this library knows. */
+/* TALLYHO_NONE unless playing, or when the server has no ability numbered `which`. */
 TALLYHO_API tallyho_result tallyho_get_ability(tallyho_client client, uint32_t which,
                                                tallyho_ability* ability);
 TALLYHO_API tallyho_result tallyho_get_abilities(tallyho_client client, tallyho_ability* abilities,
@@ -300,9 +329,33 @@ TALLYHO_API tallyho_result tallyho_get_abilities(tallyho_client client, tallyho_
 enum {
   TALLYHO_WEAPON_NONE = 0, /* a hazard, a fall, or a change of side */
   TALLYHO_WEAPON_RIFLE = 1,
-  TALLYHO_WEAPON_GRENADE = 2
+  TALLYHO_WEAPON_GRENADE = 2,
+  TALLYHO_WEAPON_SHOTGUN = 3,
+  TALLYHO_WEAPON_ROCKET_LAUNCHER = 4
 };
 /* End */
+
+/* One of the server's weapons, and how the local player stands with it, predicted. */
+typedef struct tallyho_weapon {
+  uint32_t size;
+  uint32_t weapon;        /* TALLYHO_WEAPON_* */
+  uint32_t is_projectile; /* 1, or 0 for one that hits at once */
+  uint32_t pellets;
+  float spread;      /* in degrees; a SHOT has only one of its pellets */
+  float blast_radius; /* 0 for no blast */
+  uint32_t carried;  /* 1 if TALLYHO_BUTTON_NEXT_WEAPON comes round to it */
+  uint32_t magazine; /* 0 for one that never reloads */
+  uint32_t loaded;
+  int32_t spare_ammo; /* -1 when there is no limit */
+  /* For the one in hand, these count down to 0. */
+  float switch_seconds, reload_seconds;
+  float full_switch_seconds, full_reload_seconds;
+  char name[28];
+} tallyho_weapon;
+
+/* In order, from TALLYHO_WEAPON_RIFLE. TALLYHO_NONE unless playing. */
+TALLYHO_API tallyho_result tallyho_get_weapons(tallyho_client client, tallyho_weapon* weapons,
+                                               uint32_t capacity, uint32_t* count);
 
 /* The `value` of TALLYHO_EVENT_KILLED: what in the level did it. */
 enum {
@@ -324,7 +377,8 @@ enum {
  * so the target of its SHOT is what it was aimed at, and DAMAGED is the server's word that it hit.
  * GRENADE_THROWN and PACK_THROWN come for other players within earshot.
  *
- * DAMAGED, PACK_TAKEN, PACK_CREDITED and XP_GAINED come only to their actor and their target. */
+ * DAMAGED, PACK_TAKEN, PACK_CREDITED, ITEM_TAKEN and XP_GAINED come only to their actor and their
+ * target. A CHAT or an ANNOUNCED that has a target comes only to that player. */
 /* From the schema: EventType */
 enum {
   TALLYHO_EVENT_JOINED = 0, /* actor, team, text: the name, value: 1 for a bot */
@@ -338,23 +392,29 @@ enum {
   TALLYHO_EVENT_TELEPORTED = 9, /* actor, position */
   TALLYHO_EVENT_DAMAGED = 10, /* actor (none for the world), target, value: health lost, weapon */
   TALLYHO_EVENT_KILLED = 11, /* actor (none for the world), target, position, weapon */
-  TALLYHO_EVENT_GRENADE_THROWN = 12, /* actor, target: the grenade, position */
-  TALLYHO_EVENT_GRENADE_EXPLODED = 13, /* actor, target: the grenade, position */
+  /* actor, target: the grenade or other projectile, position, weapon */
+  TALLYHO_EVENT_GRENADE_THROWN = 12,
+  /* actor, target: the grenade or other projectile, position, weapon */
+  TALLYHO_EVENT_GRENADE_EXPLODED = 13,
   TALLYHO_EVENT_PACK_THROWN = 14, /* actor, target: the pack, position */
   TALLYHO_EVENT_PACK_TAKEN = 15, /* actor, target: the pack, value: health gained */
   TALLYHO_EVENT_PACK_CREDITED = 16, /* actor: the thrower, target: the receiver, value: score */
   TALLYHO_EVENT_REVIVED = 17, /* actor, target */
-  TALLYHO_EVENT_XP_GAINED = 19, /* actor, value: First Aid XP gained */
-  TALLYHO_EVENT_LEVEL_UP = 20, /* actor, value: the new First Aid level */
+  TALLYHO_EVENT_XP_GAINED = 19, /* actor, value: XP gained, skill */
+  TALLYHO_EVENT_LEVEL_UP = 20, /* actor, value: the new level, skill */
   TALLYHO_EVENT_CHICKEN_DELIVERED = 23, /* actor, target: the chicken, team */
   TALLYHO_EVENT_CHICKEN_CAUGHT = 24, /* actor: the fox, target: the chicken */
   TALLYHO_EVENT_CHICKEN_LOST = 25, /* actor: the fox, target: the chicken */
   /* actor, target: whoever was hit, if anyone, position: of the impact, weapon */
   TALLYHO_EVENT_SHOT = 26,
-  /* actor, position, value: the ability, which is a jump, a wall jump, a vault or flight */
+  /* actor, position, value: the ability, which is one that leaves the ground */
   TALLYHO_EVENT_JUMPED = 27,
   /* actor, position, value: the speed of the fall, in the server's units a second */
-  TALLYHO_EVENT_LANDED = 28
+  TALLYHO_EVENT_LANDED = 28,
+  /* text: a line to show boldly for a moment, team: whose colour to show it in */
+  TALLYHO_EVENT_ANNOUNCED = 29,
+  /* actor, target: the item, position, weapon (none for health), value: health or rounds gained */
+  TALLYHO_EVENT_ITEM_TAKEN = 30
 };
 /* End */
 
@@ -369,6 +429,7 @@ typedef struct tallyho_event {
   char text[260];
   uint32_t tick;   /* the server's; 0 for a predicted event, and for SPAWNED */
   uint32_t weapon; /* TALLYHO_WEAPON_* */
+  uint32_t skill;  /* TALLYHO_SKILL_* */
 } tallyho_event;
 
 /* What happened in the last update: count `index` up from 0 until TALLYHO_NONE. The server's events
@@ -575,6 +636,7 @@ typedef struct tallyho_status {
   char end_text[260];    /* for people, such as "full: all 64 slots are taken" */
   uint32_t stage;        /* TALLYHO_STAGE_* */
   float progress;        /* how much of the level the library has, from 0 to 1 */
+  char mode[36];         /* such as "farm" or "ctf"; empty from an older server */
 } tallyho_status;
 
 /* Works at any time, before playing and after the end. */
@@ -598,6 +660,61 @@ TALLYHO_API tallyho_result tallyho_get_standing(tallyho_client client, uint32_t 
                                                 tallyho_standing* standing);
 TALLYHO_API tallyho_result tallyho_get_standings(tallyho_client client, tallyho_standing* standings,
                                                  uint32_t capacity, uint32_t* count);
+
+typedef struct tallyho_class {
+  uint32_t size;
+  uint32_t player_class; /* TALLYHO_CLASS_* */
+  char name[28];
+} tallyho_class;
+
+/* In order. TALLYHO_NONE until the server has let the client in. */
+TALLYHO_API tallyho_result tallyho_get_classes(tallyho_client client, tallyho_class* classes,
+                                               uint32_t capacity, uint32_t* count);
+
+/* From the schema: Skill */
+enum {
+  TALLYHO_SKILL_FIRST_AID = 0
+};
+/* End */
+
+typedef struct tallyho_skill {
+  uint32_t size;
+  uint32_t skill; /* TALLYHO_SKILL_* */
+  int32_t xp, level;
+  int32_t level_xp, next_level_xp; /* that this level took, and that the next takes, or else 0 */
+  char name[28];
+  char title[36]; /* for people */
+} tallyho_skill;
+
+/* Of the player with that id, in order. TALLYHO_NONE unless the scoreboard has them. */
+TALLYHO_API tallyho_result tallyho_get_skills(tallyho_client client, uint32_t player,
+                                              tallyho_skill* skills, uint32_t capacity,
+                                              uint32_t* count);
+
+/* From the schema: HudKind */
+enum {
+  TALLYHO_HUD_TEXT = 0, /* a line at the edge of the screen */
+  TALLYHO_HUD_MARKER = 1, /* a label over an entity or a position, seen through walls */
+  TALLYHO_HUD_ZONE = 2 /* the same, over a box that is outlined in the world */
+};
+/* End */
+
+/* Something that the server's mode or a plugin shows. Draw them all, and any mode can be played. */
+typedef struct tallyho_hud_item {
+  uint32_t size;
+  uint32_t id;           /* under 1024, and reused */
+  uint32_t kind;         /* TALLYHO_HUD_* */
+  uint32_t team;         /* whose colour it has, or TALLYHO_TEAM_NONE */
+  float progress;        /* of a bar, from 0 to 1; negative for none */
+  uint32_t entity;       /* that a marker is on, or TALLYHO_NO_ENTITY */
+  tallyho_vec3 position; /* of a marker: its entity's, as that is shown. A zone's bottom centre. */
+  tallyho_vec3 min, max; /* of a zone */
+  char text[104];
+} tallyho_hud_item;
+
+/* In order of id. TALLYHO_NONE unless playing. */
+TALLYHO_API tallyho_result tallyho_get_hud(tallyho_client client, tallyho_hud_item* items,
+                                           uint32_t capacity, uint32_t* count);
 
 /* One of the settings of the game's rules, such as "movement.speed" or "combat.respawn_ms". */
 typedef struct tallyho_setting {
@@ -628,7 +745,7 @@ TALLYHO_API tallyho_result tallyho_choose(tallyho_client client, uint32_t team,
 TALLYHO_API tallyho_result tallyho_follow(tallyho_client client, uint32_t player);
 
 /* Messages of your game's own, reliable and in order. Their bytes come from other people: check
- * them. A stock server passes each on to all other clients if net.relay_game_messages is set. */
+ * them. The server's scripts hear each, and all other clients do if net.relay_game_messages is set. */
 enum { TALLYHO_MAX_MESSAGE_BYTES = 1024 };
 
 typedef struct tallyho_message {

@@ -15,9 +15,8 @@ struct Sight {
   double view_time = 0;  ///< at which others were drawn
 };
 
-/// The server's rules for a shot, as far as it has told them.
+/// The server's rules for a shot that are not among the predicted settings.
 struct ShotRules {
-  float range = 16384;
   bool friendly_fire = false;
 };
 
@@ -33,8 +32,8 @@ struct CrosshairHit {
 /// All but players are taken to be as large as a fox.
 Box hitbox_of(const Entity& entity, const SimSettings& settings);
 
-/// Judges a shot as the server will, but from the sight's own eye.
-CrosshairHit trace_crosshair(const Sight& sight, Slot shooter, const BrushCache& solids,
+/// Judges the middle of a shot as the server will, but from the sight's own eye.
+CrosshairHit trace_crosshair(const Sight& sight, float range, Slot shooter, const BrushCache& solids,
                              const SeenMovers& movers, const EntityTracks& tracks,
                              const SimSettings& settings, const ShotRules& rules);
 

@@ -26,6 +26,9 @@ Result<> apply_overrides(SimSettings& settings, const std::vector<std::string>& 
   SettingTable table;
   describe(table, settings);
   for (const std::string& assignment : overrides) {
+    // Until the server has said which rows it has, any will do.
+    if (Result<> declared = table.declare(assignment.substr(0, assignment.find('='))); !declared)
+      return declared;
     if (Result<> assigned = table.assign(assignment); !assigned) return assigned;
   }
   return {};
@@ -46,15 +49,8 @@ Result<> check_options(const ClientOptions& options) {
 }
 
 ShotRules shot_rules_of(const protocol::SettingList& rules) {
-  ShotRules shots;
-  SettingTable table;
-  table.add("combat.rifle_range", shots.range, {1, 2 * world_extent}, "");
-  table.add("combat.friendly_fire", shots.friendly_fire, "");
-  for (const auto& [key, value] : rules) {
-    // A value that this build cannot read leaves the default, as only aim depends on it.
-    if (const Setting* setting = table.find(key)) setting->parse(value);
-  }
-  return shots;
+  using Rule = protocol::SettingList::value_type;
+  return {.friendly_fire = std::ranges::count(rules, Rule("combat.friendly_fire", "true")) > 0};
 }
 
 /// For a server of the first release, which does not count spawns. Only the snapshot of the very
@@ -83,6 +79,7 @@ Result<std::unique_ptr<Client>> Client::connect(ClientOptions options,
                                                 std::shared_ptr<LevelCache> levels, Seconds now) {
   if (const Result<> checked = check_options(options); !checked) return Failure(checked.error());
   options.hello.name = plain_line(options.hello.name, max_name_bytes);
+  options.hello.class_name = plain_line(options.hello.class_name, max_name_bytes);
   auto connection = Connection::open(options.connection, options.hello, now);
   if (!connection) return Failure(connection.error());
   return std::unique_ptr<Client>(new Client(std::move(*connection), std::move(levels), options));
@@ -149,15 +146,13 @@ void Client::on_welcome(protocol::Welcome welcome) {
   rules_.sim.version = welcome.simulation_version;
   SettingTable table;
   describe(table, rules_.sim);
-  for (const auto& [key, value] : welcome.settings) {
-    // One that only a newer server knows has no part in our prediction.
-    if (table.find(key) == nullptr) continue;
-    if (const Result<> taken = table.set(key, value); !taken) {
-      return give_up("the server sent a setting that this client cannot use: " +
-                     taken.error().message);
-    }
+  // One that only a newer server knows has no part in our prediction.
+  if (const Result<> taken = table.set_known(welcome.settings); !taken) {
+    return give_up("the server sent a setting that this client cannot use: " +
+                   taken.error().message);
   }
-  apply_overrides(rules_.sim, overrides_);
+  if (const Result<> taken = apply_overrides(rules_.sim, overrides_); !taken)
+    return give_up(taken.error().message);
   welcome_ = std::move(welcome);
 }
 

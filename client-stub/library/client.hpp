@@ -16,6 +16,7 @@ struct Scoreboard {
   protocol::MatchStatus status;
   std::map<Slot, Standing> standings;
   std::array<std::uint16_t, max_slots> pings_ms{};
+  std::map<HudId, HudItem> hud;
 
   void apply(const protocol::Bulletin& bulletin) {
     for (const Slot slot : bulletin.departed) standings.erase(slot);
@@ -24,6 +25,8 @@ struct Scoreboard {
       if (event.type == EventType::joined && event.actor < max_slots) pings_ms[event.actor] = 0;
     }
     for (const auto& [slot, round_trip_ms] : bulletin.pings) pings_ms[slot] = round_trip_ms;
+    for (const HudId id : bulletin.hud_removed) hud.erase(id);
+    for (const HudItem& item : bulletin.hud) hud[item.id] = item;
     status = bulletin.status.value_or(status);
   }
 };

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "shared/sim/weapons/weapons.hpp"
+
 namespace tallyho::client {
 
 ClientWorld::ClientWorld(const protocol::Snapshot& first, const PlayRules& rules,
@@ -70,12 +72,14 @@ Advance ClientWorld::advance(const Input& input, const std::optional<Sight>& sig
   std::optional<CrosshairHit> shot;
   const StepResult result = predictor_.advance(input, [&](const StepResult& stepped) {
     if (!sight) return timed;
-    if (stepped.fired.contains(Ability::rifle)) {
+    const bool has_fired = stepped.fired.contains(Ability::rifle);
+    const WeaponSettings& weapon = rules_.sim.weapons[weapon_in_hand(stepped.state, rules_.sim)];
+    if (has_fired && weapon.kind == WeaponKind::hitscan) {
       see_movers(sight->view_time, -1, aimed_movers_);
-      shot = trace_crosshair(*sight, rules_.slot, predictor_.solids(), aimed_movers_, tracks_,
+      shot = trace_crosshair(*sight, weapon.range, rules_.slot, predictor_.solids(), aimed_movers_, tracks_,
                              rules_.sim, rules_.shots);
       timed.aim = converge(*sight, shot->aim_point, eye_of(stepped.state, rules_.sim));
-    } else if (stepped.fired.contains(Ability::grenade) || stepped.fired.contains(Ability::pack)) {
+    } else if (has_fired || stepped.fired.contains(Ability::grenade) || stepped.fired.contains(Ability::pack)) {
       timed.aim = sight->aim;
     }
     return timed;

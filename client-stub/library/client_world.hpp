@@ -20,7 +20,7 @@ struct PlayRules {
 
 /// One predicted tick.
 struct Advance : StepResult {
-  std::optional<CrosshairHit> shot;  ///< of the rifle, if it fired with a sight
+  std::optional<CrosshairHit> shot;  ///< of a hitscan weapon in hand, if it fired with a sight
 };
 
 /// A client's play on one level, from its first snapshot: the player ahead of the server, and
@@ -49,6 +49,9 @@ class ClientWorld {
 
   /// Empty from a server of the first release.
   const std::optional<protocol::OwnStatus>& own_status() const { return own_status_; }
+
+  /// Where the mode wants the player to go.
+  std::optional<Vec3> goal() const { return own_status_ ? own_status_->goal : std::nullopt; }
 
   /// The server's tick in the newest snapshot.
   Tick tick() const { return tick_; }

@@ -176,6 +176,7 @@ void Connection::prefer(protocol::Choice choice) {
   if (!hello_) return;
   hello_->team = choice.team;
   hello_->player_class = choice.player_class;
+  hello_->class_name.clear();
 }
 
 void Connection::send(protocol::Channel channel, ByteView message) {

@@ -12,12 +12,13 @@ flatbuffers::Offset<wire::Hello> write(Builder& out, const Hello& hello) {
   const auto name = out.CreateString(hello.name);
   const auto password = out.CreateString(hello.password);
   const auto token = out.CreateString(hello.token);
+  const auto class_name = write_unless_empty(out, hello.class_name);
   flatbuffers::Optional<wire::Team> team;
   if (hello.team) team = to_wire(*hello.team);
   return wire::CreateHello(out, static_cast<std::uint16_t>(hello.protocol_version),
                            static_cast<std::uint16_t>(hello.simulation_version), name, team,
                            to_wire(hello.player_class), password, token,
-                           static_cast<wire::Capability>(hello.capabilities.bits));
+                           static_cast<wire::Capability>(hello.capabilities.bits), class_name);
 }
 
 flatbuffers::Offset<wire::LevelRequest> write(Builder& out, LevelRequest request) {
@@ -56,6 +57,7 @@ Hello read(Checker& check, const wire::Hello& from) {
   hello.password = check.exact(from.password(), max_password_bytes);
   hello.token = check.exact(from.token(), max_token_bytes);
   hello.capabilities = {static_cast<std::uint32_t>(from.capabilities())};
+  hello.class_name = Checker::line(from.class_name(), max_name_bytes);
   return hello;
 }
 

@@ -20,11 +20,14 @@ enum class Capability : std::uint8_t {
   details,
   /// It can run simulation 2, and reads all that the level's package and snapshots have for that.
   simulation_2,
+  /// It reads the rows that a config adds to the tables, entities with ids from 16384, the HUD and
+  /// its goal. So it can play any mode.
+  modes,
 };
 
 constexpr auto names_of(Capability) {
   return std::to_array<std::string_view>({
-      "open_enums", "event_ticks", "details", "simulation_2"
+      "open_enums", "event_ticks", "details", "simulation_2", "modes"
   });
 }
 
@@ -70,7 +73,7 @@ enum class PoseFlags : std::uint8_t {
   crouched,
   flying,
   vaulting,
-  /// the rifle is cooling down from a shot
+  /// the weapon in hand is cooling down from a shot
   firing,
   /// a player who waits to be revived or to respawn
   down,

@@ -10,6 +10,7 @@
 
 #include "protocol/codec/reason.hpp"
 #include "shared/sim/match/event.hpp"
+#include "shared/sim/match/hud.hpp"
 #include "shared/util/bytes.hpp"
 
 namespace tallyho::protocol {
@@ -51,6 +52,7 @@ struct Hello {
   std::string password;
   std::string token;
   Capabilities capabilities;
+  std::string class_name;
 };
 
 struct LevelRequest {
@@ -102,6 +104,7 @@ struct LevelOffer {
   LevelHash hash{};
   std::size_t size = 0;
   std::vector<Coop> coops;
+  std::string mode;
 };
 
 struct LevelChunk {
@@ -132,6 +135,8 @@ struct Bulletin {
   /// Of the last 255 ticks at most, with no team or text, and with a value of 16 bits.
   Events actions;
   std::vector<Ping> pings;
+  std::vector<HudItem> hud;
+  std::vector<HudId> hud_removed;
 };
 
 /// A bulletin whose lists are held elsewhere.
@@ -142,11 +147,13 @@ struct BulletinView {
   std::optional<MatchStatus> status;
   std::span<const Event* const> actions;
   std::span<const Ping> pings;
+  std::span<const HudItem> hud;
+  std::span<const HudId> hud_removed;
 };
 
 /// Without its actions, which each reader is sent a choice of.
 inline BulletinView view_of(const Bulletin& all) {
-  return {all.events, all.standings, all.departed, all.status, {}, all.pings};
+  return {all.events, all.standings, all.departed, all.status, {}, all.pings, all.hud, all.hud_removed};
 }
 
 /// Encodes one bulletin after another, reusing its memory.

@@ -1,5 +1,7 @@
 #include "protocol/codec/own_state.hpp"
 
+#include <cstring>
+
 namespace tallyho::protocol {
 namespace {
 
@@ -47,10 +49,33 @@ std::size_t table_field_bytes(const Value& value, const Value& usual) {
   return is_left_out ? 0 : sizeof value + table_field_overhead_bytes;
 }
 
-/// They are counted by their list.
-std::size_t table_field_bytes(const AllAbilityTimers& /*value*/,
-                              const AllAbilityTimers& /*usual*/) {
+/// These are counted by OwnLists.
+template <typename Item, std::size_t count>
+std::size_t table_field_bytes(const std::array<Item, count>& /*value*/,
+                              const std::array<Item, count>& /*usual*/) {
   return 0;
+}
+
+std::size_t table_field_bytes(const Inventory& /*value*/, const Inventory& /*usual*/) { return 0; }
+
+/// These structs have padding, so it is the fields that are compared; but a whole array that has
+/// never been touched is told sooner by its bytes.
+template <typename Array>
+bool may_be_in_use(const Array& array) {
+  static constexpr std::array<std::byte, sizeof array> zeros{};
+  return std::memcmp(array.data(), zeros.data(), sizeof array) != 0;
+}
+
+template <std::size_t count>
+void list_busy(const std::array<AbilityTimers, count>& all, std::size_t first,
+               std::vector<wire::AbilityTimers>& list) {
+  list.clear();
+  if (!may_be_in_use(all)) return;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (all[i] == AbilityTimers{}) continue;
+    list.emplace_back(static_cast<wire::Ability>(first + i), all[i].uses_spent,
+                      all[i].running_ticks, all[i].cooldown_ticks, all[i].wait_ticks);
+  }
 }
 
 // Reading: an absent struct leaves its field at zero.
@@ -75,13 +100,32 @@ void read_field(Checker& check, const wire::VaultArc* from, VaultArc& arc) {
          check.number(from->exit_speed()), from->from_yaw(),         from->to_yaw()};
 }
 
+template <std::size_t count>
 void read_field(Checker& check, const flatbuffers::Vector<const wire::AbilityTimers*>* from,
-                AllAbilityTimers& abilities) {
+                std::array<AbilityTimers, count>& abilities) {
+  constexpr std::size_t first = count == count_of<Ability> ? 0 : count_of<Ability>;
   check.each(from, AbilitySet::capacity, [&](const wire::AbilityTimers* timers) {
     // One that only a newer server knows has no part in our prediction.
-    if (index_of(timers->ability()) >= abilities.size()) return;
-    abilities[index_of(timers->ability())] = {timers->uses_spent(), timers->running_ticks(),
-                                              timers->cooldown_ticks(), timers->wait_ticks()};
+    const std::size_t index = index_of(timers->ability()) - first;
+    if (index >= count) return;
+    abilities[index] = {timers->uses_spent(), timers->running_ticks(), timers->cooldown_ticks(),
+                        timers->wait_ticks()};
+  });
+}
+
+void read_field(Checker& /*check*/, const flatbuffers::Vector<std::uint8_t>* from,
+                AddedSkillLevels& levels) {
+  if (from == nullptr) return;
+  std::copy_n(from->begin(), std::min<std::size_t>(from->size(), levels.size()), levels.begin());
+}
+
+void read_field(Checker& check, const wire::Inventory* from, Inventory& inventory) {
+  if (from == nullptr) return;
+  inventory = {static_cast<Weapon>(from->selected()), from->carried_changes(), from->switch_ticks(),
+               from->reload_ticks()};
+  check.each(from->ammunition(), 256, [&](const wire::Ammunition* one) {
+    if (index_of(one->weapon()) >= max_weapons) return;
+    inventory.ammunition[index_of(one->weapon())] = {one->rounds_fired(), one->spare_change()};
   });
 }
 
@@ -143,14 +187,41 @@ PlayerState read_own_state(Checker& check, const wire::Snapshot& from) {
 #undef TALLYHO_COUNT
 #undef TALLYHO_READ
 
-void list_busy_abilities(const PlayerState& state, std::vector<wire::AbilityTimers>& list) {
-  list.clear();
-  for (const Ability ability : all_abilities) {
-    const AbilityTimers& timers = state.timers(ability);
-    if (timers == AbilityTimers{}) continue;
-    list.emplace_back(static_cast<wire::Ability>(ability), timers.uses_spent, timers.running_ticks,
-                      timers.cooldown_ticks, timers.wait_ticks);
+void OwnLists::gather(const PlayerState& state) {
+  list_busy(state.abilities, 0, abilities_);
+  list_busy(state.added_abilities, count_of<Ability>, added_abilities_);
+  const AddedSkillLevels& levels = state.added_skill_levels;
+  skill_levels_.assign(levels.begin(), may_be_in_use(levels) ? levels.end() : levels.begin());
+  while (!skill_levels_.empty() && skill_levels_.back() == 0) skill_levels_.pop_back();
+
+  const auto& [selected, carried_changes, switch_ticks, reload_ticks, all] = state.inventory;
+  ammunition_.clear();
+  for (std::size_t i = may_be_in_use(all) ? 0 : all.size(); i < all.size(); ++i) {
+    if (all[i] == Ammunition{}) continue;
+    ammunition_.emplace_back(static_cast<wire::Weapon>(i), all[i].rounds_fired, all[i].spare_change);
   }
+  has_inventory_ = selected != Weapon::none || carried_changes != 0 || switch_ticks > 0 ||
+                   reload_ticks > 0 || !ammunition_.empty();
+}
+
+std::size_t OwnLists::bytes() const {
+  constexpr std::size_t list_bytes = 24;
+  constexpr std::size_t inventory_bytes = 64;
+  return (abilities_.size() + added_abilities_.size()) * sizeof(wire::AbilityTimers) +
+         (added_abilities_.empty() ? 0 : list_bytes) +
+         (skill_levels_.empty() ? 0 : list_bytes + skill_levels_.size()) +
+         (has_inventory_ ? inventory_bytes + ammunition_.size() * sizeof(wire::Ammunition) : 0);
+}
+
+OwnLists::Offsets OwnLists::write(Builder& out, const PlayerState& state) const {
+  Offsets offsets{write_structs(out, abilities_), write_structs(out, added_abilities_),
+                  write_vector(out, skill_levels_)};
+  if (!has_inventory_) return offsets;
+  const Inventory& inventory = state.inventory;
+  offsets.inventory = wire::CreateInventory(
+      out, static_cast<wire::Weapon>(inventory.selected), inventory.carried_changes,
+      inventory.switch_ticks, inventory.reload_ticks, write_structs(out, ammunition_));
+  return offsets;
 }
 
 }  // namespace tallyho::protocol

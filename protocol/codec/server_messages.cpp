@@ -3,12 +3,13 @@
 #include "protocol/codec/game_message.hpp"
 #include "protocol/codec/level_package.hpp"
 #include "protocol/codec/messages.hpp"
-#include "protocol/codec/wire_types.hpp"
+#include "protocol/codec/standing.hpp"
 
 namespace tallyho::protocol {
 namespace {
 
-constexpr std::size_t max_settings = 1024;
+constexpr std::size_t max_settings = 4096;
+constexpr std::size_t max_setting_value_bytes = 8192;
 constexpr std::size_t max_coops = 256;
 
 flatbuffers::Offset<wire::Goodbye> write(Builder& out, const Goodbye& goodbye) {
@@ -37,8 +38,10 @@ flatbuffers::Offset<wire::LevelOffer> write(Builder& out, const LevelOffer& offe
   }
   const auto name = out.CreateString(offer.name);
   const auto hash = out.CreateVector(offer.hash.data(), offer.hash.size());
+  const auto mode = write_unless_empty(out, offer.mode);
   return wire::CreateLevelOffer(out, offer.epoch, name, hash,
-                                static_cast<std::uint32_t>(offer.size), write_structs(out, coops));
+                                static_cast<std::uint32_t>(offer.size), write_structs(out, coops),
+                                mode);
 }
 
 flatbuffers::Offset<wire::LevelChunk> write(Builder& out, const LevelChunk& chunk) {
@@ -50,13 +53,17 @@ flatbuffers::Offset<wire::Event> write(Builder& out, const Event& event, Capabil
   return wire::CreateEvent(
       out, static_cast<wire::EventType>(event.type), event.actor, event.target, to_wire(event.team),
       event.value, event.position == Vec3{} ? nullptr : &position,
-      event.text.empty() ? 0 : out.CreateString(event.text),
+      write_unless_empty(out, event.text),
       reader.has(Capability::event_ticks) ? static_cast<std::uint32_t>(event.tick) : 0,
-      static_cast<wire::Weapon>(event.weapon));
+      static_cast<wire::Weapon>(event.weapon), static_cast<wire::Skill>(event.skill));
+}
+
+bool has_weapon_as_value(EventType type) {
+  return type == EventType::shot || type == EventType::grenade_thrown;
 }
 
 wire::Action to_action(const Event& event, Tick newest) {
-  const int value = event.type == EventType::shot ? static_cast<int>(event.weapon) : event.value;
+  const int value = has_weapon_as_value(event.type) ? static_cast<int>(event.weapon) : event.value;
   return {to_wire(event.position),
           event.actor,
           event.target,
@@ -65,10 +72,11 @@ wire::Action to_action(const Event& event, Tick newest) {
           static_cast<std::uint8_t>(newest - event.tick)};
 }
 
-flatbuffers::Offset<wire::Standing> write(Builder& out, const Standing& row) {
-  return wire::CreateStanding(out, row.slot, out.CreateString(row.name), to_wire(row.team),
-                              to_wire(row.player_class), row.score, row.kills, row.deaths,
-                              row.first_aid_xp, row.first_aid_level, row.bot);
+flatbuffers::Offset<wire::HudItem> write(Builder& out, const HudItem& item) {
+  const wire::Box box = to_wire(item.box);
+  return wire::CreateHudItem(out, item.id, static_cast<wire::HudKind>(item.kind),
+                             write_unless_empty(out, item.text), to_wire(item.team), item.progress,
+                             item.entity, item.kind == HudKind::text ? nullptr : &box);
 }
 
 flatbuffers::Offset<wire::MatchStatus> write(Builder& out, const MatchStatus& status) {
@@ -81,16 +89,19 @@ flatbuffers::Offset<wire::Bulletin> write(Builder& out, const BulletinView& bull
   const auto events = write_tables(out, bulletin.events,
                                    [&](const Event& event) { return write(out, event, reader); });
   const auto standings =
-      write_tables(out, bulletin.standings, [&](const Standing& row) { return write(out, row); });
+      write_tables(out, bulletin.standings, [&](const Standing& row) { return write_standing(out, row); });
   const auto departed = write_vector(out, bulletin.departed);
   const Tick newest = bulletin.actions.empty() ? 0 : bulletin.actions.back()->tick;
   const auto actions = write_each<wire::Action>(
       out, bulletin.actions, [newest](const Event* event) { return to_action(*event, newest); });
   const auto pings = write_each<wire::Ping>(
       out, bulletin.pings, [](Ping ping) { return wire::Ping(ping.slot, ping.round_trip_ms); });
+  const auto hud =
+      write_tables(out, bulletin.hud, [&](const HudItem& item) { return write(out, item); });
+  const auto hud_removed = write_vector(out, bulletin.hud_removed);
   return wire::CreateBulletin(out, events, standings, departed,
                               bulletin.status ? write(out, *bulletin.status) : 0, actions,
-                              static_cast<std::uint32_t>(newest), pings);
+                              static_cast<std::uint32_t>(newest), pings, hud, hud_removed);
 }
 
 flatbuffers::Offset<wire::Bulletin> write(Builder& out, const Bulletin& bulletin) {
@@ -117,7 +128,7 @@ SettingList read(Checker& check,
   SettingList settings;
   check.each(from, max_settings, [&](const wire::Setting* setting) {
     settings.emplace_back(check.exact(setting->key(), max_text_bytes),
-                          check.exact(setting->value(), max_text_bytes));
+                          check.exact(setting->value(), max_setting_value_bytes));
   });
   return settings;
 }
@@ -134,7 +145,8 @@ Welcome read(Checker& check, const wire::Welcome& from) {
 LevelOffer read(Checker& check, const wire::LevelOffer& from) {
   LevelOffer offer{.epoch = from.epoch(),
                    .name = Checker::line(from.name(), max_text_bytes),
-                   .size = from.size()};
+                   .size = from.size(),
+                   .mode = Checker::line(from.mode(), max_text_bytes)};
   check.require(offer.size > 0 && offer.size <= max_package_bytes);
   if (check.require(from.hash() != nullptr && from.hash()->size() == offer.hash.size())) {
     std::copy_n(from.hash()->data(), offer.hash.size(), offer.hash.begin());
@@ -161,12 +173,13 @@ Event read(Checker& check, const wire::Event& from) {
           .position = from.position() != nullptr ? check.vector(*from.position()) : Vec3{},
           .text = Checker::line(from.text(), max_text_bytes),
           .tick = from.tick(),
-          .weapon = static_cast<Weapon>(from.weapon())};
+          .weapon = static_cast<Weapon>(from.weapon()),
+          .skill = static_cast<Skill>(from.skill())};
 }
 
 Event read(Checker& check, const wire::Action& from, std::uint32_t newest) {
   const auto type = static_cast<EventType>(from.type());
-  const bool is_shot = type == EventType::shot;
+  const bool is_shot = has_weapon_as_value(type);
   return {.type = type,
           .actor = from.actor(),
           .target = from.target(),
@@ -176,17 +189,15 @@ Event read(Checker& check, const wire::Action& from, std::uint32_t newest) {
           .weapon = is_shot ? static_cast<Weapon>(from.value()) : Weapon::none};
 }
 
-Standing read(Checker& check, const wire::Standing& from) {
-  return {.slot = read_slot(check, from.slot()),
-          .name = Checker::line(from.name(), max_name_bytes),
+HudItem read(Checker& check, const wire::HudItem& from) {
+  check.require(from.id() < max_hud_items);
+  return {.id = from.id(),
+          .kind = static_cast<HudKind>(from.kind()),
+          .text = Checker::line(from.text(), max_hud_text_bytes),
           .team = static_cast<Team>(from.team()),
-          .player_class = static_cast<PlayerClass>(from.player_class()),
-          .score = from.score(),
-          .kills = from.kills(),
-          .deaths = from.deaths(),
-          .first_aid_xp = from.first_aid_xp(),
-          .first_aid_level = from.first_aid_level(),
-          .bot = from.bot()};
+          .progress = check.number(from.progress(), 1),
+          .entity = from.entity(),
+          .box = from.box() != nullptr ? check.box(*from.box()) : Box{}};
 }
 
 Bulletin read(Checker& check, const wire::Bulletin& from) {
@@ -194,7 +205,7 @@ Bulletin read(Checker& check, const wire::Bulletin& from) {
   check.each(from.events(), max_bulletin_items,
              [&](const wire::Event* event) { bulletin.events.push_back(read(check, *event)); });
   check.each(from.standings(), max_bulletin_items,
-             [&](const wire::Standing* row) { bulletin.standings.push_back(read(check, *row)); });
+             [&](const wire::Standing* row) { bulletin.standings.push_back(read_standing(check, *row)); });
   check.each(from.departed(), max_bulletin_items,
              [&](Slot slot) { bulletin.departed.push_back(read_slot(check, slot)); });
   check.each(from.actions(), max_bulletin_items, [&](const wire::Action* action) {
@@ -203,6 +214,10 @@ Bulletin read(Checker& check, const wire::Bulletin& from) {
   check.each(from.pings(), max_bulletin_items, [&](const wire::Ping* ping) {
     bulletin.pings.push_back({read_slot(check, ping->slot()), ping->round_trip_ms()});
   });
+  check.each(from.hud(), max_bulletin_items,
+             [&](const wire::HudItem* item) { bulletin.hud.push_back(read(check, *item)); });
+  check.each(from.hud_removed(), max_bulletin_items,
+             [&](HudId id) { bulletin.hud_removed.push_back(id); });
   if (const auto* status = from.status()) {
     bulletin.status = {static_cast<Phase>(status->phase()), status->end_tick(), status->red_score(),
                        status->blue_score()};

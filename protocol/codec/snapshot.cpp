@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t snapshot_overhead_bytes = 136;
 /// Its table and vtable, and what the snapshot's need to reach it.
 constexpr std::size_t own_status_bytes = 40;
+constexpr std::size_t goal_bytes = 16;
 /// Each with its part of the vtable, and the padding that it may need.
 constexpr std::size_t level_tick_bytes = 24;
 constexpr std::size_t input_age_bytes = 16;
@@ -24,8 +25,10 @@ PackedPosition origin_of(const PlayerState& own) {
 }
 
 flatbuffers::Offset<wire::OwnStatus> write(Builder& out, const OwnStatus& status) {
+  const wire::Vec3 goal = to_wire(status.goal.value_or(Vec3{}));
   return wire::CreateOwnStatus(out, status.spawns.count, status.spawns.yaw,
-                               static_cast<std::uint16_t>(status.max_health), status.respawn_tick);
+                               static_cast<std::uint16_t>(status.max_health), status.respawn_tick,
+                               status.goal ? &goal : nullptr);
 }
 
 EntityId read_id(Checker& check, EntityId id) {
@@ -43,7 +46,8 @@ EntityUpdate read(Checker& check, const wire::Entity& from) {
                       .team = static_cast<Team>(from.team()),
                       .health = from.health(),
                       .state = from.state(),
-                      .link = from.link()};
+                      .link = from.link(),
+                      .weapon = static_cast<Weapon>(from.weapon())};
   return {read_id(check, from.id()), pose, status};
 }
 
@@ -73,7 +77,7 @@ struct SnapshotWriter::Parts {
   SnapshotHeader header;
   PackedPosition origin{};
 
-  std::vector<wire::AbilityTimers> abilities;
+  OwnLists own_lists;
   std::vector<wire::Entity> entities;
   std::vector<wire::Move> moves;
   std::vector<EntityId> removed;
@@ -91,14 +95,14 @@ void SnapshotWriter::begin(const SnapshotHeader& header, std::size_t max_bytes) 
   parts.header = header;
   parts.origin = origin_of(header.own);
 
-  list_busy_abilities(header.own, parts.abilities);
+  parts.own_lists.gather(header.own);
   parts.entities.clear();
   parts.moves.clear();
   parts.removed.clear();
   parts.actuators.clear();
   const std::size_t used = snapshot_overhead_bytes + own_fields_bytes(header.own) +
-                           parts.abilities.size() * sizeof(wire::AbilityTimers) +
-                           (header.own_status ? own_status_bytes : 0) +
+                           parts.own_lists.bytes() + (header.own_status ? own_status_bytes : 0) +
+                           (header.own_status && header.own_status->goal ? goal_bytes : 0) +
                            (header.level_tick ? level_tick_bytes : 0) +
                            (header.input_age > 0 ? input_age_bytes : 0);
   room_ = static_cast<std::ptrdiff_t>(max_bytes) - static_cast<std::ptrdiff_t>(used);
@@ -110,7 +114,8 @@ void SnapshotWriter::add_entity(EntityId id, const PackedPose& pose, const Statu
   parts_->entities.emplace_back(
       x, y, z, id, pose.yaw, pose.pitch, static_cast<wire::PoseFlags>(pose.flags),
       static_cast<wire::EntityKind>(status.kind), status.generation, status.warps,
-      to_wire(status.team), status.health, status.state, status.link, 0);
+      to_wire(status.team), status.health, status.state, status.link,
+      static_cast<wire::Weapon>(status.weapon), 0);
   room_ -= sizeof(wire::Entity);
 }
 
@@ -142,11 +147,11 @@ void SnapshotWriter::add_actuator(const ActuatorUpdate& update) {
 }
 
 ByteView SnapshotWriter::finish() {
-  auto& [out, header, origin, abilities, entities, moves, removed, actuators] = *parts_;
+  auto& [out, header, origin, own_lists, entities, moves, removed, actuators] = *parts_;
   out.Clear();
   const auto actuator_list = write_structs(out, actuators);
   const auto move_list = write_structs(out, moves);
-  const auto ability_list = write_structs(out, abilities);
+  const OwnLists::Offsets lists = own_lists.write(out, header.own);
   const auto entity_list = write_structs(out, entities);
   const auto removed_list = write_vector(out, removed);
   const auto own_status = header.own_status ? write(out, *header.own_status) : 0;
@@ -159,7 +164,10 @@ ByteView SnapshotWriter::finish() {
   table.add_own_status(own_status);
   table.add_removed(removed_list);
   table.add_entities(entity_list);
-  table.add_abilities(ability_list);
+  table.add_abilities(lists.abilities);
+  table.add_added_abilities(lists.added_abilities);
+  table.add_added_skill_levels(lists.added_skill_levels);
+  table.add_inventory(lists.inventory);
   table.add_moves(move_list);
   table.add_input(header.input);
   table.add_tick(header.tick);
@@ -188,6 +196,7 @@ bool decode_snapshot(ByteView bytes, Snapshot& snapshot) {
   if (const auto* status = from->own_status()) {
     snapshot.own_status = {
         {status->spawns(), status->spawn_yaw()}, status->max_health(), status->respawn_tick()};
+    if (status->goal() != nullptr) snapshot.own_status->goal = check.vector(*status->goal());
   }
 
   snapshot.level_tick = from->level_tick();

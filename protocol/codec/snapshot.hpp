@@ -15,6 +15,7 @@ struct OwnStatus {
   Spawns spawns;
   int max_health = 0;
   std::optional<std::uint32_t> respawn_tick;  ///< the low bits; only while the player waits
+  std::optional<Vec3> goal;
 
   friend bool operator==(const OwnStatus&, const OwnStatus&) = default;
 };

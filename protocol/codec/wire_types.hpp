@@ -42,6 +42,11 @@ Bytes finish(Builder& out, flatbuffers::Offset<Table> root) {
   return {bytes.begin(), bytes.end()};
 }
 
+inline flatbuffers::Offset<flatbuffers::String> write_unless_empty(Builder& out,
+                                                                   const std::string& text) {
+  return text.empty() ? 0 : out.CreateString(text);
+}
+
 /// An empty vector is left out of its table.
 template <typename Struct>
 flatbuffers::Offset<flatbuffers::Vector<const Struct*>> write_structs(
@@ -70,7 +75,7 @@ template <typename Items, typename Write>
 auto write_tables(Builder& out, const Items& items, Write write) {
   std::array<std::byte, 512> room;
   std::pmr::monotonic_buffer_resource memory(room.data(), room.size());
-  std::pmr::vector<decltype(write(items.front()))> offsets(&memory);
+  std::pmr::vector<decltype(write(*items.begin()))> offsets(&memory);
   offsets.reserve(items.size());
   for (const auto& item : items) offsets.push_back(write(item));
   return write_vector(out, offsets);

@@ -58,17 +58,20 @@ EXPORTED = {
     "Duck": Exported("DUCK", "Duck : uint"),
     "EntityKind": Exported("KIND", "Kind : uint"),
     "EventType": Exported("EVENT", "MatchEventType : uint"),
+    "HudKind": Exported("HUD", "HudKind : uint"),
     "Medium": Exported("MEDIUM", "Medium : uint"),
+    "ObjectShape": Exported("SHAPE", "ObjectShape : uint"),
     "Phase": Exported("PHASE", "Phase : uint"),
     "PlayerClass": Exported("CLASS", "PlayerClass : uint"),
     "PoseFlags": Exported("FLAG", "PoseFlags : uint"),
     "Reason": Exported("END", "EndReason : uint", none="it has not ended"),
+    "Skill": Exported("SKILL", "Skill : uint"),
     "Team": Exported("TEAM", "Team : uint", none="when you ask for a team: the server picks one"),
     "Weapon": Exported("WEAPON", "Weapon : uint"),
 }
 
 # The enums that the live view needs.
-IN_JAVASCRIPT = ("EntityKind", "FoxState", "PlayerClass", "Team")
+IN_JAVASCRIPT = ("EntityKind", "FoxState", "HudKind", "ObjectShape", "PlayerClass", "Team")
 
 
 def comment_text(lines: str) -> str:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "server/game/modes/farm/farm.hpp"
 #include "shared/sim/movement/step.hpp"
 
 namespace tallyho::bots {
@@ -42,8 +43,9 @@ game::UserCommand Bot::next_command(const game::Match& match, nav::Router& route
                                       .self = self->state,
                                       .settings = match.settings().sim,
                                       .world = match.world(),
-                                      .coops = match.arena()->level.coops,
-                                      .entities = noticed_};
+                                      .coops = game::coops_in_play(match),
+                                      .entities = noticed_,
+                                      .objective = self->goal};
   return {slot_, controller_.decide(perception, router)};
 }
 

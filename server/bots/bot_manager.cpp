@@ -26,6 +26,13 @@ constexpr std::array<Role, 4> roles{{{PlayerClass::soldier, true},
 
 const Role& role_at(std::size_t index) { return roles[index % roles.size()]; }
 
+/// The classes that a config adds take every other turn after the first two.
+PlayerClass class_at(std::size_t index, const ClassTable& classes) {
+  const std::size_t added = classes.size() - count_of<PlayerClass>;
+  if (added == 0 || index < 2 || index % 2 == 1) return role_at(index).player_class;
+  return static_cast<PlayerClass>(count_of<PlayerClass> + (index / 2 - 1) % added);
+}
+
 constexpr auto farm_words = std::to_array<std::string_view>(
     {"Turnip",  "Haybale", "Tractor", "Parsnip",   "Bucket", "Pumpkin", "Trough",    "Radish",
      "Thistle", "Plough",  "Cabbage", "Pitchfork", "Silo",   "Oats",    "Scarecrow", "Beetroot",
@@ -112,7 +119,7 @@ void BotManager::add(Team team) {
   commands_.emplace_back(game::command::Join{slot,
                                              {.name = bot_name(slot - first_slot_),
                                               .team = team,
-                                              .player_class = role_at(members.size()).player_class,
+                                              .player_class = class_at(members.size(), match_.settings().sim.classes),
                                               .bot = true}});
   members.push_back({slot});
 }

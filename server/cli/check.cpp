@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "server/cli/subcommands.hpp"
-#include "server/game/reachability.hpp"
+#include "server/game/modes/farm/reachability.hpp"
 #include "server/level/picture.hpp"
 #include "server/runtime/config.hpp"
 #include "server/runtime/config_sources.hpp"
@@ -95,6 +95,7 @@ void print_check_json(const game::Arena& arena, const Findings& findings) {
       {"coops", coops},
       {"placed", placed_counts(arena)},
       {"ignored", level.ignored},
+      {"items", game::count_items(arena)},
       {"unreachable", unreachable},
       {"refusal", or_null(findings.refusal)},
       {"warnings", findings.warnings},

@@ -44,12 +44,12 @@ SummaryJson timed(const record::Timestamp& at, const SummaryJson& rest) {
   return json;
 }
 
-SummaryJson summary_item(const record::PlayerSession& player) {
+SummaryJson summary_item(const record::PlayerSession& player, const ClassTable& classes) {
   return {{"name", player.profile.name},
           {"account", player.profile.account},
           {"bot", player.profile.bot},
           {"team", name_of(player.profile.team)},
-          {"class", name_of(player.profile.player_class)},
+          {"class", classes.name_of(player.profile.player_class)},
           {"first_aid_xp", player.profile.first_aid_xp},
           {"score", player.score},
           {"ticks", player.ticks},
@@ -181,12 +181,13 @@ void print_summary_json(const record::RecordingSummary& summary) {
   const std::map settings(summary.start.settings.begin(), summary.start.settings.end());
   const SummaryJson report = {{"build", summary.start.build},
                               {"map", summary.start.map},
+                              {"mode", summary.start.ruleset.mode_name()},
                               {"tick_rate", summary.start.tick_rate},
                               {"start", iso_time(summary.first.utc)},
                               {"end", iso_time(summary.last.utc)},
                               {"seconds", in_seconds(summary.last.offset_ms)},
                               {"cut_off", summary.cut_off},
-                              {"players", summary_list(summary.players)},
+                              {"players", summary_list(summary.players, record::classes_of(summary.start))},
                               {"notes", summary_list(summary.notes)},
                               {"stalls", summary_list(summary.stalls)},
                               {"interventions", summary_list(summary.interventions)},

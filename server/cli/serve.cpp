@@ -30,6 +30,7 @@ ExitCode serve(ServeOptions& options) {
   SettingTable table;
   describe(table, config);
   options.sources.apply(table);
+  or_throw(check_tables(config.match.sim));
   if (options.print_config) {
     fmt::print("{}", runtime::to_toml(table));
     return ExitCode::success;
@@ -63,6 +64,7 @@ void add_serve_command(Subcommand root) {
   options->sources.add_options(command);
   options->sources.add_listening_shorthands(command);
   shorthand("--map FILE", "server.maps", "The level, or several with commas between. [farm]");
+  shorthand("--mode MODE", "match.mode", "farm, tdm, ctf, or a .lua file. [farm]");
   shorthand("--tick-rate N", "server.tick_rate", "Ticks a second, 20 to 128. [64]");
   shorthand("--db PATH-OR-URL", "store.db",
             "A SQLite file or a postgresql:// URL. [tallyho-data/profiles.db]");

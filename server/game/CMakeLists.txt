@@ -1,4 +1,7 @@
 tallyho_library(tallyho_game
-  FOLDERS ${CMAKE_CURRENT_SOURCE_DIR} physics rules
+  FOLDERS ${CMAKE_CURRENT_SOURCE_DIR} modes modes/farm modes/lua physics rules
   PUBLIC tallyho_animals tallyho_sim
-  PRIVATE PkgConfig::bullet)
+  PRIVATE PkgConfig::bullet PkgConfig::lua)
+foreach(script ctf motd tdm vote)
+  tallyho_embed(tallyho_game modes/scripts/${script}.lua tallyho::game::${script}_source)
+endforeach()

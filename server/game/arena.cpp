@@ -1,10 +1,36 @@
 #include "server/game/arena.hpp"
 
-#include "server/game/placement.hpp"
 #include "shared/nav/nav_graph.hpp"
 #include "shared/util/error.hpp"
 
 namespace tallyho::game {
+namespace {
+
+/// Spots where play happens.
+std::vector<Vec3> landmarks_of(const level::Level& level) {
+  std::vector<Vec3> landmarks;
+  landmarks.reserve(level.spawns.size());
+  for (const level::Spawn& spawn : level.spawns) landmarks.push_back(spawn.position);
+  for (const auto* markers : level.animal_markers()) {
+    for (const level::Marker& marker : *markers) landmarks.push_back(marker.position);
+  }
+  return landmarks;
+}
+
+nav::NavMesh bake_nav_mesh(level::Level& level, const World& world, const SimSettings& sim) {
+  const std::vector<Vec3> landmarks = landmarks_of(level);
+  nav::NavMesh mesh = sim.version >= 2
+                          ? nav::bake_level(world, landmarks)
+                          : nav::NavMesh(world, {hazards_of(world.geometry()), landmarks, true});
+  if (mesh.is_cropped()) {
+    level.warnings.push_back(located(level.file, 0,
+                                     "the level is too large to bake whole, so the navmesh covers "
+                                     "only the ground nearest to where play happens"));
+  }
+  return mesh;
+}
+
+}  // namespace
 
 Arena::Arena(level::Level source, const SimSettings& settings)
     : sim(settings),
@@ -15,7 +41,6 @@ Arena::Arena(level::Level source, const SimSettings& settings)
       shape(world.solids()) {
   for (const Mover& mover : world.geometry().movers)
     mover_shapes.emplace_back(SolidList(mover.solids));
-  place_entities(*this);
 }
 
 Arena::~Arena() = default;
@@ -25,10 +50,6 @@ const nav::NavGraph& Arena::nav_graph() const {
     graph_ = std::make_unique<const nav::NavGraph>(world, nav_mesh, sim, landmarks_of(as_read));
   });
   return *graph_;
-}
-
-std::shared_ptr<const Arena> prepare_arena(level::Level level, const MatchSettings& settings) {
-  return std::make_shared<const Arena>(std::move(level), settings.sim);
 }
 
 void require_playable(const Arena& arena) {

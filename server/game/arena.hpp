@@ -25,14 +25,15 @@ struct Arena {
   ~Arena();
 
   SimSettings sim;  ///< that it was made for
-  /// With coops, dens and animals placed if it had none. Its geometry has moved into `world`.
+  /// With whatever has been placed in it. Its geometry has moved into `world`.
   level::Level level;
   World world;
   /// `level` before anything was placed. With the geometry, it makes this same arena again.
   level::Level as_read;
   nav::NavMesh nav_mesh;
-  LevelShape shape;  ///< what packs and grenades collide with
+  LevelShape shape;  ///< what rigid bodies collide with
   std::deque<LevelShape> mover_shapes;
+  std::array<Vec3, 2> bases{};  ///< by Team: a spot on the ground for each to defend
 
   AnimalWorld animal_world() const { return {level, world, nav_mesh}; }
 
@@ -45,8 +46,12 @@ struct Arena {
   mutable std::unique_ptr<const nav::NavGraph> graph_;
 };
 
-/// Slow: it bakes the navmesh. Problems that a match can do without become the level's warnings.
+/// Slow: it bakes the navmesh, and has the modes place what they need. Problems that a match can do
+/// without become the level's warnings.
 std::shared_ptr<const Arena> prepare_arena(level::Level level, const MatchSettings& settings);
+
+/// How many of its entities are items, for a mode that has them.
+std::size_t count_items(const Arena& arena);
 
 /// Throws InputError when the arena has no spawn point or no walkable ground.
 void require_playable(const Arena& arena);

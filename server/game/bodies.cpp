@@ -1,7 +1,6 @@
 #include "server/game/bodies.hpp"
 
 #include <algorithm>
-#include <cassert>
 
 #include "shared/sim/movers/push.hpp"
 
@@ -13,6 +12,11 @@ int number_of(const Body& body) { return body.id - first_body_id; }
 /// A pack stays where players can get to it.
 Contents mask_of(EntityKind kind) {
   return kind == EntityKind::pack ? stops_movement : stops_shots;
+}
+
+EntityKind kind_of(Weapon weapon) {
+  if (weapon == Weapon::none) return EntityKind::pack;
+  return weapon == Weapon::grenade ? EntityKind::grenade : EntityKind::projectile;
 }
 
 }  // namespace
@@ -27,20 +31,25 @@ void Bodies::reset(const Arena& arena) {
   dynamics_ = Dynamics(arena, settings_.sim, settings_.match.max_bodies);
 }
 
-const Body& Bodies::add(EntityKind kind, const Player& thrower, const Motion& start, Tick now) {
-  assert(kind == EntityKind::pack || kind == EntityKind::grenade);
+Body& Bodies::add(Weapon weapon, const Player& thrower, const Motion& start, Tick now) {
+  const EntityKind kind = kind_of(weapon);
+  const bool is_rigid = weapon == Weapon::none || settings_.sim.weapons[weapon].projectile.bounces;
   if (std::ssize(bodies_) == settings_.match.max_bodies) {
-    bodies_.erase(std::ranges::min_element(bodies_, {}, [](const Body& body) {
+    const auto oldest = std::ranges::min_element(bodies_, {}, [](const Body& body) {
       return std::pair(body.kind != EntityKind::pack, body.thrown_at);
-    }));
+    });
+    if (!is_rigid) freeze(*oldest);
+    bodies_.erase(oldest);
   }
   int number = 0;
   while (number < std::ssize(bodies_) && number_of(bodies_[number]) == number) ++number;
 
-  dynamics_.launch(number, settings_of(kind), mask_of(kind), start);
+  if (is_rigid) dynamics_.launch(number, settings_of(weapon), mask_of(kind), start);
   return *bodies_.insert(bodies_.begin() + number,
                          {.id = static_cast<EntityId>(first_body_id + number),
                           .kind = kind,
+                          .weapon = weapon,
+                          .is_rigid = is_rigid,
                           .generation = ++generations_[number],
                           .thrower = thrower.ref(),
                           .team = thrower.team(),
@@ -49,16 +58,18 @@ const Body& Bodies::add(EntityKind kind, const Player& thrower, const Motion& st
 }
 
 void Bodies::freeze(Body& body) {
+  if (!body.is_rigid) return;
   dynamics_.stop(number_of(body));
   body.motion = dynamics_.motion(number_of(body));
 }
 
-const BodySettings& Bodies::settings_of(EntityKind kind) const {
-  return kind == EntityKind::pack ? settings_.medic.pack : settings_.combat.grenade;
+const BodySettings& Bodies::settings_of(Weapon weapon) const {
+  return weapon == Weapon::none ? settings_.medic.pack
+                                : settings_.sim.weapons[weapon].projectile.body;
 }
 
 void Bodies::ride_movers(Body& body, const WorldView& level, std::span<const PlacedMover> earlier) {
-  const BodySettings& settings = settings_of(body.kind);
+  const BodySettings& settings = settings_of(body.weapon);
   const auto carried = carry(level, earlier, core_of(settings), body.motion.position, 3 * body_give,
                              mask_of(body.kind));
   if (!carried) return;
@@ -74,10 +85,12 @@ void Bodies::ride_movers(Body& body, const WorldView& level, std::span<const Pla
 }
 
 void Bodies::step(const WorldView& level, std::span<const PlacedMover> earlier) {
-  for (Body& body : bodies_) ride_movers(body, level, earlier);
+  for (Body& body : bodies_) {
+    if (body.is_rigid) ride_movers(body, level, earlier);
+  }
   dynamics_.step(level);
   for (Body& body : bodies_) {
-    if (!body.motion.at_rest) body.motion = dynamics_.motion(number_of(body));
+    if (body.is_rigid && !body.motion.at_rest) body.motion = dynamics_.motion(number_of(body));
   }
 }
 

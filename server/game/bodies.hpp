@@ -1,4 +1,4 @@
-// Thrown things: packs and grenades.
+// Thrown things: packs and projectiles.
 #pragma once
 
 #include <span>
@@ -10,12 +10,15 @@
 
 namespace tallyho::game {
 
-/// A pack or a grenade.
+/// A pack or a projectile.
 struct Body {
   EntityId id = no_entity;
   EntityKind kind = EntityKind::pack;
+  Weapon weapon = Weapon::none;  ///< of a projectile
+  bool is_rigid = true;          ///< or else a rule moves it
   std::uint8_t generation = 0;
   PlayerRef thrower;
+  float damage_factor = 1;      ///< the thrower's, at the throw
   Team team = Team::spectator;  ///< the thrower's, at the throw
   Tick thrown_at = 0;
   Motion motion;
@@ -23,7 +26,7 @@ struct Body {
   bool spent = false;  ///< set by a rule that is done with it
 };
 
-/// Every pack and grenade of a match.
+/// Every pack and projectile of a match.
 class Bodies {
  public:
   /// The arena must stay until the next `reset`.
@@ -32,8 +35,9 @@ class Bodies {
   /// Removes them all, and moves to another arena.
   void reset(const Arena& arena);
 
-  /// With no room left, it replaces the oldest pack, or else the oldest grenade.
-  const Body& add(EntityKind kind, const Player& thrower, const Motion& start, Tick now);
+  /// A pack is of no weapon. With no room left, it replaces the oldest pack, or else the oldest
+  /// projectile.
+  Body& add(Weapon weapon, const Player& thrower, const Motion& start, Tick now);
 
   /// Takes a body out of physics. From then on its motion is the caller's.
   void freeze(Body& body);
@@ -47,7 +51,7 @@ class Bodies {
   std::span<const Body> all() const { return bodies_; }
 
  private:
-  const BodySettings& settings_of(EntityKind kind) const;
+  const BodySettings& settings_of(Weapon weapon) const;
   void ride_movers(Body& body, const WorldView& level, std::span<const PlacedMover> earlier);
 
   const MatchSettings& settings_;

@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "server/game/player.hpp"
+#include "server/game/ruleset.hpp"
 #include "shared/sim/match/entity.hpp"
+#include "shared/util/bytes.hpp"
 
 namespace tallyho::game {
 
@@ -32,11 +34,17 @@ struct UserCommand {
   std::uint8_t age = 0;
 };
 
+/// What a player brings from their account.
+struct Progress {
+  std::vector<int> xp{0};  ///< by Skill, and never empty
+  AccountValues values;
+};
+
 struct JoinInfo {
   std::string name;
   std::optional<Team> team;  ///< empty for the smaller team
   PlayerClass player_class = PlayerClass::soldier;
-  int first_aid_xp = 0;
+  Progress progress;
   /// One of the server's own. It stays out of the world until it is `ready`, and earns no credit.
   bool bot = false;
 };
@@ -82,9 +90,9 @@ struct Say {
   bool team_only = false;
 };
 
-struct RestoreXp {
+struct Restore {
   Slot slot = 0;
-  int first_aid_xp = 0;
+  Progress progress;
 };
 
 /// It also holds all that the new match takes over from the old one, so what follows depends on
@@ -95,6 +103,7 @@ struct ChangeArena {
   std::uint64_t seed = 0;
   std::uint64_t joins = 0;  ///< the last serial that was given to a player
   std::vector<Player> players;
+  Ruleset ruleset;
 };
 
 /// A player whom ChangeArena left waiting has the level now, or a bot is to start playing.
@@ -102,12 +111,19 @@ struct Ready {
   Slot slot = 0;
 };
 
+/// A client's game message, for the scripts.
+struct Message {
+  Slot slot = 0;
+  std::uint16_t kind = 0;
+  Bytes data;
+};
+
 }  // namespace command
 
 /// Everything that can change a match. Recordings store these by index, so add new ones last.
 using MatchCommand = std::variant<command::Step, command::Join, command::Resume, command::Leave,
-                                  command::Choose, command::Place, command::Say, command::RestoreXp,
-                                  command::ChangeArena, command::Ready>;
+                                  command::Choose, command::Place, command::Say, command::Restore,
+                                  command::ChangeArena, command::Ready, command::Message>;
 
 /// What is to be applied before the next step, in order.
 using CommandQueue = std::vector<MatchCommand>;

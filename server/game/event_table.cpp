@@ -19,10 +19,20 @@ const char* leave_log(const Event& event) {
 }
 
 const char* chat_log(const Event& event) {
+  if (event.target != no_entity) return "Tell: the server to {target}: {text}";
   return event.actor == no_entity ? "Say: the server: {text}" : "Say: {actor}: {text}";
 }
 
+const char* announcement_log(const Event& event) {
+  return event.target == no_entity ? "Announce: {text}" : "";
+}
+
+const char* announcement_feed(const Event& event) {
+  return event.target == no_entity ? "{name}" : "";
+}
+
 const char* chat_feed(const Event& event) {
+  if (event.target != no_entity) return "";
   return event.actor == no_entity ? "{server}: {text}" : "{actor}: {text}";
 }
 
@@ -70,15 +80,19 @@ constexpr auto event_rows = [] {
       {joined, everyone, join_log, "{name} joined"},
       {left, everyone, leave_log, "{name} left"},
       {team_changed, everyone, "Team: {actor} to {team}"},
-      {chat, everyone, chat_log, chat_feed},
-      {team_chat, team, "Say_Team: {actor}: {text}", "{actor} (to the team): {text}"},
+      {.type = chat, .audience = addressee, .log = chat_log, .feed = chat_feed, .has_text = true},
+      {.type = announced, .audience = addressee, .log = announcement_log,
+       .feed = announcement_feed, .has_text = true},
+      {.type = team_chat, .audience = team, .log = "Say_Team: {actor}: {text}",
+       .feed = "{actor} (to the team): {text}", .has_text = true},
       {phase_changed, everyone, phase_log, phase_feed},
       {.type = killed, .audience = everyone, .log = "Kill: {actor} killed {target}",
        .feed = kill_feed, .has_position = true, .has_weapon = true},
-      {.type = grenade_exploded, .audience = everyone, .has_position = true},
+      {.type = grenade_exploded, .audience = everyone, .has_position = true, .has_weapon = true},
       {revived, everyone, "Revive: {actor} revived {target}", "{actor} revived {target}"},
-      {level_up, everyone, "Level_Up: {actor} reached First Aid level {value}",
-       "{actor} reached First Aid level {value}", "level"},
+      {.type = level_up, .audience = everyone,
+       .log = "Level_Up: {actor} reached {skill} level {value}",
+       .feed = "{actor} reached {skill} level {value}", .value_name = "level", .has_skill = true},
       {chicken_delivered, everyone, "Delivery: {actor} delivered {target} for {team}",
        "{actor} brought a chicken home"},
       {chicken_caught, everyone, "", "{fox} caught a chicken"},
@@ -88,10 +102,12 @@ constexpr auto event_rows = [] {
       {.type = damaged, .audience = those_involved, .value_name = "health", .has_weapon = true},
       {.type = pack_taken, .audience = those_involved, .value_name = "health"},
       {pack_credited, those_involved, pack_log, pack_feed, "score"},
-      {.type = xp_gained, .audience = those_involved, .value_name = "xp"},
+      {.type = xp_gained, .audience = those_involved, .value_name = "xp", .has_skill = true},
+      {.type = item_taken, .audience = those_involved, .value_name = "amount",
+       .has_position = true, .has_weapon = true},
 
       {.type = grenade_thrown, .audience = within_earshot, .has_position = true,
-       .has_velocity = true},
+       .has_velocity = true, .has_weapon = true},
       {.type = pack_thrown, .audience = within_earshot, .has_position = true, .has_velocity = true},
       // A scenario's output has `ability` and `on_ground` for these.
       {.type = shot, .audience = within_earshot, .in_scenarios = false, .loudness = 1},

@@ -14,6 +14,7 @@ enum class Audience : std::uint8_t {
   team,
   within_earshot,  ///< of the actor or of the event's position, but not the actor
   everyone,
+  addressee,  ///< the target if there is one, and else everyone
 };
 
 /// A line with placeholders, or a function that picks one for each event. Empty is no line.
@@ -37,9 +38,9 @@ struct EventRow {
   EventType type = EventType::joined;
   Audience audience = Audience::nobody;
   /// Takes {actor} and {target} (a slot and a name), {actor_id}, {target_id}, {team}, {value},
-  /// {text} (in quotes), {red_score} and {blue_score}.
+  /// {text} (in quotes), {skill}, {red_score} and {blue_score}.
   EventLine log;
-  /// For the live view. Takes {actor}, {target}, {team}, {value}, {text}, {name} (the text, in the
+  /// For the live view. Takes {actor}, {target}, {team}, {value}, {skill}, {text}, {name} (the text, in the
   /// team's colour), {fox} and {server}.
   EventLine feed;
   // For a scenario's output.
@@ -48,6 +49,8 @@ struct EventRow {
   bool has_velocity = false;
   bool has_weapon = false;
   bool in_scenarios = true;
+  bool has_skill = false;
+  bool has_text = false;
   /// For `within_earshot`: the share of that distance over which it is heard.
   float loudness = 0.5F;
 };

@@ -4,14 +4,17 @@
 #include <cassert>
 
 #include "server/game/rules/rules.hpp"
+#include "shared/sim/weapons/weapons.hpp"
 
 namespace tallyho::game {
 namespace {
 
 /// What an ability does to the rest of the match. What it does to its user is in `step`.
 void perform(MatchState& match, const AbilityUse& use) {
-  if (use.fired.contains(Ability::rifle)) fire_rifle(match, use);
-  if (use.fired.contains(Ability::grenade)) throw_grenade(match, use);
+  for (const Ability ability : {Ability::rifle, Ability::grenade}) {
+    if (use.fired.contains(ability))
+      fire_weapon(match, use, weapon_of(ability, use.state, match.settings.sim));
+  }
   if (use.fired.contains(Ability::pack)) toss_pack(match, use);
   if (use.fired.contains(Ability::revive)) revive_teammate(match, use);
   if (use.pressed_use) use_hands(match, use);
@@ -35,13 +38,17 @@ void run_tick(MatchState& match, std::span<const UserCommand> commands) {
   if (match.phase == Phase::play) {
     for (const AbilityUse& use : match.ability_uses) perform(match, use);
     pick_up_packs(match);
-    deliver_chickens(match);
+    touch_objects(match);
   }
-  explode_grenades(match);
+  tell_modes(match);
+  for (const auto& mode : match.modes) mode->tick();
+  advance_projectiles(match);
   regenerate_medics(match);
   match.bodies.remove_spent();
 
+  tell_modes(match);
   advance_phase(match);
+  tell_modes(match);
   list_entities(match);
   assert(std::ranges::is_sorted(match.entities, {}, &Entity::id));
 }
@@ -94,10 +101,10 @@ bool apply_to(MatchState& match, const command::Say& command) {
   return player != nullptr && chat_from_player(match, *player, command.text, command.team_only);
 }
 
-bool apply_to(MatchState& match, const command::RestoreXp& command) {
+bool apply_to(MatchState& match, const command::Restore& command) {
   Player* player = match.players.find(command.slot);
   if (player == nullptr) return false;
-  add_xp(match, *player, command.first_aid_xp);
+  add_progress(match, *player, command.progress);
   return true;
 }
 
@@ -105,7 +112,7 @@ bool apply_to(MatchState& match, const command::ChangeArena& command) {
   match.tick = command.tick;
   match.random = Random(command.seed);
   match.players.assign(command.players, command.joins);
-  restart(match, command.arena);
+  restart(match, command.arena, command.ruleset);
   list_entities(match);
   return true;
 }
@@ -118,27 +125,36 @@ bool apply_to(MatchState& match, const command::Ready& command) {
   return true;
 }
 
+bool apply_to(MatchState& match, const command::Message& command) {
+  Player* player = match.players.find(command.slot);
+  if (player == nullptr) return false;
+  for (const auto& mode : match.modes) mode->on_message(*player, command.kind, command.data);
+  return true;
+}
+
 }  // namespace
 
 MatchState::MatchState(const MatchSettings& rules, std::shared_ptr<const Arena> first_arena,
-                       std::uint64_t seed, Tick first_tick,
-                       const std::optional<AnimalSpawns>& spawns)
+                       std::uint64_t seed, Tick first_tick, Ruleset first_ruleset)
     : settings(rules),
       arena(std::move(first_arena)),
+      ruleset(std::move(first_ruleset)),
       random(seed),
       tick(first_tick),
       movers(arena->world, settings.sim.tick_rate),
       bodies(settings, *arena),
-      animals(settings.animals, settings.sim, arena->animal_world(), random.next(), spawns),
+      animals(settings.animals, settings.sim, arena->animal_world(), 0, AnimalSpawns{}),
       player_boxes(settings.sim.ticks(settings.combat.max_rewind_ms)),
-      fox_boxes(settings.sim.ticks(settings.combat.max_rewind_ms)) {
-  reset_movers(*this);
-}
+      fox_boxes(settings.sim.ticks(settings.combat.max_rewind_ms)) {}
 
 Match::Match(const MatchSettings& settings, std::shared_ptr<const Arena> arena, std::uint64_t seed,
-             Tick first_tick, const std::optional<AnimalSpawns>& spawns)
-    : state_(std::make_unique<MatchState>(settings, std::move(arena), seed, first_tick, spawns)),
-      seed_(seed) {}
+             Tick first_tick, const std::optional<AnimalSpawns>& spawns, Ruleset ruleset)
+    : state_(std::make_unique<MatchState>(settings, std::move(arena), seed, first_tick,
+                                          std::move(ruleset))),
+      seed_(seed) {
+  set_up_level(*state_, spawns);
+  tell_modes(*state_);
+}
 
 Match::~Match() = default;
 
@@ -146,6 +162,7 @@ bool Match::apply(const MatchCommand& command) {
   const std::size_t earlier_events = state_->events.size();
   const bool accepted =
       std::visit([this](const auto& kind) { return apply_to(*state_, kind); }, command);
+  tell_modes(*state_);
   for (Event& event : std::span(state_->events).subspan(earlier_events)) event.tick = tick();
   if (observer_) observer_(command);
   return accepted;
@@ -156,7 +173,8 @@ void Match::observe(std::function<void(const MatchCommand&)> observer) {
   state_->reports_shots = static_cast<bool>(observer_);
 }
 
-void Match::change_arena(std::shared_ptr<const Arena> arena, std::span<const Slot> loading) {
+void Match::change_arena(std::shared_ptr<const Arena> arena, std::span<const Slot> loading,
+                         Ruleset ruleset) {
   std::vector<Player> staying(players().begin(), players().end());
   for (Player& player : staying) {
     if (player.is_loading()) player.respawn_at = 0;
@@ -166,7 +184,8 @@ void Match::change_arena(std::shared_ptr<const Arena> arena, std::span<const Slo
                              .tick = tick(),
                              .seed = Random(state_->random).next(),
                              .joins = state_->players.joins(),
-                             .players = std::move(staying)});
+                             .players = std::move(staying),
+                             .ruleset = std::move(ruleset)});
 }
 
 bool Match::wants_next_arena() const {
@@ -178,7 +197,7 @@ std::optional<Tick> Match::phase_end() const {
 }
 
 int Match::max_health(const Player& player) const {
-  return health_cap(player.state.player_class, state_->settings);
+  return health_cap(player.state, state_->settings);
 }
 
 std::span<const ShotReport> Match::shots() const { return state_->shots; }
@@ -187,6 +206,8 @@ Phase Match::phase() const { return state_->phase; }
 int Match::team_score(Team team) const { return state_->team_scores[index_of(team)]; }
 const MatchSettings& Match::settings() const { return state_->settings; }
 const std::shared_ptr<const Arena>& Match::arena() const { return state_->arena; }
+const Ruleset& Match::ruleset() const { return state_->ruleset; }
+std::span<const HudEntry> Match::hud() const { return state_->hud.all(); }
 std::span<const Player> Match::players() const { return state_->players.all(); }
 const Player* Match::player(Slot slot) const { return state_->players.find(slot); }
 std::span<const Entity> Match::entities() const { return state_->entities; }
@@ -197,10 +218,13 @@ const Movers& Match::movers() const { return state_->movers; }
 WorldView Match::world() const { return state_->world(); }
 const Events& Match::events() const { return state_->events; }
 std::span<const Credit> Match::credits() const { return state_->credits; }
+std::span<const Request> Match::requests() const { return state_->requests; }
 
 void Match::clear_events() {
   state_->events.clear();
+  state_->events_heard = 0;
   state_->credits.clear();
+  state_->requests.clear();
 }
 
 }  // namespace tallyho::game

@@ -10,6 +10,7 @@
 #include "server/game/bodies.hpp"
 #include "server/game/commands.hpp"
 #include "server/game/match_view.hpp"
+#include "server/game/requests.hpp"
 #include "server/game/shot_report.hpp"
 #include "shared/sim/match/totals.hpp"
 
@@ -30,7 +31,8 @@ class Match final : public MatchView {
   /// `first_tick` is what `tick` gives until the first step. `spawns` takes the place of the
   /// level's animals; InputError names any of it that is off the navmesh.
   Match(const MatchSettings& settings, std::shared_ptr<const Arena> arena, std::uint64_t seed,
-        Tick first_tick = 0, const std::optional<AnimalSpawns>& spawns = std::nullopt);
+        Tick first_tick = 0, const std::optional<AnimalSpawns>& spawns = std::nullopt,
+        Ruleset ruleset = {});
   ~Match() override;
 
   /// The one way in for every change: the methods below only spell a MatchCommand. False when the
@@ -45,7 +47,7 @@ class Match final : public MatchView {
   void leave(Slot slot) { apply(command::Leave{slot}); }
 
   /// As `join`, for one who left this match as `former`. They take up where they left off, with
-  /// only the new session's name and XP. What they threw before is no longer theirs.
+  /// only the new session's name and progress. What they threw before is no longer theirs.
   void resume(Slot slot, const JoinInfo& join_info, const Player& former) {
     apply(command::Resume{slot, join_info, former});
   }
@@ -66,8 +68,9 @@ class Match final : public MatchView {
     return apply(command::Say{speaker, std::string(text), team_only});
   }
 
-  /// Adds XP that was earned elsewhere, with no xp_gained event.
-  void restore_xp(Slot slot, int first_aid_xp) { apply(command::RestoreXp{slot, first_aid_xp}); }
+  /// Adds XP that was earned elsewhere, with no xp_gained event, and the values that the player
+  /// lacks.
+  void restore(Slot slot, Progress progress) { apply(command::Restore{slot, std::move(progress)}); }
 
   /// Runs one tick. A player takes one step for each of their commands: none, one or several.
   void step(std::span<const UserCommand> commands) { apply(command::Step{commands}); }
@@ -77,7 +80,8 @@ class Match final : public MatchView {
 
   /// Starts a new match on another level, with the same players. Those in `loading` stay out of the
   /// world until they are `ready`.
-  void change_arena(std::shared_ptr<const Arena> arena, std::span<const Slot> loading = {});
+  void change_arena(std::shared_ptr<const Arena> arena, std::span<const Slot> loading = {},
+                    Ruleset ruleset = {});
   void ready(Slot slot) { apply(command::Ready{slot}); }
 
   /// The seed that it was made with.
@@ -89,11 +93,13 @@ class Match final : public MatchView {
   int team_score(Team team) const override;
   const MatchSettings& settings() const override;
   const std::shared_ptr<const Arena>& arena() const override;
+  const Ruleset& ruleset() const override;
   std::span<const Player> players() const override;
   const Player* player(Slot slot) const override;
   int max_health(const Player& player) const override;
   std::span<const Entity> entities() const override;
   const Animals& animals() const override;
+  std::span<const HudEntry> hud() const override;
   Tick level_tick() const override;
   const Movers& movers() const override;
   WorldView world() const override;
@@ -103,11 +109,12 @@ class Match final : public MatchView {
   /// is observed.
   std::span<const ShotReport> shots() const;
 
-  /// Packs and grenades, by id.
+  /// Packs and projectiles, by id.
   std::span<const Body> bodies() const;
 
-  /// All that has been earned since `clear_events`.
+  /// All that has been earned, and asked of the server, since `clear_events`.
   std::span<const Credit> credits() const;
+  std::span<const Request> requests() const;
   void clear_events();
 
  private:

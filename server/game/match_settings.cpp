@@ -13,19 +13,10 @@ constexpr Range<int> rewards{0, 1000};
 constexpr Range<float> throw_speeds{0, 3500};
 constexpr Range<float> short_distances{0, 256};
 
-void describe_body(SettingTable& table, const std::string& prefix, BodySettings& body) {
-  table.add(prefix + "_size", body.size, {4, 28},
-            "The edge of its box, in units. The largest still fits wherever a player does.");
-  table.add(prefix + "_bounce", body.bounce, {0, 0.9F},
-            "The share of its speed into a surface that it comes off with.");
-  table.add(prefix + "_friction", body.friction, {0, 3},
-            "Its grip. It slides down slopes whose gradient is over this.");
-}
-
 void describe_combat(SettingTable& table, CombatSettings& combat) {
   // Health goes on the wire as one byte, which these limits and a medic's cap keep it within.
   table.add("combat.max_health", combat.max_health, {1, 200},
-            "The health that a player spawns with.");
+            "The health that a player spawns with, unless their class says otherwise.");
   table.add("combat.friendly_fire", combat.friendly_fire,
             "Whether shots and blasts hurt teammates. Killing one scores nothing.");
   table.add("combat.kill_score", combat.kill_score, rewards, "The score for a kill.");
@@ -36,29 +27,72 @@ void describe_combat(SettingTable& table, CombatSettings& combat) {
   table.add("combat.slime_damage", combat.slime_damage, {0, 255},
             "Health lost four times a second for each of the feet, waist and eyes in slime.");
   table.add("combat.lava_damage", combat.lava_damage, {0, 255}, "The same, for lava.");
-  table.add("combat.rifle_damage", combat.rifle_damage, health_amounts,
-            "The health that a hit takes.");
-  table.add("combat.rifle_range", combat.rifle_range, {1, 131072},
-            "How far a shot goes, in units.");
   table.add("combat.max_rewind_ms", combat.max_rewind_ms, {0, rewind_limit_ms},
             "How far in the past a shot may be judged, in milliseconds. Players whose latency is "
             "over this must aim ahead.");
 }
 
-void describe_grenade(SettingTable& table, CombatSettings& combat) {
-  describe_body(table, "combat.grenade", combat.grenade);
-  table.add("combat.grenade_speed", combat.grenade_speed, throw_speeds,
+/// The first release had these keys where the weapons now have rows. Simulation 1 has no others.
+void describe_first_weapons(SettingTable& table, WeaponTable& weapons) {
+  WeaponSettings& rifle = weapons[Weapon::rifle];
+  WeaponSettings& grenade = weapons[Weapon::grenade];
+  ProjectileSettings& thrown = grenade.projectile;
+  table.add("combat.rifle_damage", rifle.damage, health_amounts, "The health that a hit takes.");
+  table.add("combat.rifle_range", rifle.range, {1, 131072}, "How far a shot goes, in units.");
+  describe_body(table, "combat.grenade_", thrown.body);
+  table.add("combat.grenade_speed", thrown.speed, throw_speeds,
             "A grenade's speed along the thrower's view, in units a second.");
-  table.add("combat.grenade_lift", combat.grenade_lift, throw_speeds,
+  table.add("combat.grenade_lift", thrown.lift, throw_speeds,
             "The upward speed added to that, in units a second.");
-  table.add("combat.grenade_fuse_ms", combat.grenade_fuse_ms, up_to_an_hour,
+  table.add("combat.grenade_fuse_ms", thrown.fuse_ms, up_to_an_hour,
             "Milliseconds from the throw to the blast.");
-  table.add("combat.blast_radius", combat.blast_radius, {1, 4096},
-            "The distance in units at which a blast has faded to nothing.");
-  table.add("combat.blast_damage", combat.blast_damage, health_amounts,
-            "The health that a blast takes at its centre.");
-  table.add("combat.blast_knockback", combat.blast_knockback, throw_speeds,
-            "The speed that a blast gives at its centre, in units a second.");
+  table.add("combat.blast_radius", grenade.splash_radius, {1, 4096},
+            "The distance in units at which a grenade's blast has faded to nothing.");
+  table.add("combat.blast_damage", grenade.splash_damage, health_amounts,
+            "The health that it takes at its centre.");
+  table.add("combat.blast_knockback", grenade.knockback, throw_speeds,
+            "The speed that it gives at its centre, in units a second.");
+
+  for (const std::string field : {"damage", "range"})
+    table.mark_alias("weapons.rifle." + field, "combat.rifle_" + field);
+  for (const std::string field : {"size", "bounce", "friction", "speed", "lift", "fuse_ms"})
+    table.mark_alias("weapons.grenade." + field, "combat.grenade_" + field);
+  table.mark_alias("weapons.grenade.splash_radius", "combat.blast_radius");
+  table.mark_alias("weapons.grenade.splash_damage", "combat.blast_damage");
+  table.mark_alias("weapons.grenade.knockback", "combat.blast_knockback");
+}
+
+/// The first release's keys for the four levels that First Aid has by default. Past the end of a
+/// shorter table, each stands for a level that nobody reaches.
+void describe_first_levels(SettingTable& table, std::vector<int>& level_xp) {
+  static constexpr int never = 1000000;
+  for (std::size_t level = 1; level <= 4; ++level) {
+    const auto parse = [&level_xp, level](std::string_view text) {
+      int xp = 0;
+      SettingTable one;
+      one.add("", xp, {1, never}, "");
+      Result<> parsed = one.all().front().parse(text);
+      if (!parsed || (xp == never && level > level_xp.size())) return parsed;
+      level_xp.resize(std::max(level, level_xp.size()), never);
+      level_xp[level - 1] = xp;
+      return parsed;
+    };
+    table.add({fmt::format("medic.level_{}_xp", level),
+               fmt::format("The XP that First Aid level {} takes.", level),
+               fmt::format("1 to {}", never), SettingType::number, parse, [&level_xp, level] {
+                 return std::to_string(level <= level_xp.size() ? level_xp[level - 1] : never);
+               }});
+  }
+  table.mark_alias("skills.first_aid.level_xp", "medic.level_1_xp");
+}
+
+void describe_items(SettingTable& table, ItemSettings& items) {
+  table.add("items.health_respawn_ms", items.health_respawn_ms, up_to_an_hour,
+            "How long a health item stays away once it is taken, in a mode that has items.");
+  table.add("items.ammo_respawn_ms", items.ammo_respawn_ms, up_to_an_hour,
+            "The same, for ammunition.");
+  table.add("items.weapon_respawn_ms", items.weapon_respawn_ms, up_to_an_hour,
+            "The same, for a weapon.");
 }
 
 void describe_toss(SettingTable& table, TossSettings& toss) {
@@ -81,7 +115,7 @@ void describe_toss(SettingTable& table, TossSettings& toss) {
 }
 
 void describe_pack(SettingTable& table, MedicSettings& medic) {
-  describe_body(table, "medic.pack", medic.pack);
+  describe_body(table, "medic.pack_", medic.pack);
   table.add("medic.pack_life_ms", medic.pack_life_ms, up_to_an_hour,
             "How long a pack can be picked up, in milliseconds.");
   table.add("medic.pack_sink_ms", medic.pack_sink_ms, up_to_an_hour,
@@ -106,8 +140,8 @@ void describe_first_aid(SettingTable& table, MedicSettings& medic) {
             "How near a medic must be to revive, in units from soles to soles.");
   table.add("medic.revive_health_percent", medic.revive_health_percent, {1, 100},
             "The share of max health that a revived player gets.");
-  table.add("medic.full_revive_level", medic.full_revive_level, {0, 5},
-            "The First Aid level from which a revive gives max health. 5 is never.");
+  table.add("medic.full_revive_level", medic.full_revive_level, {0, 255},
+            "The First Aid level from which a revive gives max health.");
   table.add("medic.revive_score", medic.revive_score, rewards, "The score for a revive.");
   table.add("medic.revive_xp", medic.revive_xp, rewards, "First Aid XP for a revive.");
   table.add("medic.health_cap_percent", medic.health_cap_percent, {100, 125},
@@ -118,10 +152,6 @@ void describe_first_aid(SettingTable& table, MedicSettings& medic) {
             "The health gained each time, up to max health.");
   table.add("medic.regeneration_over_max", medic.regeneration_over_max, health_amounts,
             "The health gained each time from there to the medic's cap.");
-  for (std::size_t i = 0; i < medic.level_xp.size(); ++i) {
-    table.add(fmt::format("medic.level_{}_xp", i + 1), medic.level_xp[i], {1, 1000000},
-              fmt::format("The XP that First Aid level {} takes.", i + 1));
-  }
 }
 
 void describe_play(SettingTable& table, PlaySettings& match) {
@@ -137,8 +167,8 @@ void describe_play(SettingTable& table, PlaySettings& match) {
   table.add("match.spawn_clearance", match.spawn_clearance, {0, 4096},
             "A spawn point with an enemy within this many units is used only when all are so.");
   table.add("match.max_bodies", match.max_bodies, {1, first_fox_id - first_body_id},
-            "The most packs and grenades at once. One more replaces the oldest pack, or else the "
-            "oldest grenade.");
+            "The most packs and projectiles at once. One more replaces the oldest pack, or else "
+            "the oldest projectile.");
   table.add("match.chat_burst", match.chat_burst, {1, 100},
             "How many lines of chat a player may send at once.");
   table.add("match.chat_interval_ms", match.chat_interval_ms, up_to_an_hour,
@@ -150,10 +180,12 @@ void describe_play(SettingTable& table, PlaySettings& match) {
 void describe(SettingTable& table, MatchSettings& settings) {
   describe(table, settings.sim);
   describe_combat(table, settings.combat);
-  describe_grenade(table, settings.combat);
+  describe_first_weapons(table, settings.sim.weapons);
   describe_toss(table, settings.medic.toss);
   describe_pack(table, settings.medic);
   describe_first_aid(table, settings.medic);
+  describe_first_levels(table, settings.sim.skills[Skill::first_aid].level_xp);
+  describe_items(table, settings.items);
   describe_play(table, settings.match);
   describe(table, settings.animals);
 }

@@ -1,8 +1,6 @@
 // The settings of the game's rules.
 #pragma once
 
-#include <array>
-
 #include "server/game/animals/animal_settings.hpp"
 #include "shared/sim/movement/sim_settings.hpp"
 
@@ -10,13 +8,6 @@ namespace tallyho::game {
 
 /// No shot is ever judged further in the past.
 constexpr int rewind_limit_ms = 250;
-
-/// How a thrown thing moves.
-struct BodySettings {
-  float size = 0;
-  float bounce = 0;
-  float friction = 0;
-};
 
 struct CombatSettings {
   int max_health = 100;
@@ -26,18 +17,7 @@ struct CombatSettings {
   float fall_limit = 512;
   int slime_damage = 2;
   int lava_damage = 12;
-
-  int rifle_damage = 15;
-  float rifle_range = 16384;
   int max_rewind_ms = rewind_limit_ms;
-
-  BodySettings grenade{.size = 8, .bounce = 0.35F, .friction = 1.2F};
-  float grenade_speed = 600;
-  float grenade_lift = 150;
-  int grenade_fuse_ms = 2000;
-  float blast_radius = 250;
-  int blast_damage = 80;
-  float blast_knockback = 700;
 };
 
 struct TossSettings {
@@ -74,8 +54,12 @@ struct MedicSettings {
   int regeneration_ms = 1000;
   int regeneration = 3;
   int regeneration_over_max = 2;
+};
 
-  std::array<int, 4> level_xp{20, 50, 90, 140};
+struct ItemSettings {
+  int health_respawn_ms = 30000;
+  int ammo_respawn_ms = 30000;
+  int weapon_respawn_ms = 10000;
 };
 
 /// The course of a match, and its limits.
@@ -95,6 +79,7 @@ struct MatchSettings {
   SimSettings sim;
   CombatSettings combat;
   MedicSettings medic;
+  ItemSettings items;
   PlaySettings match;
   AnimalSettings animals;
 };

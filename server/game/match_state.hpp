@@ -6,6 +6,8 @@
 
 #include "server/game/bodies.hpp"
 #include "server/game/match.hpp"
+#include "server/game/mode.hpp"
+#include "server/game/objects.hpp"
 #include "server/game/physics/hitboxes.hpp"
 #include "server/game/player_table.hpp"
 #include "shared/sim/math/random.hpp"
@@ -28,10 +30,11 @@ struct AbilityUse {
 /// All that the rules, in rules/, read and change.
 struct MatchState {
   MatchState(const MatchSettings& rules, std::shared_ptr<const Arena> first_arena,
-             std::uint64_t seed, Tick first_tick, const std::optional<AnimalSpawns>& spawns);
+             std::uint64_t seed, Tick first_tick, Ruleset first_ruleset);
 
   const MatchSettings settings;
   std::shared_ptr<const Arena> arena;
+  Ruleset ruleset;
   Random random;
   Tick tick;
 
@@ -48,6 +51,8 @@ struct MatchState {
   PlayerTable players;
   Bodies bodies;
   Animals animals;
+  Objects objects;
+  Hud hud;
   Hitboxes player_boxes;  ///< by slot; all but spectators
   Hitboxes fox_boxes;
   std::vector<BrushCache> brush_caches;  ///< by slot; they only save time
@@ -57,7 +62,12 @@ struct MatchState {
   std::vector<ShotReport> shots;  ///< of this tick
   std::vector<Entity> entities;
   Events events;
+  std::size_t events_heard = 0;  ///< by the modes
   std::vector<Credit> credits;
+  std::vector<Request> requests;
+
+  ModeOptions options;
+  std::vector<std::unique_ptr<Mode>> modes;
 
   Tick level_tick() const { return tick - level_start; }
   WorldView world() const { return WorldView(arena->world, placed_movers); }
@@ -71,8 +81,15 @@ struct MatchState {
   }
 
   void emit(Event event) { events.push_back(std::move(event)); }
-  void credit(const Player& player, const Totals& amounts) {
-    if (!player.is_bot()) credits.push_back({player.slot(), amounts});
+  void credit(const Player& player, Totals amounts) {
+    if (!player.is_bot()) credits.push_back({player.slot(), std::move(amounts)});
+  }
+
+  /// Asks each mode in turn, until one refuses.
+  template <typename Filter, typename... Arguments>
+  bool modes_allow(Filter filter, Arguments&... arguments) {
+    return std::ranges::all_of(
+        modes, [&](const std::unique_ptr<Mode>& mode) { return (*mode.*filter)(arguments...); });
   }
 };
 

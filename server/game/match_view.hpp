@@ -7,8 +7,10 @@
 
 #include "server/game/animals/animals.hpp"
 #include "server/game/arena.hpp"
+#include "server/game/hud.hpp"
 #include "server/game/match_settings.hpp"
 #include "server/game/player.hpp"
+#include "server/game/ruleset.hpp"
 #include "shared/sim/match/event.hpp"
 #include "shared/sim/movers/movers.hpp"
 
@@ -27,6 +29,7 @@ class MatchView {
   virtual int team_score(Team team) const = 0;
   virtual const MatchSettings& settings() const = 0;
   virtual const std::shared_ptr<const Arena>& arena() const = 0;
+  virtual const Ruleset& ruleset() const = 0;
 
   /// Those who have joined, by slot.
   virtual std::span<const Player> players() const = 0;
@@ -38,6 +41,8 @@ class MatchView {
   /// Everything but spectators, by id, as the last tick left it.
   virtual std::span<const Entity> entities() const = 0;
   virtual const Animals& animals() const = 0;
+  /// By id.
+  virtual std::span<const HudEntry> hud() const = 0;
 
   /// The ticks since the level began, by which its movers go.
   virtual Tick level_tick() const = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shared/sim/match/match_info.hpp"
+#include "shared/sim/match/totals.hpp"
 #include "shared/util/ticks.hpp"
 
 namespace tallyho::game {
@@ -16,6 +17,9 @@ struct PlayerRef {
 /// The `respawn_at` of a player whose client is loading the level, and of a bot that is yet to
 /// start. No match runs so long.
 constexpr Tick when_ready = Tick{1} << 48;
+
+/// Far beyond any real score, and far from overflowing.
+constexpr int max_score = 1 << 28;
 
 struct Player {
   Standing standing;
@@ -41,6 +45,9 @@ struct Player {
 
   /// Of Movers::changes, those that the player's own steps made, and so their client foresaw.
   std::uint32_t mover_changes = 0;
+
+  AccountValues values;      ///< that scripts keep
+  std::optional<Vec3> goal;  ///< where a script wants the player to go
 
   Slot slot() const { return standing.slot; }
   Team team() const { return standing.team; }

@@ -14,6 +14,9 @@ void drop_omitted_entities(Source& source);
 /// Gives each entity the role of its class, and counts those that have none as ignored.
 void assign_roles(Source& source, Level& level);
 
+/// Keeps a copy of each entity but the world and its lights, while they still have their shapes.
+void keep_entities(Source& source, Level& level);
+
 /// A trigger or a button whose chain ends in something that acts on the player who touched it.
 struct RelayedEffect {
   const SourceEntity* effect = nullptr;

@@ -23,6 +23,23 @@ struct Spawn : Marker {
   std::optional<Team> team;  ///< empty when either team may use it
 };
 
+/// An entity as its author wrote it, for items and for scripts to find.
+struct LevelEntity {
+  std::string class_name;  ///< in lower case, as are the keys
+  std::vector<std::pair<std::string, std::string>> keys;
+  Vec3 position;  ///< its origin, or else the middle of its brushes
+  Angle yaw = 0;
+  std::optional<Box> bounds;  ///< of its brushes
+
+  /// Empty when the key is absent.
+  std::string_view text(std::string_view key) const {
+    for (const auto& [name, value] : keys) {
+      if (name == key) return value;
+    }
+    return {};
+  }
+};
+
 /// What the file holds, before anything is skipped.
 struct SourceCounts {
   int brushes = 0;
@@ -45,10 +62,15 @@ struct Level {
   std::vector<Marker> chickens;
   std::vector<Marker> dens;
   std::vector<Spawn> flags;  ///< of a level for capture the flag, each with its team
+  std::vector<LevelEntity> entities;
   std::string dialect;       ///< the game by whose rules it was read
   SourceCounts counts;
   std::map<std::string, int> ignored;  ///< how many entities of each class have no effect
   std::vector<std::string> warnings;   ///< each with its file and line
+
+  std::array<const std::vector<Marker>*, 3> animal_markers() const {
+    return {&foxes, &chickens, &dens};
+  }
 };
 
 }  // namespace tallyho::level

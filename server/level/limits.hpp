@@ -39,6 +39,11 @@ constexpr std::size_t max_mesh_elements = 4'000'000;
 constexpr std::size_t max_of_a_kind = 4096;
 constexpr std::size_t max_landings_per_vault = 16;
 
+/// The entities that are kept for items and scripts, and the text of all their keys and values.
+constexpr std::size_t max_kept_entities = 8192;
+constexpr std::size_t max_kept_bytes = std::size_t{1} << 20;
+constexpr std::size_t max_kept_value_bytes = 256;
+
 constexpr std::size_t max_liquid_brushes = 65536;
 
 /// Of all movers together, and of all that activates them. geometry.hpp has the other limits.

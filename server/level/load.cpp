@@ -43,6 +43,7 @@ Level interpret(Source& source, const MovementSettings& movement) {
 
   drop_omitted_entities(source);
   assign_roles(source, level);
+  keep_entities(source, level);
   const std::vector<RelayedEffect> effects = add_movers(source, level);
   add_solids(source, level);
   const Placer placer(source, movement, level.geometry);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "server/level/build.hpp"
+#include "shared/util/error.hpp"
 
 namespace tallyho::level {
 namespace {
@@ -93,7 +94,48 @@ class SpawnPlacer {
   std::vector<std::pair<const SourceEntity*, Spawn>> harmful_;
 };
 
+/// Nothing for one whose place makes no sense. That is no error in an entity that may go unused.
+std::optional<LevelEntity> copy_of(const Source& source, const SourceEntity& entity) {
+  LevelEntity copy{.class_name = plain_line(entity.class_name(), max_shown_class_bytes),
+                   .bounds = entity.bounds()};
+  try {
+    copy.position = copy.bounds ? copy.bounds->centre() : source.origin(entity);
+    copy.yaw = source.yaw(entity);
+    source.require_in_world(to_double(copy.position), entity.line);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  for (const auto& [key, value] : entity.keys) {
+    if (key == "classname" || key == "origin") continue;
+    copy.keys.emplace_back(plain_line(key, max_kept_value_bytes),
+                           plain_line(value, max_kept_value_bytes));
+  }
+  return copy;
+}
+
 }  // namespace
+
+void keep_entities(Source& source, Level& level) {
+  constexpr std::size_t bytes_of_a_key = 16;
+  std::size_t count = 0;
+  std::size_t bytes = 0;
+  for (const SourceEntity& entity : source.entities()) {
+    const std::string_view name = entity.class_name();
+    if (name.empty() || name.starts_with("light") || name == "worldspawn" || name == "func_group" ||
+        name == "func_detail") {
+      continue;
+    }
+    std::optional<LevelEntity> copy = copy_of(source, entity);
+    if (copy) {
+      for (const auto& [key, value] : copy->keys) bytes += bytes_of_a_key + key.size() + value.size();
+    }
+    if (++count > max_kept_entities || bytes > max_kept_bytes) {
+      source.warn(entity, "and those after it are too many to be items, or for scripts to find");
+      return;
+    }
+    if (copy) level.entities.push_back(std::move(*copy));
+  }
+}
 
 void add_markers(Source& source, const Placer& placer, Level& level) {
   SpawnPlacer(source, placer, level).place_all();

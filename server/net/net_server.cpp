@@ -18,7 +18,8 @@ constexpr int aimed_slack_ms = 50;
 protocol::OwnStatus own_status_of(const game::Player& player, const game::MatchView& match) {
   const bool waits = !player.is_alive() && player.team() != Team::spectator;
   return {player.spawns, match.max_health(player),
-          waits ? std::optional(static_cast<std::uint32_t>(player.respawn_at)) : std::nullopt};
+          waits ? std::optional(static_cast<std::uint32_t>(player.respawn_at)) : std::nullopt,
+          player.goal};
 }
 
 }  // namespace
@@ -34,7 +35,9 @@ NetServer::NetServer(NetSettings settings, crypto::KeyPair key, const game::Matc
       sessions_(settings_, gateway_, match, commands, accounts, stats_,
                 interest_.interpolation_ms(), first_slot),
       queries_(settings_, match, gateway_, stats_, accounts.needs_password()),
-      bulletins_(settings_.earshot) {
+      bulletins_(settings_.earshot),
+      older_settings_(match.settings().sim) {
+  older_settings_.version = oldest_simulation_version;
   change_level(std::move(package));
 }
 
@@ -117,11 +120,10 @@ std::span<const game::UserCommand> NetServer::pick_inputs() {
 
 void NetServer::predict_as_older_client(const Session& session,
                                         std::span<const game::UserCommand> steps) {
-  SimSettings settings = match_.settings().sim;
-  settings.version = session.newest_simulation();
+  assert(session.newest_simulation() == older_settings_.version);
   PlayerState state = as_simulation_1(match_.player(session.slot)->state);
   for (const game::UserCommand& command : steps)
-    state = step(state, command.input, settings, match_.arena()->world).state;
+    state = step(state, command.input, older_settings_, match_.arena()->world).state;
   session.stream->older_prediction = state;
 }
 
@@ -140,7 +142,9 @@ void NetServer::excuse_older_clients() {
 
 /// The client says what moment it was showing, and is believed as far as its link explains.
 int NetServer::rewind_of(const Session& session, const protocol::TimedInput& input) const {
-  if (!input.input.holds(match_.settings().sim.row(Ability::rifle).button)) return 0;
+  const SimSettings& sim = match_.settings().sim;
+  const bool throws_rays = sim.weapons[Weapon::grenade].kind == WeaponKind::hitscan;
+  if (!input.input.holds(sim.abilities[Ability::rifle].button) && !throws_rays) return 0;
   const auto ticks = static_cast<std::int16_t>(match_.tick() + 1 - input.view_tick);
   const int claimed = ticks * game::rewind_steps_per_tick - input.view_fraction;
   const protocol::RoundTrip trip = session.link.peer().round_trip();
@@ -220,7 +224,8 @@ void NetServer::send_snapshot(const Session& session) {
       .velocity = viewpoint.state.velocity,
       // Following somebody else is a warp as well.
       .warps = static_cast<std::uint8_t>(viewpoint.warps + viewpoint.slot() - session.slot),
-      .loss = view.log().loss()};
+      .loss = view.log().loss(),
+      .id_limit = session.plays_any_mode() ? entity_id_limit : first_object_id};
   view.write(replicas_, viewer, interest_, writer_);
   session.link.send(protocol::Channel::state, writer_.finish());
   ++stats_.snapshots;

@@ -106,6 +106,7 @@ class NetServer : private Gateway::Callbacks {
   Replicas replicas_;
   ActuatorReplicas actuators_;
   Bulletins bulletins_;
+  SimSettings older_settings_;  ///< that a client of simulation 1 predicts with
   Seconds now_ = 0;
 
   // Kept only for their memory.

@@ -26,18 +26,26 @@ Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
 }
 
-Json player_json(const PlayerReport& player, bool for_admin) {
+Json skills_json(const Standing& standing, const SkillTable& skills) {
+  Json json = Json::object();
+  for (std::size_t index = 0; const auto& [xp, level] : standing.skills)
+    json[std::string(skills.name_of(static_cast<Skill>(index++)))] = {{"xp", xp}, {"level", level}};
+  return json;
+}
+
+Json player_json(const PlayerReport& player, const SimSettings& sim, bool for_admin) {
   const Standing& standing = player.standing;
   Json json{{"slot", standing.slot},
             {"name", standing.name},
             {"bot", standing.bot},
             {"team", name_of(standing.team)},
-            {"class", name_of(standing.player_class)},
+            {"class", sim.classes.name_of(standing.player_class)},
             {"score", standing.score},
             {"kills", standing.kills},
             {"deaths", standing.deaths},
-            {"first_aid_xp", standing.first_aid_xp},
-            {"first_aid_level", standing.first_aid_level},
+            {"first_aid_xp", standing.skills[0].xp},
+            {"first_aid_level", standing.skills[0].level},
+            {"skills", skills_json(standing, sim.skills)},
             {"ping_ms", player.round_trip_ms}};
   if (!for_admin) return json;
   json["address"] = player.account.empty() ? "" : to_string(player.address);
@@ -53,7 +61,7 @@ Json status_json(const ServerInfo& info, const Report& report, bool for_admin) {
   const Metrics& metrics = report.metrics;
   Json players = Json::array();
   for (const PlayerReport& player : report.players)
-    players.push_back(player_json(player, for_admin));
+    players.push_back(player_json(player, *report.sim, for_admin));
   Json seconds_left;
   if (report.phase_end) {
     seconds_left = std::max<Tick>(*report.phase_end - report.tick, 0) / metrics.tick_rate;
@@ -62,6 +70,7 @@ Json status_json(const ServerInfo& info, const Report& report, bool for_admin) {
             {"version", program_version()},
             {"state", name_of(metrics.service)},
             {"map", report.map},
+            {"mode", report.mode},
             {"tick", report.tick},
             {"tick_rate", metrics.tick_rate},
             {"phase", name_of(report.phase)},
@@ -118,7 +127,16 @@ Json entity_json(const Entity& entity) {
   return row;
 }
 
-Json feed_json(const Feed& feed) {
+Json hud_json(const HudItem& item) {
+  return {{"kind", name_of(item.kind)},
+          {"text", item.text},
+          {"team", name_of(item.team)},
+          {"progress", item.progress < 0 ? Json() : Json(item.progress)},
+          {"entity", item.entity},
+          {"box", outline_json({{item.box.min, item.box.max}})}};
+}
+
+Json feed_json(const Feed& feed, const SkillTable& skills) {
   Json items = Json::array();
   for (const auto& [number, event] : feed) {
     if (number == 0) continue;
@@ -129,6 +147,7 @@ Json feed_json(const Feed& feed) {
                      {"target", event.target},
                      {"team", name_of(event.team)},
                      {"value", event.value},
+                     {"skill", skills[event.skill].shown_name()},
                      {"text", event.text}});
   }
   return items;
@@ -226,7 +245,9 @@ std::string scene_json(const ServerInfo& info, const Scene& scene) {
   Json json = status_json(info, scene.report, true);
   json["epoch"] = scene.report.epoch;
   json["load"] = load_json(scene.report.metrics);
-  json["feed"] = feed_json(scene.feed);
+  json["feed"] = feed_json(scene.feed, scene.report.sim->skills);
+  Json& hud = json["hud"] = Json::array();
+  for (const HudItem& item : scene.hud) hud.push_back(hud_json(item));
   Json& entities = json["entities"] = Json::array();
   for (const Entity& entity : scene.entities) entities.push_back(entity_json(entity));
   Json& movers = json["movers"] = Json::array();

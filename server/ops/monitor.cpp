@@ -79,6 +79,7 @@ void Monitor::sample() {
 
 void Monitor::fill(Report& report) const {
   report.metrics = metrics_;
+  report.sim = sim_;
   fill_report(report, match_, net_);
 }
 

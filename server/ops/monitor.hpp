@@ -38,6 +38,7 @@ class Monitor {
   void fill(Report& report) const;
 
   const game::MatchView& match_;
+  std::shared_ptr<const SimSettings> sim_ = std::make_shared<SimSettings>(match_.settings().sim);
   const net::NetServer& net_;
   const store::ProfileService* profiles_;
   Metrics metrics_;

@@ -23,6 +23,7 @@ void fill_player(PlayerReport& report, const game::Player& player, const net::Se
 
 void fill_report(Report& report, const game::MatchView& match, const net::NetServer& net) {
   report.map = match.arena()->level.name;
+  report.mode = match.ruleset().mode_name();
   report.arena = match.arena();
   report.epoch = net.epoch();
   report.tick = match.tick();
@@ -42,6 +43,10 @@ void fill_scene(Scene& scene, const game::MatchView& match) {
   scene.entities.assign(match.entities().begin(), match.entities().end());
   const auto movers = match.world().movers();
   scene.movers.assign(movers.begin(), movers.end());
+  scene.hud.clear();
+  for (const game::HudEntry& entry : match.hud()) {
+    if (entry.player == no_entity && !entry.team) scene.hud.push_back(entry.item);
+  }
   scene.paths.clear();
   scene.corners.clear();
   for (int i = 0; i < match.animals().fox_count(); ++i) {

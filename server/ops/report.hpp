@@ -20,6 +20,7 @@ struct PlayerReport {
 struct Report {
   Metrics metrics;
   std::string map;
+  std::string mode;
   std::weak_ptr<const game::Arena> arena;
   protocol::Epoch epoch = 0;
   Tick tick = 0;
@@ -28,6 +29,7 @@ struct Report {
   int red_score = 0;
   int blue_score = 0;
   std::vector<PlayerReport> players;
+  std::shared_ptr<const SimSettings> sim;  ///< for the names in its tables
 };
 
 struct FoxPath {
@@ -50,6 +52,7 @@ struct Scene {
   std::vector<FoxPath> paths;
   std::vector<Vec3> corners;
   std::vector<PlacedMover> movers;
+  std::vector<HudItem> hud;  ///< those that are for everybody
   Feed feed;
 };
 

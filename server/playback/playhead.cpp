@@ -116,6 +116,7 @@ void Playhead::make_frame() {
   for (const Team team : {Team::red, Team::blue}) {
     frame_.team_scores[index_of(team)] = match.team_score(team);
   }
+  frame_.hud.assign(match.hud().begin(), match.hud().end());
   frame_.level_tick = match.level_tick();
   frame_.movers = match.movers();
   frame_.movers->place_all(frame_.level_tick, frame_.placed_movers);

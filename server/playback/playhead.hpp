@@ -23,6 +23,7 @@ struct Frame {
   std::array<int, count_of<Team>> team_scores{};
   std::vector<game::Player> players;
   std::vector<Entity> entities;
+  std::vector<game::HudEntry> hud;
   Tick level_tick = 0;
   std::optional<Movers> movers;
   std::vector<PlacedMover> placed_movers;

@@ -21,6 +21,8 @@ class SpectatedMatch final : public game::MatchView {
   int team_score(Team team) const override { return frame_.team_scores[index_of(team)]; }
   const game::MatchSettings& settings() const override { return viewers_.settings(); }
   const std::shared_ptr<const game::Arena>& arena() const override { return viewers_.arena(); }
+  const game::Ruleset& ruleset() const override { return replay_.start().ruleset; }
+  std::span<const game::HudEntry> hud() const override { return frame_.hud; }
   std::span<const game::Player> players() const override { return players_; }
   const game::Player* player(Slot slot) const override;
   int max_health(const game::Player& player) const override { return viewers_.max_health(player); }

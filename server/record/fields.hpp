@@ -31,12 +31,26 @@ auto fields(Is<VaultArc> auto& value) {
 /// Those of simulation 1. `later_fields` has the rest.
 auto fields(Is<PlayerState> auto& value) { return simulation_1_fields_of(value); }
 
-/// `bot` is left out, as released recordings were hashed without it.
+/// What was released has only the first skill, and no `bot`.
 auto fields(Is<Standing> auto& value) {
-  auto& [slot, name, team, player_class, score, kills, deaths, first_aid_xp, first_aid_level, bot] =
-      value;
-  return std::tie(slot, name, team, player_class, score, kills, deaths, first_aid_xp,
-                  first_aid_level);
+  auto& [slot, name, team, player_class, score, kills, deaths, skills, bot] = value;
+  return std::tie(slot, name, team, player_class, score, kills, deaths, skills[0].xp,
+                  skills[0].level);
+}
+
+auto fields(Is<SkillProgress> auto& value) {
+  auto& [xp, level] = value;
+  return std::tie(xp, level);
+}
+
+auto fields(Is<Ammunition> auto& value) {
+  auto& [rounds_fired, spare_change] = value;
+  return std::tie(rounds_fired, spare_change);
+}
+
+auto fields(Is<Inventory> auto& value) {
+  auto& [selected, carried_changes, switch_ticks, reload_ticks, ammunition] = value;
+  return std::tie(selected, carried_changes, switch_ticks, reload_ticks, ammunition);
 }
 
 auto fields(Is<Interventions> auto& value) {
@@ -50,11 +64,11 @@ auto fields(Is<game::PlayerRef> auto& value) {
 }
 
 /// The generation, the spawns and the mover changes are left out: they are for clients, and no rule
-/// reads them.
+/// reads them. The values and the goal are a script's, and are hashed only where there is one.
 auto fields(Is<game::Player> auto& value) {
   auto& [standing, state, interventions, health, serial, generation, warps, spawns, wounds,
          last_enemy, credited_packs, respawn_at, regenerate_at, free_change_until, chat_rested_at,
-         harmed_at, mover_changes] = value;
+         harmed_at, mover_changes, values, goal] = value;
   return std::tie(standing, state, interventions, health, serial, warps, wounds, last_enemy,
                   credited_packs, respawn_at, regenerate_at, free_change_until, chat_rested_at);
 }

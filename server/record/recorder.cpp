@@ -81,6 +81,7 @@ void Recorder::on_command(const game::MatchCommand& command) {
 void Recorder::begin_file() {
   recording_ = true;
   start_.map = match_.arena()->level.name;
+  start_.ruleset = match_.ruleset();
   start_.tick = match_.tick();
   start_.utc = callbacks_.clock();
   block_ = {.arena = match_.arena(), .utc = start_.utc};
@@ -103,7 +104,7 @@ void Recorder::add_arrival(const game::Player& player) {
   const Standing& standing = player.standing;
   const std::string account(callbacks_.client_of(player.slot()).account);
   add(Arrival{player.slot(), standing.name, account, standing.team, standing.player_class,
-              standing.first_aid_xp, standing.bot});
+              standing.skills[0].xp, standing.bot});
   interventions_[player.slot()] = player.interventions.count;
 }
 

@@ -25,6 +25,7 @@ struct Start {
   std::uint64_t seed = 0;
   SettingValues settings;
   int simulation_version = 1;
+  game::Ruleset ruleset;
 };
 
 /// What the clock said after the last step.
@@ -50,7 +51,7 @@ struct Arrival {
   std::string account;
   Team team = Team::spectator;
   PlayerClass player_class = PlayerClass::soldier;
-  int first_aid_xp = 0;
+  int first_aid_xp = 0;  ///< as `inspect` was released with
   bool bot = false;  ///< then it has no account
 };
 

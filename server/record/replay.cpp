@@ -12,8 +12,6 @@
 namespace tallyho::record {
 namespace {
 
-/// Far beyond any real score, and far from overflowing.
-constexpr int max_count = 1 << 28;
 constexpr int max_health = 255;
 
 game::MatchSettings match_settings_of(const Start& start) {
@@ -23,11 +21,7 @@ game::MatchSettings match_settings_of(const Start& start) {
       std::clamp(start.simulation_version, oldest_simulation_version, simulation_version);
   SettingTable table;
   describe(table, settings);
-  for (const Setting& setting : table.all()) {
-    const auto stored =
-        std::ranges::find(start.settings, setting.key, &SettingValues::value_type::first);
-    if (stored != start.settings.end()) or_throw(table.set(setting.key, stored->second));
-  }
+  or_throw(table.set_known(start.settings));
   return settings;
 }
 
@@ -39,16 +33,18 @@ std::shared_ptr<const game::Arena> read_arena(Reader& reader, const game::MatchS
   return arena;
 }
 
-bool is_plausible(const game::Player& player) {
+bool is_plausible(const game::Player& player, const SimSettings& sim) {
   const Standing& standing = player.standing;
   const auto [least, most] = std::minmax({standing.score, standing.kills, standing.deaths,
                                           player.wounds, player.credited_packs, player.health});
-  return player.slot() < max_slots && least >= 0 && most <= max_count &&
-         player.health <= max_health && standing.first_aid_xp >= 0;
+  return player.slot() < max_slots && least >= 0 && most <= game::max_score &&
+         player.health <= max_health && sim.classes.has(standing.player_class) &&
+         standing.skills.size() == sim.skills.size() &&
+         std::ranges::min(standing.skills, {}, &SkillProgress::xp).xp >= 0;
 }
 
-bool is_plausible(const std::vector<game::Player>& players) {
-  return std::ranges::all_of(players, [](const auto& player) { return is_plausible(player); }) &&
+bool is_plausible(const std::vector<game::Player>& players, const SimSettings& sim) {
+  return std::ranges::all_of(players, [&](const auto& one) { return is_plausible(one, sim); }) &&
          std::ranges::adjacent_find(players, std::greater_equal(), &game::Player::slot) ==
              players.end();
 }
@@ -56,27 +52,34 @@ bool is_plausible(const std::vector<game::Player>& players) {
 /// A match takes its callers on trust, so a file's commands are held to what a server could make.
 bool is_possible(const game::MatchCommand& command, const game::Match& match, bool is_first) {
   namespace commands = game::command;
+  const SimSettings& sim = match.settings().sim;
   const auto is_free = [&](Slot slot) { return slot < max_slots && match.player(slot) == nullptr; };
-  return std::visit(Overloaded{[](const commands::Step&) { return false; },
-                               [&](const commands::Join& join) { return is_free(join.slot); },
-                               [&](const commands::Resume& back) {
-                                 return is_free(back.slot) && is_plausible(back.former);
-                               },
-                               [](const commands::Place& place) {
-                                 return place.health >= 0 && place.health <= max_health;
-                               },
-                               [&](const commands::ChangeArena& change) {
-                                 return is_first && change.tick == match.tick() &&
-                                        is_plausible(change.players);
-                               },
-                               [](const auto&) { return true; }},
-                    command);
+  return std::visit(
+      Overloaded{
+          [](const commands::Step&) { return false; },
+          [&](const commands::Join& join) {
+            return is_free(join.slot) && sim.classes.has(join.join_info.player_class);
+          },
+          [&](const commands::Resume& back) {
+            return is_free(back.slot) && is_plausible(back.former, sim);
+          },
+          [&](const commands::Choose& choose) { return sim.classes.has(choose.player_class); },
+          [](const commands::Place& place) {
+            return place.health >= 0 && place.health <= max_health;
+          },
+          [&](const commands::ChangeArena& change) {
+            return is_first && change.tick == match.tick() && is_plausible(change.players, sim);
+          },
+          [](const auto&) { return true; }},
+      command);
 }
 
 void apply_stored(game::MatchCommand command, game::Match& match, bool is_first) {
   require(is_possible(command, match, is_first), "it holds a command that no server makes");
-  if (auto* change = std::get_if<game::command::ChangeArena>(&command))
+  if (auto* change = std::get_if<game::command::ChangeArena>(&command)) {
     change->arena = match.arena();
+    change->ruleset = match.ruleset();
+  }
   match.apply(command);
 }
 
@@ -87,7 +90,7 @@ Replay::Replay(ByteView file)
       reader_(std::in_place, file),
       settings_(match_settings_of(start())),
       arena_(read_arena(*reader_, settings_)),
-      match_(std::in_place, settings_, arena_, start().seed, start().tick) {}
+      match_(std::in_place, settings_, arena_, start().seed, start().tick, std::nullopt, start().ruleset) {}
 
 bool Replay::step() {
   assert(!differs_);
@@ -110,7 +113,7 @@ bool Replay::step() {
 
 void Replay::restart() {
   reader_.emplace(file_);
-  match_.emplace(settings_, arena_, start().seed, start().tick);
+  match_.emplace(settings_, arena_, start().seed, start().tick, std::nullopt, start().ruleset);
   is_first_command_ = true;
   differs_ = false;
 }

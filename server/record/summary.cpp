@@ -188,4 +188,14 @@ RecordingSummary summarise(ByteView file, const Window& window, std::string_view
   return Summariser(file, window, player).run();
 }
 
+ClassTable classes_of(const Start& start) {
+  SimSettings settings;
+  SettingTable table;
+  describe(table, settings);
+  for (const auto& [key, value] : start.settings) {
+    if (!table.declare(key)) break;
+  }
+  return settings.classes;
+}
+
 }  // namespace tallyho::record

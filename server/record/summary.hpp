@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/record/timestamp.hpp"
+#include "shared/sim/movement/sim_settings.hpp"
 
 namespace tallyho::record {
 
@@ -85,5 +86,8 @@ struct RecordingSummary {
 /// `player`, a name or an account, it covers only those who go by that. Takes any bytes: throws
 /// InputError with the cause when they are damaged or over a limit.
 RecordingSummary summarise(ByteView file, const Window& window = {}, std::string_view player = {});
+
+/// With those that its settings add, by name alone.
+ClassTable classes_of(const Start& start);
 
 }  // namespace tallyho::record

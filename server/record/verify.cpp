@@ -24,6 +24,26 @@ void hash_into(std::uint64_t& hash, const auto& piece) {
   }
 }
 
+/// A table's state counts only once it is in use, so a game without any hashes as it always has.
+void add_if_used(auto& add, const auto& field) {
+  using Field = std::remove_cvref_t<decltype(field)>;
+  if (std::is_scalar_v<Field> || field != Field{}) add(field);
+}
+
+/// A script's own state cannot be read, but what it shows and keeps can.
+void add_script_output(auto& add, const game::Match& match) {
+  for (const game::HudEntry& entry : match.hud())
+    add(entry.item.text, entry.item.progress, entry.item.box);
+  for (const game::Player& player : match.players()) {
+    add(player.goal);
+    for (const auto& [key, value] : player.values) {
+      add(key);
+      if (const auto* text = std::get_if<std::string>(&value)) add(*text);
+      if (const auto* number = std::get_if<std::int64_t>(&value)) add(*number);
+    }
+  }
+}
+
 }  // namespace
 
 VerifyResult verify(ByteView file) {
@@ -63,11 +83,14 @@ std::uint32_t state_hash(const game::Match& match) {
   if (match.settings().sim.version >= 2) {
     for (const game::Player& player : match.players()) {
       add(player.harmed_at);
-      std::apply(add, later_fields(player.state));
+      std::apply([&](const auto&... later) { (add_if_used(add, later), ...); },
+                 later_fields(player.state));
+      for (const SkillProgress& skill : std::span(player.standing.skills).subspan(1)) add(skill);
     }
     for (const ActuatorState& state : match.movers().states())
       add(state.since, state.return_at, state.progress);
   }
+  if (match.ruleset().has_scripts()) add_script_output(add, match);
   return static_cast<std::uint32_t>(Random(hash).next());
 }
 

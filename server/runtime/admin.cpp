@@ -32,11 +32,11 @@ Admin::Admin(const game::Match& match, game::CommandQueue& commands, net::NetSer
       profiles_(profiles),
       audit_(std::move(audit)) {}
 
-ops::AdminResult Admin::execute(const ops::AdminCommand& command) {
+ops::AdminResult Admin::execute(const ops::AdminCommand& command, const std::string& sender) {
   if (command.action == ops::AdminAction::bans) return {.bans = profiles_.bans()};
   try {
     std::string description = act(command);
-    audit_("Admin: " + description);
+    audit_(sender + ": " + description);
     return {http::ok, std::move(description)};
   } catch (const CommandRefused& refusal) {
     return {refusal.status, refusal.what()};

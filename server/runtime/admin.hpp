@@ -18,7 +18,7 @@ class Admin {
   Admin(const game::Match& match, game::CommandQueue& commands, net::NetServer& net,
         Rotation& rotation, store::ProfileService& profiles, AuditCallback audit);
 
-  ops::AdminResult execute(const ops::AdminCommand& command);
+  ops::AdminResult execute(const ops::AdminCommand& command, const std::string& sender = "Admin");
 
   bool draining() const { return draining_; }
 

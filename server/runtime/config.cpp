@@ -60,7 +60,7 @@ Config::Config() : database(store::default_database) {}
 
 void describe(SettingTable& table, Config& config) {
   describe(table, config.net);
-  table.add("server.maps", config.maps, "The rotation: level files, or farm for the built-in one.");
+  table.add("server.maps", config.maps, "The rotation: level files, or farm for the built-in one. LEVEL@MODE gives one a mode of its own.");
   table.add("server.seed", config.seed, {0, std::numeric_limits<int>::max()},
             "Seeds the match's random generator; 0 picks one at random.");
   table.add("server.key_file", config.key_file,
@@ -76,10 +76,18 @@ void describe(SettingTable& table, Config& config) {
   describe(table, config.level);
   describe(table, config.bots);
   describe(table, config.match);
+  describe(table, config.scripts);
 
   for (const Setting& setting : std::vector(table.all())) {
     if (setting.secret) table.add(file_setting_for(setting));
   }
+}
+
+std::vector<std::string> rotation_names(const Config& config) {
+  std::vector<std::string> names;
+  names.reserve(config.maps.size());
+  for (const std::string& map : config.maps) names.push_back(RotationEntry(map).name());
+  return names;
 }
 
 }  // namespace tallyho::runtime

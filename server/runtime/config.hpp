@@ -13,6 +13,7 @@
 #include "server/ops/http_settings.hpp"
 #include "server/record/record_settings.hpp"
 #include "server/runtime/log.hpp"
+#include "server/runtime/script_settings.hpp"
 #include "server/web/web_settings.hpp"
 #include "shared/util/setting_table.hpp"
 
@@ -46,11 +47,15 @@ struct Config {
   record::RecordSettings record;
   level::LevelSettings level;
   game::MatchSettings match;
+  ScriptSettings scripts;
   bots::BotSettings bots;
 };
 
 /// Each secret also gets a setting "<key>_file", which reads it from a file.
 void describe(SettingTable& table, Config& config);
+
+/// As RotationEntry::name has them.
+std::vector<std::string> rotation_names(const Config& config);
 
 /// A level, with its pads aimed and its spawn points fitted for the configured movement. Throws
 /// InputError.

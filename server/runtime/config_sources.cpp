@@ -30,14 +30,18 @@ std::string_view section_of(const Setting& setting) {
 std::string toml_value(const Setting& setting) {
   std::string text = setting.print();
   if (setting.type == SettingType::text) return in_quotes(text);
-  if (setting.type != SettingType::list) return text;
+  if (!setting.is_list()) return text;
   std::string items;
-  for (const auto item : split(text, ",")) items += (items.empty() ? "" : ", ") + in_quotes(item);
+  for (const auto item : split(text, ",")) {
+    items += items.empty() ? "" : ", ";
+    items += setting.type == SettingType::numbers ? std::string(item) : in_quotes(item);
+  }
   return "[" + items + "]";
 }
 
 std::string toml_entry(const Setting& setting) {
   const std::string name = setting.key.substr(setting.key.rfind('.') + 1);
+  if (!setting.same_as.empty()) return fmt::format("# {} is set by {}\n", name, setting.same_as);
   const std::string allowed = setting.allowed.empty() ? "" : " (" + setting.allowed + ")";
   return fmt::format("# {}{}\n{}\n", setting.help, allowed,
                      setting.secret ? "# " + name + " is secret, and not shown"
@@ -72,8 +76,12 @@ void ConfigSources::add_listening_shorthands(Subcommand& command) {
   add_shorthand(command, "--log-format FORMAT", "log.format", "text or json. [text]");
 }
 
-void ConfigSources::apply(const SettingTable& table) {
-  if (!file_.empty()) apply_toml(table, "", read_toml_file(file_));
+void ConfigSources::apply(SettingTable& table) {
+  const toml::table file = file_.empty() ? toml::table() : read_toml_file(file_);
+  declare_toml(table, "", file);
+  for (const std::string_view assignment : assignments_)
+    blaming("--set", [&] { or_throw(table.declare(trim(assignment.substr(0, assignment.find('='))))); });
+  apply_toml(table, "", file);
   apply_environment(table);
   for (const Shorthand& given : shorthands_)
     blaming(given.flag, [&] { or_throw(table.set(given.key, given.value)); });
@@ -86,6 +94,7 @@ Config ConfigSources::load() {
   SettingTable table;
   describe(table, config);
   apply(table);
+  or_throw(check_tables(config.match.sim));
   return config;
 }
 

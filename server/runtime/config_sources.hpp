@@ -21,7 +21,7 @@ class ConfigSources {
   void add_listening_shorthands(Subcommand& command);
 
   /// Throws InputError with the source and the cause.
-  void apply(const SettingTable& table);
+  void apply(SettingTable& table);
   Config load();
 
   /// About variables that name no setting.

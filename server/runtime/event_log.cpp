@@ -15,6 +15,7 @@ constexpr Seconds summary_period = 10;
 /// `3 "ada"`, or what else the id stands for.
 std::string who(EntityId id, const game::MatchView& match) {
   if (id == no_entity) return "the world";
+  if (id >= first_object_id) return fmt::format("object {}", id);
   if (id >= first_fox_id)
     return fmt::format("{} {}", id >= first_chicken_id ? "chicken" : "fox", id);
   const game::Player* player = match.player(id);
@@ -32,6 +33,7 @@ std::string describe_event(const Event& event, const game::MatchView& match) {
                      fmt::arg("actor_id", event.actor), fmt::arg("target_id", event.target),
                      fmt::arg("team", name_of(event.team)), fmt::arg("value", event.value),
                      fmt::arg("text", in_quotes(event.text)),
+                     fmt::arg("skill", match.settings().sim.skills[event.skill].shown_name()),
                      fmt::arg("red_score", match.team_score(Team::red)),
                      fmt::arg("blue_score", match.team_score(Team::blue)));
 }

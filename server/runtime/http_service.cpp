@@ -7,14 +7,6 @@ namespace {
 
 constexpr std::size_t made_token_bytes = 16;
 
-ops::ServerInfo info_of(const Config& config) {
-  ops::ServerInfo info{config.net.name};
-  for (const std::string& map : config.maps) {
-    info.rotation.push_back(level::short_name_of(map));
-  }
-  return info;
-}
-
 }  // namespace
 
 HttpService::HttpService(const Config& config, const Log& log, ops::OpsChannels& channels) {
@@ -22,7 +14,7 @@ HttpService::HttpService(const Config& config, const Log& log, ops::OpsChannels&
   if (!wanted) return;
   const bool made = config.http.admin_token.empty();
   const std::string token = made ? crypto::random_hex(made_token_bytes) : config.http.admin_token;
-  routes_.emplace(channels, info_of(config), token);
+  routes_.emplace(channels, ops::ServerInfo{config.net.name, rotation_names(config)}, token);
   server_.emplace(*wanted,
                   [this](const http::Request& request) { return routes_->handle(request); });
 

@@ -42,7 +42,7 @@ class PlaybackServer final : public TickedServer {
     void open(Slot /*slot*/, const std::string& /*account*/, const std::string& /*name*/) override {
     }
     void close(Slot /*slot*/) override {}
-    std::optional<int> first_aid_xp(Slot /*slot*/) const override { return 0; }
+    std::optional<game::Progress> progress(Slot /*slot*/) const override { return game::Progress{}; }
 
    private:
     Authenticator authenticator_;

@@ -37,8 +37,16 @@ std::string describe_failure(const std::string& map, const std::exception& error
 
 Rotation::Rotation(const Config& config, const Log& log) : config_(config), log_(log) {
   if (config.maps.empty()) throw InputError("server.maps: the rotation is empty");
-  for (std::size_t i = 1; i < config.maps.size(); ++i) read_level(config.maps[i], config);
-  current_ = load_map(config.maps.front(), config);
+  for (const std::string& map : config.maps) {
+    const RotationEntry& entry = entries_.emplace_back(map);
+    if (rulesets_.contains(entry.mode)) continue;
+    ScriptSettings scripts = config.scripts;
+    if (!entry.mode.empty()) scripts.mode = entry.mode;
+    rulesets_[entry.mode] = load_ruleset(scripts, config.match, rotation_names(config));
+  }
+  for (const RotationEntry& entry : std::span(entries_).subspan(1)) read_level(entry.level, config);
+  current_ = load_map(entries_.front().level, config);
+  current_.ruleset = rulesets_.at(entries_.front().mode);
 }
 
 void Rotation::prepare_next() {
@@ -47,7 +55,7 @@ void Rotation::prepare_next() {
 
 bool Rotation::request(std::string_view map) {
   const auto found = std::ranges::find_if(config_.maps, [&](const std::string& path) {
-    return path == map || level::short_name_of(path) == map;
+    return path == map || RotationEntry(path).name() == map;
   });
   if (next_.valid() || found == config_.maps.end()) return false;
   requested_ = true;
@@ -59,7 +67,7 @@ void Rotation::prepare(std::size_t index) {
   assert(!next_.valid() && index < config_.maps.size());
   index_ = index;
   try {
-    next_ = std::async(std::launch::async, [this, map = config_.maps[index], current = current_] {
+    next_ = std::async(std::launch::async, [this, map = entries_[index].level, current = current_] {
       // The tick comes first. The bake's own threads inherit this.
       setpriority(PRIO_PROCESS, gettid(), background_niceness);
       return map == current.map ? current : load_map(map, config_);
@@ -79,8 +87,9 @@ bool Rotation::change(bool match_over) {
   requested_ = false;
   try {
     retired_ = std::exchange(current_, next_.get());
+    current_.ruleset = rulesets_.at(entries_[index_].mode);
   } catch (const std::exception& error) {
-    log_.error("skipping a map: " + describe_failure(config_.maps[index_], error));
+    log_.error("skipping a map: " + describe_failure(entries_[index_].level, error));
     return match_over;
   }
   return true;

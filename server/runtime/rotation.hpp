@@ -12,10 +12,11 @@ namespace tallyho::runtime {
 
 /// A level, ready both to play and to send.
 struct LoadedMap {
-  std::string map;  ///< as the settings name it
+  std::string map;  ///< the level, as the settings name it
   std::shared_ptr<const game::Arena> arena;
   net::SharedPackage package;
   bots::SharedNavGraph bot_graph;  ///< null on a server without bots
+  game::Ruleset ruleset;
 };
 
 /// The size of the package that clients would be sent. Throws InputError when it is too large.
@@ -26,7 +27,7 @@ inline std::size_t download_bytes_of(const game::Arena& arena) {
 /// The order of the maps. It prepares each on another thread, so a change never holds up a tick.
 class Rotation {
  public:
-  /// Prepares the first map, and reads the others to find their faults now. Throws InputError.
+  /// Prepares the first map, and reads the others and every script to find their faults now. Throws InputError.
   Rotation(const Config& config, const Log& log);
 
   const LoadedMap& current() const { return current_; }
@@ -50,6 +51,8 @@ class Rotation {
 
   const Config& config_;
   const Log& log_;
+  std::vector<RotationEntry> entries_;
+  std::map<std::string, game::Ruleset> rulesets_;  ///< by an entry's mode
   LoadedMap current_;
   LoadedMap retired_;
   std::size_t index_ = 0;

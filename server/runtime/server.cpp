@@ -36,6 +36,7 @@ void Server::tick(Seconds now) {
 }
 
 void Server::gather_commands(Seconds now) {
+  script_requests_.carry_out();
   rotate();
   accounts_.collect_totals(match_, commands_);
   run_admin_command();
@@ -68,6 +69,7 @@ void Server::apply_commands() {
 void Server::publish(Seconds now) {
   accounts_.store_credits(match_);
   event_log_.record(match_, net_, now);
+  script_requests_.take();
   monitor_.note_events();
   match_.clear_events();
   net_.clear_events();
@@ -80,7 +82,8 @@ Server::Server(const Config& config, const Log& log, Tick first_tick)
       key_(or_throw(crypto::load_or_create_key(config.key_file, crypto::KeyKind::server))),
       profiles_(config.database, log.logger()),
       accounts_(config.auth, profiles_),
-      match_(config.match, rotation_.current().arena, seed_of(config), first_tick),
+      match_(config.match, rotation_.current().arena, seed_of(config), first_tick, std::nullopt,
+             rotation_.current().ruleset),
       net_(config.net, key_, match_, commands_, rotation_.current().package, accounts_),
       bots_(bot_settings_of(config), match_, commands_, config.net.max_players,
             rotation_.current().bot_graph),
@@ -99,7 +102,7 @@ void Server::rotate() {
   if (!rotation_.change(goes_on && match_.wants_next_arena())) return;
   std::vector<Slot> waiting = net_.joined_slots();
   std::ranges::copy(bots_.slots(), std::back_inserter(waiting));
-  match_.change_arena(rotation_.current().arena, waiting);
+  match_.change_arena(rotation_.current().arena, waiting, rotation_.current().ruleset);
   bots_.change_level(rotation_.current().bot_graph);
   net_.change_level(rotation_.current().package);
   rotation_.dispose_of_last();
@@ -132,6 +135,7 @@ void Server::begin_stop() {
 void Server::announce_map() const {
   const level::Level& level = match_.arena()->level;
   log_.info(fmt::format("Map: {}", in_quotes(level.name)));
+  if (const auto& mode = match_.ruleset().mode) log_.info("Mode: " + in_quotes(mode->name));
   for (const std::string& warning : level.warnings) log_.warn(warning);
 }
 

@@ -6,6 +6,7 @@
 #include "server/runtime/event_log.hpp"
 #include "server/runtime/recording.hpp"
 #include "server/runtime/rotation.hpp"
+#include "server/runtime/script_requests.hpp"
 #include "server/runtime/stored_accounts.hpp"
 #include "server/runtime/tick_loop.hpp"
 
@@ -64,6 +65,7 @@ class Server final : public TickedServer {
   EventLog event_log_;
   ops::Monitor monitor_;
   Admin admin_;
+  ScriptRequests script_requests_{match_, net_, admin_, log_};
   std::shared_ptr<ops::AdminQueue::Ticket> admin_ticket_;  ///< of this tick
   std::unique_ptr<record::Recorder> recorder_;
   bool last_match_ = false;

@@ -26,6 +26,15 @@ Goodbye refusal_for(const store::Ban& ban) {
   return {Reason::banned, fmt::format("{}{}{}", span, ban.reason.empty() ? "" : ": ", ban.reason)};
 }
 
+game::Progress progress_of(Totals totals, const SkillTable& skills) {
+  game::Progress progress{{}, std::move(totals.values)};
+  for (const Skill skill : skills.ids()) {
+    progress.xp.push_back(static_cast<int>(std::clamp<std::int64_t>(
+        totals.xp_in(skills[skill].name), 0, std::numeric_limits<int>::max())));
+  }
+  return progress;
+}
+
 }  // namespace
 
 StoredAccounts::StoredAccounts(const AuthSettings& settings, store::ProfileService& profiles)
@@ -75,19 +84,20 @@ void StoredAccounts::count_time(const game::Match& match) {
 
 /// A total includes every credit that has been stored, and so all that the match has counted.
 void StoredAccounts::collect_totals(const game::Match& match, game::CommandQueue& commands) {
-  assert(match.credits().empty());
+  // Scripts may have given some as a new match began.
+  if (!match.credits().empty()) return;
   profiles_.collect(answers_);
   for (const store::Lookup& answer : answers_) {
     const auto held = std::ranges::find(slots_, answer.account, &SlotAccount::account);
     if (held == slots_.end()) continue;
-    const auto total = static_cast<int>(
-        std::clamp<std::int64_t>(answer.totals.first_aid_xp, 0, std::numeric_limits<int>::max()));
-    held->first_aid_xp = total;
+    game::Progress owed = progress_of(answer.totals, match.settings().sim.skills);
+    held->progress = owed;
+    const game::Player* player = match.player(static_cast<Slot>(held - slots_.begin()));
+    if (player == nullptr) continue;
     // The player joined during an outage, and this is the true total at last.
-    if (const game::Player* player = match.player(static_cast<Slot>(held - slots_.begin()))) {
-      commands.emplace_back(game::command::RestoreXp{
-          player->slot(), std::max(0, total - player->standing.first_aid_xp)});
-    }
+    for (std::size_t skill = 0; skill < owed.xp.size(); ++skill)
+      owed.xp[skill] = std::max(0, owed.xp[skill] - player->standing.skills[skill].xp);
+    commands.emplace_back(game::command::Restore{player->slot(), std::move(owed)});
   }
 }
 

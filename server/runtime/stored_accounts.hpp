@@ -21,7 +21,7 @@ class StoredAccounts : public net::Accounts {
   bool needs_password() const override { return authenticator_.needs_password(); }
   void open(Slot slot, const std::string& account, const std::string& name) override;
   void close(Slot slot) override;
-  std::optional<int> first_aid_xp(Slot slot) const override { return slots_[slot].first_aid_xp; }
+  std::optional<game::Progress> progress(Slot slot) const override { return slots_[slot].progress; }
 
   // Before each step.
   /// Takes the totals that have come from the store, and queues the XP that a player is owed.
@@ -36,7 +36,7 @@ class StoredAccounts : public net::Accounts {
   struct SlotAccount {
     std::string account;  ///< empty when the slot is free
     std::string name;
-    std::optional<int> first_aid_xp;
+    std::optional<game::Progress> progress;
     std::int64_t uncredited_seconds = 0;
   };
 

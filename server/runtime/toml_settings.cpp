@@ -21,7 +21,7 @@ std::string scalar_text(const toml::node& node) {
 std::string setting_text(const Setting& setting, const toml::node& node) {
   const toml::array* items = node.as_array();
   if (items == nullptr) return scalar_text(node);
-  if (setting.type != SettingType::list) throw InputError(setting.key + " takes no list");
+  if (!setting.is_list()) throw InputError(setting.key + " takes no list");
   std::string text;
   for (const toml::node& item : *items) {
     const std::string piece = scalar_text(item);
@@ -31,6 +31,21 @@ std::string setting_text(const Setting& setting, const toml::node& node) {
     text += piece + ",";
   }
   return text;
+}
+
+/// Visits each value and each empty table, and gives what that throws its place in the file.
+template <typename Visit>
+void visit_values(const std::string& key, const toml::node& node, const Visit& visit) {
+  if (const toml::table* table = node.as_table(); table != nullptr && !table->empty()) {
+    for (const auto& [name, value] : *table)
+      visit_values((key.empty() ? key : key + ".") + std::string(name.str()), value, visit);
+    return;
+  }
+  try {
+    visit(key, node);
+  } catch (const InputError& error) {
+    throw_at(node, error.what());
+  }
 }
 
 }  // namespace
@@ -44,18 +59,18 @@ toml::table read_toml_file(const std::string& path) {
   }
 }
 
+void declare_toml(SettingTable& settings, const std::string& key, const toml::node& node) {
+  visit_values(key, node, [&](const std::string& whole_key, const toml::node& value) {
+    // A row may have nothing but its heading.
+    or_throw(settings.declare(value.is_table() ? whole_key + "." : whole_key));
+  });
+}
+
 void apply_toml(const SettingTable& settings, const std::string& key, const toml::node& node) {
-  if (const toml::table* table = node.as_table()) {
-    for (const auto& [name, value] : *table) {
-      apply_toml(settings, (key.empty() ? key : key + ".") + std::string(name.str()), value);
-    }
-    return;
-  }
-  try {
-    or_throw(settings.set(key, setting_text(*or_throw(settings.at(key)), node)));
-  } catch (const InputError& error) {
-    throw_at(node, error.what());
-  }
+  visit_values(key, node, [&](const std::string& whole_key, const toml::node& value) {
+    if (value.is_table()) return;
+    or_throw(settings.set(whole_key, setting_text(*or_throw(settings.at(whole_key)), value)));
+  });
 }
 
 void throw_at(const toml::node& node, std::string_view cause) {

@@ -12,6 +12,9 @@ namespace tallyho::runtime {
 /// Throws InputError with the file, line and cause.
 toml::table read_toml_file(const std::string& path);
 
+/// Makes the rows that the keys under `key` are in. Throws as `apply_toml` does.
+void declare_toml(SettingTable& settings, const std::string& key, const toml::node& node);
+
 /// Sets `key` from a TOML value, or every setting under it from a TOML table. Throws InputError
 /// with the file, line and cause.
 void apply_toml(const SettingTable& settings, const std::string& key, const toml::node& node);

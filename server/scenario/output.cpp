@@ -4,6 +4,7 @@
 
 #include "server/game/event_table.hpp"
 #include "shared/sim/movement/step.hpp"
+#include "shared/sim/weapons/weapons.hpp"
 
 namespace tallyho::scenario {
 namespace {
@@ -14,9 +15,28 @@ using TickJson = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::s
 
 TickJson vector_json(Vec3 v) { return {v.x, v.y, v.z}; }
 
+TickJson team_json(Team team) { return team == Team::spectator ? TickJson() : TickJson(name_of(team)); }
+
+TickJson skills_json(const Standing& standing, const SkillTable& skills) {
+  TickJson json = TickJson::object();
+  for (const Skill skill : skills.ids()) {
+    const auto [xp, level] = standing.skills[index_of(skill)];
+    json[skills[skill].name] = {{"xp", xp}, {"level", level}};
+  }
+  return json;
+}
+
+void add_weapon(TickJson& json, const PlayerState& state, const SimSettings& sim) {
+  const Weapon weapon = weapon_in_hand(state, sim);
+  json["weapon"] = sim.weapons.name_of(weapon);
+  json["loaded"] = rounds_loaded(state, weapon, sim);
+  json["spare_ammo"] = spare_rounds(state, weapon, sim);
+  json["reloading"] = state.inventory.reload_ticks > 0;
+}
+
 TickJson player_json(const game::Player& player, const SimSettings& sim) {
   const MoverId ground_mover = player.state.ground_mover;
-  return {{"name", player.standing.name},
+  TickJson json{{"name", player.standing.name},
           {"position", vector_json(player.state.position)},
           {"velocity", vector_json(player.state.velocity)},
           {"on_ground", player.state.on_ground},
@@ -24,10 +44,15 @@ TickJson player_json(const game::Player& player, const SimSettings& sim) {
           {"health", player.health},
           {"charge", charge_of(player.state, sim)},
           {"score", player.standing.score},
-          {"first_aid_xp", player.standing.first_aid_xp},
-          {"first_aid_level", player.standing.first_aid_level},
+          {"first_aid_xp", player.standing.skills[0].xp},
+          {"first_aid_level", player.standing.skills[0].level},
           {"medium", name_of(player.state.medium)},
-          {"ground_mover", ground_mover == no_mover ? TickJson() : TickJson(ground_mover)}};
+          {"ground_mover", ground_mover == no_mover ? TickJson() : TickJson(ground_mover)},
+          {"team", name_of(player.team())},
+          {"class", sim.classes.name_of(player.standing.player_class)},
+          {"skills", skills_json(player.standing, sim.skills)}};
+  add_weapon(json, player.state, sim);
+  return json;
 }
 
 TickJson bodies_json(const game::Match& match, EntityKind kind) {
@@ -37,6 +62,8 @@ TickJson bodies_json(const game::Match& match, EntityKind kind) {
     list.push_back({{"id", body.id},
                     {"position", vector_json(body.motion.position)},
                     {"velocity", vector_json(body.motion.velocity)}});
+    if (kind == EntityKind::projectile)
+      list.back()["weapon"] = match.settings().sim.weapons.name_of(body.weapon);
   }
   return list;
 }
@@ -46,6 +73,35 @@ TickJson chickens_json(const game::Match& match) {
   for (const Entity& entity : match.entities()) {
     if (entity.status.kind != EntityKind::chicken) continue;
     list.push_back({{"id", entity.id}, {"position", vector_json(entity.pose.position)}});
+  }
+  return list;
+}
+
+TickJson objects_json(const game::Match& match) {
+  TickJson list = TickJson::array();
+  for (const auto& [id, status, pose] : match.entities()) {
+    if (id < first_object_id) continue;
+    const game::Player* carrier = match.player(status.link);
+    list.push_back({{"id", id},
+                    {"kind", status.kind == EntityKind::object
+                                 ? name_of(static_cast<ObjectShape>(status.state))
+                                 : name_of(status.kind)},
+                    {"team", team_json(status.team)},
+                    {"position", vector_json(pose.position)},
+                    {"carrier", carrier != nullptr ? TickJson(carrier->standing.name) : TickJson()}});
+  }
+  return list;
+}
+
+TickJson hud_json(const game::Match& match) {
+  TickJson list = TickJson::array();
+  for (const game::HudEntry& entry : match.hud()) {
+    const HudItem& item = entry.item;
+    list.push_back({{"name", entry.key},
+                    {"kind", name_of(item.kind)},
+                    {"text", item.text},
+                    {"team", team_json(item.team)},
+                    {"progress", item.progress < 0 ? TickJson() : TickJson(item.progress)}});
   }
   return list;
 }
@@ -79,6 +135,8 @@ void add_party(TickJson& json, const char* role, EntityId id, const Event& event
   if (id == no_entity) return;
   if (const game::Player* player = match.player(id)) {
     json[role] = player->standing.name;
+  } else if (id >= first_object_id) {
+    json["object"] = id;
   } else if (id >= first_fox_id) {
     json[id >= first_chicken_id ? "chicken" : "fox"] = id;
   } else {
@@ -86,18 +144,20 @@ void add_party(TickJson& json, const char* role, EntityId id, const Event& event
   }
 }
 
-void add_details(TickJson& json, const Event& event) {
+void add_details(TickJson& json, const Event& event, const SimSettings& sim) {
   const game::EventRow& row = game::row_of(event.type);
   if (!row.value_name.empty()) json[std::string(row.value_name)] = event.value;
   if (row.has_position) json["position"] = vector_json(event.position);
   if (row.has_velocity) json["velocity"] = vector_json(event.velocity);
-  if (row.has_weapon) json["weapon"] = name_of(event.weapon);
+  if (row.has_weapon) json["weapon"] = sim.weapons.name_of(event.weapon);
+  if (row.has_skill) json["skill"] = sim.skills.name_of(event.skill);
+  if (row.has_text) json["text"] = event.text;
   // The values of these two are enums.
   if (event.type == EventType::ability)
-    json["ability"] = name_of(static_cast<Ability>(event.value));
+    json["ability"] = sim.abilities.name_of(static_cast<Ability>(event.value));
   if (event.type == EventType::phase_changed) {
     json["phase"] = name_of(static_cast<Phase>(event.value));
-    json["winner"] = event.team == Team::spectator ? TickJson() : TickJson(name_of(event.team));
+    json["winner"] = team_json(event.team);
   }
 }
 
@@ -105,7 +165,7 @@ TickJson event_json(const Event& event, const game::Match& match) {
   TickJson json{{"type", name_of(event.type)}};
   add_party(json, "player", event.actor, event, match);
   add_party(json, "target", event.target, event, match);
-  add_details(json, event);
+  add_details(json, event, match.settings().sim);
   return json;
 }
 
@@ -131,7 +191,11 @@ std::string tick_as_json(const game::Match& match) {
   line["foxes"] = foxes_json(match.animals());
   line["movers"] = movers_json(match.world());
   line["events"] = std::move(events);
-  return line.dump();
+  line["phase"] = name_of(match.phase());
+  line["projectiles"] = bodies_json(match, EntityKind::projectile);
+  line["objects"] = objects_json(match);
+  line["hud"] = hud_json(match);
+  return line.dump(-1, ' ', false, TickJson::error_handler_t::replace);
 }
 
 }  // namespace tallyho::scenario

@@ -5,8 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "server/bots/bot_settings.hpp"
 #include "server/game/match.hpp"
 #include "server/level/level.hpp"
+#include "server/scenario/expectation.hpp"
 
 namespace tallyho::scenario {
 
@@ -16,7 +18,8 @@ struct ScenarioPlayer {
   Vec3 velocity;
   int health = 0;
   std::vector<Input> inputs;  ///< one for each tick, until they end
-  int line = 0;               ///< of the position
+  std::map<int, std::string> chat;  ///< by the index of the input that each line comes before
+  int line = 0;  ///< of the position; 0 when there is none
 };
 
 /// A match to run with no network, as docs/scenarios.md has it.
@@ -28,6 +31,9 @@ struct Scenario {
   std::uint64_t seed = 1;
   std::vector<ScenarioPlayer> players;
   game::AnimalSpawns spawns;
+  game::Ruleset ruleset;
+  bots::BotSettings bots;
+  std::vector<Expectation> expectations;
   std::vector<std::string> warnings;
 };
 

@@ -2,8 +2,7 @@
 
 #include <ostream>
 
-#include <nlohmann/json.hpp>
-
+#include "server/store/profile_json.hpp"
 #include "server/store/schema.hpp"
 #include "server/store/tables.hpp"
 #include "shared/util/error.hpp"
@@ -27,6 +26,9 @@ class Exporter {
       nlohmann::json record{
           {"account", profile.account}, {"name", profile.name}, {"updated_at", profile.updated_at}};
       for (const Counter& counter : counters) record[counter.name] = profile.totals.*counter.field;
+      const Totals& totals = profile.totals;
+      if (!totals.added_skill_xp.empty()) record["skills"] = totals.added_skill_xp;
+      if (!totals.values.empty()) record["values"] = to_json(totals.values);
       write(record);
     }
   }

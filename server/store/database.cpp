@@ -9,17 +9,13 @@
 namespace tallyho::store {
 namespace {
 
-void require_current_schema(Connection& connection) {
-  const std::size_t version = schema_version(connection);
-  if (version == released_migrations().size()) return;
-  throw InputError(connection.name(), 0,
-                   version == 0 ? "is empty: no server has used it"
-                                : "is from an older release: use that release's program on it, "
-                                  "or start a server to upgrade it");
+void require_used(Connection& connection) {
+  if (migrations_applied(connection) == 0)
+    throw InputError(connection.name(), 0, "is empty: no server has used it");
 }
 
 void prepare_to_serve(Connection& connection, UnixTime now) {
-  schema_version(connection);
+  migrations_applied(connection);
   connection.adopt();
   migrate(connection);
 
@@ -81,7 +77,7 @@ Database::Database(Connector connector, Access access)
   if (access == Access::serve) {
     prepare_to_serve(*connection_, unix_now());
   } else {
-    require_current_schema(*connection_);
+    require_used(*connection_);
   }
 }
 

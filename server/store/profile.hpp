@@ -34,11 +34,22 @@ constexpr auto counters = std::to_array<Counter>({{"first_aid_xp", &Totals::firs
                                                   {"revives", &Totals::revives},
                                                   {"matches", &Totals::matches},
                                                   {"seconds_played", &Totals::seconds_played}});
-static_assert(sizeof(Totals) == counters.size() * sizeof(std::int64_t), "list every field");
+static_assert(sizeof(Totals) == counters.size() * sizeof(std::int64_t) +
+                                    sizeof(Totals::added_skill_xp) + sizeof(Totals::values),
+              "list every counter");
 
 inline Totals& operator+=(Totals& totals, const Totals& more) {
   for (const Counter& counter : counters) totals.*counter.field += more.*counter.field;
+  for (const auto& [skill, xp] : more.added_skill_xp) totals.added_skill_xp[skill] += xp;
+  for (const auto& [key, value] : more.values) totals.values[key] = value;
   return totals;
+}
+
+/// Makes a sum of changes into a state: it carries out the removals of values, and keeps the first
+/// of too many, as two servers at once can leave.
+inline void settle_values(Totals& totals) {
+  std::erase_if(totals.values, [](const auto& entry) { return entry.second == AccountValue{}; });
+  while (totals.values.size() > max_account_values) totals.values.erase(--totals.values.end());
 }
 
 struct Profile {

@@ -12,9 +12,9 @@ using Migrations = std::span<const std::string_view>;
 
 Migrations released_migrations();
 
-/// 0 for an empty database. Throws InputError for one that is another program's, or newer than
-/// `migrations`. Changes nothing.
-std::size_t schema_version(Connection& connection, Migrations migrations = released_migrations());
+/// 0 for an empty database. It may be more than this release has. Throws InputError for a database
+/// that is another program's, or that a later release has closed to this one. Changes nothing.
+std::size_t migrations_applied(Connection& connection);
 
 /// Runs, as one transaction, the migrations that the database lacks. Several servers may at once.
 void migrate(Connection& connection, Migrations migrations = released_migrations());

@@ -4,6 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "server/store/profile_json.hpp"
+#include "shared/util/error.hpp"
+#include "shared/util/text.hpp"
+
 namespace tallyho::store {
 namespace {
 
@@ -43,16 +47,54 @@ std::string addition_sql(std::size_t row_count) {
   return sql;
 }
 
+/// The two columns that the second migration adds after the counters.
+void read_json_columns(const Connection& connection, std::span<const std::string> columns,
+                       Profile& profile) {
+  try {
+    nlohmann::json::parse(columns[0]).get_to(profile.totals.added_skill_xp);
+    profile.totals.values = values_from(nlohmann::json::parse(columns[1]));
+  } catch (const nlohmann::json::exception&) {
+    throw InputError(connection.name(), 0,
+                     "is corrupt: the skills or values of " + quote(profile.account) + " are damaged");
+  }
+}
+
 void select_profiles(Connection& connection, std::string_view condition, const Row& values,
                      std::vector<Profile>& found) {
-  const auto sql = fmt::format("SELECT {} FROM profiles WHERE {}", profile_columns(), condition);
+  // Whatever columns there are, as a database that is only read is never upgraded.
+  const auto sql = fmt::format("SELECT * FROM profiles WHERE {}", condition);
+  constexpr std::size_t first_columns = 3 + counters.size();
   for (const Row& row : connection.run(sql, values)) {
+    if (row.size() < first_columns)
+      throw InputError(connection.name(), 0, "is corrupt: its profiles lack a column");
     Profile profile{row[0], row[1], {}, integer_in(connection, row[2])};
     for (std::size_t i = 0; i < counters.size(); ++i) {
       profile.totals.*counters[i].field = integer_in(connection, row[3 + i]);
     }
+    if (row.size() >= first_columns + 2)
+      read_json_columns(connection, std::span(row).subspan(first_columns), profile);
     found.push_back(std::move(profile));
   }
+}
+
+/// The transaction has already written these rows, and so nobody else can until it ends.
+void merge_json_columns(Connection& connection, std::span<const Profile> increments) {
+  std::vector<std::string> accounts;
+  for (const auto& [account, name, totals, updated_at] : increments) {
+    if (!totals.added_skill_xp.empty() || !totals.values.empty()) accounts.push_back(account);
+  }
+  if (accounts.empty()) return;
+  Row values;
+  for (Profile& stored : read_profiles(connection, accounts)) {
+    const Totals& more = std::ranges::find(increments, stored.account, &Profile::account)->totals;
+    settle_values(stored.totals += more);
+    values.insert(values.end(), {stored.account, nlohmann::json(stored.totals.added_skill_xp).dump(),
+                                 to_json(stored.totals.values).dump()});
+  }
+  connection.run(fmt::format("UPDATE profiles SET skills = merged.column2, script_values = "
+                             "merged.column3 FROM (VALUES {}) AS merged WHERE account = merged.column1",
+                             repeated("(?,?,?)", accounts.size())),
+                 values);
 }
 
 }  // namespace
@@ -68,6 +110,7 @@ void add_to_profiles(Connection& connection, std::span<const Profile> increments
       }
     }
     connection.run(addition_sql(chunk.size()), values);
+    merge_json_columns(connection, chunk);
   });
 }
 

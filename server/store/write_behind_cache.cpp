@@ -10,8 +10,9 @@ bool WriteBehindCache::credit(std::string_view account, std::string_view name,
                               const Totals& amounts, Time now) {
   Entry* entry = touch(account);
   if (entry == nullptr) return false;
+  if (!amounts.values.empty() && entry->unwritten.values.size() >= max_unwritten_values) return false;
   if (!name.empty()) entry->name = name;
-  entry->total += amounts;
+  settle_values(entry->total += amounts);
   entry->unwritten += amounts;
   if (!std::exchange(entry->to_write, true)) {
     entry->credited_at = now;
@@ -74,13 +75,14 @@ std::vector<std::string> WriteBehindCache::begin_read() const {
 
 void WriteBehindCache::finish_read(std::size_t count, std::span<const Profile> stored) {
   assert(writing_.empty() && count <= to_read_.size());
+  for (Entry* entry : std::span(to_read_).first(count)) entry->total = {};
+  for (const Profile& profile : stored) by_account_.at(profile.account)->total = profile.totals;
   for (Entry* entry : std::span(to_read_).first(count)) {
-    entry->total = entry->unwritten;
+    settle_values(entry->total += entry->unwritten);
     entry->to_read = false;
     if (!std::exchange(entry->to_answer, true)) to_answer_.push_back(entry);
   }
   to_read_.erase(to_read_.begin(), to_read_.begin() + count);
-  for (const Profile& profile : stored) by_account_.at(profile.account)->total += profile.totals;
 }
 
 std::optional<WriteBehindCache::Time> WriteBehindCache::oldest_unwritten() const {

@@ -14,6 +14,9 @@ namespace tallyho::store {
 /// Accounts that may be waiting on the database. Past this, a further account's credits are lost.
 constexpr std::size_t max_waiting_accounts = 65536;
 
+/// Of one account. A script that keeps changing its keys loses any more.
+constexpr std::size_t max_unwritten_values = 4 * max_account_values;
+
 /// Accounts whose totals are kept, so that a player who returns during an outage has them.
 constexpr std::size_t remembered_accounts = 4096;
 

@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "shared/sim/movement/step.hpp"
+#include "shared/sim/movement/abilities.hpp"
+#include "shared/sim/weapons/weapons.hpp"
 
 namespace tallyho::bot_ai {
 namespace {
@@ -16,6 +17,8 @@ constexpr float toss_distance = 120;
 /// A chaser that is this near stops closing in.
 constexpr float duel_distance = 200;
 constexpr float least_grenade_distance = 300;
+/// At which it expects its next enemy.
+constexpr float usual_range = 400;
 
 /// Of each decision.
 constexpr float new_roam_chance = 0.02F;
@@ -47,6 +50,14 @@ Vec3 home_of(const Perception& perception) {
   return nearest.value_or(perception.self.position);
 }
 
+/// The button that fires the weapon in hand, on the ticks when it should be down.
+Buttons trigger_of(const Perception& perception) {
+  const SimSettings& settings = perception.settings;
+  const Button button = settings.abilities[Ability::rifle].button;
+  const bool repeats = settings.weapons[weapon_in_hand(perception.self, settings)].repeat;
+  return repeats ? bit_of(button) : perception.tap(button);
+}
+
 }  // namespace
 
 BotController::BotController(std::uint64_t seed, bool herder, const Skill& skill)
@@ -65,6 +76,10 @@ Input BotController::decide(const Perception& perception, nav::Router& router) {
 
   const nav::Steering steering = follower_.towards(goal(perception), perception, router);
   input.buttons = steering.buttons;
+  if (weapon_ != weapon_in_hand(perception.self, perception.settings) &&
+      carries(perception.self, weapon_, perception.settings)) {
+    input.buttons |= perception.tap(Button::next_weapon);
+  }
   if (steering.view || steering.direction != Vec3{})
     look_along(steering.view.value_or(steering.direction), perception, input);
   if (!steering.view && !use_hands(perception, input)) {
@@ -72,7 +87,7 @@ Input BotController::decide(const Perception& perception, nav::Router& router) {
       attack(perception, *target, input);
     } else if (const auto spot = follower_.switch_to_shoot(perception)) {
       if (look_along(*spot - eye_of(perception.self, perception.settings), perception, input))
-        input.buttons |= bit_of(Button::fire);
+        input.buttons |= trigger_of(perception);
     }
   }
   nav::move_along(steering.direction, perception.agent(), input);
@@ -103,8 +118,10 @@ void BotController::think(const Perception& perception, const nav::Router& route
     tracked_ = perception.find(target_)->pose.position;
   }
   firing_ = random_.chance(skill_.fire_chance);
-  lobbing_ =
-      perception.self.player_class == PlayerClass::soldier && random_.chance(skill_.grenade_chance);
+  lobbing_ = has_ability(perception.self, Ability::grenade, perception.settings) &&
+             random_.chance(skill_.grenade_chance);
+  const Entity* target = perception.find(target_);
+  weapon_ = choose_weapon(perception, target != nullptr ? perception.distance_to(*target) : usual_range);
   for (const int axis : {0, 1, 2})
     aim_error_[axis] = random_.between(-skill_.max_aim_error, skill_.max_aim_error);
   if (!roam_to_ || distance(perception.self.position, *roam_to_) < 2 * touch_distance ||
@@ -118,7 +135,9 @@ void BotController::check_headway(const Perception& perception) {
     given_up_.erase(given_up_.begin());
     retries_at_ = now_ + perception.settings.ticks(retry_ms);
   }
-  if (distance(perception.self.position, lingers_at_) > linger_distance) {
+  const bool is_at_objective = goal_.task == Task::objective && perception.objective &&
+                               distance(perception.self.position, *perception.objective) < touch_distance;
+  if (is_at_objective || distance(perception.self.position, lingers_at_) > linger_distance) {
     lingers_at_ = perception.self.position;
     lingers_since_ = now_;
   }
@@ -157,6 +176,7 @@ void BotController::choose_roam(const Perception& perception, const nav::Router&
 
 Vec3 BotController::goal(const Perception& perception) const {
   if (goal_.task == Task::deliver) return home_of(perception);
+  if (goal_.task == Task::objective && perception.objective) return *perception.objective;
   const Entity* subject = perception.find(goal_.subject);
   if (goal_.task == Task::heal && subject != nullptr) {
     const Vec3 back = normalized(horizontal(perception.self.position - subject->pose.position));
@@ -197,7 +217,7 @@ void BotController::attack(const Perception& perception, const Entity& target, I
   if (now_ < reacts_at_) return;
   const Vec3 way = tracked_ + up * aim_height - eye_of(perception.self, perception.settings);
   if (!look_along(way + aim_error_ * length(way), perception, input)) return;
-  if (firing_) input.buttons |= bit_of(Button::fire);
+  if (firing_) input.buttons |= trigger_of(perception);
   if (lobbing_ && length(way) > least_grenade_distance)
     input.buttons |= perception.tap(Button::special);
 }

@@ -51,6 +51,7 @@ class BotController {
   std::vector<EntityId> given_up_;  ///< subjects of goals, the oldest first
   Tick retries_at_ = 0;             ///< the oldest of those
   EntityId target_ = no_entity;
+  Weapon weapon_ = Weapon::none;  ///< that it wants in hand
   Tick reacts_at_ = 0;
   Vec3 tracked_;    ///< where it takes the target to be
   Vec3 aim_error_;  ///< for each unit of range

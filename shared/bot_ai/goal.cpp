@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "shared/sim/movement/step.hpp"
+#include "shared/sim/movement/abilities.hpp"
+#include "shared/sim/weapons/weapons.hpp"
 
 namespace tallyho::bot_ai {
 namespace {
@@ -37,7 +38,8 @@ std::optional<Goal> goal_at(Task task, const Entity* subject) {
 }
 
 bool can_throw_pack(const Perception& perception) {
-  return 100 * charge_of(perception.self, perception.settings) >=
+  return has_ability(perception.self, Ability::pack, perception.settings) &&
+         100 * charge_of(perception.self, perception.settings) >=
          static_cast<float>(perception.settings.charge.pack_cost_percent);
 }
 
@@ -45,17 +47,20 @@ std::optional<Goal> dispose_of_load(const Perception& perception) {
   const Entity* load = perception.nearest(
       anywhere, [&](const Entity& entity) { return entity.status.link == perception.slot; });
   if (load == nullptr) return std::nullopt;
+  if (perception.objective) return Goal{Task::objective};
+  if (load->status.kind == EntityKind::object) return std::nullopt;
   return Goal{load->status.kind == EntityKind::chicken ? Task::deliver : Task::let_go};
 }
 
 std::optional<Goal> give_first_aid(const Perception& perception, const Subjects& subjects) {
-  if (perception.self.player_class != PlayerClass::medic) return std::nullopt;
+  if (!has_ability(perception.self, Ability::revive, perception.settings)) return std::nullopt;
   const Entity* fallen = subjects.nearest(urgent_range, [&](const Entity& entity) {
     return perception.is_teammate(entity) && entity.status.health == 0;
   });
   if (fallen != nullptr) return Goal{Task::revive, fallen->id};
   const bool has_pack = can_throw_pack(perception);
-  const Entity* patient = subjects.nearest(first_aid_range, [&](const Entity& entity) {
+  const float range = perception.objective ? pack_range : first_aid_range;
+  const Entity* patient = subjects.nearest(range, [&](const Entity& entity) {
     const Status& status = entity.status;
     // Medics heal by themselves.
     const bool needs_pack =
@@ -66,13 +71,42 @@ std::optional<Goal> give_first_aid(const Perception& perception, const Subjects&
   return Goal{patient->status.health == 0 ? Task::revive : Task::heal, patient->id};
 }
 
-std::optional<Goal> take_pack(const Perception& perception, const Subjects& subjects) {
-  if (perception.health > hurt_health || perception.self.player_class == PlayerClass::medic) {
-    return std::nullopt;
+bool has_use_for(const Status& item, const Perception& perception) {
+  const PlayerState& self = perception.self;
+  const SimSettings& settings = perception.settings;
+  const bool is_hurt = perception.health <= hurt_health && self.player_class != PlayerClass::medic;
+  const auto weapon = static_cast<Weapon>(item.state);
+  switch (item.kind) {
+    case EntityKind::pack: return is_hurt && item.state == 0;
+    case EntityKind::health_item: return is_hurt;
+    case EntityKind::weapon_item:
+      return settings.weapons.has(weapon) && !carries(self, weapon, settings);
+    case EntityKind::ammo_item:
+      return settings.weapons.has(weapon) && carries(self, weapon, settings) &&
+             spare_rounds(self, weapon, settings) == 0;
+    default: return false;
   }
-  return goal_at(Task::take_pack, subjects.nearest(pack_range, [](const Entity& entity) {
-    return entity.status.kind == EntityKind::pack && entity.status.state == 0;
+}
+
+std::optional<Goal> pick_up(const Perception& perception, const Subjects& subjects) {
+  return goal_at(Task::pick_up, subjects.nearest(pack_range, [&](const Entity& entity) {
+    return has_use_for(entity.status, perception);
   }));
+}
+
+/// Damage a second, roughly.
+float worth_of(const WeaponSettings& weapon, float range) {
+  constexpr float target_radius = 24;
+  constexpr float radians_per_degree = 0.0175F;
+  if (range > weapon.range || (weapon.splash_damage > 0 && range < weapon.splash_radius)) return 0;
+  const float scatter = std::max(1.0F, range * weapon.spread * radians_per_degree / target_radius);
+  // A target has time to get out of a projectile's way.
+  const float lead = weapon.kind == WeaponKind::hitscan
+                         ? 1
+                         : std::max(1.0F, 2 * range / std::max(weapon.projectile.speed, 1.0F));
+  // What a blast lacks in damage, it makes up for in not needing to hit.
+  const auto damage = static_cast<float>((weapon.damage + 2 * weapon.splash_damage) * weapon.pellets);
+  return damage * 1000 / static_cast<float>(weapon.cooldown_ms + 1) / (scatter * scatter * lead);
 }
 
 std::optional<Goal> fetch_chicken(const Subjects& subjects, float range, const Goal& present) {
@@ -104,9 +138,10 @@ Goal choose_goal(const Perception& perception, bool herder, const Goal& present,
   const Subjects subjects{perception, given_up};
   if (const auto goal = dispose_of_load(perception)) return *goal;
   if (const auto goal = give_first_aid(perception, subjects)) return *goal;
-  if (const auto goal = take_pack(perception, subjects)) return *goal;
-  if (const auto goal = fetch_chicken(subjects, herder ? anywhere : passing_range, present))
-    return *goal;
+  if (const auto goal = pick_up(perception, subjects)) return *goal;
+  if (perception.objective) return {Task::objective};
+  const float fetching_range = perception.coops.empty() ? 0 : (herder ? anywhere : passing_range);
+  if (const auto goal = fetch_chicken(subjects, fetching_range, present)) return *goal;
   return chase_enemy(perception, subjects).value_or(Goal{});
 }
 
@@ -121,6 +156,24 @@ EntityId choose_target(const Perception& perception, bool herder, float range) {
            perception.world.in_sight(eye, entity.pose.position + up * aim_height);
   });
   return target == nullptr ? no_entity : target->id;
+}
+
+Weapon choose_weapon(const Perception& perception, float range) {
+  // Changing takes time, and distances waver.
+  constexpr float keeping_bonus = 1.5F;
+  const PlayerState& self = perception.self;
+  const SimSettings& settings = perception.settings;
+  const Weapon held = weapon_in_hand(self, settings);
+  Weapon best = held;
+  float most = -1;
+  for (const Weapon weapon : settings.weapons.ids()) {
+    if (!carries(self, weapon, settings) || !has_ammunition(self, weapon, settings)) continue;
+    const float worth = worth_of(settings.weapons[weapon], range) * (weapon == held ? keeping_bonus : 1);
+    if (worth <= most) continue;
+    most = worth;
+    best = weapon;
+  }
+  return best;
 }
 
 }  // namespace tallyho::bot_ai

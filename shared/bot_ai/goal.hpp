@@ -8,7 +8,17 @@ namespace tallyho::bot_ai {
 /// Above the soles. It is within a fox and a crouching player alike.
 constexpr float aim_height = 24;
 
-enum class Task : std::uint8_t { roam, fetch, deliver, let_go, revive, heal, take_pack, chase };
+enum class Task : std::uint8_t {
+  roam,
+  fetch,
+  deliver,
+  let_go,
+  revive,
+  heal,
+  pick_up,  ///< a pack or an item
+  chase,
+  objective,
+};
 
 /// What a bot is going about, apart from shooting.
 struct Goal {
@@ -25,5 +35,8 @@ Goal choose_goal(const Perception& perception, bool herder, const Goal& present,
 
 /// The enemy to shoot at, or for a `herder` a thieving fox, in sight and `range`; or no_entity.
 EntityId choose_target(const Perception& perception, bool herder, float range);
+
+/// Of those that it carries, the one that does the most harm at that distance.
+Weapon choose_weapon(const Perception& perception, float range);
 
 }  // namespace tallyho::bot_ai

@@ -20,6 +20,7 @@ struct Perception {
   WorldView world;  ///< with every mover, in order
   std::span<const Coop> coops;
   std::span<const Entity> entities;  ///< where they appear
+  std::optional<Vec3> objective;     ///< where the mode wants it to go
 
   nav::Agent agent() const { return {self, settings, world}; }
 

@@ -126,8 +126,10 @@ class LinkFinder {
 
   /// A link must serve every class.
   bool can_fly() const {
-    return std::ranges::all_of(
-        settings_.classes, [](AbilitySet abilities) { return abilities.contains(Ability::fly); });
+    for (const PlayerClass id : settings_.classes.ids()) {
+      if (!settings_.classes[id].abilities.contains(Ability::fly)) return false;
+    }
+    return true;
   }
 
   bool try_to_add(Link link) {

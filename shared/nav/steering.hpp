@@ -13,10 +13,10 @@ struct Agent {
   WorldView world;
 
   bool is_flying() const { return state.timers(Ability::fly).running_ticks > 0; }
-  bool can_fly() const { return settings.abilities_of(state.player_class).contains(Ability::fly); }
+  bool can_fly() const { return settings.class_of(state).abilities.contains(Ability::fly); }
 
   /// The ability's button, unless it is already down: abilities fire on a fresh press.
-  Buttons tap(Ability ability) const { return bit_of(settings.row(ability).button) & ~state.held; }
+  Buttons tap(Ability ability) const { return bit_of(settings.abilities[ability].button) & ~state.held; }
 };
 
 /// How an agent wants to move this tick.

@@ -32,6 +32,31 @@ constexpr auto names_of(PlayerClass) {
   });
 }
 
+enum class Weapon : std::uint8_t {
+  /// a hazard, a fall, or a change of side
+  none,
+  rifle,
+  grenade,
+  shotgun,
+  rocket_launcher,
+};
+
+constexpr auto names_of(Weapon) {
+  return std::to_array<std::string_view>({
+      "none", "rifle", "grenade", "shotgun", "rocket_launcher"
+  });
+}
+
+enum class Skill : std::uint8_t {
+  first_aid,
+};
+
+constexpr auto names_of(Skill) {
+  return std::to_array<std::string_view>({
+      "first_aid"
+  });
+}
+
 /// What a player moves in or on, other than the ground. The liquids are in order of harm.
 enum class Medium : std::uint8_t {
   air,
@@ -108,9 +133,9 @@ enum class EventType : std::uint8_t {
   damaged,
   /// actor (none for the world), target, position, weapon
   killed,
-  /// actor, target: the grenade, position
+  /// actor, target: the grenade or other projectile, position, weapon
   grenade_thrown,
-  /// actor, target: the grenade, position
+  /// actor, target: the grenade or other projectile, position, weapon
   grenade_exploded,
   /// actor, target: the pack, position
   pack_thrown,
@@ -122,13 +147,13 @@ enum class EventType : std::uint8_t {
   revived,
   /// actor, team, value: score gained.
   scored,
-  /// actor, value: First Aid XP gained
+  /// actor, value: XP gained, skill
   xp_gained,
-  /// actor, value: the new First Aid level
+  /// actor, value: the new level, skill
   level_up,
-  /// actor, target: the animal.
+  /// actor, target: the animal or object.
   picked_up,
-  /// actor, target: the animal.
+  /// actor, target: the animal or object.
   put_down,
   /// actor, target: the chicken, team
   chicken_delivered,
@@ -138,10 +163,20 @@ enum class EventType : std::uint8_t {
   chicken_lost,
   /// actor, target: whoever was hit, if anyone, position: of the impact, weapon
   shot,
-  /// actor, position, value: the ability, which is a jump, a wall jump, a vault or flight
+  /// actor, position, value: the ability, which is one that leaves the ground
   jumped,
   /// actor, position, value: the speed of the fall, in the server's units a second
   landed,
+  /// text: a line to show boldly for a moment, team: whose colour to show it in
+  announced,
+  /// actor, target: the item, position, weapon (none for health), value: health or rounds gained
+  item_taken,
+  /// actor, target: the object.
+  touched,
+  /// actor, target: the zone.
+  entered,
+  /// actor, target: the zone.
+  exited,
 };
 
 constexpr auto names_of(EventType) {
@@ -150,20 +185,8 @@ constexpr auto names_of(EventType) {
       "phase_changed", "ability", "teleported", "damaged", "killed", "grenade_thrown",
       "grenade_exploded", "pack_thrown", "pack_taken", "pack_credited", "revived", "scored",
       "xp_gained", "level_up", "picked_up", "put_down", "chicken_delivered", "chicken_caught",
-      "chicken_lost", "shot", "jumped", "landed"
-  });
-}
-
-enum class Weapon : std::uint8_t {
-  /// a hazard, a fall, or a change of side
-  none,
-  rifle,
-  grenade,
-};
-
-constexpr auto names_of(Weapon) {
-  return std::to_array<std::string_view>({
-      "none", "rifle", "grenade"
+      "chicken_lost", "shot", "jumped", "landed", "announced", "item_taken", "touched", "entered",
+      "exited"
   });
 }
 
@@ -179,6 +202,21 @@ constexpr auto names_of(Phase) {
   });
 }
 
+enum class HudKind : std::uint8_t {
+  /// a line at the edge of the screen
+  text,
+  /// a label over an entity or a position, seen through walls
+  marker,
+  /// the same, over a box that is outlined in the world
+  zone,
+};
+
+constexpr auto names_of(HudKind) {
+  return std::to_array<std::string_view>({
+      "text", "marker", "zone"
+  });
+}
+
 enum class Button : std::uint8_t {
   jump,
   crouch,
@@ -188,11 +226,19 @@ enum class Button : std::uint8_t {
   special,
   revive,
   use,
+  reload,
+  next_weapon,
+  /// this and the next three are for abilities that a config adds
+  action_1,
+  action_2,
+  action_3,
+  action_4,
 };
 
 constexpr auto names_of(Button) {
   return std::to_array<std::string_view>({
-      "jump", "crouch", "fly", "fire", "special", "revive", "use"
+      "jump", "crouch", "fly", "fire", "special", "revive", "use", "reload", "next_weapon",
+      "action_1", "action_2", "action_3", "action_4"
   });
 }
 
@@ -242,22 +288,27 @@ enum class Intervention : std::uint8_t {
   mover,
   /// the client's simulation is older than the server's, and has given another result
   older_simulation,
+  /// an item or a script has given or taken a weapon or ammunition
+  inventory,
+  /// a script has moved the player
+  script,
 };
 
 constexpr auto names_of(Intervention) {
   return std::to_array<std::string_view>({
       "respawn", "knockback", "death", "revive", "level_up", "class_change", "team_change",
-      "map_change", "missing_input", "mover", "older_simulation"
+      "map_change", "missing_input", "mover", "older_simulation", "inventory", "script"
   });
 }
 
-/// Those that share a button are tried in this order.
+/// Those that share a button are tried in this order. A config's own follow on.
 enum class Ability : std::uint8_t {
   walk,
   vault,
   wall_jump,
   jump,
   fly,
+  /// firing the weapon in hand, whichever that is
   rifle,
   grenade,
   pack,
@@ -282,11 +333,35 @@ enum class EntityKind : std::uint8_t {
   chicken,
   /// 0 wandering, 1 hunting, 2 carrying, 3 held
   fox,
+  /// the weapon that fired it, which is not the grenade
+  projectile,
+  /// its shape
+  object,
+  /// the health that it gives
+  health_item,
+  /// the weapon that it is for
+  ammo_item,
+  /// the weapon that it gives
+  weapon_item,
 };
 
 constexpr auto names_of(EntityKind) {
   return std::to_array<std::string_view>({
-      "player", "pack", "grenade", "chicken", "fox"
+      "player", "pack", "grenade", "chicken", "fox", "projectile", "object", "health_item",
+      "ammo_item", "weapon_item"
+  });
+}
+
+/// How to draw an object that a script has made.
+enum class ObjectShape : std::uint8_t {
+  flag,
+  crate,
+  ball,
+};
+
+constexpr auto names_of(ObjectShape) {
+  return std::to_array<std::string_view>({
+      "flag", "crate", "ball"
   });
 }
 

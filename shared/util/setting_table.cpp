@@ -1,5 +1,6 @@
 #include "shared/util/setting_table.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <cmath>
 #include <type_traits>
@@ -50,6 +51,32 @@ Setting number_setting(std::string key, Number& value, Range<Number> range, std:
           [&value] { return fmt::format("{}", value); }};
 }
 
+template <typename Number>
+Setting list_setting(std::string key, std::vector<Number>& values, Range<Number> range,
+                     std::size_t most, std::string help) {
+  const auto parse = [&values, range, most](std::string_view text) -> Result<> {
+    std::vector<Number> parsed;
+    for (const std::string_view item : split(text, ",")) {
+      if (parsed.size() == most) return input_failure(fmt::format("has over {} numbers", most));
+      if (Result<> read = assign_to(parsed.emplace_back(), parse_in_range(item, range)); !read)
+        return read;
+    }
+    values = std::move(parsed);
+    return {};
+  };
+  const auto print = [&values] {
+    std::string text;
+    for (const Number value : values) text += fmt::format("{}{}", text.empty() ? "" : ",", value);
+    return text;
+  };
+  return {std::move(key),
+          std::move(help),
+          fmt::format("up to {}, each {} to {}", most, range.min, range.max),
+          SettingType::numbers,
+          parse,
+          print};
+}
+
 }  // namespace
 
 void SettingTable::add(Setting setting) {
@@ -91,9 +118,51 @@ void SettingTable::add(std::string key, std::vector<std::string>& value, std::st
   add({std::move(key), std::move(help), "", SettingType::list, parse, print});
 }
 
+void SettingTable::add(std::string key, std::vector<int>& values, Range<int> range,
+                       std::size_t most, std::string help) {
+  add(list_setting(std::move(key), values, range, most, std::move(help)));
+}
+
+void SettingTable::add(std::string key, std::vector<float>& values, Range<float> range,
+                       std::size_t most, std::string help) {
+  add(list_setting(std::move(key), values, range, most, std::move(help)));
+}
+
 void SettingTable::add_secret(std::string key, std::string& value, std::string help) {
   add(std::move(key), value, std::move(help));
   settings_.back().secret = true;
+}
+
+void SettingTable::mark_alias(std::string_view key, std::string older) {
+  assert(find(older) != nullptr);
+  const auto found = std::ranges::find(settings_, key, &Setting::key);
+  if (found != settings_.end()) found->same_as = std::move(older);
+}
+
+void SettingTable::add_open_section(std::string section, Extender extend) {
+  open_sections_.emplace_back(std::move(section) + ".", std::move(extend));
+}
+
+Result<> SettingTable::declare(std::string_view key) {
+  const std::string lower = to_lower(key);
+  for (const auto& [prefix, extend] : open_sections_) {
+    if (!lower.starts_with(prefix) || lower == prefix || find(lower) != nullptr) continue;
+    Result<> made = extend(*this, std::string_view(lower).substr(prefix.size()));
+    if (!made) made.error().message = located(plain_line(key, 100), 0, made.error().message);
+    return made;
+  }
+  return {};
+}
+
+Result<> SettingTable::set_known(std::span<const std::pair<std::string, std::string>> values) {
+  for (const auto& [key, value] : values) {
+    if (Result<> declared = declare(key); !declared) return declared;
+  }
+  for (const auto& [key, value] : values) {
+    if (find(key) == nullptr) continue;
+    if (Result<> taken = set(key, value); !taken) return taken;
+  }
+  return {};
 }
 
 const Setting* SettingTable::find(std::string_view key) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,7 +11,7 @@
 
 namespace tallyho {
 
-enum class SettingType { boolean, number, text, list };
+enum class SettingType { boolean, number, text, list, numbers };
 
 /// One setting, bound to the variable that holds it. A list is written with commas.
 struct Setting {
@@ -21,6 +22,9 @@ struct Setting {
   std::function<Result<>(std::string_view)> parse;
   std::function<std::string()> print;  ///< parses back to the same bits
   bool secret = false;                 ///< never shown
+  std::string same_as;                 ///< an older key for the same variable, which is listed
+
+  bool is_list() const { return type == SettingType::list || type == SettingType::numbers; }
 };
 
 template <typename Number>
@@ -48,6 +52,10 @@ class SettingTable {
   void add(std::string key, float& value, Range<float> range, std::string help);
   void add(std::string key, std::string& value, std::string help);
   void add(std::string key, std::vector<std::string>& value, std::string help);
+  void add(std::string key, std::vector<int>& values, Range<int> range, std::size_t most,
+           std::string help);
+  void add(std::string key, std::vector<float>& values, Range<float> range, std::size_t most,
+           std::string help);
   void add_secret(std::string key, std::string& value, std::string help);
 
   template <typename Enum>
@@ -59,6 +67,22 @@ class SettingTable {
          [&value](std::string_view text) { return assign_to(value, parse_name<Enum>(text)); },
          [&value] { return std::string(name_of(value)); }});
   }
+
+  /// Notes that `key`, if there is one, sets the same variable as the `older` key.
+  void mark_alias(std::string_view key, std::string older);
+
+  /// Makes the settings for a key that the table lacks. It is given what follows the section's dot,
+  /// in lower case, and may also leave the key unknown.
+  using Extender = std::function<Result<>(SettingTable&, std::string_view)>;
+  /// A section in which a config may use names of its own.
+  void add_open_section(std::string section, Extender extend);
+
+  /// Makes the row that `key` is in, if its section is open. Settings may refer to rows, so declare
+  /// every key before any is set. The error names the key and the cause.
+  [[nodiscard]] Result<> declare(std::string_view key);
+
+  /// Declares and sets, but passes over each key that is unknown even then.
+  [[nodiscard]] Result<> set_known(std::span<const std::pair<std::string, std::string>> values);
 
   /// Ignores letter case. Null when there is none.
   const Setting* find(std::string_view key) const;
@@ -75,6 +99,7 @@ class SettingTable {
 
  private:
   std::vector<Setting> settings_;
+  std::vector<std::pair<std::string, Extender>> open_sections_;
 };
 
 }  // namespace tallyho

@@ -1,4 +1,4 @@
-#include "server/game/placement.hpp"
+#include "server/game/modes/farm/layout.hpp"
 
 #include <utility>
 
@@ -6,7 +6,7 @@
 
 #include "server/game/animals/motion.hpp"
 #include "server/game/match.hpp"
-#include "server/game/reachability.hpp"
+#include "server/game/modes/farm/reachability.hpp"
 #include "server/level/load.hpp"
 #include "shared/nav/router.hpp"
 #include "shared/sim/movement/step.hpp"

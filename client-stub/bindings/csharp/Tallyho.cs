@@ -40,6 +40,11 @@ namespace Tallyho
         Grenade = 2,
         Chicken = 3,
         Fox = 4,
+        Projectile = 5,
+        Object = 6,
+        HealthItem = 7,
+        AmmoItem = 8,
+        WeaponItem = 9,
     }
     /* End */
 
@@ -78,6 +83,12 @@ namespace Tallyho
         Special = 16,
         Revive = 32,
         Use = 64,
+        Reload = 128,
+        NextWeapon = 256,
+        Action1 = 512,
+        Action2 = 1024,
+        Action3 = 2048,
+        Action4 = 4096,
     }
     /* End */
 
@@ -137,6 +148,8 @@ namespace Tallyho
         None = 0,
         Rifle = 1,
         Grenade = 2,
+        Shotgun = 3,
+        RocketLauncher = 4,
     }
     /* End */
 
@@ -168,6 +181,8 @@ namespace Tallyho
         Shot = 26,
         Jumped = 27,
         Landed = 28,
+        Announced = 29,
+        ItemTaken = 30,
     }
     /* End */
 

@@ -88,7 +88,7 @@ tallyho_result tallyho_get_ability(tallyho_client client, uint32_t which,
                                    tallyho_ability* ability) {
   return answer(client, ability, [&](const FrameClient& frames, const Space&) {
     const bool exists =
-        frames.playing() && which > index_of(Ability::walk) && which < count_of<Ability>;
+        frames.playing() && which > index_of(Ability::walk) && which < frames.client().settings().abilities.size();
     return exists ? std::optional(ability_of(frames, static_cast<Ability>(which))) : std::nullopt;
   });
 }
@@ -99,9 +99,61 @@ tallyho_result tallyho_get_abilities(tallyho_client client, tallyho_ability* abi
                      [](const FrameClient& frames, const Space&, const auto& out) -> Outcome {
                        if (!frames.playing()) return TALLYHO_NONE;
                        // The first is walking, which never fires.
-                       const auto all = std::span(all_abilities).subspan(1);
-                       return out.fill(all.size(),
-                                       [&](std::size_t i) { return ability_of(frames, all[i]); });
+                       const std::size_t total = frames.client().settings().abilities.size() - 1;
+                       return out.fill(total, [&](std::size_t i) {
+                         return ability_of(frames, static_cast<Ability>(i + 1));
+                       });
+                     });
+}
+
+tallyho_result tallyho_get_weapons(tallyho_client client, tallyho_weapon* weapons,
+                                   uint32_t capacity, uint32_t* count) {
+  return answer_list(client, weapons, capacity, count,
+                     [](const FrameClient& frames, const Space& space, const auto& out) -> Outcome {
+                       if (!frames.playing()) return TALLYHO_NONE;
+                       const std::size_t total = frames.client().settings().weapons.size() - 1;
+                       return out.fill(total, [&](std::size_t i) {
+                         return weapon_of(frames, static_cast<Weapon>(i + 1), space);
+                       });
+                     });
+}
+
+tallyho_result tallyho_get_classes(tallyho_client client, tallyho_class* classes, uint32_t capacity,
+                                   uint32_t* count) {
+  return answer_list(client, classes, capacity, count,
+                     [](const FrameClient& frames, const Space&, const auto& out) -> Outcome {
+                       if (!frames.client().welcome()) return TALLYHO_NONE;
+                       const ClassTable& all = frames.client().settings().classes;
+                       return out.fill(all.size(), [&](std::size_t i) {
+                         return class_of(all, static_cast<PlayerClass>(i));
+                       });
+                     });
+}
+
+tallyho_result tallyho_get_skills(tallyho_client client, uint32_t player, tallyho_skill* skills,
+                                  uint32_t capacity, uint32_t* count) {
+  return answer_list(
+      client, skills, capacity, count,
+      [player](const FrameClient& frames, const Space&, const auto& out) -> Outcome {
+        const auto standing = std::ranges::find(frames.standings(), player, &Standing::slot);
+        if (standing == frames.standings().end()) return TALLYHO_NONE;
+        const SkillTable& all = frames.client().settings().skills;
+        return out.fill(all.size(), [&](std::size_t i) {
+          return skill_of(**standing, all, static_cast<Skill>(i));
+        });
+      });
+}
+
+tallyho_result tallyho_get_hud(tallyho_client client, tallyho_hud_item* items, uint32_t capacity,
+                               uint32_t* count) {
+  return answer_list(client, items, capacity, count,
+                     [](const FrameClient& frames, const Space& space, const auto& out) -> Outcome {
+                       if (!frames.playing()) return TALLYHO_NONE;
+                       const auto& all = frames.client().scoreboard().hud;
+                       auto next = all.begin();
+                       return out.fill(all.size(), [&](std::size_t /*in order*/) {
+                         return hud_item_of(frames, next++->second, space);
+                       });
                      });
 }
 

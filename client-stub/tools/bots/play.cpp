@@ -4,11 +4,12 @@
 namespace tallyho::client {
 namespace {
 
-/// Clients are not told the spawn points, so the coops stand for where play happens.
-std::vector<Vec3> landmarks_of(std::span<const Coop> coops) {
+/// Clients are not told the spawn points, so the coops stand for where play happens, or else the
+/// spot where this one has spawned.
+std::vector<Vec3> landmarks_of(const Client& client) {
   std::vector<Vec3> landmarks;
-  landmarks.reserve(coops.size());
-  for (const Coop& coop : coops) landmarks.push_back(coop.bounds.centre());
+  for (const Coop& coop : client.level().coops) landmarks.push_back(coop.bounds.centre());
+  if (landmarks.empty()) landmarks.push_back(client.state().position);
   return landmarks;
 }
 
@@ -16,7 +17,7 @@ std::vector<Vec3> landmarks_of(std::span<const Coop> coops) {
 struct LevelNavigation {
   explicit LevelNavigation(const Client& client)
       : world(client.collision_world()),
-        landmarks(landmarks_of(client.level().coops)),
+        landmarks(landmarks_of(client)),
         mesh(nav::bake_level(*world, landmarks)),
         graph(*world, mesh, client.settings(), landmarks),
         router(graph) {}
@@ -55,7 +56,8 @@ class Player : public Behaviour {
                                         .settings = client.settings(),
                                         .world = WorldView(*level_->world, navigation_->movers),
                                         .coops = client.level().coops,
-                                        .entities = visible_entities(client.world())};
+                                        .entities = visible_entities(client.world()),
+                                        .objective = client.world().goal()};
     return controller_->decide(perception, level_->router);
   }
 

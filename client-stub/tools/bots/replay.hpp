@@ -17,14 +17,14 @@ class Replay {
   std::size_t ticks_played() const { return next_; }
 
   /// How often each ability fired, as predicted.
-  const std::array<int, count_of<Ability>>& uses() const { return uses_; }
+  const std::array<int, max_abilities>& uses() const { return uses_; }
 
  private:
   void advance(Client& client);
 
   std::vector<Input> script_;
   std::size_t next_ = 0;
-  std::array<int, count_of<Ability>> uses_{};
+  std::array<int, max_abilities> uses_{};
   std::optional<protocol::InputNumber> last_input_;
   bool finished_ = false;
 };

@@ -28,7 +28,7 @@ struct ReplayOptions {
   std::string identity;
   std::string token;
   std::optional<Team> team;
-  PlayerClass player_class = PlayerClass::soldier;
+  std::string class_name = "soldier";
   std::vector<std::string> overrides;
   std::string report;
 };
@@ -41,20 +41,24 @@ ClientOptions client_options_of(ReplayOptions& options) {
   }
   client.hello.name = options.name;
   client.hello.team = options.team;
-  client.hello.player_class = options.player_class;
+  // An older server goes by the number alone.
+  client.hello.player_class = from_name<PlayerClass>(options.class_name).value_or(PlayerClass{});
+  client.hello.class_name = options.class_name;
   client.hello.token = options.token;
   client.overrides = options.overrides;
   return client;
 }
 
-Json replay_result(const Replay& replay, const ClientStats& stats) {
+Json replay_result(const Replay& replay, const Client& client) {
+  const ClientStats& stats = client.stats();
+  const AbilityTable& rows = client.settings().abilities;
   Json result = to_json(stats.prediction);
   result["snapshots_received"] = stats.snapshots;
   result["snapshots_compared"] = stats.prediction.snapshots_compared;
   Json& abilities = result["abilities"] = Json::object();
   for (std::size_t ability = 0; ability < replay.uses().size(); ++ability) {
     const int uses = replay.uses()[ability];
-    if (uses > 0) abilities[std::string(name_of(static_cast<Ability>(ability)))] = uses;
+    if (uses > 0) abilities[std::string(rows.name_of(static_cast<Ability>(ability)))] = uses;
   }
   return result;
 }
@@ -92,6 +96,8 @@ ExitCode run_replay(ReplayOptions& options) {
   Client& client = *connected;
   while (!replay.finished() && sleep_until(clock_now() + to_nanoseconds(replay_frame))) {
     replay.update(client, clock_seconds());
+    if (const auto known = client.settings().classes.find(options.class_name); !known && client.welcome())
+      throw InputError("--class", 0, known.error().message);
     if (!options.report.empty()) report.observe(client);
     if (const auto& goodbye = client.ended()) {
       throw EnvironmentError(fmt::format("{} {} ({})",
@@ -102,7 +108,7 @@ ExitCode run_replay(ReplayOptions& options) {
   const std::string server = client.playing() ? client.server_name() : "a server";
   client.leave();
 
-  const Json result = replay_result(replay, client.stats());
+  const Json result = replay_result(replay, client);
   report::Summary summary{.figures = figures_of(result)};
   summary.subtitle = fmt::format("{} on {}", options.script,
                                  options.link.describe(server, client.settings().tick_rate));
@@ -127,12 +133,8 @@ void add_replay_command(Subcommand root) {
       "--team TEAM",
       [options](std::string_view name) { options->team = or_throw(parse_name<Team>(name)); },
       "red, blue or spectator. [the smaller team]");
-  command.option(
-      "--class CLASS",
-      [options](std::string_view name) {
-        options->player_class = or_throw(parse_name<PlayerClass>(name));
-      },
-      "soldier or medic. [soldier]");
+  command.option("--class CLASS", options->class_name,
+                 "soldier, medic, or another that the server has. [soldier]");
   command.option("--identity FILE", options->identity,
                  "The client's key, made if it is missing. XP belongs to it.");
   command.option("--token TOKEN", options->token, "A signed join token, made for this identity.");

@@ -55,7 +55,7 @@ void describe_chicken(SettingTable& table, ChickenSettings& chicken) {
 void describe(SettingTable& table, AnimalSettings& settings) {
   table.add("animals.foxes", settings.foxes, {0, first_chicken_id - first_fox_id},
             "How many foxes there are. The level marks only where they appear.");
-  table.add("animals.chickens", settings.chickens, {0, entity_id_limit - first_chicken_id},
+  table.add("animals.chickens", settings.chickens, {0, first_object_id - first_chicken_id},
             "How many chickens there are. The level marks only where they appear.");
   table.add("animals.delivery_score", settings.delivery_score, {0, 1000},
             "Score for carrying a chicken into one's own coop.");

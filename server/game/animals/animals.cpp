@@ -31,6 +31,11 @@ Animals::Animals(Animals&&) noexcept = default;
 Animals& Animals::operator=(Animals&&) noexcept = default;
 Animals::~Animals() = default;
 
+EntityId Animals::add(EntityKind kind, Vec3 position) {
+  assert(kind == EntityKind::fox || kind == EntityKind::chicken);
+  return kind == EntityKind::fox ? add_fox(*state_, position) : add_chicken(*state_, position);
+}
+
 void Animals::step(Events& events, std::span<const PlacedMover> movers,
                    std::span<const PlacedMover> earlier) {
   AnimalState& animals = *state_;

@@ -52,6 +52,10 @@ class Animals {
   Animals& operator=(Animals&&) noexcept;
   ~Animals();
 
+  /// A fox or a chicken, which falls from there. no_entity when that is off the navmesh, or there
+  /// are too many.
+  EntityId add(EntityKind kind, Vec3 position);
+
   /// Runs one tick. Adds chicken_caught and chicken_lost, and put_down when a chicken leaves from
   /// a player's hands. `movers` has every one, in order, and `earlier` has them a tick ago.
   void step(Events& events, std::span<const PlacedMover> movers = {},

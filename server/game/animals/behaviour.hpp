@@ -12,6 +12,10 @@ std::unique_ptr<AnimalState> populate(const AnimalSettings& settings, const SimS
                                       const AnimalWorld& world, std::uint64_t seed,
                                       const std::optional<AnimalSpawns>& spawns);
 
+/// See Animals::add.
+EntityId add_fox(AnimalState& animals, Vec3 position);
+EntityId add_chicken(AnimalState& animals, Vec3 position);
+
 // ---- riding.cpp ----
 
 /// Lets the movers carry and push the animals, and close their ways. An animal that is crushed goes

@@ -1,6 +1,7 @@
 // A spatial hash of the animals.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cassert>
 #include <cstdint>
@@ -15,11 +16,11 @@ namespace tallyho::game {
 class CrowdGrid {
  public:
   explicit CrowdGrid(std::size_t animals)
-      : heads_(std::bit_ceil(2 * animals + 1), no_entity), members_(entity_id_limit) {}
+      : heads_(std::bit_ceil(2 * std::max(animals, fewest) + 1), no_entity), members_(first_object_id) {}
 
   /// Adds the animal, or moves it.
   void put(EntityId id, Vec3 position) {
-    assert(id < entity_id_limit && is_finite(position));
+    assert(id < first_object_id && is_finite(position));
     Member& member = members_[id];
     const Cell cell{cell_of(position.x), cell_of(position.y)};
     if (member.present && member.cell == cell) return;
@@ -54,6 +55,9 @@ class CrowdGrid {
   }
 
  private:
+  /// A script may add animals to a match that began with none.
+  static constexpr std::size_t fewest = 64;
+
   struct Cell {
     std::int16_t x = 0;
     std::int16_t y = 0;

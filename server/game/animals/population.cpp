@@ -15,7 +15,7 @@ struct Species {
 };
 
 constexpr Species fox_species{"fox", first_fox_id, first_chicken_id};
-constexpr Species chicken_species{"chicken", first_chicken_id, entity_id_limit};
+constexpr Species chicken_species{"chicken", first_chicken_id, first_object_id};
 
 std::vector<nav::NavPoint> places_of(const AnimalState& animals,
                                      std::span<const level::Marker> markers) {
@@ -66,6 +66,23 @@ void add_listed(AnimalState& animals, std::vector<Kind>& list, const Species& sp
   }
 }
 
+/// Null when there is no room for it, or no ground.
+template <typename Kind>
+Kind* drop_in(AnimalState& animals, std::vector<Kind>& list, const Species& species,
+              Vec3 position) {
+  const auto gone = std::ranges::find(list, Support::gone, &Animal::support);
+  const bool is_new = gone == list.end();
+  if (is_new && species.first_id + list.size() == species.id_limit) return nullptr;
+  Kind& animal = is_new ? add_animal(list, species) : *gone;
+  if (!let_fall(animals, animal, position)) {
+    if (is_new) list.pop_back();
+    return nullptr;
+  }
+  ++animal.generation;
+  animal.home = animal.place;
+  return &animal;
+}
+
 std::array<Tick, 3> stage_ends_of(const ChickenSettings& chicken, const SimSettings& sim) {
   const Tick first = sim.ticks(chicken.first_stage_ms);
   const Tick second = first + sim.ticks(chicken.second_stage_ms);
@@ -99,6 +116,20 @@ std::unique_ptr<AnimalState> populate(const AnimalSettings& settings, const SimS
   }
   for (Fox& fox : animals->foxes) fox.hunt_at = animals->after(settings.fox.harmless_ms);
   return animals;
+}
+
+EntityId add_fox(AnimalState& animals, Vec3 position) {
+  Fox* fox = drop_in(animals, animals.foxes, fox_species, position);
+  if (fox == nullptr) return no_entity;
+  fox->hunt_at = animals.after(animals.settings.fox.harmless_ms);
+  return fox->id;
+}
+
+EntityId add_chicken(AnimalState& animals, Vec3 position) {
+  Chicken* chicken = drop_in(animals, animals.chickens, chicken_species, position);
+  if (chicken == nullptr) return no_entity;
+  chicken->born = animals.now;
+  return chicken->id;
 }
 
 }  // namespace tallyho::game

@@ -1,33 +1,6 @@
-#include <algorithm>
-
-#include "server/game/placement.hpp"
 #include "server/game/rules/rules.hpp"
 
 namespace tallyho::game {
-namespace {
-
-/// The box of a coop that the server placed may reach through a wall, a floor or a ceiling.
-bool is_on_floor_of(const Coop& coop, const MatchState& match, const PlayerState& state) {
-  constexpr float max_rise = 32;
-  constexpr Vec3 knee{0, 0, 24};
-  const WorldView world = match.world();
-  const Box& box = coop.bounds;
-  const Vec3 floor{box.centre().x, box.centre().y, box.min.z + placed_coop_depth};
-  const Vec3 below = state.position - up * box.size().z;
-  const Vec3 ground = world.sweep(hull_of(state, match.settings.sim), state.position, below).end;
-  return std::abs(ground.z - floor.z) <= max_rise &&
-         world.in_sight(floor + knee, ground + knee, stops_movement);
-}
-
-bool is_in_own_coop(const MatchState& match, const Player& player) {
-  const Box box = match.box_of(player.state);
-  return std::ranges::any_of(match.arena->level.coops, [&](const Coop& coop) {
-    return coop.team == player.team() && coop.bounds.overlaps(box) &&
-           (!coop.placed || is_on_floor_of(coop, match, player.state));
-  });
-}
-
-}  // namespace
 
 void use_hands(MatchState& match, const AbilityUse& use) {
   const Player& player = match.players[use.slot];
@@ -48,13 +21,10 @@ void carry_animals(MatchState& match) {
   }
 }
 
-void deliver_chickens(MatchState& match) {
-  for (Player& player : match.players.all()) {
-    if (match.animals.held_by(player.slot()) != no_entity && is_in_own_coop(match, player) &&
-        match.animals.deliver(player.slot(), player.team(), match.events)) {
-      match.credit(player, {.deliveries = 1});
-      award_score(match, player, match.settings.animals.delivery_score);
-    }
+void drop_everything(MatchState& match, const Player& player) {
+  match.animals.put_down(player.slot(), match.events);
+  for (Object& object : match.objects.all()) {
+    if (object.carrier == player.slot()) drop_object(match, object);
   }
 }
 

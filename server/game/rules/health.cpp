@@ -12,9 +12,18 @@ bool is_enemy(const Player* other, const Player& player) {
 
 }  // namespace
 
-int health_cap(PlayerClass player_class, const MatchSettings& settings) {
-  const int percent = player_class == PlayerClass::medic ? settings.medic.health_cap_percent : 100;
-  return settings.combat.max_health * percent / 100;
+int full_health(const PlayerState& state, const MatchSettings& settings) {
+  // With a medic's cap on top, it must fit the byte that it is sent in.
+  constexpr int most = 200;
+  const int own = settings.sim.class_of(state).max_health;
+  const auto usual = static_cast<float>(own > 0 ? own : settings.combat.max_health);
+  const float factor = skill_factor(state, Stat::health, settings.sim);
+  return std::clamp(static_cast<int>(usual * factor + 0.01F), 1, most);
+}
+
+int health_cap(const PlayerState& state, const MatchSettings& settings) {
+  const bool is_medic = state.player_class == PlayerClass::medic;
+  return full_health(state, settings) * (is_medic ? settings.medic.health_cap_percent : 100) / 100;
 }
 
 bool can_hurt(const MatchState& match, const Player& attacker, const Player& victim) {
@@ -25,7 +34,9 @@ bool can_hurt(const MatchState& match, const Player& attacker, const Player& vic
 void hurt(MatchState& match, Player& victim, int damage, Player* attacker, Weapon weapon,
           Hazard hazard) {
   assert(victim.is_alive() && damage >= 0);
-  const int lost = std::min(damage, victim.health);
+  Damage dealt{victim, attacker, damage, weapon, hazard};
+  if (damage == 0 || !match.modes_allow(&Mode::allow_damage, dealt) || !victim.is_alive()) return;
+  const int lost = std::min(dealt.amount, victim.health);
   if (lost == 0) return;
   if (is_enemy(attacker, victim)) {
     victim.last_enemy = attacker->ref();
@@ -55,7 +66,7 @@ void kill(MatchState& match, Player& victim, Player* killer, Weapon weapon, Haza
               .value = static_cast<int>(hazard),
               .position = victim.state.position,
               .weapon = weapon});
-  match.animals.put_down(victim.slot(), match.events);
+  drop_everything(match, victim);
 
   if (match.phase != Phase::play) return;
   ++victim.standing.deaths;
@@ -64,6 +75,8 @@ void kill(MatchState& match, Player& victim, Player* killer, Weapon weapon, Haza
     ++killer->standing.kills;
     match.credit(*killer, {.kills = 1});
     award_score(match, *killer, match.settings.combat.kill_score);
+    const SkillTable& skills = match.settings.sim.skills;
+    for (const Skill skill : skills.ids()) award_xp(match, *killer, skill, skills[skill].kill_xp);
   }
 }
 
@@ -82,14 +95,14 @@ bool is_worth_credit(const MatchState& match, const Player& patient) {
 
 void regenerate_medics(MatchState& match) {
   const MedicSettings& medic = match.settings.medic;
-  const int max_health = match.settings.combat.max_health;
   for (Player& player : match.players.all()) {
     if (!player.is_medic() || !player.is_alive() || match.tick < player.regenerate_at) continue;
     player.regenerate_at = match.after(medic.regeneration_ms);
+    const int max_health = full_health(player.state, match.settings);
     if (player.health < max_health) {
       heal(player, medic.regeneration, max_health);
     } else {
-      heal(player, medic.regeneration_over_max, health_cap(PlayerClass::medic, match.settings));
+      heal(player, medic.regeneration_over_max, health_cap(player.state, match.settings));
     }
   }
 }

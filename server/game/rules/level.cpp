@@ -95,7 +95,7 @@ void suffer_hazards(MatchState& match, Player& player, Vec3 from, const StepResu
   if (dose.damage() < player.health) player.harmed_at = match.tick;
   if (dose.damage() > 0)
     return hurt(match, player, dose.damage(), nullptr, Weapon::none, dose.hazard());
-  heal(player, -dose.damage(), match.settings.combat.max_health);
+  heal(player, -dose.damage(), full_health(player.state, match.settings));
 }
 
 void lose_fallen_bodies(MatchState& match) {

@@ -26,7 +26,7 @@ std::optional<Vec3> room_towards(const MatchState& match, const PlayerState& thr
 
 bool may_take(const MatchState& match, const Player& player, const Body& pack) {
   const MatchSettings& settings = match.settings;
-  if (!player.is_alive() || player.health >= health_cap(player.state.player_class, settings)) {
+  if (!player.is_alive() || player.health >= health_cap(player.state, settings)) {
     return false;
   }
   if (player.serial == pack.thrower.serial &&
@@ -62,7 +62,7 @@ void credit_pack(MatchState& match, Player& thrower, const Player& receiver) {
               .value = score});
   match.credit(thrower, {.packs_credited = 1});
   award_score(match, thrower, score);
-  award_xp(match, thrower, medic.pack_xp);
+  award_xp(match, thrower, Skill::first_aid, medic.pack_xp);
 }
 
 void take_pack(MatchState& match, Player& receiver, Body& pack) {
@@ -72,7 +72,7 @@ void take_pack(MatchState& match, Player& receiver, Body& pack) {
                             thrower->team() == receiver.team() && !receiver.is_medic() &&
                             is_worth_credit(match, receiver);
   const int gain = heal(receiver, match.settings.medic.pack_health,
-                        health_cap(receiver.state.player_class, match.settings));
+                        health_cap(receiver.state, match.settings));
   pack.spent = true;
   match.emit(
       {.type = EventType::pack_taken, .actor = receiver.slot(), .target = pack.id, .value = gain});
@@ -113,7 +113,7 @@ void toss_pack(MatchState& match, const AbilityUse& use) {
   const Vec3 start = room_towards(match, thrower, spot).value_or(match.box_of(thrower).centre());
 
   const Body& pack =
-      match.bodies.add(EntityKind::pack, match.players[use.slot], {start, velocity}, match.tick);
+      match.bodies.add(Weapon::none, match.players[use.slot], {start, velocity}, match.tick);
   match.emit({.type = EventType::pack_thrown,
               .actor = use.slot,
               .target = pack.id,
@@ -153,8 +153,8 @@ void revive_teammate(MatchState& match, const AbilityUse& use) {
   if (patient == nullptr) return;
 
   const bool earns_credit = is_worth_credit(match, *patient);
-  const bool is_expert = medic.standing.first_aid_level >= settings.full_revive_level;
-  const int max_health = match.settings.combat.max_health;
+  const bool is_expert = medic.state.level_in(Skill::first_aid) >= settings.full_revive_level;
+  const int max_health = full_health(patient->state, match.settings);
   const int percent = is_expert ? 100 : settings.revive_health_percent;
   heal(*patient, std::max(1, max_health * percent / 100), max_health);
   patient->state.life = Life::alive;
@@ -167,7 +167,7 @@ void revive_teammate(MatchState& match, const AbilityUse& use) {
   match.credit(medic, {.revives = 1});
   if (!earns_credit) return;
   award_score(match, medic, settings.revive_score);
-  award_xp(match, medic, settings.revive_xp);
+  award_xp(match, medic, Skill::first_aid, settings.revive_xp);
 }
 
 }  // namespace tallyho::game

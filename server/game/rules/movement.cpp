@@ -8,9 +8,10 @@ namespace {
 constexpr float spare_reach = 16;
 
 void announce_abilities(MatchState& match, const Player& player, AbilitySet fired) {
-  for (int i = 0; i < static_cast<int>(count_of<Ability>); ++i) {
-    if (!fired.contains(static_cast<Ability>(i))) continue;
-    match.emit({.type = EventType::ability, .actor = player.slot(), .value = i});
+  for (const Ability ability : match.settings.sim.abilities.ids()) {
+    if (!fired.contains(ability)) continue;
+    match.emit(
+        {.type = EventType::ability, .actor = player.slot(), .value = static_cast<int>(ability)});
   }
 }
 

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cassert>
+#include <utility>
 
 #include "server/game/rules/rules.hpp"
 
@@ -24,38 +26,79 @@ void advance_phase(MatchState& match) {
   if (match.phase == Phase::warm_up && is_anyone_playing(match)) {
     enter_phase(match, Phase::play, settings.time_limit_ms);
   }
-  const int red = match.team_scores[index_of(Team::red)];
-  const int blue = match.team_scores[index_of(Team::blue)];
+  const int top_score = std::max(match.team_scores[index_of(Team::red)],
+                                 match.team_scores[index_of(Team::blue)]);
   if (match.phase == Phase::play &&
-      (match.tick >= match.phase_end || std::max(red, blue) >= settings.score_limit)) {
-    const Team leader = red > blue ? Team::red : Team::blue;
-    enter_phase(match, Phase::scoreboard, settings.scoreboard_ms,
-                red == blue ? Team::spectator : leader);
-    for (const Player& player : match.players.all()) {
-      if (player.team() != Team::spectator) match.credit(player, {.matches = 1});
+      (match.tick >= match.phase_end || top_score >= settings.score_limit)) {
+    end_play(match, leading_team(match));
+  }
+}
+
+Team leading_team(const MatchState& match) {
+  const int lead = match.team_scores[index_of(Team::red)] - match.team_scores[index_of(Team::blue)];
+  if (lead == 0) return Team::spectator;
+  return lead > 0 ? Team::red : Team::blue;
+}
+
+void end_play(MatchState& match, Team winner) {
+  assert(match.phase == Phase::play);
+  enter_phase(match, Phase::scoreboard, match.settings.match.scoreboard_ms, winner);
+  for (const Player& player : match.players.all()) {
+    if (player.team() != Team::spectator) match.credit(player, {.matches = 1});
+  }
+}
+
+void set_up_level(MatchState& match, const std::optional<AnimalSpawns>& spawns) {
+  const std::uint64_t animal_seed = match.random.next();
+  reset_movers(match);
+  match.modes = make_modes(match);
+  match.options = {};
+  for (const auto& mode : match.modes) {
+    const ModeOptions asked = mode->options();
+    match.options = {match.options.animals || asked.animals, match.options.items || asked.items,
+                     match.options.team_score && asked.team_score};
+  }
+  match.animals =
+      Animals(match.settings.animals, match.settings.sim, match.arena->animal_world(), animal_seed,
+              spawns || match.options.animals ? spawns : AnimalSpawns{});
+  if (match.options.items) add_level_items(match);
+  for (const auto& mode : match.modes) mode->start();
+}
+
+void tell_modes(MatchState& match) {
+  for (; match.events_heard < match.events.size(); ++match.events_heard) {
+    for (const auto& mode : match.modes) {
+      // A copy, as the mode may add more.
+      if (mode->hears(match.events[match.events_heard].type))
+        mode->on_event(Event(match.events[match.events_heard]));
     }
   }
 }
 
-void restart(MatchState& match, std::shared_ptr<const Arena> arena) {
+void restart(MatchState& match, std::shared_ptr<const Arena> arena, const Ruleset& ruleset) {
   for (int i = 0; i < match.animals.fox_count(); ++i) match.fox_boxes.forget(i);
-  match.animals = Animals(match.settings.animals, match.settings.sim, arena->animal_world(),
-                          match.random.next());
+  match.modes.clear();
+  match.objects.clear();
+  match.hud = {};
   match.bodies.reset(*arena);
   match.brush_caches.clear();
-  match.arena = std::move(arena);
-  reset_movers(match);
+  // The animals that are about to be replaced live in it.
+  const auto last_arena = std::exchange(match.arena, std::move(arena));
+  match.ruleset = ruleset;
   match.team_scores = {};
   enter_phase(match, Phase::warm_up, 0);
 
-  for (const Player& player : match.players.all()) match.player_boxes.forget(player.slot());
   for (Player& player : match.players.all()) {
+    match.player_boxes.forget(player.slot());
     player.standing.score = player.standing.kills = player.standing.deaths = 0;
     player.credited_packs = 0;
     if (!player.is_loading()) player.respawn_at = 0;
     player.state.charge_spent_ticks = 0;
-    spawn(match, player, Intervention::map_change);
+    player.state.life = Life::spectating;
+    player.goal.reset();
   }
+  set_up_level(match, std::nullopt);
+  for (Player& player : match.players.all()) spawn(match, player, Intervention::map_change);
   advance_phase(match);
 }
 

@@ -28,8 +28,10 @@ std::string clean_name(std::string_view name) {
 /// Gives a player what comes from their account, and not from this match.
 void introduce(MatchState& match, Player& player, const JoinInfo& join_info) {
   player.standing.name = clean_name(join_info.name);
-  player.standing.first_aid_xp = 0;
-  add_xp(match, player, join_info.first_aid_xp);
+  for (SkillProgress& skill : player.standing.skills) skill.xp = 0;
+  player.values.clear();
+  player.goal.reset();
+  add_progress(match, player, join_info.progress);
   match.emit({.type = EventType::joined,
               .actor = player.slot(),
               .team = player.team(),
@@ -56,15 +58,19 @@ void emit_chat(MatchState& match, Event event, std::string_view text) {
 }  // namespace
 
 void admit(MatchState& match, Slot slot, const JoinInfo& join_info) {
-  assert(is_known(join_info.team.value_or(Team::red)) && is_known(join_info.player_class));
+  assert(is_known(join_info.team.value_or(Team::red)));
+  assert(match.settings.sim.classes.has(join_info.player_class));
   const Team team = join_info.team.value_or(smaller_team(match));
   Player& player = match.players.add(slot);
   player.standing.team = team;
   player.standing.player_class = join_info.player_class;
   player.standing.bot = join_info.bot;
   if (join_info.bot) player.respawn_at = when_ready;
+  player.state.life = Life::spectating;
   introduce(match, player, join_info);
-  spawn(match, player, Intervention::respawn);
+  // The modes know of a player before they are asked where that player spawns.
+  tell_modes(match);
+  if (!player.is_alive()) spawn(match, player, Intervention::respawn);
   // This is the first state that the client sees, so there is nothing to correct.
   player.interventions = {};
 }
@@ -76,24 +82,31 @@ void readmit(MatchState& match, Slot slot, const JoinInfo& join_info, Player for
   former.generation = player.generation;
   player = std::move(former);
   introduce(match, player, join_info);
+  tell_modes(match);
   if (player.is_loading()) finish_loading(match, player);
   player.interventions = {};
 }
 
 void dismiss(MatchState& match, Player& player) {
   const Slot slot = player.slot();
-  match.animals.put_down(slot, match.events);
+  drop_everything(match, player);
+  leave_zones(match, player);
   match.emit({.type = EventType::left,
               .actor = slot,
               .team = player.team(),
               .value = player.is_bot() ? 1 : 0,
               .text = player.standing.name});
+  // While there is still a player to tell of, and who may even be handed something.
+  tell_modes(match);
+  drop_everything(match, player);
+  leave_zones(match, player);
+  match.hud.forget(slot);
   match.player_boxes.forget(slot);
   match.players.remove(slot);
 }
 
 void change_side(MatchState& match, Player& player, Team team, PlayerClass player_class) {
-  assert(is_known(team) && is_known(player_class));
+  assert(is_known(team) && match.settings.sim.classes.has(player_class));
   if (team == player.team() && player_class == player.standing.player_class) return;
   const auto cause = team != player.team() ? Intervention::team_change : Intervention::class_change;
   const Tick free_until = player.free_change_until;
@@ -101,7 +114,7 @@ void change_side(MatchState& match, Player& player, Team team, PlayerClass playe
   if (player.is_alive() && !is_free) {
     kill(match, player, player.wounds > 0 ? match.players.find(player.last_enemy) : nullptr);
   }
-  match.animals.put_down(player.slot(), match.events);
+  drop_everything(match, player);
 
   announce_change(match, player, team, player_class);
   player.standing.team = team;
@@ -118,7 +131,9 @@ bool chat_from_player(MatchState& match, Player& speaker, std::string_view text,
   if (rested_at - match.tick > settings.chat_burst * interval) return false;
   speaker.chat_rested_at = rested_at;
   const EventType type = team_only ? EventType::team_chat : EventType::chat;
-  emit_chat(match, {.type = type, .actor = speaker.slot(), .team = speaker.team()}, text);
+  std::string line(trim(plain_line(text, max_chat_bytes)));
+  if (!line.empty() && match.modes_allow(&Mode::allow_chat, speaker, line, team_only))
+    emit_chat(match, {.type = type, .actor = speaker.slot(), .team = speaker.team()}, line);
   return true;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "server/game/match_state.hpp"
-#include "shared/sim/match/hazard.hpp"
 
 namespace tallyho::game {
 
@@ -25,8 +24,8 @@ void chat_from_server(MatchState& match, std::string_view text);
 
 // ---- spawning.cpp ----
 
-/// Starts a new life at a spawn point. A spectator, or a player whose respawn is not yet due,
-/// watches from there instead.
+/// Starts a new life at a spawn point. A spectator, a player whose respawn is not yet due, and one
+/// whom a mode refuses, watch from there instead.
 void spawn(MatchState& match, Player& player, Intervention cause);
 
 /// Spawns a player whose client has loaded the level.
@@ -37,6 +36,12 @@ void respawn_players(MatchState& match);
 
 /// Moves a player to a spot, as Match::place has it.
 void place_player(MatchState& match, Player& player, Vec3 position, Vec3 velocity, int health);
+
+/// Where a standing player has room at `position`, or a little above it.
+std::optional<Vec3> room_to_stand(const MatchState& match, Vec3 position);
+
+/// Moves a living player to a spot that has room, at rest.
+void teleport_player(MatchState& match, Player& player, Vec3 position, Angle yaw);
 
 // ---- movement.cpp ----
 
@@ -63,30 +68,68 @@ void shoot_mover(MatchState& match, MoverId mover);
 /// After a step from `from`: hurt volumes, slime, lava, crushing, and leaving the world.
 void suffer_hazards(MatchState& match, Player& player, Vec3 from, const StepResult& step);
 
-/// Is done with packs and grenades that have left the world.
+/// Is done with packs and projectiles that have left the world.
 void lose_fallen_bodies(MatchState& match);
 
-// ---- rifle.cpp ----
+// ---- weapons.cpp ----
+
+/// What a ray or a projectile meets first.
+struct Impact {
+  Vec3 point;
+  EntityId target = no_entity;  ///< a player or a fox
+  MoverId mover = no_mover;
+  bool is_hit = false;  ///< of anything, the level included
+};
+
+/// A shot, or a projectile, at the moment that it takes effect.
+struct Attack {
+  Player& attacker;
+  Weapon weapon = Weapon::none;
+  float damage_factor = 1;  ///< of the attacker's skills
+};
+
+void fire_weapon(MatchState& match, const AbilityUse& use, Weapon weapon);
+
+/// Of one pellet: the aim, within the weapon's spread.
+Vec3 draw_direction(MatchState& match, const AbilityUse& use, Weapon weapon);
+
+/// Between two points of `level`, with the targets as they were `ticks_ago`.
+Impact first_impact(MatchState& match, const Player& shooter, const WorldView& level, Vec3 from,
+                    Vec3 to, float ticks_ago, const SeenMovers& seen);
+
+/// Acts on whatever `pellets` of the attack have hit, with their damage scaled by `strength` on
+/// average. They came along `direction`.
+void strike(MatchState& match, const Attack& attack, const Impact& impact, Vec3 direction,
+            int pellets = 1, float strength = 1);
+
+/// Hurts and knocks back those whom it can see. `projectile` may be no_entity.
+void blast(MatchState& match, const Attack& attack, Vec3 centre, EntityId projectile);
+
+// ---- hitscan.cpp ----
 
 /// Judges a shot against where its targets stood on the shooter's screen.
-void fire_rifle(MatchState& match, const AbilityUse& use);
+void fire_rays(MatchState& match, const AbilityUse& use, Weapon weapon);
 
-// ---- grenades.cpp ----
+// ---- projectiles.cpp ----
 
-void throw_grenade(MatchState& match, const AbilityUse& use);
+void launch_projectiles(MatchState& match, const AbilityUse& use, Weapon weapon);
 
-/// Sets off the grenades whose fuse has burnt down.
-void explode_grenades(MatchState& match);
+/// Moves those that do not bounce, and sets off those that hit or whose fuse has burnt down.
+void advance_projectiles(MatchState& match);
 
 // ---- health.cpp ----
 
-/// The most health that a player of a class can have.
-int health_cap(PlayerClass player_class, const MatchSettings& settings);
+/// What a player spawns with, by class and skills.
+int full_health(const PlayerState& state, const MatchSettings& settings);
+
+/// The most that they can have.
+int health_cap(const PlayerState& state, const MatchSettings& settings);
 
 /// Whether one player's weapons act on another, or on themselves.
 bool can_hurt(const MatchState& match, const Player& attacker, const Player& victim);
 
-/// Takes health from a living player, who goes down at 0. `attacker` is null for the level.
+/// Takes health from a living player, who goes down at 0, unless a mode says otherwise. `attacker`
+/// is null for the level.
 void hurt(MatchState& match, Player& victim, int damage, Player* attacker,
           Weapon weapon = Weapon::none, Hazard hazard = Hazard::none);
 
@@ -125,27 +168,66 @@ void use_hands(MatchState& match, const AbilityUse& use);
 /// Moves held animals along with their holders.
 void carry_animals(MatchState& match);
 
-/// Scores each chicken that is held inside its holder's own coop.
-void deliver_chickens(MatchState& match);
+/// The animal and the objects that the player carries.
+void drop_everything(MatchState& match, const Player& player);
+
+// ---- objects.cpp ----
+
+/// The floor under a point, with any mover that is there now. Nothing over a hazard or the void.
+std::optional<Vec3> safe_floor_under(const MatchState& match, Vec3 point);
+
+/// Notes who has begun to touch each object, and who is in each zone, and hands out items.
+void touch_objects(MatchState& match);
+
+/// Each of these takes it from whoever carries it. Only a drop says so with an event.
+void give_object(MatchState& match, Object& object, const Player& carrier);
+void drop_object(MatchState& match, Object& object);
+void move_object(Object& object, Vec3 position);
+void remove_object(MatchState& match, EntityId id);
+
+/// For a player who is leaving.
+void leave_zones(MatchState& match, const Player& player);
+
+// ---- items.cpp ----
+
+/// What one of a level's entities gives, if it is an item.
+std::optional<Item> item_of(const level::LevelEntity& entity, const MatchSettings& settings);
+
+void add_level_items(MatchState& match);
+
+/// Gives an item that is there to a player who touches it, if they can use it.
+void offer_item(MatchState& match, Object& object, Player& player);
 
 // ---- score.cpp ----
 
-/// Adds to the player's score and their team's.
+/// Adds to the player's score and, in most modes, their team's. No score goes below 0.
 void award_score(MatchState& match, Player& player, int score);
+void award_team_score(MatchState& match, Team team, int score);
 
-/// Adds First Aid XP, and announces each level that it brings.
-void award_xp(MatchState& match, Player& player, int xp);
+/// Adds XP, and announces each level that it brings.
+void award_xp(MatchState& match, Player& player, Skill skill, int xp);
 
-/// Adds First Aid XP in silence. A new level takes effect at once.
-void add_xp(const MatchState& match, Player& player, int xp);
+/// Adds XP in silence, and the values that the player lacks. A new level takes effect at once.
+void add_progress(const MatchState& match, Player& player, const Progress& progress);
 
 // ---- phases.cpp ----
 
 /// Ends the warm-up once someone on a team has the level, and play at its time or score limit.
 void advance_phase(MatchState& match);
 
-/// Starts a new match with the same players. Only their XP carries over.
-void restart(MatchState& match, std::shared_ptr<const Arena> arena);
+/// Ends play. Team::spectator stands for a draw.
+void end_play(MatchState& match, Team winner);
+Team leading_team(const MatchState& match);
+
+/// Makes the modes, fills the level as they ask, and starts them. `spawns` takes the place of the
+/// level's animals.
+void set_up_level(MatchState& match, const std::optional<AnimalSpawns>& spawns);
+
+/// Starts a new match with the same players. Only their progress carries over.
+void restart(MatchState& match, std::shared_ptr<const Arena> arena, const Ruleset& ruleset);
+
+/// Tells the modes of the events that they have yet to hear, and of those that this causes.
+void tell_modes(MatchState& match);
 
 // ---- entities.cpp ----
 

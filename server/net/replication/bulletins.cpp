@@ -40,10 +40,12 @@ template <typename Send>
 void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest,
               protocol::Capabilities reader, const Send& send) {
   while (!rest.events.empty() || !rest.standings.empty() || !rest.departed.empty() || rest.status ||
-         !rest.actions.empty() || !rest.pings.empty()) {
+         !rest.actions.empty() || !rest.pings.empty() || !rest.hud.empty() ||
+         !rest.hud_removed.empty()) {
     send(writer.encode(
         {take_page(rest.events), take_page(rest.standings), take_page(rest.departed),
-         std::exchange(rest.status, std::nullopt), take_page(rest.actions), take_page(rest.pings)},
+         std::exchange(rest.status, std::nullopt), take_page(rest.actions), take_page(rest.pings),
+         take_page(rest.hud), take_page(rest.hud_removed)},
         reader));
   }
 }
@@ -65,6 +67,30 @@ void Bulletins::publish(const game::MatchView& match, const Sessions& sessions) 
   }
   send_initial_state();
   send_changes(match);
+  for (Session* reader : readers_) {
+    if (!match.hud().empty() || !reader->hud.empty()) send_hud(match, *reader);
+  }
+}
+
+/// One that is far behind is sent only how things stand once it has caught up.
+void Bulletins::send_hud(const game::MatchView& match, Session& reader) {
+  if (!reader.plays_any_mode() || !reader.takes_game_messages()) return;
+  const Standing& standing = match.player(reader.slot)->standing;
+  Bulletin changes;
+  auto sent = reader.hud.begin();
+  for (const game::HudEntry& entry : match.hud()) {
+    if (!entry.is_for(standing)) continue;
+    for (; sent != reader.hud.end() && sent->id < entry.item.id; sent = reader.hud.erase(sent))
+      changes.hud_removed.push_back(sent->id);
+    const bool is_new = sent == reader.hud.end() || sent->id != entry.item.id;
+    if (is_new) sent = reader.hud.emplace(sent);
+    if (is_new || *sent != entry.item) changes.hud.push_back(*sent = entry.item);
+    ++sent;
+  }
+  for (; sent != reader.hud.end(); sent = reader.hud.erase(sent))
+    changes.hud_removed.push_back(sent->id);
+  in_pages(writer_, view_of(changes), reader.capabilities,
+           [&](ByteView page) { reader.link.send(Channel::bulletins, page); });
 }
 
 void Bulletins::send_initial_state() {
@@ -134,6 +160,9 @@ void Bulletins::route(const Event& event, const game::MatchView& match, const Se
   if (event.type == EventType::joined && event.actor < pings_.size()) pings_[event.actor] = 0;
   switch (game::row_of(event.type).audience) {
     case Audience::nobody: break;
+    case Audience::addressee:
+      if (event.target != no_entity) return tell(event.target);
+      [[fallthrough]];
     case Audience::everyone: changes_.events.push_back(event); break;
     case Audience::within_earshot: earshot_.add(event, match); break;
     case Audience::those_involved:

@@ -1,4 +1,4 @@
-// Replicates events and the scoreboard, reliably.
+// Replicates events, the scoreboard and the HUD, reliably.
 #pragma once
 
 #include "server/net/replication/earshot.hpp"
@@ -22,6 +22,7 @@ class Bulletins {
   void note_pings(const Sessions& sessions);
   void send_initial_state();
   void send_changes(const game::MatchView& match);
+  void send_hud(const game::MatchView& match, Session& reader);
   std::span<const Event> merge_events(Session& reader, Tick now);
   protocol::Bulletin whole_scoreboard() const;
 

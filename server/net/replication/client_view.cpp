@@ -37,7 +37,8 @@ void ClientView::write(const Replicas& replicas, const Viewer& viewer, const Int
     if (static_cast<std::int16_t>(due_[cursor_] - pass_) > 0) continue;
     if (!out.has_room()) return;
     const Replica& replica = all[cursor_];
-    send_update(replica, known_[cursor_], replica.id == viewer.slot, out);
+    if (replica.id < viewer.id_limit)
+      send_update(replica, known_[cursor_], replica.id == viewer.slot, out);
     // Entities take their turns in rotation, so that each snapshot carries about as many.
     const unsigned interval = next_interval(replica, known_[cursor_], viewer, interest);
     due_[cursor_] = static_cast<Pass>(pass_ + interval - ((pass_ + cursor_) & (interval - 1)));

@@ -7,6 +7,7 @@
 
 #include "protocol/codec/messages.hpp"
 #include "protocol/crypto/primitives.hpp"
+#include "server/game/commands.hpp"
 #include "shared/util/address.hpp"
 
 namespace tallyho::net {
@@ -29,8 +30,8 @@ class Accounts {
   virtual void open(Slot slot, const std::string& account, const std::string& name) = 0;
   virtual void close(Slot slot) = 0;
 
-  /// The XP to join with; empty while that is still worth waiting for.
-  virtual std::optional<int> first_aid_xp(Slot slot) const = 0;
+  /// What to join with; empty while that is still worth waiting for.
+  virtual std::optional<game::Progress> progress(Slot slot) const = 0;
 };
 
 }  // namespace tallyho::net

@@ -1,6 +1,7 @@
 #include "server/net/sessions/level_sender.hpp"
 
 #include "protocol/codec/server/level_packer.hpp"
+#include "server/game/modes/farm/farm.hpp"
 #include "shared/util/error.hpp"
 
 namespace tallyho::net {
@@ -34,11 +35,13 @@ SharedPackage package_level(const game::Arena& arena) {
   }
 }
 
-void LevelSender::change(std::shared_ptr<const game::Arena> arena, SharedPackage package) {
+void LevelSender::change(const game::MatchView& match, SharedPackage package) {
+  const std::span<const Coop> coops = game::coops_in_play(match);
+  arena_ = match.arena();
   offer_ = {.epoch = static_cast<protocol::Epoch>(offer_.epoch + 1),
-            .name = arena->level.name,
-            .coops = arena->level.coops};
-  arena_ = std::move(arena);
+            .name = arena_->level.name,
+            .coops = {coops.begin(), coops.end()},
+            .mode = std::string(match.ruleset().mode_name())};
   package_ = std::move(package);
 }
 

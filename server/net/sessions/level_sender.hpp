@@ -24,7 +24,7 @@ SharedPackage package_level(const game::Arena& arena);
 class LevelSender {
  public:
   /// Starts the next epoch. Each session then needs `withdraw`.
-  void change(std::shared_ptr<const game::Arena> arena, SharedPackage package);
+  void change(const game::MatchView& match, SharedPackage package);
   /// Leaves the session with no level and no offer.
   static void withdraw(Session& session, Seconds now);
   /// For a session with no offer. It makes none until its package is ready, so call it each tick.

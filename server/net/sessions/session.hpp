@@ -65,6 +65,7 @@ struct Session {
   std::vector<PrivateEvent> private_events;
   /// The server's lines of chat to this client alone.
   Events notices;
+  std::vector<HudItem> hud;  ///< as it was last sent, by id
   std::uint64_t missing_inputs = 0;
 
   void send(const protocol::ServerMessage& message,
@@ -81,6 +82,8 @@ struct Session {
   int newest_simulation() const {
     return capabilities.has(protocol::Capability::simulation_2) ? 2 : 1;
   }
+
+  bool plays_any_mode() const { return capabilities.has(protocol::Capability::modes); }
 
   bool takes_game_messages() const {
     return joined && capabilities.has(protocol::Capability::details) &&

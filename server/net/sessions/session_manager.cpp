@@ -46,10 +46,23 @@ std::optional<Goodbye> check_versions(const protocol::Hello& hello) {
                   hello.simulation_version)};
 }
 
-/// A newer client may ask for a team or a class that this server does not have.
-game::JoinInfo join_info_of(const std::string& name, const protocol::Hello& hello) {
+/// Only where the host has turned on something that an older client could not show or predict.
+std::optional<Goodbye> check_capabilities(protocol::Capabilities client,
+                                          const game::MatchView& match) {
+  if (client.has(protocol::Capability::modes)) return std::nullopt;
+  const std::string key = first_key_beyond_simulation_1(match.settings().sim);
+  if (key.empty() && !match.ruleset().mode) return std::nullopt;
+  const std::string cause = key.empty() ? "the mode " + quote(match.ruleset().mode_name())
+                                        : "the server's setting of " + key;
+  return Goodbye{Reason::outdated, cause + " needs a newer client"};
+}
+
+/// A client may ask for a team or a class that this server does not have.
+game::JoinInfo join_info_of(const std::string& name, const protocol::Hello& hello,
+                            const ClassTable& classes) {
+  const PlayerClass numbered = classes.has(hello.player_class) ? hello.player_class : PlayerClass{};
   return {name, hello.team && is_known(*hello.team) ? hello.team : std::nullopt,
-          is_known(hello.player_class) ? hello.player_class : PlayerClass::soldier};
+          classes.find(hello.class_name).value_or(numbered)};
 }
 
 ConnectionEvent connection_event_of(ConnectionEvent::Kind kind, const Session& session,
@@ -94,6 +107,7 @@ void SessionManager::on_message(ConnectionId id, const protocol::ClientMessage& 
 std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::Hello& hello,
                                              Seconds now) {
   if (auto refusal = check_versions(hello)) return refusal;
+  if (auto refusal = check_capabilities(hello.capabilities, match_)) return refusal;
   protocol::Link& link = gateway_.link(id);
   const std::string* renewed = renewed_account(link, hello);
   if (closed_ && renewed == nullptr) return closed_;
@@ -114,7 +128,7 @@ std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::He
   const std::string name =
       trim(hello.name).empty() ? fmt::format("player {}", slot) : std::string(trim(hello.name));
   *free = std::make_unique<Session>(Session{id, link, link.peer().address(), slot, account,
-                                            join_info_of(name, hello), hello.capabilities,
+                                            join_info_of(name, hello, match_.settings().sim.classes), hello.capabilities,
                                             hello.token});
   Session& session = **free;
   by_connection_[id] = &session;
@@ -152,7 +166,8 @@ void SessionManager::handle(Session& session, const protocol::ClientMessage& mes
                    session.level_sent.reset();
                  },
                  [&](protocol::Choice choice) {
-                   if (session.joined && is_known(choice.team) && is_known(choice.player_class))
+                   if (session.joined && is_known(choice.team) &&
+                       match_.settings().sim.classes.has(choice.player_class))
                      session.choice = choice;
                  },
                  [&](const protocol::Chat& said) {
@@ -173,6 +188,8 @@ void SessionManager::chat(Session& session, const protocol::Chat& chat) {
 }
 
 void SessionManager::relay(const Session& sender, protocol::GameMessage message, Seconds now) {
+  if (sender.joined && match_.ruleset().has_scripts())
+    commands_.emplace_back(game::command::Message{sender.slot, message.kind, message.data});
   if (!settings_.relay_game_messages || !sender.joined) return;
   if (!relay_rate_.allow(now, limits::relayed_messages)) return stats_.reject(Rejection::over_rate);
   message.sender = sender.slot;
@@ -224,9 +241,8 @@ void SessionManager::update(Seconds now) {
     if (session->stream) continue;
     if (session->has_level) {
       enter_match(*session);
-    } else if (!session->package && !levels_.offer(*session)) {
-      gateway_.close(session->connection,
-                     {Reason::outdated, "this level has too many triangles for an older client"});
+    } else if (const auto refusal = session->package ? std::nullopt : offer_level(*session)) {
+      gateway_.close(session->connection, *refusal);
     } else if (now > session->level_deadline) {
       gateway_.close(session->connection, {Reason::too_slow, "the level has stopped loading"});
     }
@@ -234,15 +250,21 @@ void SessionManager::update(Seconds now) {
   levels_.send_chunks(sessions_, now);
 }
 
+std::optional<Goodbye> SessionManager::offer_level(Session& session) const {
+  if (auto refusal = check_capabilities(session.capabilities, match_)) return refusal;
+  if (levels_.offer(session)) return std::nullopt;
+  return Goodbye{Reason::outdated, "this level has too many triangles for an older client"};
+}
+
 void SessionManager::enter_match(Session& session) {
   if (session.joined) {
     commands_.emplace_back(game::command::Ready{session.slot});
     return;
   }
-  const std::optional<int> xp = accounts_.first_aid_xp(session.slot);
-  if (!xp || joins_left_ == 0) return;
+  auto progress = joins_left_ > 0 ? accounts_.progress(session.slot) : std::nullopt;
+  if (!progress) return;
   --joins_left_;
-  session.join_info.first_aid_xp = *xp;
+  session.join_info.progress = std::move(*progress);
   session.joined = true;
   const auto resumable = std::ranges::find(resumable_, session.account, &ResumablePlayer::account);
   if (resumable == resumable_.end()) {
@@ -267,7 +289,7 @@ void SessionManager::start_streams() {
 
 void SessionManager::change_level(SharedPackage package, Seconds now) {
   resumable_.clear();
-  levels_.change(match_.arena(), std::move(package));
+  levels_.change(match_, std::move(package));
   for (const auto& session : sessions_) {
     if (session) LevelSender::withdraw(*session, now);
   }

@@ -64,6 +64,7 @@ class SessionManager {
   void handle(Session& session, const protocol::ClientMessage& message, Seconds now);
   void chat(Session& session, const protocol::Chat& chat);
   void relay(const Session& sender, protocol::GameMessage message, Seconds now);
+  std::optional<protocol::Goodbye> offer_level(Session& session) const;
   void enter_match(Session& session);
 
   const NetSettings& settings_;

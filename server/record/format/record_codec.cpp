@@ -9,29 +9,53 @@ namespace {
 constexpr std::size_t record_alignment = 8;
 constexpr std::size_t max_settings = 4096;
 
+auto write_script(Builder& out, const game::Script& script) {
+  const auto name = write_text(out, script.name);
+  const ByteView source = as_bytes(script.source);
+  return stored::CreateScript(out, name, out.CreateVector(source.data(), source.size()));
+}
+
+game::Script read_script(const stored::Script& from) {
+  const ByteView source = bytes_from(from.source());
+  require(source.size() <= game::max_script_bytes, "a script is too long");
+  return {text_from(from.name()), std::string(as_text(source))};
+}
+
 auto write(Builder& out, const Start& start) {
+  const game::Ruleset& ruleset = start.ruleset;
   const auto build = write_text(out, start.build);
   const auto map = write_text(out, start.map);
-  const auto settings = protocol::write_tables(out, start.settings, [&](const auto& setting) {
-    const auto key = write_text(out, setting.first);
-    return wire::CreateSetting(out, key, write_text(out, setting.second));
-  });
+  const auto settings = write_pairs(out, start.settings);
+  const auto mode = ruleset.mode ? write_script(out, *ruleset.mode) : 0;
+  const auto plugins = protocol::write_tables(
+      out, ruleset.plugins, [&](const game::Script& one) { return write_script(out, one); });
+  const auto options = write_pairs(out, ruleset.options);
+  const auto maps = protocol::write_tables(
+      out, ruleset.maps, [&](const std::string& one) { return write_text(out, one); });
   return stored::CreateStart(out, build, map, start.tick_rate, start.tick, start.utc, start.seed,
-                             settings, static_cast<std::uint16_t>(start.simulation_version));
+                             settings, static_cast<std::uint16_t>(start.simulation_version), mode,
+                             plugins, options, maps);
+}
+
+game::Ruleset read_ruleset(const stored::Start& from) {
+  const SettingValues options = list_from(from.options(), game::max_script_options, pair_from);
+  return {from.mode() != nullptr ? std::optional(read_script(*from.mode())) : std::nullopt,
+          list_from(from.plugins(), game::max_plugins, read_script),
+          {options.begin(), options.end()},
+          list_from(from.maps(), max_settings,
+                    [](const flatbuffers::String& map) { return text_from(&map); })};
 }
 
 Start read(const stored::Start& from) {
-  const auto setting = [](const wire::Setting& one) {
-    return std::pair(text_from(one.key()), text_from(one.value()));
-  };
   return {text_from(from.build()),
           text_from(from.map()),
           from.tick_rate(),
           checked_time(from.tick()),
           checked_time(from.utc()),
           from.seed(),
-          list_from(from.settings(), max_settings, setting),
-          from.simulation_version()};
+          list_from(from.settings(), max_settings, pair_from),
+          from.simulation_version(),
+          read_ruleset(from)};
 }
 
 auto write(Builder& out, const Anchor& anchor) {
@@ -88,7 +112,7 @@ Arrival read(const stored::Arrival& from) {
           text_from(from.name()),
           text_from(from.account()),
           enum_from<Team>(from.team()),
-          enum_from<PlayerClass>(from.player_class()),
+          class_from(from.player_class()),
           from.first_aid_xp(),
           from.bot()};
 }
@@ -104,7 +128,7 @@ auto write(Builder& out, const View& view) {
 View read(const stored::View& from) {
   return {from.slot(),
           enum_from<Team>(from.team()),
-          enum_from<PlayerClass>(from.player_class()),
+          class_from(from.player_class()),
           enum_from<Life>(from.life()),
           from.health(),
           from.round_trip_ms(),

@@ -2,6 +2,7 @@
 
 #include "protocol/codec/server/level_packer.hpp"
 #include "protocol/codec/snapshot.hpp"
+#include "protocol/codec/standing.hpp"
 #include "server/level/limits.hpp"
 #include "server/record/format/stored_values.hpp"
 #include "server/record/format/version_1.hpp"
@@ -20,34 +21,64 @@ const Table& root_of(const Bytes& aligned, const char* cause) {
 
 // ---- Commands ----
 
+auto write_values(Builder& out, const AccountValues& values) {
+  return protocol::write_tables(out, values, [&](const auto& entry) {
+    const auto key = write_text(out, entry.first);
+    if (const auto* text = std::get_if<std::string>(&entry.second))
+      return stored::CreateValue(out, key, write_text(out, *text));
+    return stored::CreateValue(out, key, 0, std::get<std::int64_t>(entry.second));
+  });
+}
+
+AccountValues read_values(const flatbuffers::Vector<flatbuffers::Offset<stored::Value>>* from) {
+  const auto list = list_from(from, max_account_values, [](const stored::Value& one) {
+    return std::pair(text_from(one.key()), one.text() != nullptr ? AccountValue(text_from(one.text()))
+                                                                 : AccountValue(one.number()));
+  });
+  return {list.begin(), list.end()};
+}
+
+/// From a Join or a Restore.
+game::Progress read_progress(const auto& from) {
+  game::Progress progress{{from.first_aid_xp()}, read_values(from.values())};
+  if (const auto* added = from.added_skill_xp()) {
+    require(added->size() < max_skills, "a list is too long");
+    progress.xp.insert(progress.xp.end(), added->begin(), added->end());
+  }
+  return progress;
+}
+
+auto write_added_xp(Builder& out, const game::Progress& progress) {
+  return protocol::write_vector(out, std::span(progress.xp).subspan(1));
+}
+
 auto write_player(Builder& out, const game::Player& player) {
-  // Each member is bound, so that a new one stops this compiling. Three are only for clients.
+  // Each member is bound, so that a new one stops this compiling. Three are only for clients, and
+  // the goal is forgotten by whatever is given a whole player.
   const auto& [row, state, interventions, health, serial, generation, warps, spawns, wounds,
                last_enemy, credited_packs, respawn_at, regenerate_at, free_change_until,
-               chat_rested_at, harmed_at, mover_changes] = player;
-  const auto standing = wire::CreateStanding(
-      out, row.slot, write_text(out, row.name), to_wire(row.team), to_wire(row.player_class),
-      row.score, row.kills, row.deaths, row.first_aid_xp, row.first_aid_level, row.bot);
+               chat_rested_at, harmed_at, mover_changes, values, goal] = player;
+  const auto standing = protocol::write_standing(out, row);
+  const auto kept = write_values(out, values);
   protocol::SnapshotWriter snapshot;
   snapshot.begin({.interventions = interventions, .own = state}, 0);
   return stored::CreatePlayer(out, standing, protocol::write_vector(out, snapshot.finish()), health,
                               serial, warps, wounds, last_enemy.slot, last_enemy.serial,
                               credited_packs, respawn_at, regenerate_at, free_change_until,
-                              chat_rested_at, harmed_at);
+                              chat_rested_at, harmed_at, kept);
 }
 
 game::Player read_player(const stored::Player& from) {
-  const wire::Standing& row = required(from.standing());
+  protocol::Checker check;
+  const Standing standing = protocol::read_standing(check, required(from.standing()));
   const ByteView bytes = bytes_from(from.snapshot());
   protocol::Snapshot snapshot;
   require(bytes.size() <= max_text_bytes &&
               protocol::decode_snapshot(Bytes(bytes.begin(), bytes.end()), snapshot) &&
-              is_known(snapshot.own.life) && is_known(snapshot.own.player_class) &&
-              is_known(snapshot.own.duck),
+              is_known(snapshot.own.life) && is_known(snapshot.own.duck) && check.passed() &&
+              is_known(standing.team),
           "a player's state is damaged");
-  return {.standing = {row.slot(), text_from(row.name()), enum_from<Team>(row.team()),
-                       enum_from<PlayerClass>(row.player_class()), row.score(), row.kills(),
-                       row.deaths(), row.first_aid_xp(), row.first_aid_level(), row.bot()},
+  return {.standing = standing,
           .state = snapshot.own,
           .interventions = snapshot.interventions,
           .health = from.health(),
@@ -60,19 +91,22 @@ game::Player read_player(const stored::Player& from) {
           .regenerate_at = checked_time(from.regenerate_at()),
           .free_change_until = checked_time(from.free_change_until()),
           .chat_rested_at = checked_time(from.chat_rested_at()),
-          .harmed_at = checked_time(from.harmed_at())};
+          .harmed_at = checked_time(from.harmed_at()),
+          .values = read_values(from.values())};
 }
 
 auto write_command(Builder& out, const command::Join& join) {
-  const auto& [name, team, player_class, first_aid_xp, bot] = join.join_info;
+  const auto& [name, team, player_class, progress, bot] = join.join_info;
+  const auto added_xp = write_added_xp(out, progress);
+  const auto values = write_values(out, progress.values);
   return stored::CreateJoin(out, join.slot, write_text(out, name), to_stored(team),
-                            to_wire(player_class), first_aid_xp, bot);
+                            to_wire(player_class), progress.xp[0], bot, added_xp, values);
 }
 
 command::Join read_join(const stored::Join& from) {
   return {from.slot(),
           {text_from(from.name()), team_from(from.team()),
-           enum_from<PlayerClass>(from.player_class()), from.first_aid_xp(), from.bot()}};
+           class_from(from.player_class()), read_progress(from), from.bot()}};
 }
 
 auto write_command(Builder& out, const command::Resume& resume) {
@@ -98,8 +132,14 @@ auto write_command(Builder& out, const command::Say& say) {
   return stored::CreateSay(out, say.speaker, write_text(out, say.text), say.team_only);
 }
 
-auto write_command(Builder& out, command::RestoreXp restore) {
-  return stored::CreateRestoreXp(out, restore.slot, restore.first_aid_xp);
+auto write_command(Builder& out, const command::Restore& restore) {
+  const auto added_xp = write_added_xp(out, restore.progress);
+  return stored::CreateRestore(out, restore.slot, restore.progress.xp[0], added_xp,
+                               write_values(out, restore.progress.values));
+}
+
+auto write_command(Builder& out, const command::Message& message) {
+  return stored::CreateMessage(out, message.slot, message.kind, out.CreateVector(message.data));
 }
 
 auto write_command(Builder& out, const command::ChangeArena& change) {
@@ -126,7 +166,7 @@ game::MatchCommand read_command(const stored::Command& from) {
   if (const auto* leave = from.body_as_Leave()) return command::Leave{leave->slot()};
   if (const auto* choose = from.body_as_Choose()) {
     return command::Choose{choose->slot(), enum_from<Team>(choose->team()),
-                           enum_from<PlayerClass>(choose->player_class())};
+                           class_from(choose->player_class())};
   }
   if (const auto* place = from.body_as_Place()) {
     return command::Place{place->slot(), vector_from(place->position()),
@@ -134,8 +174,13 @@ game::MatchCommand read_command(const stored::Command& from) {
   }
   if (const auto* say = from.body_as_Say())
     return command::Say{say->speaker(), text_from(say->text()), say->team_only()};
-  if (const auto* restore = from.body_as_RestoreXp())
-    return command::RestoreXp{restore->slot(), restore->first_aid_xp()};
+  if (const auto* restore = from.body_as_Restore())
+    return command::Restore{restore->slot(), read_progress(*restore)};
+  if (const auto* message = from.body_as_Message()) {
+    const ByteView data = bytes_from(message->data());
+    require(data.size() <= protocol::max_game_message_bytes, "a message is too long");
+    return command::Message{message->slot(), message->kind(), {data.begin(), data.end()}};
+  }
   if (const auto* change = from.body_as_ChangeArena()) {
     return command::ChangeArena{nullptr, checked_time(change->tick()), change->seed(),
                                 change->joins(),
@@ -156,6 +201,31 @@ level::Marker read_marker(const stored::Marker& from) {
   return {vector_from(from.position()), from.yaw(), from.line()};
 }
 
+auto write_entity(Builder& out, const level::LevelEntity& entity) {
+  const auto keys = write_pairs(out, entity.keys);
+  const wire::Vec3 position = to_wire(entity.position);
+  const wire::Box bounds = to_wire(entity.bounds.value_or(Box{}));
+  return stored::CreateEntity(out, write_text(out, entity.class_name), keys, &position, entity.yaw,
+                              entity.bounds ? &bounds : nullptr);
+}
+
+std::vector<level::LevelEntity> read_entities(const stored::Level& from) {
+  // Tables can share their text, so it is counted as it is copied.
+  std::size_t bytes = 0;
+  const auto read_key = [&](const wire::Setting& one) {
+    auto pair = pair_from(one);
+    bytes += 1 + pair.first.size() + pair.second.size();
+    require(bytes <= level::max_kept_bytes, "its level holds too much");
+    return pair;
+  };
+  return list_from(from.entities(), level::max_kept_entities, [&](const stored::Entity& one) {
+    return level::LevelEntity{
+        text_from(one.class_name()), list_from(one.keys(), level::max_keys, read_key),
+        vector_from(one.position()), one.yaw(),
+        one.bounds() != nullptr ? std::optional(box_from(one.bounds())) : std::nullopt};
+  });
+}
+
 PackedLevel read_level(const stored::Level& from) {
   const auto spawn = [](const stored::Marker& one) {
     return level::Spawn{read_marker(one), team_from(one.team())};
@@ -170,7 +240,8 @@ PackedLevel read_level(const stored::Level& from) {
            .foxes = list_from(from.foxes(), max_list_items, read_marker),
            .chickens = list_from(from.chickens(), max_list_items, read_marker),
            .dens = list_from(from.dens(), max_list_items, read_marker),
-           .flags = list_from(from.flags(), max_list_items, spawn)},
+           .flags = list_from(from.flags(), max_list_items, spawn),
+           .entities = read_entities(from)},
           bytes_from(from.geometry()),
           from.hazards() != nullptr ? bytes_from(from.hazards()) : ByteView{}};
 }
@@ -222,13 +293,15 @@ Bytes store_level(const level::Level& level, const Geometry& geometry) {
   std::vector<wire::Coop> coops;
   coops.reserve(level.coops.size());
   for (const Coop& coop : level.coops) coops.emplace_back(to_wire(coop.bounds), to_wire(coop.team));
+  const auto entities = protocol::write_tables(
+      out, level.entities, [&](const level::LevelEntity& one) { return write_entity(out, one); });
   const wire::Box bounds = to_wire(level.bounds);
   return protocol::finish(
       out, stored::CreateLevel(out, write_text(out, level.name), &bounds,
                                out.CreateVector(protocol::pack_level(geometry, &level.surfaces)), 0,
                                with_teams(level.spawns), protocol::write_structs(out, coops),
                                markers(level.foxes), markers(level.chickens), markers(level.dens),
-                               with_teams(level.flags)));
+                               with_teams(level.flags), entities));
 }
 
 level::Level restore_level(ByteView bytes, std::uint32_t version) {

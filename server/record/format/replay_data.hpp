@@ -6,7 +6,7 @@
 
 namespace tallyho::record {
 
-/// Any command but a step. A ChangeArena loses its arena.
+/// Any command but a step. A ChangeArena loses its arena and its ruleset.
 Bytes store_command(const game::MatchCommand& command);
 
 /// `level` is from before anything was placed in it, and `geometry` stands for its own.

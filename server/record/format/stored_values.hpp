@@ -6,6 +6,7 @@
 
 #include "protocol/codec/wire_types.hpp"
 #include "server/record/limits.hpp"
+#include "shared/sim/movement/tables.hpp"
 
 namespace tallyho::record {
 
@@ -22,6 +23,12 @@ template <typename Enum, typename Stored>
 Enum enum_from(Stored stored) {
   require(is_known(static_cast<Enum>(stored)), "a value is of no known kind");
   return static_cast<Enum>(stored);
+}
+
+/// Whether the match has it is for the replay to say.
+inline PlayerClass class_from(wire::PlayerClass stored) {
+  require(static_cast<std::size_t>(stored) < max_classes, "a value is of no known kind");
+  return static_cast<PlayerClass>(stored);
 }
 
 inline std::optional<Team> team_from(std::optional<wire::Team> team) {
@@ -63,6 +70,17 @@ auto list_from(const flatbuffers::Vector<Item>* items, std::size_t most, Convert
   list.reserve(items->size());
   for (const auto* item : *items) list.push_back(convert(*item));
   return list;
+}
+
+inline auto write_pairs(Builder& out, const auto& pairs) {
+  return protocol::write_tables(out, pairs, [&](const auto& pair) {
+    const auto key = write_text(out, pair.first);
+    return wire::CreateSetting(out, key, write_text(out, pair.second));
+  });
+}
+
+inline std::pair<std::string, std::string> pair_from(const wire::Setting& stored) {
+  return {text_from(stored.key()), text_from(stored.value())};
 }
 
 }  // namespace tallyho::record

@@ -21,7 +21,7 @@ auto fields(Is<game::UserCommand> auto& value) {
 }
 
 auto fields(Is<Start> auto& value) {
-  auto& [build, map, tick_rate, tick, utc, seed, settings, simulation_version] = value;
+  auto& [build, map, tick_rate, tick, utc, seed, settings, simulation_version, ruleset] = value;
   return std::tie(build, map, tick_rate, tick, utc, seed, settings);
 }
 
@@ -73,8 +73,8 @@ auto fields(Is<CommandBytes> auto& value) {
 }
 
 auto fields(Is<game::JoinInfo> auto& value) {
-  auto& [name, team, player_class, first_aid_xp, bot] = value;
-  return std::tie(name, team, player_class, first_aid_xp);
+  auto& [name, team, player_class, progress, bot] = value;
+  return std::tie(name, team, player_class, progress.xp[0]);
 }
 
 /// Its commands are in a TickRecord.
@@ -110,10 +110,13 @@ auto fields(Is<game::command::Say> auto& value) {
   return std::tie(speaker, text, team_only);
 }
 
-auto fields(Is<game::command::RestoreXp> auto& value) {
-  auto& [slot, first_aid_xp] = value;
-  return std::tie(slot, first_aid_xp);
+auto fields(Is<game::command::Restore> auto& value) {
+  auto& [slot, progress] = value;
+  return std::tie(slot, progress.xp[0]);
 }
+
+/// Version 1 has none.
+auto fields(Is<game::command::Message> auto&) { return std::tie(); }
 
 auto fields(Is<game::command::Ready> auto& value) {
   auto& [slot] = value;
@@ -122,7 +125,7 @@ auto fields(Is<game::command::Ready> auto& value) {
 
 /// Its arena is the file's own.
 auto fields(Is<game::command::ChangeArena> auto& value) {
-  auto& [arena, tick, seed, joins, players] = value;
+  auto& [arena, tick, seed, joins, players, ruleset] = value;
   return std::tie(tick, seed, joins, players);
 }
 

@@ -22,6 +22,7 @@ struct Event {
   std::string text;
   Tick tick = 0;  ///< the last that had begun when it happened; the match fills it in
   Weapon weapon = Weapon::none;
+  Skill skill = {};
 };
 
 using Events = std::vector<Event>;

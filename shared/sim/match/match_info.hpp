@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "shared/sim/math/box.hpp"
 #include "shared/sim/movement/player_state.hpp"
@@ -35,6 +36,13 @@ struct Coop {
   bool placed = false;  ///< by the server, and not by the level's author. Clients are not told.
 };
 
+struct SkillProgress {
+  int xp = 0;
+  int level = 0;
+
+  friend bool operator==(const SkillProgress&, const SkillProgress&) = default;
+};
+
 /// One line of the scoreboard.
 struct Standing {
   Slot slot = 0;
@@ -44,8 +52,7 @@ struct Standing {
   int score = 0;
   int kills = 0;
   int deaths = 0;
-  int first_aid_xp = 0;
-  int first_aid_level = 0;
+  std::vector<SkillProgress> skills{{}};  ///< by Skill, and never empty
   bool bot = false;  ///< one of the server's own
 
   friend bool operator==(const Standing&, const Standing&) = default;

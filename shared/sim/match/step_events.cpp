@@ -16,8 +16,9 @@ void add_step_events(Slot slot, const PlayerState& before, const StepResult& res
     events.push_back({.type = type, .actor = slot, .value = value, .position = position});
   };
   if (!result.fired.empty()) {
-    for (const Ability ability : all_abilities) {
-      if (jumps.contains(ability) && result.fired.contains(ability))
+    for (const Ability ability : settings.abilities.ids()) {
+      const bool is_jump = jumps.contains(ability) || settings.abilities[ability].effect.lift > 0;
+      if (is_jump && result.fired.contains(ability))
         add(EventType::jumped, static_cast<int>(ability), before.position);
     }
   }

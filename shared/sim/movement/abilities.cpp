@@ -1,5 +1,7 @@
 #include "shared/sim/movement/abilities.hpp"
 
+#include "shared/sim/weapons/weapons.hpp"
+
 namespace tallyho {
 namespace {
 
@@ -47,13 +49,32 @@ bool try_fly(const MoveContext& move) {
 
 bool try_pack(MoveContext& move) {
   const ChargeSettings& charge = move.settings.charge;
-  const bool cheap = move.state.first_aid_level >= charge.cheap_pack_level;
+  const bool cheap = move.state.level_in(Skill::first_aid) >= charge.cheap_pack_level;
   const int percent = cheap ? charge.cheap_pack_cost_percent : charge.pack_cost_percent;
   const int full = move.settings.ticks(charge.refill_ms);
   // Rounded down, so that four quarters fit in the bar at every tick rate.
   const int spent = move.state.charge_spent_ticks + full * percent / 100;
   if (spent > full) return false;
   move.state.charge_spent_ticks = static_cast<std::uint16_t>(spent);
+  return true;
+}
+
+bool try_effect(MoveContext& move, const AbilitySettings& row) {
+  PlayerState& state = move.state;
+  const AbilityEffect& effect = row.effect;
+  if (effect.when != Stance::any && state.on_ground != (effect.when == Stance::ground)) return false;
+  if (effect.push > 0) {
+    const Vec3 wish = wish_of(move.input);
+    const Vec3 way = wish == Vec3{} ? direction_of(state.yaw) : normalized(wish);
+    state.velocity = way * effect.push + up * state.velocity.z;
+    state.launched = true;
+    state.push_ticks = std::max(state.push_ticks, timer_for(row.duration_ms, move.settings));
+  }
+  if (effect.lift > 0) {
+    if (state.medium == Medium::ladder) state.medium = Medium::air;
+    state.velocity.z = effect.lift;
+    state.on_ground = false;
+  }
   return true;
 }
 
@@ -69,10 +90,10 @@ bool try_ability(MoveContext& move, Ability ability) {
     case Ability::pack: return try_pack(move);
     // The match gives these their effect.
     case Ability::rifle:
-    case Ability::grenade:
+    case Ability::grenade: spend_round(move.state, ability, move.settings); return true;
     case Ability::revive: return true;
   }
-  return false;
+  return try_effect(move, move.settings.abilities[ability]);
 }
 
 }  // namespace tallyho

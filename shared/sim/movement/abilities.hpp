@@ -7,7 +7,13 @@ namespace tallyho {
 
 void run_ability_timers(PlayerState& state, const SimSettings& settings);
 
-/// Whether the player's class has the ability, and no timer or lack of uses holds it back.
+/// For the two that fire weapons, it is their weapon's.
+int cooldown_ms_of(const PlayerState& state, Ability ability, const SimSettings& settings);
+
+/// By class and skill. Whoever has a weapon in hand can fire it.
+bool has_ability(const PlayerState& state, Ability ability, const SimSettings& settings);
+
+/// Whether the player has the ability, and no timer or lack of uses or rounds holds it back.
 bool is_ready(const PlayerState& state, Ability ability, const SimSettings& settings);
 
 /// Fires at most one ability for each button, and returns those that fired.

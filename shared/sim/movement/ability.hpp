@@ -10,12 +10,12 @@
 
 namespace tallyho {
 
-/// In the order in which those that share a button are tried.
-constexpr auto all_abilities = [] {
-  std::array<Ability, count_of<Ability>> abilities{};
-  for (std::size_t i = 0; i < abilities.size(); ++i) abilities[i] = static_cast<Ability>(i);
-  return abilities;
-}();
+/// The built-in ones, which the enum names, and those that a config adds after them.
+constexpr std::size_t max_abilities = 24;
+
+constexpr bool is_weapon(Ability ability) {
+  return ability == Ability::rifle || ability == Ability::grenade;
+}
 
 class AbilitySet {
  public:
@@ -26,15 +26,16 @@ class AbilitySet {
     for (const Ability ability : abilities) insert(ability);
   }
 
+  /// With any that a config adds.
   static constexpr AbilitySet all() {
     AbilitySet set;
-    for (const Ability ability : all_abilities) set.insert(ability);
+    set.bits_ = ~0U;
     return set;
   }
 
   constexpr bool contains(Ability ability) const { return (bits_ >> index_of(ability) & 1U) != 0; }
   constexpr void insert(Ability ability) {
-    assert(is_known(ability));
+    assert(index_of(ability) < max_abilities);
     bits_ |= 1U << index_of(ability);
   }
   constexpr bool empty() const { return bits_ == 0; }
@@ -42,7 +43,7 @@ class AbilitySet {
   friend bool operator==(AbilitySet, AbilitySet) = default;
 
  private:
-  static_assert(count_of<Ability> <= capacity);
+  static_assert(max_abilities <= capacity);
   std::uint32_t bits_ = 0;
 };
 
@@ -56,6 +57,7 @@ struct AbilityTimers {
   friend bool operator==(const AbilityTimers&, const AbilityTimers&) = default;
 };
 
-using AllAbilityTimers = std::array<AbilityTimers, count_of<Ability>>;
+using BuiltInAbilityTimers = std::array<AbilityTimers, count_of<Ability>>;
+using AddedAbilityTimers = std::array<AbilityTimers, max_abilities - count_of<Ability>>;
 
 }  // namespace tallyho

@@ -38,9 +38,30 @@ class FieldComparison {
     field("vault.to_yaw", a.to_yaw, b.to_yaw);
   }
 
-  void field(std::string_view /*name*/, const AllAbilityTimers& a, const AllAbilityTimers& b) {
-    for (const Ability ability : all_abilities)
-      field(name_of(ability), a[index_of(ability)], b[index_of(ability)]);
+  void field(std::string_view /*name*/, const BuiltInAbilityTimers& a,
+             const BuiltInAbilityTimers& b) {
+    for (std::size_t i = 0; i < a.size(); ++i) field(names_of(Ability{})[i], a[i], b[i]);
+  }
+
+  void field(std::string_view name, Ammunition a, Ammunition b) {
+    field(name, a.rounds_fired, b.rounds_fired, ".rounds_fired");
+    field(name, a.spare_change, b.spare_change, ".spare_change");
+  }
+
+  template <typename Item, std::size_t count>
+  void field(std::string_view name, const std::array<Item, count>& a,
+             const std::array<Item, count>& b) {
+    for (std::size_t i = 0; i < count && !difference; ++i) {
+      if (a[i] != b[i]) field(std::string(name) + "." + std::to_string(i), a[i], b[i]);
+    }
+  }
+
+  void field(std::string_view /*name*/, const Inventory& a, const Inventory& b) {
+    field("inventory.selected", a.selected, b.selected);
+    field("inventory.carried_changes", a.carried_changes, b.carried_changes);
+    field("inventory.switch_ticks", a.switch_ticks, b.switch_ticks);
+    field("inventory.reload_ticks", a.reload_ticks, b.reload_ticks);
+    field("inventory.ammunition", a.ammunition, b.ammunition);
   }
 
   std::optional<StateDifference> difference;

@@ -11,8 +11,12 @@
 #include "shared/sim/collision/geometry.hpp"
 #include "shared/sim/movement/ability.hpp"
 #include "shared/sim/movement/input.hpp"
+#include "shared/sim/weapons/inventory.hpp"
 
 namespace tallyho {
+
+constexpr std::size_t max_skills = 16;
+using AddedSkillLevels = std::array<std::uint8_t, max_skills - count_of<Skill>>;
 
 /// The vault under way; all zero when there is none.
 struct VaultArc {
@@ -45,13 +49,32 @@ struct PlayerState {
   std::uint16_t push_ticks = 0;
   std::uint16_t charge_spent_ticks = 0;  ///< until the charge bar is full
   VaultArc vault;
-  AllAbilityTimers abilities{};
+  BuiltInAbilityTimers abilities{};
   MoverId ground_mover = no_mover;  ///< that the player stands on
   Medium medium = Medium::air;
   bool in_teleporter_exit = false;  ///< has come by one that `loops`, and has yet to step clear
+  AddedSkillLevels added_skill_levels{};
+  AddedAbilityTimers added_abilities{};
+  Inventory inventory;
 
-  AbilityTimers& timers(Ability ability) { return abilities[index_of(ability)]; }
-  const AbilityTimers& timers(Ability ability) const { return abilities[index_of(ability)]; }
+  AbilityTimers& timers(Ability ability) { return timers_in(*this, ability); }
+  const AbilityTimers& timers(Ability ability) const { return timers_in(*this, ability); }
+  std::uint8_t& level_in(Skill skill) { return level_of(*this, skill); }
+  std::uint8_t level_in(Skill skill) const { return level_of(*this, skill); }
+
+ private:
+  // Simulation 1 fixed the layout of the built-in rows.
+  template <typename State>
+  static auto timers_in(State& state, Ability ability) -> decltype(state.abilities[0]) {
+    assert(index_of(ability) < max_abilities);
+    return is_known(ability) ? state.abilities[index_of(ability)]
+                             : state.added_abilities[index_of(ability) - count_of<Ability>];
+  }
+  template <typename State>
+  static auto level_of(State& state, Skill skill) -> decltype(state.added_skill_levels[0]) {
+    assert(index_of(skill) < max_skills);
+    return is_known(skill) ? state.first_aid_level : state.added_skill_levels[index_of(skill) - 1];
+  }
 };
 
 /// The table of PlayerState's fields, in their order. Comparing, hashing, recording and sending all
@@ -78,7 +101,10 @@ struct PlayerState {
   FIELD(abilities), \
   FIELD(ground_mover), \
   FIELD(medium), \
-  FIELD(in_teleporter_exit)
+  FIELD(in_teleporter_exit), \
+  FIELD(added_skill_levels), \
+  FIELD(added_abilities), \
+  FIELD(inventory)
 // clang-format on
 
 /// Simulation 1 has these first fields alone, and leaves the rest at their defaults.

@@ -1,21 +1,11 @@
 #include "shared/sim/movement/sim_settings.hpp"
 
-#include <limits>
+#include <algorithm>
 
 namespace tallyho {
 namespace {
 
-// A client takes these settings from a server that it has no reason to trust. Within the ranges,
-// every timer fits its type and every state stays finite.
-constexpr int max_timer_ms = 300000;
-static_assert(to_ticks(max_timer_ms, max_tick_rate) <= std::numeric_limits<std::uint16_t>::max());
-
-constexpr Range<int> any_time{0, max_timer_ms};
-constexpr Range<float> any_speed{0, 10000};
 constexpr Range<float> any_height{1, 256};
-
-/// The whole arc is swept, a tick at a time, before a vault starts.
-constexpr Range<int> vault_time{100, 5000};
 
 void describe_physics(SettingTable& table, MovementSettings& m) {
   table.add("movement.speed", m.speed, {1, 10000},
@@ -46,7 +36,7 @@ void describe_physics(SettingTable& table, MovementSettings& m) {
             "The speed at which spectators fly, in units a second.");
 }
 
-void describe_body(SettingTable& table, MovementSettings& m) {
+void describe_hull(SettingTable& table, MovementSettings& m) {
   table.add("movement.hull_width", m.hull_width, any_height,
             "The side of a player's box, in units. Wider players may not fit a level's doors.");
   table.add("movement.hull_height", m.hull_height, any_height,
@@ -111,49 +101,6 @@ void describe_ability_effects(SettingTable& table, MovementSettings& m) {
             "How far below its landing zone a vault looks for ground, in units.");
 }
 
-Result<AbilitySet> parse_ability_set(std::string_view text) {
-  AbilitySet set;
-  for (const std::string_view name : split(text, ",")) {
-    if (equal_ignoring_case(name, "all")) return AbilitySet::all();
-    const auto ability = parse_name<Ability>(name);
-    if (!ability) return Failure(ability.error());
-    set.insert(*ability);
-  }
-  return set;
-}
-
-std::string print_ability_set(AbilitySet set) {
-  if (set == AbilitySet::all()) return "all";
-  std::string text;
-  for (const Ability ability : all_abilities) {
-    if (set.contains(ability)) text.append(text.empty() ? "" : ",").append(name_of(ability));
-  }
-  return text;
-}
-
-void add_ability_set(SettingTable& table, std::string key, AbilitySet& set, std::string help) {
-  table.add({std::move(key), std::move(help), "names of abilities, or all", SettingType::list,
-             [&set](std::string_view text) { return assign_to(set, parse_ability_set(text)); },
-             [&set] { return print_ability_set(set); }});
-}
-
-void describe_row(SettingTable& table, Ability ability, AbilitySettings& row) {
-  const std::string key = "abilities." + std::string(name_of(ability)) + ".";
-  table.add_choice(key + "button", row.button, "The button that fires it.");
-  table.add(key + "uses", row.uses, {unlimited_uses, 255},
-            "How often it fires before it needs a refill; -1 for no limit.");
-  table.add(key + "duration_ms", row.duration_ms, ability == Ability::vault ? vault_time : any_time,
-            "How long it runs.");
-  table.add(key + "cooldown_ms", row.cooldown_ms, any_time, "How long it rests after it has run.");
-  table.add(key + "wait_ms", row.wait_ms, any_time,
-            "How long those that it blocks must wait, or for its duration if that is longer.");
-  add_ability_set(table, key + "blocks", row.blocks,
-                  "The abilities that must wait after it fires.");
-  table.add(key + "refill_on_landing", row.refill_on_landing,
-            "Whether touching the ground restores its uses and clears its wait and cooldown.");
-  table.add(key + "repeat", row.repeat, "Whether it keeps firing while its button is held.");
-}
-
 void describe_charge(SettingTable& table, ChargeSettings& charge) {
   table.add("medic.charge_refill_ms", charge.refill_ms, {1000, max_timer_ms},
             "How long the charge bar takes to fill from empty.");
@@ -167,57 +114,28 @@ void describe_charge(SettingTable& table, ChargeSettings& charge) {
 
 }  // namespace
 
-AbilityTable default_abilities() {
-  using enum Ability;
-  AbilityTable table;
-  const auto row = [&table](Ability ability) -> auto& { return table[index_of(ability)]; };
-  row(vault) = {.button = Button::jump, .duration_ms = 500, .blocks = AbilitySet::all()};
-  row(wall_jump) = {.button = Button::jump,
-                    .wait_ms = 250,
-                    .blocks = {walk, jump, wall_jump},
-                    .refill_on_landing = true};
-  row(jump) = {.button = Button::jump,
-               .uses = 3,
-               .wait_ms = 250,
-               .blocks = {jump, wall_jump},
-               .refill_on_landing = true};
-  row(fly) = {.button = Button::fly,
-              .duration_ms = 5000,
-              .cooldown_ms = 5000,
-              .wait_ms = 250,
-              .blocks = {jump, wall_jump},
-              .refill_on_landing = true};
-  row(rifle) = {.button = Button::fire, .cooldown_ms = 125, .repeat = true};
-  row(grenade) = {.button = Button::special, .cooldown_ms = 3000};
-  row(pack) = {.button = Button::special, .cooldown_ms = 500};
-  row(revive) = {.button = Button::revive, .cooldown_ms = 500};
-  return table;
-}
-
-ClassTable default_classes() {
-  using enum Ability;
-  const AbilitySet soldier{walk, vault, wall_jump, jump, fly, rifle, grenade};
-  const AbilitySet medic{walk, vault, wall_jump, jump, fly, rifle, pack, revive};
-  return {soldier, medic};
+float skill_factor(const PlayerState& state, Stat stat, const SimSettings& settings) {
+  // However many skills there are, so that every product stays small.
+  constexpr float limit = 10;
+  float product = 1;
+  for (const Skill skill : settings.skills.ids()) {
+    const std::size_t level = state.level_in(skill);
+    if (level == 0) continue;
+    const std::vector<float>& factors = settings.skills[skill].factors[index_of(stat)];
+    if (!factors.empty()) product *= factors[std::min(level, factors.size()) - 1];
+  }
+  return std::min(product, limit);
 }
 
 void describe(SettingTable& table, SimSettings& settings) {
   table.add("server.tick_rate", settings.tick_rate, {min_tick_rate, max_tick_rate},
             "Steps of the simulation a second. CPU and bandwidth grow with it.");
   describe_physics(table, settings.movement);
-  describe_body(table, settings.movement);
+  describe_hull(table, settings.movement);
   if (settings.version >= 2) describe_media(table, settings.movement);
   describe_speed_limit(table, settings.movement);
   describe_ability_effects(table, settings.movement);
-  for (const Ability ability : all_abilities) {
-    // Walking never fires, so it has no row: it can only be blocked, or left out of a class.
-    if (ability != Ability::walk) describe_row(table, ability, settings.row(ability));
-  }
-  for (std::size_t i = 0; i < settings.classes.size(); ++i) {
-    const std::string name(name_of(static_cast<PlayerClass>(i)));
-    add_ability_set(table, "classes." + name + ".abilities", settings.classes[i],
-                    "The abilities that the class has.");
-  }
+  describe_tables(table, settings);
   describe_charge(table, settings.charge);
 }
 

@@ -1,10 +1,9 @@
 // Every setting that prediction depends on.
 #pragma once
 
-#include <array>
+#include <limits>
 
-#include "shared/sim/movement/player_state.hpp"
-#include "shared/util/setting_table.hpp"
+#include "shared/sim/movement/tables.hpp"
 #include "shared/util/ticks.hpp"
 
 // `describe` says what each setting means, and its range.
@@ -14,6 +13,13 @@ namespace tallyho {
 /// versions stay, for their servers, clients and recordings.
 constexpr int simulation_version = 2;
 constexpr int oldest_simulation_version = 1;
+
+// A client takes these settings from a server that it has no reason to trust. Within the ranges,
+// every timer fits its type and every state stays finite.
+constexpr int max_timer_ms = 300000;
+static_assert(to_ticks(max_timer_ms, max_tick_rate) <= std::numeric_limits<std::uint16_t>::max());
+constexpr Range<int> any_time{0, max_timer_ms};
+constexpr Range<float> any_speed{0, 10000};
 
 struct MovementSettings {
   float speed = 320;
@@ -61,26 +67,6 @@ struct MovementSettings {
   float ladder_speed = 200;
 };
 
-constexpr int unlimited_uses = -1;
-
-/// One row of the ability table.
-struct AbilitySettings {
-  Button button = Button::jump;
-  int uses = unlimited_uses;
-  int duration_ms = 0;
-  int cooldown_ms = 0;
-  int wait_ms = 0;
-  AbilitySet blocks;
-  bool refill_on_landing = false;
-  bool repeat = false;
-};
-
-using AbilityTable = std::array<AbilitySettings, count_of<Ability>>;
-using ClassTable = std::array<AbilitySet, count_of<PlayerClass>>;
-
-AbilityTable default_abilities();
-ClassTable default_classes();
-
 struct ChargeSettings {
   int refill_ms = 45000;
   int pack_cost_percent = 25;
@@ -93,7 +79,9 @@ struct SimSettings {
   int tick_rate = 64;
   MovementSettings movement;
   AbilityTable abilities = default_abilities();
+  WeaponTable weapons = default_weapons();
   ClassTable classes = default_classes();
+  SkillTable skills = default_skills();
   ChargeSettings charge;
   /// No setting, as only a server or a recording of an earlier release has another.
   int version = simulation_version;
@@ -101,13 +89,14 @@ struct SimSettings {
   int ticks(int milliseconds) const { return to_ticks(milliseconds, tick_rate); }
   float tick_seconds() const { return 1 / static_cast<float>(tick_rate); }
 
-  AbilitySettings& row(Ability ability) { return abilities[index_of(ability)]; }
-  const AbilitySettings& row(Ability ability) const { return abilities[index_of(ability)]; }
-  AbilitySet abilities_of(PlayerClass player_class) const {
-    // A class that only a newer server knows is predicted as a soldier.
-    return classes[is_known(player_class) ? index_of(player_class) : 0];
+  /// A class that the table lacks is predicted as a soldier.
+  const ClassSettings& class_of(const PlayerState& state) const {
+    return classes[classes.has(state.player_class) ? state.player_class : PlayerClass::soldier];
   }
 };
+
+/// What the player's skills together scale a stat by.
+float skill_factor(const PlayerState& state, Stat stat, const SimSettings& settings);
 
 /// Only those that its version has.
 void describe(SettingTable& table, SimSettings& settings);

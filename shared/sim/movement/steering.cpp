@@ -29,7 +29,7 @@ void run_or_strafe(MoveContext& move) {
   const PlayerState& state = move.state;
   const MovementSettings& movement = move.movement;
   const Vec3 wish = wish_of(move.input);
-  float wished_speed = length(wish) * movement.speed;
+  float wished_speed = length(wish) * run_speed(state, move.settings);
   if (state.on_ground && is_crouched(state.duck)) wished_speed *= movement.crouch_speed_factor;
 
   const float goal = state.on_ground ? wished_speed : std::min(wished_speed, movement.air_speed);
@@ -74,13 +74,21 @@ void accelerate(MoveContext& move) {
   }
 }
 
+float run_speed(const PlayerState& state, const SimSettings& settings) {
+  float factor = settings.class_of(state).speed_factor * skill_factor(state, Stat::speed, settings);
+  for (const Ability ability : settings.abilities.added_ids()) {
+    if (is_running(state, ability)) factor *= settings.abilities[ability].effect.speed_factor;
+  }
+  return std::min(settings.movement.speed * factor, any_speed.max);
+}
+
 std::optional<float> speed_cap(const PlayerState& state, const SimSettings& settings) {
   const MovementSettings& movement = settings.movement;
   if (!movement.limit_speed || state.life == Life::spectating) return std::nullopt;
   if (state.knockback_ticks > 0 || state.push_ticks > 0) return std::nullopt;
-  if (state.launched) return movement.launched_cap_factor * movement.speed;
+  if (state.launched) return movement.launched_cap_factor * run_speed(state, settings);
   if (state.duck == Duck::ducked || state.duck == Duck::ducking) return std::nullopt;
-  return movement.cap_factor * movement.speed;
+  return movement.cap_factor * run_speed(state, settings);
 }
 
 void limit_speed(PlayerState& state, const SimSettings& settings) {

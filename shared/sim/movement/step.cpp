@@ -3,6 +3,7 @@
 #include "shared/sim/movement/abilities.hpp"
 #include "shared/sim/movement/move_context.hpp"
 #include "shared/sim/movement/slide_move.hpp"
+#include "shared/sim/weapons/weapons.hpp"
 
 namespace tallyho {
 namespace {
@@ -122,7 +123,9 @@ StepResult step(const PlayerState& state, const Input& input, const SimSettings&
   // A vault keeps the hull that its arc was swept with.
   if (!is_running(next, Ability::vault)) update_duck(move);
   next.medium = find_medium(move);
-  result.fired = fire_abilities(move, static_cast<Buttons>(input.buttons & ~state.held));
+  const auto freshly_pressed = static_cast<Buttons>(input.buttons & ~state.held);
+  if (alive) handle_weapons(next, freshly_pressed, settings);
+  result.fired = fire_abilities(move, freshly_pressed);
   const bool touched_ground = travel(move, ground.value_or(up));
   next.position = whole_world.closest_point(next.position);
   leave_solids(move, start);
@@ -177,7 +180,9 @@ void knock_back(PlayerState& state, Vec3 velocity, const SimSettings& settings) 
 void knock_down(PlayerState& state) {
   state.life = Life::down;
   state.vault = {};
-  for (AbilityTimers& timers : state.abilities) {
+  state.inventory.reload_ticks = 0;
+  for (std::size_t index = 0; index < max_abilities; ++index) {
+    AbilityTimers& timers = state.timers(static_cast<Ability>(index));
     timers.running_ticks = 0;
     timers.wait_ticks = 0;
   }

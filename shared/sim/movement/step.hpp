@@ -52,6 +52,9 @@ Vec3 eye_of(const PlayerState& state, const SimSettings& settings);
 /// How full the medic's charge bar is, from 0 to 1.
 float charge_of(const PlayerState& state, const SimSettings& settings);
 
+/// With the factors of the class, the skills and the abilities that are running.
+float run_speed(const PlayerState& state, const SimSettings& settings);
+
 /// The cap on horizontal speed that applies to the player now, if any does.
 std::optional<float> speed_cap(const PlayerState& state, const SimSettings& settings);
 

@@ -32,7 +32,7 @@ std::optional<double> ray_entry(Vec3d start, Vec3d direction, const Box& box) {
 }
 
 int vault_ticks(const SimSettings& settings) {
-  return settings.ticks(settings.row(Ability::vault).duration_ms);
+  return settings.ticks(settings.abilities[Ability::vault].duration_ms);
 }
 
 Vec3 point_on_arc(const VaultArc& arc, int tick, int ticks) {

@@ -1,4 +1,4 @@
-#include "server/game/play_area.hpp"
+#include "server/game/modes/farm/play_area.hpp"
 
 #include <algorithm>
 #include <cassert>

@@ -11,13 +11,15 @@ struct Shot {
   const Player& shooter;
   Vec3 eye;
   Vec3 direction;
+  float range = 0;
   float ticks_ago = 0;
 };
 
-struct Impact {
-  Vec3 point;
-  EntityId target = no_entity;
-  MoverId mover = no_mover;
+/// The pellets of one shot that have hit the same thing.
+struct Cluster {
+  Impact impact;
+  int pellets = 0;
+  float strength = 0;  ///< of all of them together
 };
 
 /// The client names the moment, so it is trusted only within the bound.
@@ -31,21 +33,11 @@ bool is_target(const MatchState& match, const Shot& shot, const Player& player) 
   return &player != &shot.shooter && can_hurt(match, shot.shooter, player);
 }
 
-Impact first_impact(MatchState& match, const Shot& shot) {
-  const Vec3 reach = shot.direction * match.settings.combat.rifle_range;
-  const SeenMovers& seen = match.seen_movers;
-  const Trace wall =
-      WorldView(match.arena->world, seen.all()).ray(shot.eye, shot.eye + reach, stops_shots);
-  const Vec3 end = wall.end;
-  const auto players = match.player_boxes.along(shot.eye, end, shot.ticks_ago, seen);
-  const auto victim = std::ranges::find_if(players, [&](const Hitboxes::Hit& hit) {
-    return is_target(match, shot, match.players[hit.target]);
-  });
-  const auto foxes = match.fox_boxes.along(shot.eye, end, shot.ticks_ago, seen);
-  if (victim != players.end() && (foxes.empty() || victim->fraction <= foxes.front().fraction))
-    return {lerp(shot.eye, end, victim->fraction), static_cast<EntityId>(victim->target)};
-  if (foxes.empty()) return {end, no_entity, wall.mover};
-  return {lerp(shot.eye, end, foxes.front().fraction), match.animals.fox(foxes.front().target).id};
+float strength_at(float range, const WeaponSettings& weapon) {
+  if (range <= weapon.falloff_start) return 1;
+  if (range >= weapon.falloff_end) return weapon.falloff_factor;
+  const float share = (range - weapon.falloff_start) / (weapon.falloff_end - weapon.falloff_start);
+  return 1 + (weapon.falloff_factor - 1) * share;
 }
 
 /// The point of the line of fire that is nearest to the box.
@@ -70,7 +62,7 @@ std::optional<ShotReport::Target> nearest_target(const MatchState& match, const 
   const auto consider = [&](EntityId id, const Hitboxes& boxes, int number) {
     if (!boxes.has(number) || (hit != no_entity && id != hit)) return;
     const Box box = boxes.as_seen(number, shot.ticks_ago, match.seen_movers);
-    const Vec3 point = closest_approach(shot, match.settings.combat.rifle_range, box);
+    const Vec3 point = closest_approach(shot, shot.range, box);
     const float gap = id == hit ? 0 : distance(point, box.closest_point(point));
     const float range = std::max(1.0F, distance(shot.eye, point));
     if (std::pair(gap / range, range) >= least) return;
@@ -87,30 +79,49 @@ std::optional<ShotReport::Target> nearest_target(const MatchState& match, const 
 
 }  // namespace
 
-void fire_rifle(MatchState& match, const AbilityUse& use) {
+void fire_rays(MatchState& match, const AbilityUse& use, Weapon weapon) {
+  const SimSettings& sim = match.settings.sim;
+  const WeaponSettings& row = sim.weapons[weapon];
   Player& shooter = match.players[use.slot];
   const int rewind = bounded_rewind(use.rewind, match.settings);
-  const Shot shot{shooter, eye_of(use.state, match.settings.sim), use.aim.direction(),
+  const Shot shot{shooter, eye_of(use.state, sim), use.aim.direction(), row.range,
                   static_cast<float>(rewind) / rewind_steps_per_tick};
   const auto now = static_cast<double>(match.level_tick());
   match.seen_movers.update(match.arena->world, match.movers, use.state.position, now - use.age,
                            now - shot.ticks_ago);
-  const auto [point, target, mover] = first_impact(match, shot);
+  const WorldView level(match.arena->world, match.seen_movers.all());
+
+  // Every pellet is judged before any takes effect, so each victim is hurt once.
+  std::array<Cluster, max_pellets> room;
+  std::span<Cluster> clusters;
+  for (int pellet = 0; pellet < row.pellets; ++pellet) {
+    const Vec3 end = shot.eye + draw_direction(match, use, weapon) * row.range;
+    const Impact impact =
+        first_impact(match, shooter, level, shot.eye, end, shot.ticks_ago, match.seen_movers);
+    const auto is_same = [&](const Cluster& other) {
+      return other.impact.target == impact.target && other.impact.mover == impact.mover;
+    };
+    const auto index = static_cast<std::size_t>(std::ranges::find_if(clusters, is_same) - clusters.begin());
+    if (index == clusters.size()) (clusters = std::span(room).first(index + 1)).back().impact = impact;
+    ++clusters[index].pellets;
+    clusters[index].strength += strength_at(distance(shot.eye, impact.point), row);
+  }
+
+  const auto target_of = [](const Cluster& cluster) { return cluster.impact.target; };
+  const Impact shown = std::ranges::min(clusters, {}, target_of).impact;
   if (match.reports_shots) {
-    match.shots.push_back(
-        {use.slot, shot.eye, use.aim, rewind, point, nearest_target(match, shot, target)});
+    match.shots.push_back({use.slot, shot.eye, use.aim, rewind, shown.point,
+                           nearest_target(match, shot, shown.target)});
   }
   match.emit({.type = EventType::shot,
               .actor = use.slot,
-              .target = target,
-              .position = point,
-              .weapon = Weapon::rifle});
-  if (target < max_slots) {
-    hurt(match, match.players[target], match.settings.combat.rifle_damage, &shooter, Weapon::rifle);
-  } else if (target != no_entity) {
-    match.animals.shoot(target);
-  } else if (mover != no_mover) {
-    shoot_mover(match, mover);
+              .target = shown.target,
+              .position = shown.point,
+              .weapon = weapon});
+  const Attack attack{shooter, weapon, skill_factor(use.state, Stat::damage, sim)};
+  for (const auto& [impact, pellets, strength] : clusters) {
+    strike(match, attack, impact, shot.direction, pellets, strength / static_cast<float>(pellets));
+    if (impact.is_hit && row.has_blast()) blast(match, attack, impact.point, no_entity);
   }
 }
 

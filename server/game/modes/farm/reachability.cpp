@@ -1,9 +1,9 @@
-#include "server/game/reachability.hpp"
+#include "server/game/modes/farm/reachability.hpp"
 
 #include <fmt/format.h>
 
 #include "server/game/animals/motion.hpp"
-#include "server/game/play_area.hpp"
+#include "server/game/modes/farm/play_area.hpp"
 #include "shared/nav/steering.hpp"
 #include "shared/sim/movement/step.hpp"
 #include "shared/util/error.hpp"

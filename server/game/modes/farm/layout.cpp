@@ -1,4 +1,4 @@
-#include "server/game/placement.hpp"
+#include "server/game/modes/farm/layout.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "server/game/animals/motion.hpp"
-#include "server/game/play_area.hpp"
+#include "server/game/modes/farm/play_area.hpp"
 #include "shared/sim/movement/step.hpp"
 #include "shared/util/error.hpp"
 
@@ -366,32 +366,18 @@ class Placer {
   NavPoints coops_;   ///< by team
 };
 
+Vec3 base_of(const Arena& arena, Team team) {
+  const level::Level& level = arena.level;
+  const auto flag = std::ranges::find(level.flags, team, &level::Spawn::team);
+  if (flag != level.flags.end()) return flag->position;
+  const Box& box = coop_of(level, team)->bounds;
+  const Vec3 floor{box.centre().x, box.centre().y, box.min.z};
+  return arena.world.ray(floor + up * std::min(box.size().z, 32.0F), floor - up * 64).end;
+}
+
 }  // namespace
 
-std::vector<Vec3> landmarks_of(const level::Level& level) {
-  std::vector<Vec3> landmarks;
-  landmarks.reserve(level.spawns.size());
-  for (const level::Spawn& spawn : level.spawns) landmarks.push_back(spawn.position);
-  for (const auto* markers : {&level.foxes, &level.chickens, &level.dens}) {
-    for (const level::Marker& marker : *markers) landmarks.push_back(marker.position);
-  }
-  return landmarks;
-}
-
-nav::NavMesh bake_nav_mesh(level::Level& level, const World& world, const SimSettings& sim) {
-  const std::vector<Vec3> landmarks = landmarks_of(level);
-  nav::NavMesh mesh = sim.version >= 2
-                          ? nav::bake_level(world, landmarks)
-                          : nav::NavMesh(world, {hazards_of(world.geometry()), landmarks, true});
-  if (mesh.is_cropped()) {
-    warn(level, 0,
-         "the level is too large to bake whole, so the navmesh covers "
-         "only the ground nearest to where play happens");
-  }
-  return mesh;
-}
-
-void place_entities(Arena& arena) {
+void lay_out(Arena& arena) {
   level::Level& level = arena.level;
   drop_off_mesh(arena, level.foxes, "info_fox");
   drop_off_mesh(arena, level.chickens, "info_chicken");
@@ -402,6 +388,7 @@ void place_entities(Arena& arena) {
   if (!has_coops || level.spawns.empty() || level.chickens.empty() || level.dens.empty())
     Placer(arena).place();
   if (level.foxes.empty()) level.foxes = level.dens;
+  arena.bases = {base_of(arena, Team::red), base_of(arena, Team::blue)};
 }
 
 }  // namespace tallyho::game
