@@ -7,6 +7,8 @@ install(TARGETS ${programs} OPTIONAL)
 install(DIRECTORY deploy/caddy deploy/config DESTINATION ${data_folder})
 install(FILES server/level/farm.map DESTINATION ${data_folder}/levels)
 install(DIRECTORY server/level/trenchbroom/ DESTINATION ${data_folder}/trenchbroom/Tallyho)
+install(DIRECTORY server/game/modes/scripts DESTINATION ${data_folder})
+install(DIRECTORY docs/examples/koth DESTINATION ${data_folder}/examples)
 install(FILES deploy/systemd/tallyho.service DESTINATION lib/systemd/system)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
