@@ -1,5 +1,5 @@
 // libtallyho for C#. tallyho.h says what each function and field means; the names here follow it.
-// It needs no unsafe code and no callbacks, and a frame with no events makes no garbage.
+// It needs no unsafe code and no callbacks, and a frame that reads no text makes no garbage.
 // SPDX-License-Identifier: MIT
 using System;
 using System.Runtime.InteropServices;
@@ -153,6 +153,31 @@ namespace Tallyho
     }
     /* End */
 
+    /* From the schema: ObjectShape */
+    public enum ObjectShape : uint
+    {
+        Flag = 0,
+        Crate = 1,
+        Ball = 2,
+    }
+    /* End */
+
+    /* From the schema: HudKind */
+    public enum HudKind : uint
+    {
+        Text = 0,
+        Marker = 1,
+        Zone = 2,
+    }
+    /* End */
+
+    /* From the schema: Skill */
+    public enum Skill : uint
+    {
+        FirstAid = 0,
+    }
+    /* End */
+
     /* From the schema: EventType */
     public enum MatchEventType : uint
     {
@@ -217,6 +242,7 @@ namespace Tallyho
         public PlayerClass Class;
         public WorldSpace Space = WorldSpace.YUpLeftHanded; // Unity's
         public double UnitsPerMetre;
+        public string ClassName; // in place of Class, if the server has a class of that name
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -254,6 +280,25 @@ namespace Tallyho
         public float Yaw, Pitch;
         public Medium Medium;
         public uint Mover;
+        public Weapon Weapon;
+        internal uint RawHasGoal;
+        public Vec3 Goal;
+
+        public bool HasGoal => RawHasGoal != 0;
+    }
+
+    // A char[28]. As an array, it would make garbage of each frame's abilities and weapons.
+    [StructLayout(LayoutKind.Sequential)]
+    struct RowName
+    {
+        internal uint A, B, C, D, E, F, G;
+
+        public override string ToString()
+        {
+            var bytes = new byte[28];
+            Buffer.BlockCopy(new[] { A, B, C, D, E, F, G }, 0, bytes, 0, bytes.Length);
+            return Utf8.Decode(bytes);
+        }
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -266,9 +311,31 @@ namespace Tallyho
         public int Uses, UsesLeft;
         public float RunningSeconds, CooldownSeconds, WaitSeconds;
         public float FullRunningSeconds, FullCooldownSeconds;
+        internal RowName RawName;
 
         public bool InClass => RawInClass != 0;
         public bool Ready => RawReady != 0;
+        public string Name => RawName.ToString();
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct WeaponState
+    {
+        internal uint Size;
+        public Weapon Weapon;
+        internal uint RawIsProjectile;
+        public uint Pellets;
+        public float Spread, BlastRadius;
+        internal uint RawCarried;
+        public uint Magazine, Loaded;
+        public int SpareAmmo;
+        public float SwitchSeconds, ReloadSeconds;
+        public float FullSwitchSeconds, FullReloadSeconds;
+        internal RowName RawName;
+
+        public bool IsProjectile => RawIsProjectile != 0;
+        public bool Carried => RawCarried != 0;
+        public string Name => RawName.ToString();
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -285,6 +352,7 @@ namespace Tallyho
         public Team Team;
         public uint Health, State, Link;
         public Vec3 Velocity;
+        public Weapon Weapon;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -300,6 +368,7 @@ namespace Tallyho
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 260)] internal byte[] RawText;
         public uint Tick;
         public Weapon Weapon;
+        public Skill Skill;
 
         public string Text => Utf8.Decode(RawText);
     }
@@ -316,10 +385,12 @@ namespace Tallyho
         internal byte[] RawServerName, RawLevelName, RawEndText;
         public JoinStage Stage;
         public float Progress;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 36)] internal byte[] RawMode;
 
         public string ServerName => Utf8.Decode(RawServerName);
         public string LevelName => Utf8.Decode(RawLevelName);
         public string EndText => Utf8.Decode(RawEndText);
+        public string Mode => Utf8.Decode(RawMode);
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -337,6 +408,44 @@ namespace Tallyho
         /// <summary>One of the server's own.</summary>
         public bool Bot => RawBot != 0;
         public string Name => Utf8.Decode(RawName);
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct ClassInfo
+    {
+        internal uint Size;
+        public PlayerClass Class;
+        internal RowName RawName;
+
+        public string Name => RawName.ToString();
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct SkillState
+    {
+        internal uint Size;
+        public Skill Skill;
+        public int Xp, Level, LevelXp, NextLevelXp;
+        internal RowName RawName;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 36)] internal byte[] RawTitle;
+
+        public string Name => RawName.ToString();
+        public string Title => Utf8.Decode(RawTitle);
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct HudItem
+    {
+        internal uint Size;
+        public uint Id;
+        public HudKind Kind;
+        public Team Team;
+        public float Progress;
+        public uint Entity;
+        public Vec3 Position, Min, Max;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 104)] internal byte[] RawText;
+
+        public string Text => Utf8.Decode(RawText);
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -468,7 +577,8 @@ namespace Tallyho
         public Client(Options options)
         {
             var texts = new[] { options.Address, options.Name, options.IdentityFile,
-                                options.ServerKey, options.Password, options.Token, options.CacheFolder };
+                                options.ServerKey, options.Password, options.Token, options.CacheFolder,
+                                options.ClassName };
             var pins = Array.ConvertAll(texts, text => GCHandle.Alloc(Utf8.Encode(text), GCHandleType.Pinned));
             try
             {
@@ -627,6 +737,20 @@ namespace Tallyho
         public int GetAbilities(ref AbilityState[] items) =>
             Fill(ref items, new AbilityState { Size = SizeOf<AbilityState>.Value }, Lists.Abilities);
 
+        public int GetWeapons(ref WeaponState[] items) =>
+            Fill(ref items, new WeaponState { Size = SizeOf<WeaponState>.Value }, Lists.Weapons);
+
+        public int GetClasses(ref ClassInfo[] items) =>
+            Fill(ref items, new ClassInfo { Size = SizeOf<ClassInfo>.Value }, Lists.Classes);
+
+        public int GetHud(ref HudItem[] items) =>
+            Fill(ref items, new HudItem { Size = SizeOf<HudItem>.Value }, Lists.Hud);
+
+        public int GetSkills(uint player, ref SkillState[] items) =>
+            Fill(ref items, new SkillState { Size = SizeOf<SkillState>.Value },
+                 (ulong client, SkillState[] into, uint capacity, out uint count) =>
+                     Native.tallyho_get_skills(client, player, into, capacity, out count));
+
         public int GetSettings(ref Setting[] items) =>
             Fill(ref items, new Setting { Size = SizeOf<Setting>.Value }, Lists.Settings);
 
@@ -706,6 +830,9 @@ namespace Tallyho
         public static readonly Getter<MatchEvent> Events = Native.tallyho_get_events;
         public static readonly Getter<Standing> Standings = Native.tallyho_get_standings;
         public static readonly Getter<AbilityState> Abilities = Native.tallyho_get_abilities;
+        public static readonly Getter<WeaponState> Weapons = Native.tallyho_get_weapons;
+        public static readonly Getter<ClassInfo> Classes = Native.tallyho_get_classes;
+        public static readonly Getter<HudItem> Hud = Native.tallyho_get_hud;
         public static readonly Getter<Setting> Settings = Native.tallyho_get_settings;
         public static readonly Getter<GameMessage> Messages = Native.tallyho_get_messages;
         public static readonly Getter<Triangle> Triangles = Native.tallyho_get_triangles;
@@ -748,7 +875,7 @@ namespace Tallyho
             public PlayerClass Class;
             public WorldSpace Space;
             public double UnitsPerMetre;
-            [MarshalAs(UnmanagedType.ByValArray, SizeConst = 7)] public IntPtr[] Texts;
+            [MarshalAs(UnmanagedType.ByValArray, SizeConst = 8)] public IntPtr[] Texts;
         }
 
         [DllImport(Library)] public static extern int tallyho_connect([In] ref Options options, out ulong client);
@@ -777,6 +904,10 @@ namespace Tallyho
         [DllImport(Library)] public static extern int tallyho_get_events(ulong client, [In, Out] MatchEvent[] items, uint capacity, out uint count);
         [DllImport(Library)] public static extern int tallyho_get_standings(ulong client, [In, Out] Standing[] items, uint capacity, out uint count);
         [DllImport(Library)] public static extern int tallyho_get_abilities(ulong client, [In, Out] AbilityState[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_weapons(ulong client, [In, Out] WeaponState[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_classes(ulong client, [In, Out] ClassInfo[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_hud(ulong client, [In, Out] HudItem[] items, uint capacity, out uint count);
+        [DllImport(Library)] public static extern int tallyho_get_skills(ulong client, uint player, [In, Out] SkillState[] items, uint capacity, out uint count);
         [DllImport(Library)] public static extern int tallyho_get_settings(ulong client, [In, Out] Setting[] items, uint capacity, out uint count);
         [DllImport(Library)] public static extern int tallyho_get_messages(ulong client, [In, Out] GameMessage[] items, uint capacity, out uint count);
         [DllImport(Library)] public static extern int tallyho_get_triangles(ulong client, [In, Out] Triangle[] items, uint capacity, out uint count);
