@@ -21,19 +21,21 @@ constexpr double legend_width = 160;
 constexpr double legend_row = 26;
 constexpr double key_width = 128;
 
-map_svg::Landmarks landmarks_of(const Level& level, bool with_what_moves) {
+map_svg::Landmarks landmarks_of(const Level& level, PictureStyle style) {
+  const bool with_what_moves = style == PictureStyle::annotated;
   map_svg::Landmarks landmarks{.with_movers = with_what_moves};
   const auto add = [&](Mark mark, const std::vector<Marker>& markers) {
     for (const Marker& marker : markers) landmarks.spots.push_back({mark, marker.position});
   };
-  for (const Coop& coop : level.coops) {
-    landmarks.areas.emplace_back(coop.team == Team::red ? Mark::red_coop : Mark::blue_coop,
-                                 coop.bounds);
-  }
   for (const Spawn& spawn : level.spawns) {
     const Mark of_team = spawn.team == Team::red ? Mark::red_spawn : Mark::blue_spawn;
     landmarks.spots.push_back({spawn.team ? of_team : Mark::spawn, spawn.position, spawn.yaw});
     landmarks.footholds.push_back(spawn.position);
+  }
+  if (style == PictureStyle::bare_without_farm) return landmarks;
+  for (const Coop& coop : level.coops) {
+    landmarks.areas.emplace_back(coop.team == Team::red ? Mark::red_coop : Mark::blue_coop,
+                                 coop.bounds);
   }
   add(Mark::den, level.dens);
   if (with_what_moves) {
@@ -131,9 +133,9 @@ std::string page_with(const MapSvg& plan, std::string_view title) {
 }  // namespace
 
 std::string draw_picture(const Level& level, const World& world, PictureStyle style) {
-  const MapSvg plan = draw_plan(world, landmarks_of(level, style == PictureStyle::annotated));
-  if (style == PictureStyle::bare) return framed(plan, R"(xmlns="http://www.w3.org/2000/svg")");
-  return page_with(plan, level.name);
+  const MapSvg plan = draw_plan(world, landmarks_of(level, style));
+  if (style == PictureStyle::annotated) return page_with(plan, level.name);
+  return framed(plan, R"(xmlns="http://www.w3.org/2000/svg")");
 }
 
 Overlay overlay_of(const Geometry& geometry) {

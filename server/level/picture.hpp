@@ -14,6 +14,8 @@ enum class PictureStyle {
   annotated,
   /// To draw over: no page, text, animals or movers. The world's (x, y) is its (x, -y).
   bare,
+  /// The same, without the coops and dens, for a mode that has no use for them.
+  bare_without_farm,
 };
 
 /// A plan of the level from above, as SVG. The geometry is taken from `world`.

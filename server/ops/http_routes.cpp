@@ -118,9 +118,10 @@ http::Reply HttpRoutes::level() {
     auto arena = made->value.arena.lock();
     if (!arena) return error_response(http::unavailable, "the map is changing");
     drawn_epoch_ = epoch;
-    drawing_ = std::async(std::launch::async, [arena = std::move(arena), epoch]() mutable {
-      return level_json(*std::exchange(arena, nullptr), epoch);
-    });
+    auto draw = [arena = std::move(arena), epoch, mode = made->value.mode]() mutable {
+      return level_json(*std::exchange(arena, nullptr), epoch, mode);
+    };
+    drawing_ = std::async(std::launch::async, std::move(draw));
     return std::nullopt;
   };
 }

@@ -261,9 +261,10 @@ std::string scene_json(const ServerInfo& info, const Scene& scene) {
   return dump(json);
 }
 
-std::string level_json(const game::Arena& arena, protocol::Epoch epoch) {
-  Json json{{"epoch", epoch},
-            {"plan", level::draw_picture(arena.level, arena.world, level::PictureStyle::bare)}};
+std::string level_json(const game::Arena& arena, protocol::Epoch epoch, std::string_view mode) {
+  using enum level::PictureStyle;
+  const auto style = mode == game::built_in_mode ? bare : bare_without_farm;
+  Json json{{"epoch", epoch}, {"plan", level::draw_picture(arena.level, arena.world, style)}};
   Json& polygons = json["navmesh"] = Json::array();
   for (const auto& polygon : arena.nav_mesh.polygons()) polygons.push_back(outline_json(polygon));
   const Geometry& geometry = arena.world.geometry();

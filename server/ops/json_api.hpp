@@ -18,7 +18,7 @@ std::string admin_status_json(const ServerInfo& info, const Report& report);
 std::string scene_json(const ServerInfo& info, const Scene& scene);
 
 /// The plan, the navmesh and the shapes of the movers. Slow for a large level.
-std::string level_json(const game::Arena& arena, protocol::Epoch epoch);
+std::string level_json(const game::Arena& arena, protocol::Epoch epoch, std::string_view mode);
 
 /// Throws InputError, naming the field and the cause.
 AdminCommand parse_admin_command(AdminAction action, std::string_view body);

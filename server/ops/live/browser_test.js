@@ -122,6 +122,29 @@ async function fitsAPhone(page) {
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 }
 
+/** Runs in the page: whether any pixel has the blue team's colour. */
+function hasBlue() {
+  const canvas = document.querySelector("#actors");
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return data.some((red, i) => red === 0x24 && data[i + 1] === 0x70 && data[i + 2] === 0xd6);
+}
+
+/** With no players, all that is blue is the flag and its marker. */
+async function showsAnotherMode(browser, farmPage) {
+  const server = start("tallyho-server", "--bind", "127.0.0.1", "--port", "0",
+    "--http", "127.0.0.1:0", "--mode", "ctf", "--db", "ctf.db");
+  const [link] = await eventually("the link", () => server.log.match(/http:\S+\/#token=\w+/));
+  const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
+  await page.goto(link);
+  await page.locator("#summary").getByText("ctf on farm").waitFor();
+  await page.locator("#hud .blue").getByText("Blue flag: at base").waitFor();
+  await eventually("the blue flag", () => page.evaluate(hasBlue));
+  const [plain, withCoops] = await Promise.all([page, farmPage].map((it) =>
+    it.evaluate(async () => (await (await import("./live/api.js")).fetchLevel()).plan)));
+  assert.ok(plain.length < withCoops.length, "the plan leaves out the coops and dens");
+}
+
 async function check(browser) {
   const server = await startMatch();
   const [link, origin] = server.log.match(/(http:\S+\/)#token=\w+/);
@@ -140,6 +163,7 @@ async function check(browser) {
   await kicksABot(page, server);
   await redrawsTheGround(page);
   await fitsAPhone(page);
+  await showsAnotherMode(browser, page);
   assert.deepEqual(faults, []);
 }
 

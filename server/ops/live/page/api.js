@@ -1,16 +1,16 @@
 // The server's routes, and the shapes of what they return.
 
 /**
- * @import {EntityKind, PlayerClass, Team} from "./enums.js"
+ * @import {EntityKind, HudKind, Team} from "./enums.js"
  *
  * @typedef {object} Player
  * @property {number} slot
  * @property {string} name
  * @property {boolean} bot One of the server's own, which has no address or account.
  * @property {Team} team
- * @property {PlayerClass} class
+ * @property {string} class
  * @property {number} score
- * @property {number} first_aid_xp
+ * @property {Record<string, {xp: number, level: number}>} skills
  * @property {number} ping_ms
  * @property {number} loss From 0 to 1.
  * @property {number} speed
@@ -29,7 +29,16 @@
  * @property {number} target
  * @property {Team} team
  * @property {number} value
+ * @property {string} skill Its title.
  * @property {string} text
+ *
+ * @typedef {object} HudItem One that the mode shows to everybody.
+ * @property {HudKind} kind
+ * @property {string} text
+ * @property {Team} team
+ * @property {number | null} progress From 0 to 1.
+ * @property {number} entity That a marker is on, if any has this id.
+ * @property {number[]} box Two opposite corners: x, y, x, y.
  *
  * @typedef {object} Load Totals since the server started, but for the slowest tick.
  * @property {number} ticks
@@ -43,6 +52,7 @@
  * @property {string} version
  * @property {"open" | "draining" | "stopping"} state
  * @property {string} map
+ * @property {string} mode
  * @property {string[]} rotation
  * @property {number} epoch Moves with each change of map.
  * @property {number} tick
@@ -56,6 +66,7 @@
  * @property {Record<number, number[]>} paths The corners ahead of each fox: x, y, x, y...
  * @property {number[][]} movers The offset of each: x, y, z.
  * @property {GameEvent[]} feed
+ * @property {HudItem[]} hud
  * @property {Load} load
  *
  * @typedef {object} Mover

@@ -21,6 +21,7 @@ function phrase(event, players) {
     "{target}": () => who(event.target),
     "{team}": () => make("b", event.team, event.team),
     "{value}": () => String(event.value),
+    "{skill}": () => event.skill,
     "{text}": () => event.text,
     "{name}": () => make("b", event.team, event.text),
     "{fox}": () => make("b", "fox", "A fox"),

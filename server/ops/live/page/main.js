@@ -4,6 +4,7 @@ import { showRotation, wireAdmin } from "./admin.js";
 import * as api from "./api.js";
 import { byId, find, setText } from "./dom.js";
 import { Feed } from "./feed.js";
+import { showLines } from "./hud.js";
 import { MapView } from "./map.js";
 import { Motion } from "./motion.js";
 import { Plots } from "./plots.js";
@@ -16,6 +17,8 @@ const RETRY_MS = 1000;
 let players = new Map();
 /** Of the level that the map shows. @type {number | undefined} */
 let epoch;
+/** @type {api.HudItem[]} */
+let hud = [];
 
 const motion = new Motion();
 const feed = new Feed();
@@ -43,7 +46,8 @@ function clockText(left) {
 function showHeader(scene) {
   document.title = `${scene.name} · ${scene.map}`;
   setText(byId("name"), scene.name);
-  setText(byId("summary"), `${scene.map} · ${scene.tick_rate} Hz · v${scene.version}`);
+  const game = scene.mode === scene.map ? scene.map : `${scene.mode} on ${scene.map}`;
+  setText(byId("summary"), `${game} · ${scene.tick_rate} Hz · v${scene.version}`);
   setText(byId("red-score"), scene.teams.red);
   setText(byId("blue-score"), scene.teams.blue);
   setText(byId("clock"), clockText(scene.seconds_left));
@@ -60,6 +64,8 @@ async function refresh() {
   players = new Map(scene.players.map((player) => [player.slot, player]));
   motion.add(scene, seconds());
   showHeader(scene);
+  hud = scene.hud;
+  showLines(hud);
   showRotation(scene.rotation);
   scoreboard.show(scene.players);
   feed.show(scene.feed, players);
@@ -108,7 +114,7 @@ async function poll() {
 }
 
 function animate() {
-  map.draw(motion.at(seconds()), players, scoreboard.selected);
+  map.draw(motion.at(seconds()), hud, players, scoreboard.selected);
   requestAnimationFrame(animate);
 }
 

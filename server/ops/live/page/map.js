@@ -3,10 +3,11 @@
 import { Camera } from "./camera.js";
 import { byId, find, freshContext, make } from "./dom.js";
 import { FOX_STATE_NAMES } from "./enums.js";
+import { drawMarkers, drawZones } from "./hud.js";
 import { drawMover } from "./movers.js";
 import { FOX_COLOURS, Labels, SPRITES } from "./sprites.js";
 
-/** @import {Level, Player} from "./api.js" */
+/** @import {HudItem, Level, Player} from "./api.js" */
 /** @import {Actor, Moment} from "./motion.js" */
 
 const ZOOM_STEP = 1.5;
@@ -62,8 +63,13 @@ export class MapView {
     this.#camera.fit(plan.bounds);
   }
 
-  /** @param {Moment} moment @param {Map<number, Player>} players @param {Player} [selected] */
-  draw({ actors, movers }, players, selected) {
+  /**
+   * @param {Moment} moment
+   * @param {HudItem[]} hud
+   * @param {Map<number, Player>} players
+   * @param {Player} [selected]
+   */
+  draw({ actors, movers }, hud, players, selected) {
     if (!this.#level) return;
     if (this.#camera.moved) this.#drawGround();
     this.#actors = actors;
@@ -71,6 +77,7 @@ export class MapView {
     for (const [id, mover] of this.#level.movers.entries()) {
       drawMover(context, this.#camera, mover, movers[id] ?? mover.start);
     }
+    drawZones(context, this.#camera, hud);
     // Larger than life until the level is close enough to show them at their true size.
     const size = Math.max(Math.min(this.#camera.scale * 5, 1.1), this.#camera.scale * 2, 0.6);
     const foxes = this.#showPaths.checked ? actors.filter(({ kind }) => kind === "fox") : [];
@@ -84,6 +91,7 @@ export class MapView {
     };
     const chosen = actors.find(({ id }) => id === selected?.slot);
     if (chosen) label(chosen, `▸ ${selected?.name}`, "#000");
+    drawMarkers(labels, this.#camera, hud, actors, 9 + 10 * size);
     for (const fox of foxes) {
       const state = FOX_STATE_NAMES[fox.state];
       label(fox, state, FOX_COLOURS[state]);

@@ -9,7 +9,7 @@
  * @property {EntityKind} kind
  * @property {number} life Changes when it teleports, or the id passes to another.
  * @property {Team} team
- * @property {number} state A player's class, a fox's state, or a chicken's stage.
+ * @property {number} state A player's class, a fox's state, a chicken's stage, an object's shape.
  * @property {number} health
  * @property {number} yaw In degrees.
  * @property {boolean} firing

@@ -28,10 +28,13 @@ function makeRow(onClick) {
   function show(player, selected) {
     element.classList.toggle("selected", selected);
     setText(name, player.name);
-    name.className = `${player.team} ${player.class} ${player.muted ? "muted" : ""}`;
+    // A class may have any name, which must not be taken for one of the style sheet's.
+    name.className = `${player.team} ${player.muted ? "muted" : ""}`;
+    name.dataset.class = name.title = player.class;
     const loss = `${(100 * player.loss).toFixed(1)}%`;
     const link = player.bot ? ["bot", ""] : [player.ping_ms, loss];
-    const texts = [player.score, player.first_aid_xp, ...link];
+    const xp = Object.values(player.skills).reduce((sum, skill) => sum + skill.xp, 0);
+    const texts = [player.score, xp, ...link];
     numbers.forEach((cell, i) => setText(cell, texts[i]));
     setText(speed, player.speed);
     const cap = player.speed_cap;

@@ -1,5 +1,7 @@
 // How each kind of actor looks from above: around the origin, facing right, some 20 pixels across.
 
+import { OBJECT_SHAPE_NAMES } from "./enums.js";
+
 /** @import {Actor} from "./motion.js" */
 /** @typedef {CanvasRenderingContext2D} Context */
 
@@ -7,7 +9,7 @@ const INK = "#20251f";
 const FOX = "#f07416";
 const MEDIC = 1;
 const LABEL_HEIGHT = 15;
-const TEAM_COLOURS = { red: "#d63b30", blue: "#2470d6", spectator: "#3d4450" };
+export const TEAM_COLOURS = { red: "#d63b30", blue: "#2470d6", spectator: "#3d4450" };
 
 /** @type {Record<import("./enums.js").FoxState, string>} */
 export const FOX_COLOURS = {
@@ -24,6 +26,13 @@ const SHAPES = {
   cross: new Path2D("M-1.4 -4.4h2.8v3h3v2.8h-3v3h-2.8v-3h-3v-2.8h3Z"),
   pack: new Path2D("M-6 -6h12v12h-12Z"),
   grenade: new Path2D(disc(0, 3.5)),
+  rocket: new Path2D("M7 0L3 -2H-4L-7 -4V4L-4 2H3Z"),
+  flame: new Path2D("M-7 -1.6L-18 0L-7 1.6Z"),
+  flag: new Path2D("M-1 2V-21H15L11 -15.5L15 -10H1V2Z"),
+  crate: new Path2D("M-5 -5h10v10h-10Z"),
+  ball: new Path2D(disc(0, 5)),
+  rounds: new Path2D("M-4 3V-1L-2.5 -4L-1 -1V3ZM1 3V-1L2.5 -4L4 -1V3Z"),
+  gun: new Path2D("M-7 -2.5H7V0H-1L-2 3.5H-5L-4.5 0H-7Z"),
   hen: new Path2D("M-8 -2.5L-5 -2C-3 -6 4 -5 5 -2Q8 0 5 2C4 5 -3 6 -5 2L-8 2.5L-7 0Z"),
   beak: new Path2D("M6 -1.8L10 0L6 1.8Z"),
   comb: new Path2D(disc(3.5, 1.6)),
@@ -66,6 +75,9 @@ function drawPlayer(context, actor) {
 
 /** In the order that they are drawn. @type {Record<Actor["kind"], typeof drawPlayer>} */
 export const SPRITES = {
+  health_item: (context) => paint(context, SHAPES.cross, "#2fb457", "#fff"),
+  ammo_item: (context) => paint(context, SHAPES.rounds, "#e0b030", INK),
+  weapon_item: (context) => paint(context, SHAPES.gun, INK, "#fff"),
   pack(context, actor) {
     context.scale(0.75, 0.75);
     paint(context, SHAPES.pack, "#fff", INK);
@@ -73,6 +85,15 @@ export const SPRITES = {
   },
   grenade: (context) => paint(context, SHAPES.grenade, INK, "#ffd23f", 3),
   player: drawPlayer,
+  projectile(context, actor) {
+    face(context, actor);
+    paint(context, SHAPES.flame, "#ffd23f");
+    paint(context, SHAPES.rocket, TEAM_COLOURS[actor.team], "#fff");
+  },
+  object(context, actor) {
+    const shape = SHAPES[OBJECT_SHAPE_NAMES[actor.state] ?? "crate"];
+    paint(context, shape, TEAM_COLOURS[actor.team], "#fff", 2.4);
+  },
   fox(context, actor) {
     face(context, actor);
     paint(context, SHAPES.fox, FOX, INK);
