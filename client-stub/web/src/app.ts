@@ -3,6 +3,7 @@
 import type { Library } from "./binding/library";
 import type { Sockets } from "./binding/sockets";
 import * as c from "./binding/tallyho";
+import { loadOffer } from "./game/offer";
 import { Presenter } from "./game/presenter";
 import { Session } from "./game/session";
 import { Hud } from "./hud/hud";
@@ -156,9 +157,9 @@ export class App {
   }
 
   private join(): void {
-    const { name, team, playerClass } = this.preferences;
+    const { name, team, className } = this.preferences;
     const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
-    const request = { name, team, playerClass, token, password: this.menu.form.password };
+    const request = { name, team, className, token, password: this.menu.form.password };
     this.hasPlayed = false;
     this.menu.close();
     this.platform.notice.showProgress(CONNECTING, 0);
@@ -212,13 +213,14 @@ export class App {
   private showFirstScreen(): void {
     this.leave();
     this.platform.notice.close();
-    this.menu.open(null);
+    this.menu.open(null, loadOffer());
   }
 
   private openMenu(): void {
-    const player = this.session?.client.player();
-    if (!player || this.menu.isOpen) return;
-    this.menu.open(player);
+    const { session } = this;
+    const player = session?.client.player();
+    if (!session || !player || this.menu.isOpen) return;
+    this.menu.open(session.sideOf(player), session.offer);
     this.routeInput();
   }
 

@@ -3,7 +3,7 @@
 // faces +X, yaw 90 faces +Y, and positive pitch looks down.
 
 import type {
-  Entity, GameEvent, Mover, Player, Surface, Trace, Vec3, Volume,
+  Entity, GameEvent, HudItem, Mover, Player, Surface, Trace, Vec3, Volume, Weapon,
 } from "./binding/tallyho";
 
 export interface Faces {
@@ -56,6 +56,10 @@ export interface Frame {
   /** Everything but the local player. A player whom a spectator follows is among them. */
   entities: Entity[];
   movers: Mover[];
+  /** All of the server's, carried or not. */
+  weapons: Weapon[];
+  /** What the server's mode and plugins show. */
+  hudItems: HudItem[];
   /** The MEDIUM_* that the camera is in. */
   eyeMedium: number;
   /** Where players have gone into a liquid since the frame before. */

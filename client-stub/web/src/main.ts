@@ -20,6 +20,8 @@ const inspector = {
   player: () => app?.session?.client.player() ?? null,
   entities: () => app?.session?.client.entities() ?? [],
   movers: () => app?.session?.client.movers() ?? [],
+  weapons: () => app?.session?.client.weapons() ?? [],
+  hudItems: () => app?.session?.client.hudItems() ?? [],
   drawCalls: () => scene?.drawCalls ?? 0,
   stats() {
     const fields = Object.entries(app?.session?.client.stats() ?? {});

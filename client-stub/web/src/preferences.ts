@@ -1,7 +1,8 @@
 // What the player has chosen, kept in the browser. What is read back is checked, field by field.
 
+import { BUILT_IN_CLASSES } from "./game/classes";
 import { clamp } from "./game/geometry";
-import { CLASSES, TEAMS } from "./game/roster";
+import { TEAMS } from "./game/roster";
 import { ALL_ACTIONS, bind, type Bindings, canBind, defaultBindings } from "./input/actions";
 import { load, save } from "./storage";
 
@@ -18,13 +19,13 @@ export const RANGES = {
 export interface Preferences extends Record<keyof typeof RANGES, number> {
   name: string;
   team: number;
-  playerClass: number;
+  className: string;
   invertMouse: boolean;
   quality: (typeof QUALITIES)[number];
   bindings: Bindings;
 }
 
-function readStored(): Partial<Record<keyof Preferences, unknown>> {
+function readStored(): Partial<Record<keyof Preferences | "playerClass", unknown>> {
   try {
     return Object(JSON.parse(load(STORAGE_KEY) ?? "{}"));
   } catch {
@@ -47,10 +48,12 @@ export function loadPreferences(): Preferences {
     const [value, { min, max, initial }] = [stored[key], RANGES[key]];
     return typeof value === "number" ? clamp(value, min, max) : initial;
   };
+  // An older page kept the class by its number.
+  const numbered = BUILT_IN_CLASSES[Number(stored.playerClass)] ?? BUILT_IN_CLASSES[0];
   return {
     name: typeof stored.name === "string" ? stored.name : "",
     team: (TEAMS.find(({ id }) => id === stored.team) ?? TEAMS[0]).id,
-    playerClass: (CLASSES.find(({ id }) => id === stored.playerClass) ?? CLASSES[0]).id,
+    className: typeof stored.className === "string" ? stored.className : numbered.name,
     sensitivity: inRange("sensitivity"),
     fovDegrees: inRange("fovDegrees"),
     volume: inRange("volume"),
@@ -68,6 +71,5 @@ export function savePreferences(preferences: Preferences): void {
 export function applyLink(preferences: Preferences, query: URLSearchParams): void {
   preferences.name = query.get("name") ?? preferences.name;
   preferences.team = TEAMS.find(({ key }) => key === query.get("team"))?.id ?? preferences.team;
-  preferences.playerClass =
-    CLASSES.find(({ key }) => key === query.get("class"))?.id ?? preferences.playerClass;
+  preferences.className = query.get("class")?.toLowerCase() ?? preferences.className;
 }

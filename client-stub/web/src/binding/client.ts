@@ -9,7 +9,8 @@ export interface ConnectOptions {
   address: string;
   name: string;
   team: number;
-  playerClass: number;
+  /** The server gives its first class for a name that it does not have. */
+  className: string;
   identityFile: string;
   cacheFolder: string;
   password: string;
@@ -37,17 +38,17 @@ export class Client {
     this.api = library.api;
     const texts = [
       options.address, options.name, options.identityFile, options.password, options.token,
-      options.cacheFolder,
+      options.cacheFolder, options.className,
     ];
     this.handle = library.withTexts(texts, (pointers) => {
-      const [address, name, identityFile, password, token, cacheFolder] = pointers;
+      const [address, name, identityFile, password, token, cacheFolder, className] = pointers;
       return this.connect({
         team: options.team,
-        playerClass: options.playerClass,
+        playerClass: c.CLASS_SOLDIER,
         space: c.SPACE_NATIVE,
         unitsPerMetre: 0,
         serverKey: 0,
-        address, name, identityFile, password, token, cacheFolder,
+        address, name, identityFile, password, token, cacheFolder, className,
       });
     });
   }
@@ -69,6 +70,11 @@ export class Client {
   level = () => this.one(c.LEVEL_LAYOUT, this.api.tallyho_get_level);
   entities = () => this.all(c.ENTITY_LAYOUT, this.api.tallyho_get_entities);
   abilities = () => this.all(c.ABILITY_LAYOUT, this.api.tallyho_get_abilities);
+  weapons = () => this.all(c.WEAPON_LAYOUT, this.api.tallyho_get_weapons);
+  classes = () => this.all(c.CLASS_LAYOUT, this.api.tallyho_get_classes);
+  skills = (player: number) => this.all(c.SKILL_LAYOUT, (client, ...list) =>
+    this.api.tallyho_get_skills(client, player, ...list));
+  hudItems = () => this.all(c.HUD_ITEM_LAYOUT, this.api.tallyho_get_hud);
   events = () => this.all(c.EVENT_LAYOUT, this.api.tallyho_get_events);
   messages = () => this.all(c.MESSAGE_LAYOUT, this.api.tallyho_get_messages);
   standings = () => this.all(c.STANDING_LAYOUT, this.api.tallyho_get_standings);

@@ -61,6 +61,8 @@ export class Presenter {
       player,
       entities,
       movers: session.client.movers(),
+      weapons: session.client.weapons(),
+      hudItems: session.client.hudItems(),
       eyeMedium: level.liquidAt(camera.eye),
       splashes: this.splashes.find(level, player, entities),
       events: session.takeEvents(),

@@ -1,4 +1,4 @@
-// Who is in the match, and what the teams and classes are called.
+// Who is in the match, and what the teams are called.
 
 import * as c from "../binding/tallyho";
 
@@ -10,24 +10,18 @@ export const TEAMS = [
   { id: c.TEAM_SPECTATOR, key: "spectator", label: "Watch" },
 ] as const;
 
-export const CLASSES = [
-  { id: c.CLASS_SOLDIER, key: "soldier", label: "Soldier", about: "Rifle and grenades" },
-  { id: c.CLASS_MEDIC, key: "medic", label: "Medic", about: "Heals and revives" },
-] as const;
-
 export const teamOf = (id: number) => TEAMS.find((team) => team.id === id) ?? TEAMS[0];
-export const classOf = (id: number) => CLASSES.find((kind) => kind.id === id) ?? CLASSES[0];
 
 export interface Side {
   team: number;
-  playerClass: number;
+  className: string;
 }
 
 /** TEAM_NONE asks for either team, which is a change only for a spectator. */
 export function isChange(from: Side, to: Side): boolean {
   const keepsTeam =
     to.team === c.TEAM_NONE ? from.team !== c.TEAM_SPECTATOR : to.team === from.team;
-  return !keepsTeam || to.playerClass !== from.playerClass;
+  return !keepsTeam || to.className !== from.className;
 }
 
 export class Roster {

@@ -7,7 +7,9 @@ import * as c from "../binding/tallyho";
 import type { LevelData } from "../frame";
 import type { Controls } from "../input/controls";
 import { LEVEL_FOLDER } from "../level_store";
+import { type ClassInfo, readClasses } from "./classes";
 import { readLevel } from "./level";
+import { FARM_MODE, type Offer, saveOffer } from "./offer";
 import { parsePlayback, type Playback } from "./playback";
 import { isChange, Roster, type Side } from "./roster";
 
@@ -31,6 +33,10 @@ export class Session {
   readonly publicKey: string;
   readonly roster = new Roster();
   status: c.Status;
+  /** By CLASS_*. */
+  classes: ClassInfo[] = [];
+  /** The player's own, by SKILL_*. */
+  skills: c.Skill[] = [];
   /** Null unless the server is playing a recording. */
   playback: Playback | null = null;
   /** The BUTTON_* of the last update. */
@@ -42,6 +48,7 @@ export class Session {
   private rosterReadAt = -Infinity;
   private levelData: LevelData | null = null;
   private levelMayHaveChanged = false;
+  private levelMode = "";
 
   constructor(library: Library, private readonly controls: Controls, request: JoinRequest) {
     const files = { identityFile: IDENTITY_FILE, cacheFolder: LEVEL_FOLDER };
@@ -65,12 +72,14 @@ export class Session {
 
     const events = this.client.events();
     for (const event of events) this.accept(event);
+    if (this.classes.length === 0 && this.status.stage === c.STAGE_PLAYING) this.readOffer();
     for (const message of this.client.messages()) {
       this.playback = parsePlayback(message) ?? this.playback;
     }
     const hasNewcomer = events.some((event) => event.type === c.EVENT_JOINED);
     if (hasNewcomer || now - this.rosterReadAt >= ROSTER_REFRESH_SECONDS) {
       this.roster.replace(this.client.standings());
+      this.skills = this.client.skills(this.client.player()?.id ?? c.NO_ENTITY);
       this.rosterReadAt = now;
     }
     // A server puts a returning player back on their old side, whatever they ask for. A recording
@@ -88,21 +97,40 @@ export class Session {
     const level = this.levelMayHaveChanged ? this.client.level() : null;
     if (!level) return this.levelData;
     this.levelMayHaveChanged = false;
-    // The hash leaves out coops and vaults, in which two levels of one shape may differ.
-    if (level.hash !== this.levelData?.hash || level.name !== this.levelData.name) {
+    // The hash leaves out coops and vaults, in which two levels of one shape may differ, and only
+    // one mode has coops.
+    const { mode } = this.status;
+    const isSame = level.hash === this.levelData?.hash && level.name === this.levelData.name;
+    if (!isSame || mode !== this.levelMode) {
+      this.levelMode = mode;
       const data: LevelData = readLevel(this.client, level, () => this.levelData === data);
       this.levelData = data;
     }
     return this.levelData;
   }
 
+  get offer(): Offer {
+    return { mode: this.status.mode || FARM_MODE, classes: this.classes };
+  }
+
+  className(playerClass: number): string {
+    return this.classes.at(playerClass)?.name ?? "";
+  }
+
+  sideOf({ team, playerClass }: c.Player | c.Standing): Side {
+    return { team, className: this.className(playerClass) };
+  }
+
   /** Asks for a side, unless the player is on it. Returns false if it is too early to tell. */
-  choose(side: Side): boolean {
+  choose({ team, className }: Side): boolean {
     const current = this.roster.find(this.client.player()?.id ?? c.NO_ENTITY);
-    if (!current) return false;
-    if (!isChange(current, side)) return true;
-    const needsTeam = side.team === c.TEAM_NONE && current.team === c.TEAM_SPECTATOR;
-    this.client.choose(needsTeam ? this.roster.smallerTeam() : side.team, side.playerClass);
+    if (!current || this.classes.length === 0) return false;
+    const found = this.classes.findIndex(({ name }) => name === className);
+    const playerClass = found < 0 ? current.playerClass : found;
+    const side = { team, className: this.className(playerClass) };
+    if (!isChange(this.sideOf(current), side)) return true;
+    const needsTeam = team === c.TEAM_NONE && current.team === c.TEAM_SPECTATOR;
+    this.client.choose(needsTeam ? this.roster.smallerTeam() : team, playerClass);
     return true;
   }
 
@@ -115,9 +143,16 @@ export class Session {
     if (next) this.client.follow(next.id);
   }
 
+  private readOffer(): void {
+    this.classes = readClasses(this.client);
+    saveOffer(this.offer);
+  }
+
   private accept(event: c.GameEvent): void {
     if (event.type === c.EVENT_SPAWNED) {
       this.levelMayHaveChanged = true;
+      // The mode may have changed with the level.
+      this.classes = [];
       this.controls.face(event.yaw, 0);
     } else if (event.type === c.EVENT_TELEPORTED) {
       this.controls.face(event.yaw);

@@ -2,6 +2,8 @@
 // the player's speed against the cap.
 
 import * as c from "../binding/tallyho";
+import { titleOf } from "../game/classes";
+import { styleOf, weaponOf } from "../game/weapons";
 import { div, setChildren, setClass, setShare, setShown, setText, span } from "../ui/dom";
 import { icon, type IconName } from "../ui/icons";
 import {
@@ -10,16 +12,24 @@ import {
 
 interface Tile {
   ability: number;
-  icon: IconName;
+  /** One with none shows its name. */
+  icon?: IconName;
   /** Of what it needs besides its timers, the share that the player has. */
   supply?(frame: HudFrame): number;
 }
+
+/** -1 when there is no limit. */
+const grenadesLeft = (frame: HudFrame) => weaponOf(frame, c.WEAPON_GRENADE)?.spareAmmo ?? -1;
 
 const TILES: Tile[] = [
   { ability: c.ABILITY_JUMP, icon: "jump" },
   { ability: c.ABILITY_FLY, icon: "fly" },
   { ability: c.ABILITY_RIFLE, icon: "rifle" },
-  { ability: c.ABILITY_GRENADE, icon: "grenade" },
+  {
+    ability: c.ABILITY_GRENADE,
+    icon: "grenade",
+    supply: (frame) => Number(grenadesLeft(frame) !== 0),
+  },
   {
     ability: c.ABILITY_PACK,
     icon: "pack",
@@ -28,6 +38,8 @@ const TILES: Tile[] = [
   { ability: c.ABILITY_REVIVE, icon: "revive" },
 ];
 
+/** Those after it come from the server's config. */
+const LAST_BUILT_IN = c.ABILITY_REVIVE;
 /** A shorter timer would only flicker as a number. */
 const MIN_COUNTED_SECONDS = 1;
 const MAX_PIPS = 5;
@@ -50,8 +62,9 @@ function pips({ uses, usesLeft }: c.Ability) {
 
 function tile({ ability: which, icon: iconName, supply }: Tile): HudPart {
   const [timer, uses, key] = [span("timer"), div("pips"), div("")];
-  const face = div("", icon(iconName), timer, uses);
-  const element = div(`ability ${iconName}`, face, key);
+  const emblem = div("emblem");
+  const face = div("", emblem, timer, uses);
+  const element = div(`ability ${iconName ?? "added"}`, face, key);
   return {
     element,
     update(frame) {
@@ -63,7 +76,14 @@ function tile({ ability: which, icon: iconName, supply }: Tile): HudPart {
       setClass(face, `tile ${phase}`);
       setShare(face, "--fill", share);
       setText(timer, seconds > 0 ? seconds.toFixed(1) : "");
-      setChildren(uses, `${ability.usesLeft}/${ability.uses}`, () => pips(ability));
+      const shown = which === c.ABILITY_RIFLE
+        ? styleOf(weaponOf(frame, frame.player.weapon))
+        : iconName;
+      setChildren(emblem, shown ?? ability.name, () =>
+        [shown ? icon(shown) : titleOf(ability.name)]);
+      const spare = which === c.ABILITY_GRENADE ? grenadesLeft(frame) : -1;
+      setChildren(uses, `${ability.usesLeft}/${ability.uses}/${spare}`, () =>
+        (spare < 0 ? pips(ability) : [`${spare}`]));
       setChildren(key, frame.bindings[action], () => [keyCap(frame, action)]);
     },
   };
@@ -88,14 +108,20 @@ function speedometer(): HudPart {
 
 export function abilityBar(): HudPart {
   const speed = speedometer();
-  const tiles = TILES.map(tile);
-  const row = div("tiles", ...tiles.map((part) => part.element));
+  const tiles = new Map(TILES.map((made) => [made.ability, tile(made)]));
+  const row = div("tiles", ...[...tiles.values()].map((part) => part.element));
   const element = div("abilities", speed.element, row);
   return {
     element,
     update(frame) {
       setShown(element, isAlive(frame.player));
-      for (const part of [speed, ...tiles]) part.update(frame);
+      for (const { ability } of frame.abilities) {
+        if (ability <= LAST_BUILT_IN || tiles.has(ability)) continue;
+        const added = tile({ ability });
+        tiles.set(ability, added);
+        row.append(added.element);
+      }
+      for (const part of [speed, ...tiles.values()]) part.update(frame);
     },
   };
 }

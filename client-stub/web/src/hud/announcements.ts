@@ -1,16 +1,30 @@
-// What the player has just earned, beside the crosshair, and headlines above it.
+// What the player has just earned, beside the crosshair, and above it headlines and what the mode
+// announces.
 
 import * as c from "../binding/tallyho";
+import { titleOf } from "../game/classes";
 import { teamOf } from "../game/roster";
+import { weaponOf } from "../game/weapons";
 import { type Child, div, element, span } from "../ui/dom";
 import { icon, type IconName } from "../ui/icons";
-import { type EventTable, type HudFrame, type HudPart, nameTag, resultsOf } from "./part";
+import {
+  type EventTable, hasCoops, type HudFrame, type HudPart, nameTag, resultsOf, tintOf,
+} from "./part";
 import { TimedList } from "./timed_list";
 
 const reward = (className: string, amount: string, ...reason: Child[]) =>
   div("", element("b", className, amount), ...reason);
 
 const points = ({ level }: HudFrame, key: string) => `+${level.setting(key)}`;
+
+const skillTitle = ({ session }: HudFrame, skill: number) => session.skills.at(skill)?.title ?? "";
+
+function itemTaken({ weapon, value }: c.GameEvent, frame: HudFrame): HTMLElement {
+  const row = weaponOf(frame, weapon);
+  if (!row) return reward("heal", `+${value}`, "Health");
+  const title = titleOf(row.name);
+  return value > 0 ? reward("gold", `+${value}`, `${title} ammo`) : reward("gold", title);
+}
 
 /** For events whose actor is the player. */
 const REWARDS: EventTable<HTMLElement> = {
@@ -22,7 +36,9 @@ const REWARDS: EventTable<HTMLElement> = {
   [c.EVENT_PACK_CREDITED]: ({ target, value }, frame) =>
     reward("gold", value > 0 ? `+${value}` : "", "Healed ", nameTag(frame, target)),
   [c.EVENT_PACK_TAKEN]: ({ value }) => reward("heal", `+${value}`, "Health"),
-  [c.EVENT_XP_GAINED]: ({ value }) => reward("xp", `+${value} XP`, "First Aid"),
+  [c.EVENT_XP_GAINED]: ({ value, skill }, frame) =>
+    reward("xp", `+${value} XP`, skillTitle(frame, skill)),
+  [c.EVENT_ITEM_TAKEN]: itemTaken,
 };
 
 const headline = (className: string, name: IconName, title: string, ...text: Child[]) =>
@@ -38,15 +54,23 @@ const HEADLINES: EventTable<HTMLElement> = {
     ? headline("gold", "chicken", "Tallyho!",
       `${points(frame, "animals.delivery_score")} for ${teamOf(team).label}`)
     : null),
-  [c.EVENT_LEVEL_UP]: ({ actor, value }, frame) => (actor === frame.player.id
-    ? headline("xp", "star", `First Aid level ${value}`, perkOf(value, frame))
+  [c.EVENT_LEVEL_UP]: ({ actor, value, skill }, frame) => (actor === frame.player.id
+    ? headline("xp", "star", `${skillTitle(frame, skill)} level ${value}`,
+      skill === c.SKILL_FIRST_AID ? perkOf(value, frame) : "")
     : null),
   [c.EVENT_REVIVED]: ({ actor, target }, frame) => (target === frame.player.id
     ? headline("heal", "revive", "Back on your feet", "Thanks to ", nameTag(frame, actor))
     : null),
-  [c.EVENT_PHASE_CHANGED]: ({ value }) => (value === c.PHASE_PLAY
-    ? headline("gold", "chicken", "The match is on", "Carry chickens to your coop")
-    : null),
+  [c.EVENT_PHASE_CHANGED]: ({ value }, frame) => {
+    if (value !== c.PHASE_PLAY) return null;
+    return hasCoops(frame)
+      ? headline("gold", "chicken", "The match is on", "Carry chickens to your coop")
+      : headline("gold", "star", "The match is on");
+  },
+};
+
+const ANNOUNCEMENTS: EventTable<HTMLElement> = {
+  [c.EVENT_ANNOUNCED]: ({ text, team }) => div(tintOf(team), text),
 };
 
 export function rewards(): HudPart {
@@ -62,12 +86,18 @@ export function rewards(): HudPart {
 }
 
 export function headlines(): HudPart {
-  const list = new TimedList("headlines", 1);
+  // Apart, as a mode often announces something in the tick in which the match starts.
+  const lists = [
+    { table: HEADLINES, list: new TimedList("headlines", 1) },
+    { table: ANNOUNCEMENTS, list: new TimedList("announcements", 2) },
+  ];
   return {
-    element: list.element,
+    element: div("banners", ...lists.map(({ list }) => list.element)),
     update(frame) {
-      for (const line of resultsOf(HEADLINES, frame)) list.add(line, frame.now + 3);
-      list.expire(frame.now);
+      for (const { table, list } of lists) {
+        for (const line of resultsOf(table, frame)) list.add(line, frame.now + 3);
+        list.expire(frame.now);
+      }
     },
   };
 }

@@ -3,7 +3,7 @@
 import * as c from "../binding/tallyho";
 import { bearing } from "../game/geometry";
 import { div, setClass, setShare, setShown, setStyle } from "../ui/dom";
-import { type HudFrame, type HudPart, isAlive } from "./part";
+import { fullHealth, type HudFrame, type HudPart, isAlive } from "./part";
 
 const HIT_SECONDS = 0.25;
 const KILL_SECONDS = 0.6;
@@ -45,9 +45,9 @@ export function vignette(): HudPart {
   return {
     element,
     update(frame) {
-      const { player, level, dt } = frame;
+      const { player, dt } = frame;
       flash = hitsTaken(frame).length > 0 ? 0.8 : Math.max(flash - dt / FLASH_SECONDS, 0);
-      const wounds = 1 - 2.5 * player.health / level.setting("combat.max_health");
+      const wounds = 1 - 2.5 * player.health / fullHealth(frame, player.playerClass);
       const strength = player.flags & c.FLAG_SPECTATING ? 0 : Math.max(flash, wounds);
       setShown(element, strength > 0);
       setShare(element, "--strength", strength);
@@ -58,8 +58,8 @@ export function vignette(): HudPart {
 /** Where a hit came from: the blast, or else whoever dealt it. */
 function sourceOf({ actor, weapon }: c.GameEvent, frame: HudFrame): c.Vec3 | undefined {
   const blast = frame.events.find((event) =>
-    event.type === c.EVENT_GRENADE_EXPLODED && event.actor === actor);
-  if (weapon === c.WEAPON_GRENADE && blast) return blast.position;
+    event.type === c.EVENT_GRENADE_EXPLODED && event.actor === actor && event.weapon === weapon);
+  if (blast) return blast.position;
   return frame.entities.find(({ id }) => id === actor)?.position;
 }
 

@@ -1,18 +1,26 @@
 // The kill feed, which also tells of revives, deliveries and the foxes' catches.
 
 import * as c from "../binding/tallyho";
+import { titleOf } from "../game/classes";
+import { styleOf, weaponOf } from "../game/weapons";
 import { type Child, div, span } from "../ui/dom";
-import { icon, type IconName } from "../ui/icons";
-import { type EventTable, HAZARD_WORDS, type HudPart, nameTag, resultsOf } from "./part";
+import { icon } from "../ui/icons";
+import {
+  type EventTable, HAZARD_WORDS, type HudFrame, type HudPart, nameTag, resultsOf,
+} from "./part";
 import { TimedList } from "./timed_list";
 
 const MAX_LINES = 5;
 const LINE_SECONDS = 6;
 
-const WEAPON_ICONS: Record<number, IconName> = {
-  [c.WEAPON_RIFLE]: "rifle",
-  [c.WEAPON_GRENADE]: "grenade",
-};
+/** Many weapons may share an icon, so all but the two that every player knows are named. */
+function cause(frame: HudFrame, weapon: number): Child[] {
+  const row = weaponOf(frame, weapon);
+  if (!row) return [icon("down")];
+  if (weapon === c.WEAPON_GRENADE) return [icon("grenade")];
+  const picture = icon(styleOf(row));
+  return weapon === c.WEAPON_RIFLE ? [picture] : [picture, span("muted", titleOf(row.name))];
+}
 
 const line = (isOwn: boolean, ...content: Child[]) =>
   div(isOwn ? "panel own" : "panel", ...content);
@@ -21,7 +29,7 @@ const LINES: EventTable<HTMLElement> = {
   [c.EVENT_KILLED]: ({ actor, target, weapon, value }, frame) => line(
     [actor, target].includes(frame.player.id),
     actor === c.NO_ENTITY || actor === target ? "" : nameTag(frame, actor),
-    icon(WEAPON_ICONS[weapon] ?? "down"),
+    ...cause(frame, weapon),
     nameTag(frame, target),
     ...(HAZARD_WORDS[value] ? [span("muted", HAZARD_WORDS[value].other)] : []),
   ),

@@ -8,6 +8,7 @@ import { Chat, type ChatHandlers } from "./chat";
 import { crosshair, damageDirections, vignette } from "./crosshair";
 import { feed } from "./feed";
 import { markers } from "./markers";
+import { modeLines } from "./mode_lines";
 import { NetGraph } from "./net_graph";
 import type { HudFrame, HudPart } from "./part";
 import { PlaybackBar } from "./playback_bar";
@@ -17,10 +18,13 @@ import { scoreBar } from "./score_bar";
 import { isScoreboardShown, scoreboard } from "./scoreboard";
 import { spectatorBar } from "./spectator_bar";
 import { vitals } from "./vitals";
+import { weaponPanel } from "./weapon_panel";
 
 /** The scoreboard takes the place of these. */
 const IN_VIEW = [markers, damageDirections, crosshair, prompt, rewards, headlines, respawnTimer];
-const AT_EDGES = [scoreBar, feed, vitals, abilityBar, spectatorBar, scoreboard];
+const AT_EDGES = [
+  scoreBar, modeLines, feed, vitals, abilityBar, weaponPanel, spectatorBar, scoreboard,
+];
 
 export class Hud {
   readonly element = div("hud");

@@ -1,11 +1,13 @@
-// What is marked in the world: the player's coop, animals, downed teammates, and players' names.
+// What is marked in the world: the mode's markers and zones, the player's coop, animals, downed
+// teammates, and players' names.
 
 import * as c from "../binding/tallyho";
 import { centreOf, distance, nearest, raised } from "../game/geometry";
 import { teamOf } from "../game/roster";
 import type { IconName } from "../ui/icons";
 import {
-  abilityOf, carried, FOX_CARRYING, type HudFrame, isAlive, isInView, metresText, teammates,
+  abilityOf, carried, FOX_CARRYING, fullHealth, hasCoops, type HudFrame, isAlive, isInView,
+  metresText, shapeOf, teammates, tintOf,
 } from "./part";
 
 export interface Marker {
@@ -13,7 +15,7 @@ export interface Marker {
   className: string;
   label: string;
   icon?: IconName;
-  /** Of a health bar, from 0 to 1. */
+  /** Of its bar, from 0 to 1. */
   fill?: number;
   /** Whether it stays at the screen's edge, pointing the way, while it is out of view. */
   pinned?: boolean;
@@ -22,6 +24,10 @@ export interface Marker {
 const MAX_CHICKENS = 3;
 const MAX_DOWNED = 4;
 const MAX_NAME_TAGS = 8;
+const MAX_MODE_MARKERS = 32;
+const MAX_PINNED = 4;
+/** Of what stands under a mode's marker, in units. */
+const MARKED_HEIGHTS = { flag: 76, carried: 96, other: 36 };
 const NAME_TAG_RANGE = 1400;
 /** Between the top of a thing and its marker, in units. */
 const CLEARANCE = 14;
@@ -46,7 +52,7 @@ function coop(frame: HudFrame): Marker[] {
 
 function chickens(frame: HudFrame): Marker[] {
   const { player, entities } = frame;
-  if (!isAlive(player) || player.carrying !== c.NO_ENTITY) return [];
+  if (!isAlive(player) || player.carrying !== c.NO_ENTITY || !hasCoops(frame)) return [];
   const free = entities.filter(({ kind, link }) => kind === c.KIND_CHICKEN && link === c.NO_ENTITY);
   return nearest(free, player.position, MAX_CHICKENS).map(({ position }, rank) => ({
     position: raised(position, 2 * CLEARANCE),
@@ -60,7 +66,7 @@ function chickens(frame: HudFrame): Marker[] {
 /** A shot makes a fox drop its prey. */
 function thievingFoxes(frame: HudFrame): Marker[] {
   const { player, entities } = frame;
-  if (!isAlive(player) || player.carrying !== c.NO_ENTITY) return [];
+  if (!isAlive(player) || player.carrying !== c.NO_ENTITY || !hasCoops(frame)) return [];
   const foxes = entities.filter(({ kind, state, position }) =>
     kind === c.KIND_FOX && state === FOX_CARRYING &&
     isInView(frame, raised(position, CLEARANCE)));
@@ -96,17 +102,52 @@ function nameTags(frame: HudFrame): Marker[] {
     : teammates(frame);
   const near = named.filter((other) =>
     isAlive(other) && distance(other.position, player.position) < NAME_TAG_RANGE);
-  return nearest(near, player.position, MAX_NAME_TAGS).map(({ id, position, team, health }) => {
+  return nearest(near, player.position, MAX_NAME_TAGS).map((other) => {
+    const { id, position, team, health, state } = other;
     const height = setting("movement.hull_height");
     const style = isInView(frame, raised(position, 0.7 * height)) ? "tag" : "tag obscured";
     return {
       position: raised(position, height + CLEARANCE),
       className: `${isSpectator ? teamOf(team).key : "heal"} ${style}`,
       label: frame.session.roster.nameOf(id),
-      fill: health / setting("combat.max_health"),
+      fill: health / fullHealth(frame, state),
     };
   });
 }
 
+function heightUnder(item: c.HudItem, entity: c.Entity | undefined, frame: HudFrame): number {
+  const hull = frame.level.setting("movement.hull_height");
+  if (item.kind === c.HUD_ZONE) return Math.min(item.max.z - item.min.z, hull);
+  // Above their name.
+  if (entity?.kind === c.KIND_PLAYER) return hull + 2 * CLEARANCE;
+  if (entity?.kind !== c.KIND_OBJECT) return MARKED_HEIGHTS.other;
+  if (entity.link !== c.NO_ENTITY) return MARKED_HEIGHTS.carried;
+  return entity.state === c.SHAPE_FLAG ? MARKED_HEIGHTS.flag : MARKED_HEIGHTS.other;
+}
+
+/** None is shown on the viewer, or on what they carry: it would point at their own feet. */
+function modeMarkers(frame: HudFrame): Marker[] {
+  const { player, entities, hudItems } = frame;
+  const viewer = player.following === c.NO_ENTITY ? player.id : player.following;
+  const marked = hudItems
+    .filter(({ kind }) => kind === c.HUD_MARKER || kind === c.HUD_ZONE)
+    .map((item) =>
+      ({ item, position: item.position, entity: entities.find(({ id }) => id === item.entity) }))
+    .filter(({ item, entity }) => item.entity !== viewer && entity?.link !== viewer);
+  return nearest(marked, player.position, MAX_MODE_MARKERS).map((found, rank): Marker => {
+    const { item, position, entity } = found;
+    return {
+      position: raised(position, heightUnder(item, entity, frame)),
+      className: `mode ${tintOf(item.team)}`,
+      icon: entity?.kind === c.KIND_OBJECT ? shapeOf(entity) : "place",
+      label: [item.text, away(frame, position)].filter(Boolean).join(" · "),
+      fill: item.progress < 0 ? undefined : item.progress,
+      pinned: rank < MAX_PINNED,
+    };
+  }).reverse();
+}
+
 /** Later ones are drawn over earlier ones. */
-export const MARKER_SOURCES = [nameTags, chickens, thievingFoxes, downedTeammates, coop];
+export const MARKER_SOURCES = [
+  nameTags, chickens, thievingFoxes, downedTeammates, coop, modeMarkers,
+];

@@ -54,8 +54,30 @@ export function carried({ entities, player }: HudFrame): c.Entity | undefined {
   return entities.find(({ id }) => id === player.carrying);
 }
 
+/** Only the farm mode has coops, so this tells whether chickens are worth carrying. */
+export function hasCoops({ level }: HudFrame): boolean {
+  return level.volumes.some(({ kind }) => kind === c.VOLUME_COOP);
+}
+
+/** An object's icon, which is also the word for it. */
+export function shapeOf({ state }: c.Entity): "flag" | "crate" | "ball" {
+  if (state === c.SHAPE_FLAG) return "flag";
+  return state === c.SHAPE_BALL ? "ball" : "crate";
+}
+
+/** The style sheets' class for what a mode shows in a team's colour, or in none. */
+export function tintOf(team: number): string {
+  return team === c.TEAM_RED || team === c.TEAM_BLUE ? teamOf(team).key : "neutral";
+}
+
 export function ownStanding({ session, player }: HudFrame): c.Standing | undefined {
   return session.roster.find(player.id);
+}
+
+/** What a class spawns with. */
+export function fullHealth({ level: { setting }, session }: HudFrame, playerClass: number): number {
+  return setting(`classes.${session.className(playerClass)}.max_health`) ||
+    setting("combat.max_health");
 }
 
 /** The share of the charge bar that a pack takes. */

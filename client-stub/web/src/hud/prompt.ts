@@ -2,11 +2,12 @@
 
 import * as c from "../binding/tallyho";
 import { distance, nearest, raised } from "../game/geometry";
+import { teamOf } from "../game/roster";
 import type { Action } from "../input/actions";
 import { div, setChildren, setShown } from "../ui/dom";
 import {
-  abilityOf, actionOf, carried, CHICKEN_LAST_STAGE, FOX_CARRYING, type HudFrame, type HudPart,
-  isAlive, keyCap, teammates,
+  abilityOf, actionOf, carried, CHICKEN_LAST_STAGE, FOX_CARRYING, hasCoops, type HudFrame,
+  type HudPart, isAlive, keyCap, shapeOf, teammates,
 } from "./part";
 
 interface Prompt {
@@ -75,12 +76,17 @@ function swimOrClimb(frame: HudFrame): Prompt | undefined {
 }
 
 function carry(frame: HudFrame): Prompt | undefined {
-  const animal = carried(frame);
-  if (!animal) return undefined;
-  if (animal.kind !== c.KIND_CHICKEN) {
-    return { action: "use", text: `Put down the ${ANIMALS[animal.kind] ?? "animal"}` };
+  const load = carried(frame);
+  if (load?.kind === c.KIND_OBJECT) {
+    // It is on the player's back, where they cannot see it, and no key puts it down.
+    const owner = load.team === c.TEAM_NONE ? "" : `${teamOf(load.team).key} `;
+    return { text: `You have the ${owner}${shapeOf(load)}` };
   }
-  const isLeaving = animal.state >= CHICKEN_LAST_STAGE;
+  if (!load || !(load.kind in ANIMALS)) return undefined;
+  if (load.kind !== c.KIND_CHICKEN || !hasCoops(frame)) {
+    return { action: "use", text: `Put down the ${ANIMALS[load.kind]}` };
+  }
+  const isLeaving = load.state >= CHICKEN_LAST_STAGE;
   return { text: isLeaving ? "Hurry: this one is about to fly off" : "Run it home to your coop" };
 }
 

@@ -1,7 +1,9 @@
 // The scoreboard: shown while its key is held, and with the result at the end of a match.
 
 import * as c from "../binding/tallyho";
-import { classOf, teamOf } from "../game/roster";
+import { classIcon } from "../game/classes";
+import { FARM_MODE } from "../game/offer";
+import { teamOf } from "../game/roster";
 import {
   type Child, div, element, setChildren, setClass, setShown, setText, span,
 } from "../ui/dom";
@@ -12,19 +14,27 @@ import type { HudFrame, HudPart } from "./part";
 const MAX_ROWS = 16;
 
 const who = ({ playerClass, name, bot }: c.Standing) =>
-  div("who", icon(classOf(playerClass).key), span("name", name), bot ? span("bot", "BOT") : "");
+  div("who", icon(classIcon(playerClass)), span("name", name), bot ? span("bot", "BOT") : "");
 
-const COLUMNS: [string, (standing: c.Standing) => Child[]][] = [
+/** A standing, with the XP of all of its skills. */
+type Row = c.Standing & { xp: number };
+
+const COLUMNS: [string, (row: Row) => Child[]][] = [
   ["Player", (standing) => [who(standing)]],
   ["Score", ({ score }) => [`${score}`]],
   ["K", ({ kills }) => [`${kills}`]],
   ["D", ({ deaths }) => [`${deaths}`]],
-  ["XP", ({ firstAidXp }) => [`${firstAidXp}`]],
+  ["XP", ({ xp }) => [`${xp}`]],
   ["Ping", ({ pingMs, bot }) => [bot || pingMs === 0 ? "–" : `${pingMs}`]],
 ];
 
-function teamTable({ session, player }: HudFrame, team: number, score: number): HTMLElement {
-  const members = session.roster.standings
+function rowsOf({ session: { roster, client } }: HudFrame): Row[] {
+  return roster.standings.map((standing) =>
+    ({ ...standing, xp: client.skills(standing.id).reduce((sum, { xp }) => sum + xp, 0) }));
+}
+
+function teamTable({ player }: HudFrame, all: Row[], team: number, score: number): HTMLElement {
+  const members = all
     .filter((standing) => standing.team === team)
     .sort((a, b) => b.score - a.score);
   const shown = members.filter(({ id }, rank) => rank < MAX_ROWS || id === player.id);
@@ -41,6 +51,10 @@ function teamTable({ session, player }: HudFrame, team: number, score: number): 
 function winnerOf({ redScore, blueScore }: c.Status): number {
   if (redScore === blueScore) return c.TEAM_NONE;
   return redScore > blueScore ? c.TEAM_RED : c.TEAM_BLUE;
+}
+
+function levelText({ levelName, mode }: c.Status): string {
+  return mode === "" || mode === FARM_MODE ? levelName : `${levelName} · ${mode}`;
 }
 
 export function isScoreboardShown({ session, controls }: HudFrame): boolean {
@@ -63,11 +77,14 @@ export function scoreboard(): HudPart {
       setClass(title, isOver ? `result ${winner.key}` : "");
       setText(title, isOver ? result : status.serverName);
       const wait = `Next map in ${Math.max(Math.ceil(status.secondsLeft), 0)}`;
-      setText(subtitle, isOver ? wait : status.levelName);
+      setText(subtitle, isOver ? wait : levelText(status));
 
       const { redScore, blueScore } = status;
-      setChildren(teams, JSON.stringify([standings, redScore, blueScore, frame.player.id]), () =>
-        [teamTable(frame, c.TEAM_RED, redScore), teamTable(frame, c.TEAM_BLUE, blueScore)]);
+      const rows = rowsOf(frame);
+      setChildren(teams, JSON.stringify([rows, redScore, blueScore, frame.player.id]), () => [
+        teamTable(frame, rows, c.TEAM_RED, redScore),
+        teamTable(frame, rows, c.TEAM_BLUE, blueScore),
+      ]);
       const watching = standings.filter(({ team }) => team === c.TEAM_SPECTATOR);
       const names = watching.map(({ name }) => name).join(", ");
       setText(spectators, names && `Watching: ${names}`);

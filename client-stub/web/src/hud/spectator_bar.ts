@@ -1,7 +1,7 @@
 // Whom a spectator follows, and the keys that change it.
 
 import * as c from "../binding/tallyho";
-import { classOf } from "../game/roster";
+import { classIcon } from "../game/classes";
 import type { Action } from "../input/actions";
 import { type Child, div, setChildren, setShown, span } from "../ui/dom";
 import { icon } from "../ui/icons";
@@ -17,7 +17,7 @@ const FOLLOWING_KEYS: [Action, string][] = [
 function subjectOf(frame: HudFrame, followed: c.Entity | undefined): Child[] {
   if (!followed) return ["Free camera"];
   const health = span("muted", isAlive(followed) ? `${followed.health}` : "down");
-  return [icon(classOf(followed.state).key), nameTag(frame, followed.id), health];
+  return [icon(classIcon(followed.state)), nameTag(frame, followed.id), health];
 }
 
 export function spectatorBar(): HudPart {

@@ -1,10 +1,11 @@
-// The player's health, and a medic's charge bar and First Aid XP.
+// The player's health, a medic's charge bar, and the XP of each skill.
 
 import * as c from "../binding/tallyho";
-import { classOf, teamOf } from "../game/roster";
+import { classIcon, titleOf } from "../game/classes";
+import { teamOf } from "../game/roster";
 import { div, setChildren, setClass, setShare, setShown, setText, span } from "../ui/dom";
 import { icon } from "../ui/icons";
-import { abilityOf, type HudFrame, type HudPart, isAlive, ownStanding, packCost } from "./part";
+import { abilityOf, fullHealth, type HudFrame, type HudPart, isAlive, packCost } from "./part";
 
 const LOW_HEALTH_SHARE = 0.3;
 
@@ -16,12 +17,13 @@ interface Reading {
   step?: number;
 }
 
-function firstAid(frame: HudFrame): Reading | null {
-  const standing = ownStanding(frame);
-  if (!standing || !abilityOf(frame, c.ABILITY_PACK)) return null;
-  const { firstAidXp: xp, firstAidLevel: level } = standing;
-  const [from, to] = [level, level + 1].map((n) => frame.level.setting(`medic.level_${n}_xp`));
-  const label = `First Aid ${level}`;
+/** First Aid shows for whoever can earn it, and any other skill once it has some XP. */
+function progress(frame: HudFrame, which: number): Reading | null {
+  const skill = frame.session.skills.at(which);
+  if (!skill) return null;
+  const { title, xp, level, levelXp: from, nextLevelXp: to } = skill;
+  if (which === c.SKILL_FIRST_AID ? !abilityOf(frame, c.ABILITY_PACK) : xp === 0) return null;
+  const label = `${title} ${level}`;
   if (to <= from) return { label, value: `${xp} XP`, share: 1 };
   return { label, value: `${xp} / ${to} XP`, share: (xp - from) / (to - from) };
 }
@@ -31,8 +33,6 @@ function charge(frame: HudFrame): Reading | null {
   const share = frame.player.charge;
   return { label: "Charge", value: `${Math.floor(100 * share)}%`, share, step: packCost(frame) };
 }
-
-const GAUGES = { charge, xp: firstAid };
 
 function gauge(className: string, read: (frame: HudFrame) => Reading | null): HudPart {
   const [label, value, bar] = [span("caption"), span("value"), div("bar")];
@@ -54,22 +54,27 @@ function gauge(className: string, read: (frame: HudFrame) => Reading | null): Hu
 export function vitals(): HudPart {
   const [badge, number, role, bar] = [div(""), span("number"), span("caption"), div("bar")];
   const health = div("health", badge, number, role, bar);
-  const gauges = Object.entries(GAUGES).map(([className, read]) => gauge(className, read));
-  const element = div("vitals panel", health, ...gauges.map((part) => part.element));
+  const chargeGauge = gauge("charge", charge);
+  const skillGauges: HudPart[] = [];
+  const element = div("vitals panel", health, chargeGauge.element);
   return {
     element,
     update(frame) {
-      const { player } = frame;
+      const { player, session } = frame;
       setShown(element, isAlive(player));
-      const [team, playerClass] = [teamOf(player.team), classOf(player.playerClass)];
-      const full = frame.level.setting("combat.max_health");
+      const [team, emblem] = [teamOf(player.team), classIcon(player.playerClass)] as const;
+      const full = fullHealth(frame, player.playerClass);
       setClass(badge, `badge ${team.key}`);
-      setChildren(badge, playerClass.key, () => [icon(playerClass.key)]);
-      setText(role, `${team.label} ${playerClass.label}`);
+      setChildren(badge, emblem, () => [icon(emblem)]);
+      setText(role, `${team.label} ${titleOf(session.className(player.playerClass))}`);
       setText(number, `${player.health}`);
       setShare(bar, "--fill", player.health / (player.maxHealth || full));
       health.classList.toggle("low", player.health <= LOW_HEALTH_SHARE * full);
-      for (const part of gauges) part.update(frame);
+      for (const { skill } of session.skills.slice(skillGauges.length)) {
+        skillGauges[skill] = gauge("xp", (shown) => progress(shown, skill));
+        element.append(skillGauges[skill].element);
+      }
+      for (const part of [chargeGauge, ...skillGauges]) part.update(frame);
     },
   };
 }

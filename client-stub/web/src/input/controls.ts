@@ -8,6 +8,8 @@ import { type Action, ACTIONS, ALL_ACTIONS } from "./actions";
 /** Quake's and Source's, so that players can bring their sensitivity with them. */
 const DEGREES_PER_COUNT = 0.022;
 const MAX_PITCH = 89;
+/** A touchpad reports one swipe as dozens of turns of the wheel. */
+const WHEEL_PAUSE_MS = 120;
 
 export class Controls {
   yaw = 0;
@@ -15,6 +17,7 @@ export class Controls {
   onPress: ((action: Action) => void) | null = null;
 
   private enabled = false;
+  private wheeledAt = -Infinity;
   private readonly held = new Set<Action>();
   /** Presses that no sample has seen, so that a tap between two frames still counts. */
   private readonly unseen = new Set<Action>();
@@ -33,6 +36,7 @@ export class Controls {
       this.release(`Mouse${event.button}`);
     });
     addEventListener("mousemove", (event) => this.turn(event));
+    addEventListener("wheel", (event) => this.wheel(event));
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     // A key that is let go in another window is never reported.
     addEventListener("blur", () => this.releaseAll());
@@ -105,6 +109,12 @@ export class Controls {
   private releaseAll(): void {
     this.held.clear();
     this.unseen.clear();
+  }
+
+  private wheel({ deltaY, timeStamp }: WheelEvent): void {
+    if (!this.hasPointer || !this.enabled || deltaY === 0) return;
+    if (timeStamp - this.wheeledAt >= WHEEL_PAUSE_MS) this.unseen.add("nextWeapon");
+    this.wheeledAt = timeStamp;
   }
 
   private turn({ movementX, movementY }: MouseEvent): void {

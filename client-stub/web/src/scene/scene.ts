@@ -8,6 +8,7 @@ import { Effects } from "./effects/effects";
 import { Markers } from "./effects/markers";
 import { Particles } from "./effects/particles";
 import { Sprites } from "./effects/sprites";
+import { Zones } from "./effects/zones";
 import { LevelModel } from "./level/level_model";
 import { MURKS } from "./level/liquids";
 import { Lighting } from "./light/lighting";
@@ -37,6 +38,7 @@ export class Scene {
   private readonly sprites = new Sprites(this.view, this.lighting);
   private readonly particles = new Particles(this.sprites);
   private readonly markers = new Markers(this.view, this.sprites, this.batches);
+  private readonly zones = new Zones(this.view, this.sprites);
   private readonly actors = new Actors(this.view, this.batches, this.sprites, this.particles);
   private readonly viewModel = new ViewModel(this.view, this.lighting, this.actors);
   private readonly effects: Effects;
@@ -100,6 +102,7 @@ export class Scene {
     this.level.model.movers.update(frame.movers);
     this.level.model.countryside?.update(frame.now, this.batches);
     this.markers.update(frame.now);
+    this.zones.update(frame.hudItems);
     this.actors.update(frame);
     this.viewModel.update(frame);
     this.effects.update(frame, this.level.data);

@@ -48,6 +48,10 @@ function thump(hz: number, seconds: number, gain = 1): Layer {
   return { wave: "sine", hz: [hz, hz / 3], seconds, gain };
 }
 
+function click(at: number, hz: number): Layer {
+  return { wave: "noise", bandpass: [hz, hz * 0.7], resonance: 4, at, seconds: 0.05 };
+}
+
 function whoosh(from: number, to: number, seconds: number): Layer {
   const envelope = { attack: seconds / 2, seconds, decay: 1.5 };
   return { wave: "noise", bandpass: [from, to], resonance: 1.6, ...envelope };
@@ -61,6 +65,21 @@ export const SOUNDS = {
       { wave: "noise", lowpass: [3000, 260], seconds: 0.22, decay: 4, gain: 1.6 },
       thump(210, 0.12),
       { wave: "noise", lowpass: [900, 300], at: 0.05, attack: 0.03, seconds: 0.4, gain: 0.35 },
+    ],
+  },
+  shotgun: {
+    level: 0.55, range: 3000, variation: 0.05,
+    layers: [
+      { wave: "noise", bandpass: [3000, 800], seconds: 0.09, gain: 1.4 },
+      { wave: "noise", lowpass: [2200, 140], seconds: 0.5, decay: 3, gain: 2.6 },
+      thump(140, 0.24),
+    ],
+  },
+  launch: {
+    level: 0.45, range: 3000, variation: 0.05,
+    layers: [
+      thump(120, 0.2),
+      { wave: "noise", bandpass: [500, 2200], attack: 0.04, seconds: 0.65, decay: 2, gain: 2 },
     ],
   },
   impact: {
@@ -176,6 +195,10 @@ export const SOUNDS = {
   kill: { level: 0.36, layers: chime([19, 26], 0.07, 0.45) },
   heal: { level: 0.28, layers: chime([12, 16, 19], 0.06, 0.45) },
   credit: { level: 0.18, layers: chime([24], 0.1, 0.25) },
+  pickUp: { level: 0.26, layers: [click(0, 1800), ...chime([14, 21], 0.05, 0.25)] },
+  draw: { level: 0.16, layers: [whoosh(600, 1400, 0.14), click(0.12, 1500)] },
+  reload: { level: 0.2, layers: [click(0, 1100), click(0.14, 1700)] },
+  announcement: { level: 0.3, layers: chime([12, 19], 0.1, 0.6) },
   levelUp: { level: 0.42, layers: chime([7, 12, 16, 19, 24, 28], 0.08, 1) },
   spawn: {
     level: 0.22,

@@ -2,23 +2,25 @@
 // they move, which no event announces.
 
 import {
-  ABILITY_FLY, ABILITY_GRENADE, ABILITY_PACK, ABILITY_VAULT, EVENT_ABILITY, EVENT_CHICKEN_CAUGHT,
-  EVENT_CHICKEN_DELIVERED, EVENT_DAMAGED, EVENT_GRENADE_EXPLODED, EVENT_GRENADE_THROWN,
-  EVENT_JUMPED, EVENT_KILLED, EVENT_LANDED, EVENT_LEVEL_UP, EVENT_PACK_TAKEN, EVENT_PACK_THROWN,
-  EVENT_PHASE_CHANGED, EVENT_REVIVED, EVENT_SHOT, EVENT_SPAWNED, EVENT_TELEPORTED, EVENT_XP_GAINED,
-  FLAG_CROUCHED, FLAG_DOWN, FLAG_FLYING, FLAG_ON_GROUND, FLAG_SPECTATING, KIND_CHICKEN, KIND_FOX,
-  KIND_GRENADE, KIND_PLAYER, MOVER_BOBBING, MOVER_BUTTON, MOVER_DOOR, NO_ENTITY, PHASE_PLAY,
-  PHASE_SCOREBOARD, TEAM_NONE, TEAM_SPECTATOR,
+  ABILITY_FLY, ABILITY_GRENADE, ABILITY_PACK, ABILITY_VAULT, EVENT_ABILITY, EVENT_ANNOUNCED,
+  EVENT_CHICKEN_CAUGHT, EVENT_CHICKEN_DELIVERED, EVENT_DAMAGED, EVENT_GRENADE_EXPLODED,
+  EVENT_GRENADE_THROWN, EVENT_ITEM_TAKEN, EVENT_JUMPED, EVENT_KILLED, EVENT_LANDED, EVENT_LEVEL_UP,
+  EVENT_PACK_TAKEN, EVENT_PACK_THROWN, EVENT_PHASE_CHANGED, EVENT_REVIVED, EVENT_SHOT,
+  EVENT_SPAWNED, EVENT_TELEPORTED, EVENT_XP_GAINED, FLAG_CROUCHED, FLAG_DOWN, FLAG_FLYING,
+  FLAG_ON_GROUND, FLAG_SPECTATING, KIND_CHICKEN, KIND_FOX, KIND_GRENADE, KIND_PLAYER, MOVER_BOBBING,
+  MOVER_BUTTON, MOVER_DOOR, NO_ENTITY, PHASE_PLAY, PHASE_SCOREBOARD, TEAM_NONE, TEAM_SPECTATOR,
+  WEAPON_NONE,
 } from "../binding/tallyho";
 import type { Entity, GameEvent, Mover, Player, Vec3 } from "../binding/tallyho";
 import type { Frame } from "../frame";
 import { clamp } from "../game/geometry";
+import { isGrenade, styleFired, weaponOf } from "../game/weapons";
 import type { Mixer } from "./mixer";
 import { SOUNDS } from "./recipes";
 import type { Sound } from "./recipes";
 
 /** Which sound an event makes for this player, if any. */
-type Cue = (event: GameEvent, me: Player) => Sound | false;
+type Cue = (event: GameEvent, me: Player, frame: Frame) => Sound | false;
 
 /** Below this speed of fall, as down a stair, a landing is a footstep. */
 const HARD_LANDING = 200;
@@ -30,25 +32,28 @@ const CLUCKS_A_SECOND = 0.16;
 const MIN_BOUNCE = 90;
 const FOX_WANDERING = 0;
 
+const FIRING = { rifle: SOUNDS.shot, shotgun: SOUNDS.shotgun, launcher: SOUNDS.launch };
+
 /** Heard from the event's position, unless the listener is its actor. */
 const PLACED_CUES: Record<number, Cue | undefined> = {
   [EVENT_JUMPED]: ({ value }) =>
     value !== ABILITY_FLY && (value === ABILITY_VAULT ? SOUNDS.vault : SOUNDS.jump),
   [EVENT_LANDED]: ({ value }) => (value < HARD_LANDING ? SOUNDS.footstep : SOUNDS.landing),
-  [EVENT_GRENADE_THROWN]: ({ actor }, me) => actor !== me.id && SOUNDS.throw,
+  [EVENT_GRENADE_THROWN]: ({ actor, weapon }, me) =>
+    actor !== me.id && isGrenade(weapon) && SOUNDS.throw,
   [EVENT_PACK_THROWN]: ({ actor }, me) => actor !== me.id && SOUNDS.throw,
 };
 
 /** Heard from the event's position, whoever caused it. */
 const DISTANT_CUES: Record<number, Cue | undefined> = {
   [EVENT_SHOT]: () => SOUNDS.impact,
-  [EVENT_GRENADE_EXPLODED]: () => SOUNDS.explosion,
+  [EVENT_GRENADE_EXPLODED]: ({ weapon }, _, frame) =>
+    weaponOf(frame, weapon)?.blastRadius === 0 ? SOUNDS.impact : SOUNDS.explosion,
   [EVENT_KILLED]: () => SOUNDS.knockOut,
 };
 
 /** Heard from wherever the event's actor is. */
 const ACTOR_CUES: Record<number, Cue | undefined> = {
-  [EVENT_SHOT]: () => SOUNDS.shot,
   [EVENT_CHICKEN_CAUGHT]: () => SOUNDS.yip,
   [EVENT_CHICKEN_DELIVERED]: () => SOUNDS.cluck,
   [EVENT_ABILITY]: ({ value }) =>
@@ -62,6 +67,9 @@ const INTERFACE_CUES: Record<number, Cue | undefined> = {
     target === me.id ? SOUNDS.hurt : actor === me.id && SOUNDS.hit,
   [EVENT_KILLED]: ({ actor, target }, me) => actor === me.id && target !== me.id && SOUNDS.kill,
   [EVENT_PACK_TAKEN]: ({ actor }, me) => actor === me.id && SOUNDS.heal,
+  [EVENT_ITEM_TAKEN]: ({ actor, weapon }, me) =>
+    actor === me.id && (weapon === WEAPON_NONE ? SOUNDS.heal : SOUNDS.pickUp),
+  [EVENT_ANNOUNCED]: () => SOUNDS.announcement,
   [EVENT_REVIVED]: ({ actor, target }, me) => (actor === me.id || target === me.id) && SOUNDS.heal,
   [EVENT_XP_GAINED]: ({ actor }, me) => actor === me.id && SOUNDS.credit,
   [EVENT_LEVEL_UP]: ({ actor }, me) => actor === me.id && SOUNDS.levelUp,
@@ -94,6 +102,8 @@ export class Soundscape {
   private readonly travels = new Map<number, number>();
   /** The player through whose ears it is all heard. */
   private listener = 0;
+  private wasSwitching = false;
+  private wasReloading = false;
 
   constructor(private readonly mixer: Mixer) {}
 
@@ -103,9 +113,20 @@ export class Soundscape {
     this.mixer.setListener(frame.camera);
     for (const event of frame.events) this.hearEvent(event, frame);
     if ((player.flags & FLAG_SPECTATING) === 0) this.hearMovement(player, this.own, dt);
+    this.hearWeapon(frame);
     for (const entity of frame.entities) this.hearEntity(entity, dt);
     frame.movers.forEach((mover, index) => this.hearMover(mover, index, frame));
     for (const at of frame.splashes) this.mixer.play(SOUNDS.splash, at);
+  }
+
+  private hearWeapon(frame: Frame): void {
+    const held = weaponOf(frame, frame.player.weapon);
+    const isSwitching = held !== undefined && held.switchSeconds > 0;
+    const isReloading = held !== undefined && held.reloadSeconds > 0;
+    if (isSwitching && !this.wasSwitching) this.mixer.play(SOUNDS.draw);
+    else if (isReloading !== this.wasReloading) this.mixer.play(SOUNDS.reload);
+    this.wasSwitching = isSwitching;
+    this.wasReloading = isReloading;
   }
 
   private hearMover({ kind, velocity, min, max }: Mover, index: number, frame: Frame): void {
@@ -131,14 +152,16 @@ export class Soundscape {
     this.mixer.play(sound, source === this.listener ? undefined : position);
   }
 
-  private hearEvent(event: GameEvent, { player, entities }: Frame): void {
-    const own = INTERFACE_CUES[event.type]?.(event, player);
+  private hearEvent(event: GameEvent, frame: Frame): void {
+    const { player, entities } = frame;
+    const own = INTERFACE_CUES[event.type]?.(event, player, frame);
     if (own) this.mixer.play(own);
-    const distant = DISTANT_CUES[event.type]?.(event, player);
+    const distant = DISTANT_CUES[event.type]?.(event, player, frame);
     if (distant) this.mixer.play(distant, event.position);
-    const placed = PLACED_CUES[event.type]?.(event, player);
+    const placed = PLACED_CUES[event.type]?.(event, player, frame);
     if (placed) this.playFrom(placed, event.actor, event.position);
-    const fromActor = ACTOR_CUES[event.type]?.(event, player);
+    const fired = styleFired(event, frame);
+    const fromActor = fired ? FIRING[fired] : ACTOR_CUES[event.type]?.(event, player, frame);
     if (!fromActor) return;
     if (event.actor === player.id) this.mixer.play(fromActor);
     for (const { id, position } of entities) {

@@ -35,13 +35,24 @@ export class Choice<T> {
   readonly element: HTMLFieldSetElement;
   private readonly radios = new Map<T, HTMLInputElement>();
 
-  constructor(label: string, options: Option<T>[], onChange: (value: T) => void) {
+  constructor(
+    private readonly label: string,
+    options: Option<T>[],
+    private readonly onChange: (value: T) => void,
+  ) {
+    this.element = element("fieldset", "choice");
+    this.setOptions(options);
+  }
+
+  setOptions(options: Option<T>[]): void {
+    this.radios.clear();
     const labels = options.map(({ value, className, content }) => {
-      const radio = input({ type: "radio", name: label, onchange: () => onChange(value) });
+      const onchange = () => this.onChange(value);
+      const radio = input({ type: "radio", name: this.label, onchange });
       this.radios.set(value, radio);
       return element("label", className, radio, span("option", ...content));
     });
-    this.element = element("fieldset", "choice", element("legend", "", label), ...labels);
+    this.element.replaceChildren(element("legend", "", this.label), ...labels);
   }
 
   select(value: T): void {

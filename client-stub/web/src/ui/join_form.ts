@@ -1,6 +1,7 @@
 // The menu's form: name, team and class, to join with or to change to.
 
-import { CLASSES, isChange, type Side, TEAMS } from "../game/roster";
+import { classIcon, type ClassInfo, titleOf } from "../game/classes";
+import { isChange, type Side, TEAMS } from "../game/roster";
 import type { Preferences } from "../preferences";
 import { isPersistent } from "../storage";
 import { button, div, element, input, setShown, setText, span } from "./dom";
@@ -18,13 +19,13 @@ export const NOT_PERSISTENT =
 export class JoinForm {
   readonly element = element("form", "join card");
   /** As the form shows it. */
-  side: Side = { team: TEAMS[0].id, playerClass: CLASSES[0].id };
+  side: Side = { team: TEAMS[0].id, className: "" };
 
   private readonly name = input({ id: "name", maxLength: 32, placeholder: "Your name" });
   private readonly passwordBox = input({ id: "password", type: "password", maxLength: 128 });
   private readonly passwordField = element("label", "field", "Password", this.passwordBox);
   private readonly team: Choice<number>;
-  private readonly playerClass: Choice<number>;
+  private readonly playerClass: Choice<string>;
   private readonly note = element("p", "note");
   private readonly submit = element("button", "primary");
   private readonly leave: HTMLButtonElement;
@@ -37,15 +38,8 @@ export class JoinForm {
       TEAMS.map(({ id, key, label }) => ({ value: id, className: key, content: [label] })),
       (team) => this.choose({ team }),
     );
-    this.playerClass = new Choice<number>(
-      "Class",
-      CLASSES.map(({ id, key, label, about }) => ({
-        value: id,
-        className: "class",
-        content: [icon(key), element("b", "", label), span("about", about)],
-      })),
-      (playerClass) => this.choose({ playerClass }),
-    );
+    this.playerClass = new Choice<string>("Class", [], (className) => this.choose({ className }));
+    this.playerClass.element.classList.add("classes");
     this.name.spellcheck = false;
     this.passwordBox.autocomplete = "current-password";
     this.passwordField.hidden = true;
@@ -68,8 +62,17 @@ export class JoinForm {
     return this.passwordBox.value;
   }
 
-  open(current: Side | null): void {
+  open(current: Side | null, classes: ClassInfo[]): void {
     this.current = current;
+    // A link may name a class that the server has yet to tell this browser of.
+    const { className } = current ?? this.preferences;
+    const isListed = !className || classes.some(({ name }) => name === className);
+    const offered = isListed ? classes : [...classes, { name: className, about: "" }];
+    this.playerClass.setOptions(offered.map(({ name, about }, id) => ({
+      value: name,
+      className: "class",
+      content: [icon(classIcon(id)), element("b", "", titleOf(name)), span("about", about)],
+    })));
     this.name.value = this.preferences.name;
     this.name.disabled = current !== null;
     setShown(this.leave, current !== null);
@@ -87,10 +90,10 @@ export class JoinForm {
 
   private choose(choice: Partial<Side>): void {
     const { current } = this;
-    const { team, playerClass } = { ...this.side, ...choice };
-    this.side = { team, playerClass };
+    const { team, className } = { ...this.side, ...choice };
+    this.side = { team, className };
     this.team.select(team);
-    this.playerClass.select(playerClass);
+    this.playerClass.select(className);
     if (!current) Object.assign(this.preferences, this.side);
 
     const changes = current !== null && isChange(current, this.side);

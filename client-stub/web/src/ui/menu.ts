@@ -1,8 +1,9 @@
 // The first screen, which is also the Esc menu: the join form, how to play, and the settings.
 
+import { FARM_MODE, type Offer } from "../game/offer";
 import type { Side } from "../game/roster";
 import type { Preferences } from "../preferences";
-import { button, div, element, setShown, span } from "./dom";
+import { button, div, element, setChildren, setShown, span } from "./dom";
 import { icon, type IconName } from "./icons";
 import { JoinForm, type JoinHandlers } from "./join_form";
 import { KeyList } from "./key_list";
@@ -12,17 +13,28 @@ export interface MenuHandlers extends JoinHandlers {
   onPreferencesChanged(): void;
 }
 
-const STEPS: [IconName, string, string][] = [
+type Step = [IconName, string, string];
+
+const FARM_STEPS: Step[] = [
   ["chicken", "Grab a chicken", "Beat the other team and the foxes to it."],
   ["coop", "Run it home", "Vault, jump and fly to your coop to score."],
   ["rifle", "Stop theirs", "Shoot their carriers, and patch up your own."],
 ];
 
-function howToWin(): HTMLElement {
-  const steps = STEPS.map(([name, title, text]) =>
+/** For any other mode, which explains itself through the HUD. */
+const MODE_STEPS: Step[] = [
+  ["place", "Find the goal", "Markers show the places and things that count."],
+  ["flag", "Keep track", "Lines at the top left say how things stand."],
+  ["rifle", "Stop theirs", "Shoot the other team, and patch up your own."],
+];
+
+function howToWin(mode: string): HTMLElement[] {
+  const isFarm = mode === FARM_MODE;
+  const steps = (isFarm ? FARM_STEPS : MODE_STEPS).map(([name, title, text]) =>
     element("li", "", icon(name), element("b", "", title), span("", text)));
-  const hint = span("hint", "Reach the score limit first, or lead when time runs out.");
-  return div("", element("h2", "", "How to win", hint), element("ol", "steps", ...steps));
+  const goal = "Reach the score limit first, or lead when time runs out.";
+  const hint = span("hint", isFarm ? goal : `The mode is ${mode}.`);
+  return [element("h2", "", "How to win", hint), element("ol", "steps", ...steps)];
 }
 
 /** A card that shows one of its pages at a time. */
@@ -46,12 +58,13 @@ export function wordmark(): HTMLElement {
 export class Menu {
   readonly element = div("menu screen");
   readonly form: JoinForm;
+  private readonly howToWin = div("");
 
   constructor(preferences: Preferences, handlers: MenuHandlers) {
     this.form = new JoinForm(preferences, handlers);
     const keys = new KeyList(preferences.bindings, handlers.onPreferencesChanged);
     const pages = tabbedCard([
-      ["How to play", div("guide", howToWin(), keys.element)],
+      ["How to play", div("guide", this.howToWin, keys.element)],
       ["Settings", settingsPanel(preferences, handlers.onPreferencesChanged)],
     ]);
     this.element.append(div("menu-layout", wordmark(), this.form.element, pages));
@@ -63,10 +76,12 @@ export class Menu {
   }
 
   /** With the player's side in the match, it opens over the game. */
-  open(current: Side | null): void {
+  open(current: Side | null, { mode, classes }: Offer): void {
+    setChildren(this.howToWin, mode, () => howToWin(mode));
+    this.element.classList.toggle("other-mode", mode !== FARM_MODE);
     this.element.classList.toggle("over-game", current !== null);
     setShown(this.element, true);
-    this.form.open(current);
+    this.form.open(current, classes);
   }
 
   close(): void {

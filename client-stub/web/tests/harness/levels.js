@@ -43,6 +43,15 @@ export const LOOKOUT =
     .replaceAll(/"info_player_\w+"/g, '"info_null"') + spawn("red", 0, 1040, 90) +
   spawn("blue", 0, 900, 90);
 
+/** Red stands between the bases, on the line that joins them, and faces blue's. */
+export const BASES = [
+  walled(256),
+  spawn("red", 0, 0, 0),
+  spawn("blue", 0, 200, 0),
+  trigger("trigger_coop", { team: "red" }, [-256, -32, 0], [-192, 32, 96]),
+  trigger("trigger_coop", { team: "blue" }, [192, -32, 0], [256, 32, 96]),
+].join("");
+
 export const FENCE_X = 0;
 
 /**

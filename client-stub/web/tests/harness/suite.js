@@ -3,17 +3,21 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { launchBrowser, newProfile, Tab } from "./browser.js";
-import { COURSE, LOOKOUT, PEN } from "./levels.js";
+import { BASES, COURSE, LOOKOUT, PEN } from "./levels.js";
 import { Server } from "./server.js";
 
 const SERVER_DEFAULTS = {
-  files: { "pen.map": PEN, "course.map": COURSE, "lookout.map": LOOKOUT },
+  files: { "pen.map": PEN, "course.map": COURSE, "lookout.map": LOOKOUT, "bases.map": BASES },
   settings: { "server.maps": "pen.map", "animals.foxes": 0, "animals.chickens": 0 },
 };
 
-async function runTest(browser, { settings, profile: profileOptions }, body) {
+async function runTest(browser, { settings, files, flags, profile: profileOptions }, body) {
   const server = new Server();
-  const options = { ...SERVER_DEFAULTS, settings: { ...SERVER_DEFAULTS.settings, ...settings } };
+  const options = {
+    flags,
+    files: { ...SERVER_DEFAULTS.files, ...files },
+    settings: { ...SERVER_DEFAULTS.settings, ...settings },
+  };
   const tabs = [];
   let profile;
   try {
@@ -31,7 +35,10 @@ async function runTest(browser, { settings, profile: profileOptions }, body) {
   }
 }
 
-/** `declare` is given `test(name, {settings, profile}, body)`. A tab's fault fails its test. */
+/**
+ * `declare` is given `test(name, {settings, files, flags, profile}, body)`. A tab's fault fails its
+ * test.
+ */
 export function suite(title, declare) {
   describe(title, () => {
     let browser;

@@ -3,17 +3,18 @@
 import { Vector3 } from "three";
 import {
   EVENT_CHICKEN_CAUGHT, EVENT_CHICKEN_DELIVERED, EVENT_CHICKEN_LOST, EVENT_GRENADE_EXPLODED,
-  EVENT_JUMPED, EVENT_KILLED, EVENT_LANDED, EVENT_LEVEL_UP, EVENT_PACK_TAKEN, EVENT_REVIVED,
-  EVENT_SHOT, EVENT_SPAWNED, EVENT_TELEPORTED, KIND_PLAYER, NO_ENTITY, NO_MOVER,
-  NO_SURFACE, STOPS_SHOTS,
+  EVENT_ITEM_TAKEN, EVENT_JUMPED, EVENT_KILLED, EVENT_LANDED, EVENT_LEVEL_UP, EVENT_PACK_TAKEN,
+  EVENT_REVIVED, EVENT_SHOT, EVENT_SPAWNED, EVENT_TELEPORTED, KIND_PLAYER, NO_ENTITY, NO_MOVER,
+  NO_SURFACE, STOPS_SHOTS, WEAPON_GRENADE,
 } from "../../binding/tallyho";
-import type { GameEvent, Player, Vec3 } from "../../binding/tallyho";
+import type { GameEvent, Player, Vec3, Weapon } from "../../binding/tallyho";
 import type { Frame, LevelData } from "../../frame";
+import { weaponOf } from "../../game/weapons";
 import { teamColor, WHITE } from "../color";
 import type { Lighting } from "../light/lighting";
 import { viewerOf } from "../models/actors";
 import type { Actors } from "../models/actors";
-import { damping } from "../noise";
+import { clamp, damping, RADIANS_PER_DEGREE, TAU } from "../noise";
 import { aim } from "../view";
 import type { Effect, Particles } from "./particles";
 import { EFFECTS } from "./recipes";
@@ -27,16 +28,14 @@ interface Cue {
   teamColored?: boolean;
   /** The least `value` of an event that shows. */
   minValue?: number;
-  /** How far it lights its surroundings. */
-  flashUnits?: number;
 }
 
-/** By type of event. Shots have more to them, and are dealt with apart. */
+/** By type of event. Shots and blasts have more to them, and are dealt with apart. */
 const CUES: Record<number, Cue | undefined> = {
   [EVENT_SPAWNED]: { effect: EFFECTS.spawn, at: "position", teamColored: true },
   [EVENT_TELEPORTED]: { effect: EFFECTS.spawn, at: "position" },
   [EVENT_KILLED]: { effect: EFFECTS.knockOut, at: "position" },
-  [EVENT_GRENADE_EXPLODED]: { effect: EFFECTS.explosion, at: "position", flashUnits: 420 },
+  [EVENT_ITEM_TAKEN]: { effect: EFFECTS.pickUp, at: "position" },
   [EVENT_PACK_TAKEN]: { effect: EFFECTS.heal, at: "actor" },
   [EVENT_REVIVED]: { effect: EFFECTS.heal, at: "target" },
   [EVENT_LEVEL_UP]: { effect: EFFECTS.levelUp, at: "actor" },
@@ -48,6 +47,10 @@ const CUES: Record<number, Cue | undefined> = {
 };
 
 const MUZZLE_FLASH_UNITS = 130;
+/** The radius that the explosion's recipe is made for, and how far one of that size lights. */
+const BLAST_UNITS = 250;
+const BLAST_FLASH_UNITS = 420;
+const MAX_PELLETS_SHOWN = 12;
 const FLASH_HALF_LIFE = 0.045;
 const FOX_FUR = 0xee7424;
 
@@ -55,8 +58,9 @@ export class Effects {
   private readonly from = new Vector3();
   private readonly to = new Vector3();
   private readonly direction = new Vector3();
+  private readonly stray = new Vector3();
 
-  /** `muzzle` follows the first-person rifle. */
+  /** `muzzle` follows the first-person weapon. */
   constructor(
     private readonly particles: Particles,
     private readonly lighting: Lighting,
@@ -64,12 +68,14 @@ export class Effects {
     private readonly muzzle: Vector3,
   ) {}
 
-  update({ events, player, splashes, dt }: Frame, level: LevelData): void {
+  update(frame: Frame, level: LevelData): void {
+    const { events, player, splashes, dt } = frame;
     this.lighting.uniforms.flashColor.value.multiplyScalar(1 - damping(FLASH_HALF_LIFE, dt));
     for (const event of events) {
       const cue = CUES[event.type];
       if (cue) this.showCue(cue, event, player);
-      else if (event.type === EVENT_SHOT) this.showShot(event, player, level);
+      else if (event.type === EVENT_SHOT) this.showShot(event, frame, level);
+      else if (event.type === EVENT_GRENADE_EXPLODED) this.showBlast(event, frame);
     }
     for (const at of splashes) this.particles.emit(EFFECTS.splash, at, UP);
   }
@@ -83,10 +89,32 @@ export class Effects {
     if (!at || event.value < (cue.minValue ?? -Infinity)) return;
     const actor = cue.teamColored ? this.find(event.actor, player) : undefined;
     this.particles.emit(cue.effect, at, UP, actor ? teamColor(actor.team) : WHITE);
-    if (cue.flashUnits) this.flash(this.from.copy(at).addScaledVector(UP, 24), cue.flashUnits, 5);
   }
 
-  private showShot(event: GameEvent, player: Player, level: LevelData): void {
+  private showBlast({ position, weapon }: GameEvent, frame: Frame): void {
+    const radius = weaponOf(frame, weapon || WEAPON_GRENADE)?.blastRadius;
+    if (!radius) return this.particles.emit(EFFECTS.ricochet, position);
+    const scale = clamp(radius / BLAST_UNITS, 0.15, 4);
+    this.particles.emitScaled(EFFECTS.explosion, position, scale);
+    this.flash(this.from.copy(position).addScaledVector(UP, 24), BLAST_FLASH_UNITS * scale, 5);
+  }
+
+  /** The event tells of one pellet. The rest are for show, and go their own ways around it. */
+  private showPellets({ pellets, spread }: Weapon, range: number, level: LevelData): void {
+    const { from, to, direction, stray, particles } = this;
+    for (let pellet = 1; pellet < Math.min(pellets, MAX_PELLETS_SHOWN); pellet++) {
+      const aside = Math.tan(spread * RADIANS_PER_DEGREE) * Math.sqrt(Math.random());
+      stray.set(direction.y, -direction.x, 0).setLength(aside);
+      stray.applyAxisAngle(direction, TAU * Math.random()).add(direction).normalize();
+      to.copy(from).addScaledVector(stray, 1.5 * range);
+      const { fraction, surface, mover, end, normal } = level.traceRay(from, to, STOPS_SHOTS);
+      particles.emitFor(EFFECTS.tracer, from, stray, 1.5 * range * fraction);
+      if (surface !== NO_SURFACE && mover === NO_MOVER) particles.emit(EFFECTS.pellet, end, normal);
+    }
+  }
+
+  private showShot(event: GameEvent, frame: Frame, level: LevelData): void {
+    const { player } = frame;
     const { from, to, direction, particles } = this;
     const shooter = this.actors.find(event.actor);
     if (event.actor === viewerOf(player)) {
@@ -100,6 +128,8 @@ export class Effects {
     const range = direction.subVectors(event.position, from).length();
     particles.emitFor(EFFECTS.tracer, from, direction.normalize(), range);
     this.flash(from, MUZZLE_FLASH_UNITS, 0.5);
+    const weapon = weaponOf(frame, event.weapon);
+    if (weapon) this.showPellets(weapon, range, level);
 
     if (event.target === NO_ENTITY) {
       // The event has no normal, and does not say whether it was the sky that was hit.

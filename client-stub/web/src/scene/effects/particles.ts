@@ -78,6 +78,18 @@ export class Particles {
     }
   }
 
+  /** As `emit`, but `scale` times as large. */
+  emitScaled(emitters: Effect, at: Vec3, scale: number): void {
+    const first = this.count;
+    this.emit(emitters, at);
+    for (let i = first; i < this.count; i++) {
+      const particle = this.pool[i];
+      particle.position.sub(at).multiplyScalar(scale).add(at);
+      particle.velocity.multiplyScalar(scale);
+      particle.size *= scale;
+    }
+  }
+
   /** As `emit`, but each particle ends once it has gone `range` units. */
   emitFor(emitters: Effect, at: Vec3, direction: Vec3, range: number): void {
     const first = this.count;

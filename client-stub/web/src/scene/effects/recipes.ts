@@ -13,6 +13,10 @@ const SPARKS: Emitter = {
   shape: Shape.Streak, count: 5, seconds: 0.28, radii: [0.9, 0.5], colors: [0xfff2b0, 0xff9030],
   glow: 0.5, facing: "velocity", thrust: 130, burst: 190, gravity: 600,
 };
+const BULLET_HOLE: Emitter = {
+  shape: Shape.Puff, count: 1, seconds: 4, radii: [1.7, 1.7], colors: [0x241c16, 0x241c16],
+  opacity: 0.7, facing: "surface", offset: 0.3, spin: 1,
+};
 const FEATHERS: Emitter = {
   shape: Shape.Feather, count: 9, seconds: 1.5, radii: [3.6, 3.2], colors: [WHITE, 0xf7ecd0],
   offset: 14, scatter: 6, thrust: 70, burst: 130, gravity: 110, drag: 4, spin: 5,
@@ -35,14 +39,8 @@ export const EFFECTS = {
     shape: Shape.Streak, count: 1, seconds: 1, radii: [0.9, 2.4], colors: [0xfff0a0, 0xffc850],
     glow: 0.1, facing: "velocity", offset: 45, thrust: 6500,
   }),
-  impact: effect(
-    {
-      shape: Shape.Puff, count: 1, seconds: 4, radii: [1.7, 1.7], colors: [0x241c16, 0x241c16],
-      opacity: 0.7, facing: "surface", offset: 0.3, spin: 1,
-    },
-    DUST,
-    SPARKS,
-  ),
+  impact: effect(BULLET_HOLE, DUST, SPARKS),
+  pellet: effect(BULLET_HOLE, { ...DUST, count: 1 }),
   ricochet: effect(DUST, SPARKS),
   splash: effect({ ...GROUND_RING, seconds: 0.9, radii: [10, 60], opacity: 0.7 }, {
     shape: Shape.Puff, count: 14, seconds: 0.6, radii: [2.5, 1.5], colors: [WHITE, 0xcfeaf5],
@@ -93,6 +91,7 @@ export const EFFECTS = {
     shape: Shape.Streak, count: 16, seconds: 0.7, radii: [1.6, 0.8], glow: 0.4, facing: "velocity",
     offset: 18, scatter: 24, thrust: 70, gravity: -220,
   }),
+  pickUp: effect({ ...GROUND_RING, seconds: 0.4, radii: [8, 34], colors: [GOLD, GOLD] }),
   knockOut: effect(STARS),
   delivery: effect(
     { ...GROUND_RING, radii: [20, 90] },

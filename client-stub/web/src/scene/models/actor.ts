@@ -3,7 +3,7 @@
 import { Vector3 } from "three";
 import {
   FLAG_CROUCHED, FLAG_DOWN, FLAG_FLYING, FLAG_ON_GROUND, FLAG_VAULTING, KIND_CHICKEN, KIND_FOX,
-  KIND_PLAYER, NO_ENTITY,
+  KIND_OBJECT, KIND_PLAYER, NO_ENTITY,
 } from "../../binding/tallyho";
 import type { Entity } from "../../binding/tallyho";
 import { damping, hash, mix, RADIANS_PER_DEGREE, TAU } from "../noise";
@@ -26,7 +26,10 @@ export class Actor {
   state = 0;
   health = 0;
   flags = 0;
-  /** Whoever holds this animal, or NO_ENTITY. */
+  weapon = 0;
+  /** Whether what it carries is on its back, which leaves its arms free. */
+  carriesObject = false;
+  /** Whoever holds this animal or object, or NO_ENTITY. */
   holder: number = NO_ENTITY;
   /** The number of the last frame that listed it. */
   seenOn = 0;
@@ -75,12 +78,14 @@ export class Actor {
 
   private follow(entity: Entity, dt: number, share: number): void {
     const { flags, velocity, kind, state } = entity;
-    const isHeld = kind === KIND_CHICKEN || (kind === KIND_FOX && state === FOX_HELD);
+    const isHeld =
+      kind === KIND_CHICKEN || kind === KIND_OBJECT || (kind === KIND_FOX && state === FOX_HELD);
     this.position.copy(entity.position);
     this.team = entity.team;
     this.state = state;
     this.health = entity.health;
     this.flags = flags;
+    this.weapon = entity.weapon;
     this.holder = isHeld ? entity.link : NO_ENTITY;
 
     // A player's aim is shown as it is, but animals change direction all at once.
@@ -101,7 +106,8 @@ export class Actor {
     this.flying = mix(this.flying, flags & FLAG_FLYING ? 1 : 0, share);
     this.vaulting = mix(this.vaulting, flags & FLAG_VAULTING ? 1 : 0, share);
     this.down = mix(this.down, flags & FLAG_DOWN ? 1 : 0, share);
-    this.carrying = mix(this.carrying, !isHeld && entity.link !== NO_ENTITY ? 1 : 0, share);
+    const cradles = !isHeld && entity.link !== NO_ENTITY && !this.carriesObject;
+    this.carrying = mix(this.carrying, cradles ? 1 : 0, share);
     this.held = mix(this.held, this.holder === NO_ENTITY ? 0 : 1, share);
   }
 }

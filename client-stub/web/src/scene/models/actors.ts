@@ -2,33 +2,44 @@
 
 import { Vector3 } from "three";
 import {
-  EVENT_SHOT, FLAG_DOWN, FLAG_FLYING, KIND_CHICKEN, KIND_FOX, KIND_GRENADE, KIND_PACK, KIND_PLAYER,
+  CLASS_MEDIC, FLAG_DOWN, FLAG_FLYING, KIND_AMMO_ITEM, KIND_CHICKEN, KIND_FOX, KIND_GRENADE,
+  KIND_HEALTH_ITEM, KIND_OBJECT, KIND_PACK, KIND_PLAYER, KIND_PROJECTILE, KIND_WEAPON_ITEM,
   NO_ENTITY,
 } from "../../binding/tallyho";
 import type { Entity, Player } from "../../binding/tallyho";
 import type { Frame, LevelData } from "../../frame";
+import { styleFired, styleOf, weaponOf } from "../../game/weapons";
 import { teamColor } from "../color";
 import type { Particles } from "../effects/particles";
 import { EFFECTS } from "../effects/recipes";
 import { Shape, UP } from "../effects/sprites";
 import type { Sprites } from "../effects/sprites";
+import { aim } from "../view";
 import type { View } from "../view";
 import { Actor } from "./actor";
 import { Instance } from "./batch";
 import type { Batches } from "./batch";
 import { CHICKENS } from "./chicken";
 import { FOX } from "./fox";
-import { GRENADE, PACK } from "./items";
+import { GRENADE, PACK, ROCKET } from "./items";
 import type { Model } from "./model";
-import { MEDIC, SOLDIER } from "./player";
+import { objectModel } from "./objects";
+import { AMMO_ITEM, HEALTH_ITEM, WEAPON_ITEMS } from "./pickups";
+import { MEDICS, SOLDIERS } from "./player";
 
-/** By kind, and then by state. A state past the end of its row takes the last. */
-const MODELS: Record<number, Model[] | undefined> = {
-  [KIND_PLAYER]: [SOLDIER, MEDIC],
-  [KIND_PACK]: [PACK],
-  [KIND_GRENADE]: [GRENADE],
-  [KIND_CHICKEN]: CHICKENS,
-  [KIND_FOX]: [FOX],
+/** By kind. One that is not listed is not drawn. */
+const MODELS: Record<number, ((entity: Entity, frame: Frame) => Model) | undefined> = {
+  [KIND_PLAYER]: ({ state, weapon }, frame) =>
+    (state === CLASS_MEDIC ? MEDICS : SOLDIERS)[styleOf(weaponOf(frame, weapon))],
+  [KIND_PACK]: () => PACK,
+  [KIND_GRENADE]: () => GRENADE,
+  [KIND_CHICKEN]: ({ state }) => CHICKENS[Math.min(state, CHICKENS.length - 1)],
+  [KIND_FOX]: () => FOX,
+  [KIND_PROJECTILE]: () => ROCKET,
+  [KIND_OBJECT]: ({ state }) => objectModel(state),
+  [KIND_HEALTH_ITEM]: () => HEALTH_ITEM,
+  [KIND_AMMO_ITEM]: () => AMMO_ITEM,
+  [KIND_WEAPON_ITEM]: ({ state }, frame) => WEAPON_ITEMS[styleOf(weaponOf(frame, state))],
 };
 
 /** Takes in any model, and the shadow that it casts. */
@@ -38,6 +49,10 @@ const BLOB_RANGE = 2500;
 const MIN_HEAL = 6;
 const HURT_FLASH_SECONDS = 0.12;
 const TRAIL_PUFFS_A_SECOND = 30;
+const SMOKE_SPACING = 20;
+const MAX_SMOKE_A_FRAME = 8;
+/** A projectile starts at its shooter's eye, and would fill their view. */
+const MIN_PROJECTILE_RANGE = 40;
 
 /** The player through whose eyes the camera looks. */
 export function viewerOf(player: Player): number {
@@ -47,10 +62,10 @@ export function viewerOf(player: Player): number {
 export class Actors {
   /** By id. One that has gone stays, so that events can still find where it was. */
   private readonly actors = new Map<number, Actor>();
-  private readonly scales = new Map<Model, number>();
   private readonly listed: Actor[] = [];
   private readonly instance = new Instance();
   private readonly point = new Vector3();
+  private level: LevelData | undefined;
   private frameNumber = 0;
   /** The animal in the viewer's arms. */
   carried: Actor | undefined;
@@ -67,10 +82,7 @@ export class Actors {
   }
 
   setLevel(level: LevelData): void {
-    for (const model of Object.values(MODELS).flatMap((row) => row ?? [])) {
-      const { size } = model;
-      if (size) this.scales.set(model, level.setting(size.setting) / size.built || 1);
-    }
+    this.level = level;
     this.actors.clear();
     this.frameNumber = 0;
   }
@@ -80,25 +92,28 @@ export class Actors {
     let count = 0;
     this.frameNumber++;
     for (const entity of frame.entities) {
-      const actor = this.track(entity, frame.dt);
+      const actor = this.track(entity, frame);
       if (actor && entity.id !== viewer) this.listed[count++] = actor;
     }
     for (const event of frame.events) {
-      const shooter = event.type === EVENT_SHOT ? this.actors.get(event.actor) : undefined;
+      const shooter = styleFired(event, frame) ? this.actors.get(event.actor) : undefined;
       if (shooter) shooter.sinceShot = 0;
     }
     this.carried = undefined;
     for (let i = 0; i < count; i++) {
       const actor = this.listed[i];
-      if (actor.holder === viewer) this.carried = actor;
-      else if (this.view.sees(actor.position, CULLING_RADIUS)) this.draw(actor, frame);
+      if (actor.holder === viewer) {
+        // An object is on the viewer's back, out of their sight.
+        if (actor.kind !== KIND_OBJECT) this.carried = actor;
+      } else if (this.view.sees(actor.position, CULLING_RADIUS)) {
+        this.draw(actor, frame);
+      }
     }
   }
 
-  private track(entity: Entity, dt: number): Actor | undefined {
-    const models = MODELS[entity.kind];
-    if (!models) return undefined;
-    const model = models[Math.min(entity.state, models.length - 1)];
+  private track(entity: Entity, frame: Frame): Actor | undefined {
+    const model = MODELS[entity.kind]?.(entity, frame);
+    if (!model) return undefined;
     let actor = this.actors.get(entity.id);
     if (
       actor?.generation === entity.generation &&
@@ -107,7 +122,8 @@ export class Actors {
     ) {
       this.showChanges(actor, entity);
       actor.model = model;
-      actor.update(entity, dt);
+      actor.carriesObject = this.actors.get(entity.link)?.kind === KIND_OBJECT;
+      actor.update(entity, frame.dt);
     } else {
       actor = new Actor(entity, model);
       this.actors.set(entity.id, actor);
@@ -138,18 +154,22 @@ export class Actors {
 
   private draw(actor: Actor, { now, dt }: Frame): void {
     const { instance } = this;
+    if (actor.kind === KIND_PROJECTILE) {
+      if (actor.position.distanceTo(this.view.eye) < MIN_PROJECTILE_RANGE) return;
+      this.drawSmoke(actor, dt);
+    }
     instance.position.copy(actor.position);
     instance.yaw = actor.yaw;
     instance.scale = this.scaleOf(actor.model);
     instance.color = teamColor(actor.team);
     instance.flash = Math.max(0, 0.7 * (1 - actor.sinceHurt / HURT_FLASH_SECONDS));
     const holder = this.actors.get(actor.holder);
-    if (holder?.seenOn === this.frameNumber) this.placeInGrip(holder);
+    if (holder?.seenOn === this.frameNumber) this.placeOn(holder, actor.model);
     instance.litAt.copy(instance.position).z += 28;
     actor.model.animate(instance.pose.reset(), actor, now);
     this.batches.add(actor.model, instance);
 
-    if (actor.holder === NO_ENTITY) this.drawBlobShadow(actor);
+    if (actor.holder === NO_ENTITY && actor.model.shadowRadius > 0) this.drawBlobShadow(actor);
     const flies = (actor.flags & FLAG_FLYING) !== 0;
     const trails = flies || (actor.kind === KIND_GRENADE && actor.speed > 60);
     if (trails && Math.random() < dt * TRAIL_PUFFS_A_SECOND) {
@@ -158,26 +178,39 @@ export class Actors {
     }
   }
 
-  private scaleOf(model: Model): number {
-    return this.scales.get(model) ?? 1;
+  /** Along the way that it has come in this frame, so that a slow frame leaves no gap. */
+  private drawSmoke({ position, yaw, pitch, speed, climb }: Actor, dt: number): void {
+    const travelled = Math.hypot(speed, climb) * dt;
+    const puffs = Math.floor(travelled / SMOKE_SPACING + Math.random());
+    for (let puff = 1; puff <= Math.min(puffs, MAX_SMOKE_A_FRAME); puff++) {
+      aim(this.point, yaw, pitch).multiplyScalar(-SMOKE_SPACING * puff).add(position);
+      const isClear = this.point.distanceTo(this.view.eye) > 2 * MIN_PROJECTILE_RANGE;
+      if (isClear) this.particles.emit(EFFECTS.trail, this.point);
+    }
   }
 
-  /** The server keeps a held animal in the middle of its holder. */
-  private placeInGrip(holder: Actor): void {
+  private scaleOf({ size }: Model): number {
+    return size ? (this.level?.setting(size.setting) ?? 0) / size.built || 1 : 1;
+  }
+
+  /** The server keeps a held animal in the middle of its holder, and an object at their soles. */
+  private placeOn(holder: Actor, { onBack }: Model): void {
     const { instance } = this;
-    if (!holder.model.grip) return;
-    instance.position.fromArray(holder.model.grip).applyAxisAngle(UP, holder.yaw);
+    const at = onBack?.at ?? holder.model.grip;
+    if (!at) return;
+    instance.position.fromArray(at).applyAxisAngle(UP, holder.yaw);
     instance.position.z -= 13 * holder.crouched;
     instance.position.multiplyScalar(this.scaleOf(holder.model)).add(holder.position);
     // A fox holds its prey crosswise.
     instance.yaw = holder.yaw + (holder.kind === KIND_FOX ? 1.5 : 0.25);
-    instance.scale = 0.85;
+    instance.scale = onBack?.scale ?? 0.85;
   }
 
   private drawBlobShadow({ model, position, airborne, climb, down }: Actor): void {
     if (position.distanceToSquared(this.view.eye) > BLOB_RANGE * BLOB_RANGE) return;
     const { groundOffset } = model;
-    const grounded = groundOffset ? 1 - Math.min(Math.abs(climb) / 20, 1) : 1 - airborne;
+    const lifted = groundOffset === undefined ? airborne : Math.min(Math.abs(climb) / 20, 1);
+    const grounded = 1 - lifted;
     if (grounded < 0.05) return;
     const scale = this.scaleOf(model);
     this.point.copy(position).z += 0.5 - (groundOffset ?? 0) * scale;

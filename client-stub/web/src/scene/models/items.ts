@@ -1,4 +1,4 @@
-// Packs, grenades, and the egg that hangs over a coop.
+// Packs, grenades, other projectiles, and the egg that hangs over a coop.
 
 import { GOLD, HEALING } from "../color";
 import { smoothstep, TAU } from "../noise";
@@ -71,6 +71,24 @@ export const GRENADE: Model = {
     pose.turn(ROOT, 0.4, actor.stride, 0);
     // It blinks faster as the fuse burns down.
     pose.scale(LAMP, Math.sin(TAU * 2.5 * actor.age * (1 + actor.age)) > 0 ? 1.3 : 0.5);
+  },
+};
+
+export const ROCKET: Model = {
+  bones: [...ONE_BONE, { parent: ROOT, pivot: [-8, 0, 0] }],
+  shadowRadius: 0,
+  strideUnits: 400,
+  build(mesh) {
+    mesh.tube(0xd8d8d0, [-8, 0, 0], [4, 0, 0], [2.2, 2.2], 8);
+    mesh.tube(GLOW + TEAM + 0xffffff, [4, 0, 0], [10, 0, 0], [2.4, 1.8, 0.2], 8);
+    mesh.box(0x3c424b, [-6.5, 0, 0], [3.5, 9, 0.5]);
+    mesh.box(0x3c424b, [-6.5, 0, 0], [3.5, 0.5, 9]);
+    mesh.bone = LAMP;
+    mesh.tube(GLOW + 0xffc24a, [-8, 0, 0], [-22, 0, 0], [1.6, 3, 1.6, 0], 5);
+  },
+  animate(pose, actor, now) {
+    pose.turn(ROOT, actor.stride, actor.pitch, 0);
+    pose.scale(LAMP, 1 + 0.25 * Math.sin(70 * now));
   },
 };
 

@@ -25,6 +25,8 @@ export interface Model extends Rig {
   strideUnits: number;
   /** Where it holds an animal. */
   grip?: Point;
+  /** Where on a player it is carried, and at what size. */
+  onBack?: { at: Point; scale: number };
   animate(pose: Pose, actor: Actor, now: number): void;
 }
 

@@ -1,6 +1,8 @@
 // Soldiers and medics, built to the default hull: 30 wide, 56 tall, and 40 when crouched.
 // A soldier has a helmet in the team's colour. A medic is white above, with green crosses.
 
+import { byStyle } from "../../game/weapons";
+import type { WeaponStyle } from "../../game/weapons";
 import { HEALING } from "../color";
 import { clamp } from "../noise";
 import { wrapAngle } from "./actor";
@@ -9,7 +11,8 @@ import { addCross } from "./items";
 import { GLOW, TEAM } from "./mesh_builder";
 import type { MeshBuilder, Point } from "./mesh_builder";
 import type { Bone, Model, Pose } from "./model";
-import { addMuzzleFlash, addRifle, FLASH_SECONDS, MUZZLE } from "./rifle";
+import { addMuzzleFlash, FLASH_SECONDS, MUZZLE } from "./rifle";
+import { addWeapon } from "./weapons";
 
 export const SKIN = 0xf2b98e;
 export const SHIRT = TEAM + 0xffffff;
@@ -38,7 +41,7 @@ const BONES: Bone[] = [
   ...SIDES.map((side, leg): Bone => ({ parent: THIGHS + leg, pivot: [0, 5 * side, 11] })),
 ];
 
-function addBody(mesh: MeshBuilder, coat: number): void {
+function addBody(mesh: MeshBuilder, coat: number, style: WeaponStyle): void {
   mesh.bone = HIPS;
   mesh.box(TROUSERS, [0, 0, 20], [12.5, 18, 6], 2);
   SIDES.forEach((side, leg) => {
@@ -62,7 +65,7 @@ function addBody(mesh: MeshBuilder, coat: number): void {
   mesh.bone = ARMS;
   addArm(mesh, [0, -10.5, 34.5], [2.5, -11.5, 27], [10, -5.6, 29.5]);
   mesh.placed(RIFLE_AT, 0, 1, () => {
-    addRifle(mesh, false);
+    addWeapon(mesh, style, false);
     mesh.bone = FLASH;
     addMuzzleFlash(mesh);
   });
@@ -82,8 +85,8 @@ function addArm(mesh: MeshBuilder, shoulder: Point, elbow: Point, hand: Point): 
   mesh.ball(SKIN, hand, 3, 6);
 }
 
-function addSoldier(mesh: MeshBuilder): void {
-  addBody(mesh, SHIRT);
+function addSoldier(mesh: MeshBuilder, style: WeaponStyle): void {
+  addBody(mesh, SHIRT, style);
   mesh.bone = HEAD;
   mesh.tube(SHIRT, [0, 0, 48.5], [0, 0, 56], [9.4, 9, 7.4, 3.6], 10);
   mesh.tube(TEAM + 0xb8b8b8, [0.6, 0, 47.8], [0.6, 0, 49.4], [11.6, 9.8], 10);
@@ -98,8 +101,8 @@ function addSoldier(mesh: MeshBuilder): void {
   }
 }
 
-function addMedic(mesh: MeshBuilder): void {
-  addBody(mesh, LINEN);
+function addMedic(mesh: MeshBuilder, style: WeaponStyle): void {
+  addBody(mesh, LINEN, style);
   mesh.bone = HEAD;
   mesh.box(LINEN, [0, 0, 52.6], [16.5, 17, 6.8], 2);
   mesh.box(SHIRT, [0.2, 0, 49.2], [16.2, 16.4, 2.2], 0.8);
@@ -170,5 +173,9 @@ const PLAYER: Omit<Model, "build"> = {
   animate,
 };
 
-export const SOLDIER: Model = { ...PLAYER, build: addSoldier };
-export const MEDIC: Model = { ...PLAYER, build: addMedic };
+const armed = (build: typeof addSoldier) =>
+  byStyle((style): Model => ({ ...PLAYER, build: (mesh) => build(mesh, style) }));
+
+/** By the weapon in hand. A class that a config adds looks like a soldier. */
+export const SOLDIERS = armed(addSoldier);
+export const MEDICS = armed(addMedic);

@@ -4,9 +4,9 @@ import { GLOW, TEAM } from "./mesh_builder";
 import type { MeshBuilder, Point } from "./mesh_builder";
 
 const WALNUT = 0x9a5f33;
-const STEEL = 0x5c646e;
-const DARK_STEEL = 0x3c424b;
-const BRASS = 0xd9ab4a;
+export const STEEL = 0x5c646e;
+export const DARK_STEEL = 0x3c424b;
+export const BRASS = 0xd9ab4a;
 
 export const MUZZLE: Point = [23, 0, 1.9];
 /** How long a muzzle flash shows. */

@@ -1,11 +1,13 @@
-// What the viewer holds in first person: the rifle, and any animal under the other arm.
+// What the viewer holds in first person: a weapon, and any animal under the other arm.
 
 import { Vector3 } from "three";
 import {
   ABILITY_GRENADE, ABILITY_PACK, ABILITY_REVIVE, CLASS_MEDIC, EVENT_ABILITY, EVENT_LANDED,
-  EVENT_SHOT, EVENT_SPAWNED, FLAG_DOWN, FLAG_ON_GROUND, FLAG_SPECTATING, FLAG_VAULTING,
+  EVENT_SPAWNED, FLAG_DOWN, FLAG_ON_GROUND, FLAG_SPECTATING, FLAG_VAULTING,
 } from "../../binding/tallyho";
 import type { Frame } from "../../frame";
+import { byStyle, styleFired, styleOf, weaponOf } from "../../game/weapons";
+import type { WeaponStyle } from "../../game/weapons";
 import { teamColor } from "../color";
 import type { Lighting } from "../light/lighting";
 import { clamp, damping, mix, TAU } from "../noise";
@@ -18,7 +20,8 @@ import { Batches, Instance } from "./batch";
 import type { MeshBuilder, Point } from "./mesh_builder";
 import type { Rig } from "./model";
 import { LINEN, SHIRT, SKIN } from "./player";
-import { addMuzzleFlash, addRifle, FLASH_SECONDS, MUZZLE } from "./rifle";
+import { addMuzzleFlash, FLASH_SECONDS, MUZZLE } from "./rifle";
+import { addWeapon } from "./weapons";
 
 /** The tangent of half the vertical field of view that it is drawn with, whatever the player's. */
 const SLOPE = 0.56;
@@ -27,6 +30,7 @@ const RIFLE_AT: Point = [23, -11.5, -10.2];
 const ANIMAL_AT: Point = [36, 18, -22];
 const STRIDE_UNITS = 210;
 const HAND_ABILITIES: number[] = [ABILITY_GRENADE, ABILITY_PACK, ABILITY_REVIVE];
+const RECOILS: Record<WeaponStyle, number> = { rifle: 1, shotgun: 3, launcher: 2.4 };
 
 const [RIFLE, FLASH, LEFT_ARM] = Array(3).keys();
 
@@ -38,7 +42,7 @@ function addForearm(mesh: MeshBuilder, cuff: number, elbow: Point, wrist: Point)
   mesh.tube(SKIN, along(0.8), wrist, [1.5, 1.3], 8);
 }
 
-function arms(cuff: number): Rig {
+function arms(cuff: number, style: WeaponStyle): Rig {
   return {
     bones: [
       { pivot: [-4, 0, 0] },
@@ -46,7 +50,7 @@ function arms(cuff: number): Rig {
       { parent: RIFLE, pivot: [0, 0, 0] },
     ],
     build(mesh) {
-      addRifle(mesh, true);
+      addWeapon(mesh, style, true);
       addForearm(mesh, cuff, [-13, -4, -7], [-3.6, -1, -1.4]);
       mesh.box(SKIN, [-2.6, -0.3, -0.5], [3.8, 3.2, 3.4], 1);
       mesh.bone = FLASH;
@@ -60,8 +64,8 @@ function arms(cuff: number): Rig {
   };
 }
 
-const SOLDIER_ARMS = arms(0x63432c);
-const MEDIC_ARMS = arms(LINEN);
+const SOLDIER_ARMS = byStyle((style) => arms(0x63432c, style));
+const MEDIC_ARMS = byStyle((style) => arms(LINEN, style));
 
 const CRADLING_ARM: Rig = {
   bones: [{ pivot: [0, 0, 0] }],
@@ -82,7 +86,7 @@ export class ViewModel {
   private stride = 0;
   private bob = 0;
   private sinceShot = 1;
-  /** Each is set to 1 by an event, and dies away. */
+  /** Each is set by an event, and dies away. */
   private recoil = 0;
   private dip = 0;
   private lowered = 0;
@@ -112,23 +116,34 @@ export class ViewModel {
       instance.litAt.copy(view.eye);
       instance.pitch = view.pitch;
       instance.yaw = view.yaw;
-      this.drawRifle((followed?.state ?? player.playerClass) === CLASS_MEDIC, frame.now);
+      const isMedic = (followed?.state ?? player.playerClass) === CLASS_MEDIC;
+      const weapon = weaponOf(frame, followed?.weapon ?? player.weapon);
+      const rig = (isMedic ? MEDIC_ARMS : SOLDIER_ARMS)[styleOf(weapon)];
+      if (weapon || followed) this.drawWeapon(rig, frame.now);
       if (this.actors.carried) this.drawAnimal(this.actors.carried, frame.now);
     }
     this.batches.flush();
   }
 
-  private advance({ player, events, dt }: Frame, flags: number): void {
+  private advance(frame: Frame, flags: number): void {
+    const { player, events, dt } = frame;
     const { view, sway } = this;
     this.sinceShot += dt;
     this.recoil *= 1 - damping(0.045, dt);
     this.dip *= 1 - damping(0.09, dt);
-    this.lowered = mix(this.lowered, flags & FLAG_VAULTING ? 0.7 : 0, damping(0.08, dt));
+    const held = weaponOf(frame, player.weapon);
+    const isBusy = flags & FLAG_VAULTING || (held && held.reloadSeconds > 0);
+    this.lowered = mix(this.lowered, isBusy ? 0.7 : 0, damping(0.08, dt));
+    if (held && held.switchSeconds > 0) {
+      this.lowered = Math.max(this.lowered, (1.6 * held.switchSeconds) / held.fullSwitchSeconds);
+    }
     this.carrying = mix(this.carrying, this.actors.carried ? 1 : 0, damping(0.05, dt));
-    for (const { type, actor, value } of events) {
+    for (const event of events) {
+      const { type, actor, value } = event;
       if (actor !== viewerOf(player)) continue;
-      if (type === EVENT_SHOT) {
-        this.recoil = 1;
+      const fired = styleFired(event, frame);
+      if (fired) {
+        this.recoil = RECOILS[fired];
         this.sinceShot = 0;
       } else if (type === EVENT_LANDED) {
         this.dip = Math.min(value / 500, 1);
@@ -166,7 +181,7 @@ export class ViewModel {
     this.instance.pose.reset();
   }
 
-  private drawRifle(medic: boolean, now: number): void {
+  private drawWeapon(rig: Rig, now: number): void {
     const { instance, sway, recoil, lowered } = this;
     const { pose } = instance;
     this.hold(RIFLE_AT, now, 3 * lowered);
@@ -175,7 +190,7 @@ export class ViewModel {
     pose.scale(FLASH, this.sinceShot < FLASH_SECONDS ? 0.65 + 0.3 * Math.random() : 0);
     pose.turn(FLASH, TAU * Math.random(), 0, 0);
     pose.move(LEFT_ARM, 0, 6 * this.carrying, -22 * this.carrying);
-    this.batches.add(medic ? MEDIC_ARMS : SOLDIER_ARMS, instance);
+    this.batches.add(rig, instance);
   }
 
   private drawAnimal(animal: Actor, now: number): void {
