@@ -19,6 +19,8 @@ export interface Marker {
   fill?: number;
   /** Whether it stays at the screen's edge, pointing the way, while it is out of view. */
   pinned?: boolean;
+  /** Whether its label moves up, clear of the labels of its source's earlier markers. */
+  stacks?: boolean;
 }
 
 const MAX_CHICKENS = 3;
@@ -143,6 +145,7 @@ function modeMarkers(frame: HudFrame): Marker[] {
       label: [item.text, away(frame, position)].filter(Boolean).join(" · "),
       fill: item.progress < 0 ? undefined : item.progress,
       pinned: rank < MAX_PINNED,
+      stacks: true,
     };
   }).reverse();
 }

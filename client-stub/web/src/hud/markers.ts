@@ -10,6 +10,8 @@ import type { HudFrame, HudPart } from "./part";
 
 /** Pinned markers keep within an ellipse of this share of the screen, clear of the other parts. */
 const PINNED_EXTENT = { x: 0.82, y: 0.62 };
+/** About what a label covers, as shares of the screen's height, which the text's size follows. */
+const LABEL = { width: 0.2, height: 0.026 };
 
 interface Size {
   width: number;
@@ -37,6 +39,17 @@ function place(marker: Marker, frame: HudFrame, { width, height }: Size): Placem
   return { x: middleX + dx / reach, y: middleY + dy / reach, pointing };
 }
 
+/** How many pixels to raise a label by, so that it covers none of `taken`, which it joins. */
+function stack({ x, y }: Placement, taken: Placement[], { height }: Size): number {
+  const [wide, tall] = [LABEL.width * height, LABEL.height * height];
+  let top = y;
+  for (const other of taken.sort((a, b) => b.y - a.y)) {
+    if (Math.abs(other.x - x) < wide && Math.abs(other.y - top) < tall) top = other.y - tall;
+  }
+  taken.push({ x, y: top });
+  return y - top;
+}
+
 class MarkerView {
   private readonly label = span("label");
   private readonly bar = div("bar");
@@ -45,11 +58,13 @@ class MarkerView {
   private readonly disc = div("disc", this.arrow, this.glyph);
   readonly element = div("marker", div("marker-body", this.label, this.disc, this.bar));
 
-  show({ className, label, icon: name, fill }: Marker, { x, y, pointing }: Placement): void {
+  show(marker: Marker, { x, y, pointing }: Placement, labelLift: number): void {
+    const { className, label, icon: name, fill } = marker;
     setShown(this.element, true);
     setClass(this.element, `marker ${className}`);
     setStyle(this.element, "transform", `translate(${Math.round(x)}px, ${Math.round(y)}px)`);
     setText(this.label, label);
+    setStyle(this.label, "translate", `0 ${-Math.round(labelLift)}px`);
     setShown(this.disc, name !== undefined);
     if (name) setChildren(this.glyph, name, () => [icon(name)]);
     setStyle(this.arrow, "rotate", `${Math.round(pointing ?? 180)}deg`);
@@ -70,11 +85,12 @@ export function markers(): HudPart {
     update(frame) {
       for (const { source, element: layer, pool } of layers) {
         let used = 0;
+        const labels: Placement[] = [];
         for (const marker of source(frame)) {
           const placement = place(marker, frame, size);
           if (!placement) continue;
           if (used === pool.length) layer.append((pool[used] = new MarkerView()).element);
-          pool[used++].show(marker, placement);
+          pool[used++].show(marker, placement, marker.stacks ? stack(placement, labels, size) : 0);
         }
         for (const spare of pool.slice(used)) setShown(spare.element, false);
       }

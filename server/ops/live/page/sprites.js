@@ -28,7 +28,7 @@ const SHAPES = {
   grenade: new Path2D(disc(0, 3.5)),
   rocket: new Path2D("M7 0L3 -2H-4L-7 -4V4L-4 2H3Z"),
   flame: new Path2D("M-7 -1.6L-18 0L-7 1.6Z"),
-  flag: new Path2D("M-1 2V-21H15L11 -15.5L15 -10H1V2Z"),
+  flag: new Path2D("M-1 6V-12H15L11.5 -7L15 -2H1V6Z"),
   crate: new Path2D("M-5 -5h10v10h-10Z"),
   ball: new Path2D(disc(0, 5)),
   rounds: new Path2D("M-4 3V-1L-2.5 -4L-1 -1V3ZM1 3V-1L2.5 -4L4 -1V3Z"),
