@@ -32,6 +32,7 @@ ExitCode serve(ServeOptions& options) {
   options.sources.apply(table);
   or_throw(check_tables(config.match.sim));
   if (options.print_config) {
+    game::mark_level_aliases(table, config.match);
     fmt::print("{}", runtime::to_toml(table));
     return ExitCode::success;
   }

@@ -7,6 +7,7 @@
 namespace tallyho::game {
 namespace {
 
+constexpr std::size_t first_levels = 4;
 constexpr Range<int> up_to_an_hour{0, 3600000};
 constexpr Range<int> health_amounts{0, 1000};
 constexpr Range<int> rewards{0, 1000};
@@ -66,7 +67,7 @@ void describe_first_weapons(SettingTable& table, WeaponTable& weapons) {
 /// shorter table, each stands for a level that nobody reaches.
 void describe_first_levels(SettingTable& table, std::vector<int>& level_xp) {
   static constexpr int never = 1000000;
-  for (std::size_t level = 1; level <= 4; ++level) {
+  for (std::size_t level = 1; level <= first_levels; ++level) {
     const auto parse = [&level_xp, level](std::string_view text) {
       int xp = 0;
       SettingTable one;
@@ -83,7 +84,6 @@ void describe_first_levels(SettingTable& table, std::vector<int>& level_xp) {
                  return std::to_string(level <= level_xp.size() ? level_xp[level - 1] : never);
                }});
   }
-  table.mark_alias("skills.first_aid.level_xp", "medic.level_1_xp");
 }
 
 void describe_items(SettingTable& table, ItemSettings& items) {
@@ -188,6 +188,14 @@ void describe(SettingTable& table, MatchSettings& settings) {
   describe_items(table, settings.items);
   describe_play(table, settings.match);
   describe(table, settings.animals);
+}
+
+void mark_level_aliases(SettingTable& table, const MatchSettings& settings) {
+  const std::string list = "skills.first_aid.level_xp";
+  if (settings.sim.skills[Skill::first_aid].level_xp.size() == first_levels)
+    return table.mark_alias(list, "medic.level_1_xp");
+  for (std::size_t level = 1; level <= first_levels; ++level)
+    table.mark_alias(fmt::format("medic.level_{}_xp", level), list);
 }
 
 }  // namespace tallyho::game

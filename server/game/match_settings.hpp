@@ -87,4 +87,8 @@ struct MatchSettings {
 /// Describes `sim` too.
 void describe(SettingTable& table, MatchSettings& settings);
 
+/// First Aid's levels have a list, and four older keys that suffice only while there are four. Call
+/// it once the settings are loaded, so that one or the other is listed.
+void mark_level_aliases(SettingTable& table, const MatchSettings& settings);
+
 }  // namespace tallyho::game

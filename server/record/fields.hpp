@@ -28,7 +28,7 @@ auto fields(Is<VaultArc> auto& value) {
   return std::tie(from, to, height, exit_speed, from_yaw, to_yaw);
 }
 
-/// Those of simulation 1. `later_fields` has the rest.
+/// Those of simulation 1. `add_later_fields` has the rest.
 auto fields(Is<PlayerState> auto& value) { return simulation_1_fields_of(value); }
 
 /// What was released has only the first skill, and no `bot`.
@@ -73,11 +73,15 @@ auto fields(Is<game::Player> auto& value) {
                   credited_packs, respawn_at, regenerate_at, free_change_until, chat_rested_at);
 }
 
-/// What is hashed besides, from simulation 2 on.
-inline auto later_fields(const PlayerState& state) {
+/// Hashes what simulation 2 has besides. The state of the tables counts only once it is in use,
+/// which saves a game that has none the time.
+void add_later_fields(auto& add, const PlayerState& state) {
+  const auto add_if_used = [&add]<typename Field>(const Field& field) {
+    if (std::is_scalar_v<Field> || field != Field{}) add(field);
+  };
   const auto all = player_state_fields(state);
-  return [&all]<std::size_t... index>(std::index_sequence<index...>) {
-    return std::tie(std::get<simulation_1_fields + index>(all)...);
+  [&]<std::size_t... index>(std::index_sequence<index...>) {
+    (add_if_used(std::get<simulation_1_fields + index>(all)), ...);
   }
   (std::make_index_sequence<std::tuple_size_v<decltype(all)> - simulation_1_fields>());
 }

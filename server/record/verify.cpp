@@ -24,12 +24,6 @@ void hash_into(std::uint64_t& hash, const auto& piece) {
   }
 }
 
-/// A table's state counts only once it is in use, so a game without any hashes as it always has.
-void add_if_used(auto& add, const auto& field) {
-  using Field = std::remove_cvref_t<decltype(field)>;
-  if (std::is_scalar_v<Field> || field != Field{}) add(field);
-}
-
 /// A script's own state cannot be read, but what it shows and keeps can.
 void add_script_output(auto& add, const game::Match& match) {
   for (const game::HudEntry& entry : match.hud())
@@ -83,8 +77,7 @@ std::uint32_t state_hash(const game::Match& match) {
   if (match.settings().sim.version >= 2) {
     for (const game::Player& player : match.players()) {
       add(player.harmed_at);
-      std::apply([&](const auto&... later) { (add_if_used(add, later), ...); },
-                 later_fields(player.state));
+      add_later_fields(add, player.state);
       for (const SkillProgress& skill : std::span(player.standing.skills).subspan(1)) add(skill);
     }
     for (const ActuatorState& state : match.movers().states())

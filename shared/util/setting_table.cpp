@@ -133,10 +133,10 @@ void SettingTable::add_secret(std::string key, std::string& value, std::string h
   settings_.back().secret = true;
 }
 
-void SettingTable::mark_alias(std::string_view key, std::string older) {
-  assert(find(older) != nullptr);
+void SettingTable::mark_alias(std::string_view key, std::string listed) {
+  assert(find(listed) != nullptr);
   const auto found = std::ranges::find(settings_, key, &Setting::key);
-  if (found != settings_.end()) found->same_as = std::move(older);
+  if (found != settings_.end()) found->same_as = std::move(listed);
 }
 
 void SettingTable::add_open_section(std::string section, Extender extend) {

@@ -22,7 +22,7 @@ struct Setting {
   std::function<Result<>(std::string_view)> parse;
   std::function<std::string()> print;  ///< parses back to the same bits
   bool secret = false;                 ///< never shown
-  std::string same_as;                 ///< an older key for the same variable, which is listed
+  std::string same_as;                 ///< another key for the same variable, which is listed instead
 
   bool is_list() const { return type == SettingType::list || type == SettingType::numbers; }
 };
@@ -68,8 +68,8 @@ class SettingTable {
          [&value] { return std::string(name_of(value)); }});
   }
 
-  /// Notes that `key`, if there is one, sets the same variable as the `older` key.
-  void mark_alias(std::string_view key, std::string older);
+  /// Notes that `key`, if there is one, sets the same variable as the `listed` key.
+  void mark_alias(std::string_view key, std::string listed);
 
   /// Makes the settings for a key that the table lacks. It is given what follows the section's dot,
   /// in lower case, and may also leave the key unknown.

@@ -17,7 +17,7 @@ namespace tallyho::test {
 namespace {
 
 struct Placed {
-  explicit Placed(level::Level source) : arena(std::move(source), {}), query(mesh) {}
+  explicit Placed(level::Level source) : arena(std::move(source), {}), query(mesh) { game::lay_out(arena); }
 
   nav::NavPoint at(Vec3 position) const {
     return game::find_footing(world, query, position).value();
@@ -107,7 +107,8 @@ TEST(Placement, PutsEachCoopInItsOwnBaseThoughNoWalkJoinsThem) {
 }
 
 TEST(Placement, KeepsToOneIslandInSimulation1AsItsRecordingsExpect) {
-  const game::Arena arena(two_bases(), {.version = 1});
+  game::Arena arena(two_bases(), {.version = 1});
+  game::lay_out(arena);
   ASSERT_EQ(arena.level.coops.size(), 2U);
   for (const Coop& coop : arena.level.coops) {
     EXPECT_LT(coop.bounds.centre().x, 0);

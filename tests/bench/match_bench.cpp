@@ -3,6 +3,7 @@
 #include "server/game/match.hpp"
 #include "server/level/load.hpp"
 #include "shared/sim/math/random.hpp"
+#include "tests/support/scripts.hpp"
 
 namespace tallyho::game {
 namespace {
@@ -31,8 +32,8 @@ void change_minds(std::vector<UserCommand>& commands, Random& random) {
 }
 
 /// A whole tick on the built-in level, movement and animals included. An item is a player's step.
-void match_tick(benchmark::State& state) {
-  Match match(endless_match(), farm_arena(), 1);
+void run_ticks(benchmark::State& state, const Ruleset& ruleset) {
+  Match match(endless_match(), farm_arena(), 1, 0, std::nullopt, ruleset);
   std::vector<UserCommand> commands;
   for (Slot slot = 0; slot < static_cast<Slot>(state.range(0)); ++slot) {
     match.join(slot, {"bot", {}, slot % 8 < 2 ? PlayerClass::medic : PlayerClass::soldier});
@@ -48,7 +49,18 @@ void match_tick(benchmark::State& state) {
   while (state.KeepRunning()) tick();
   state.SetItemsProcessed(state.iterations() * state.range(0));
 }
+
+void match_tick(benchmark::State& state) { run_ticks(state, {}); }
 BENCHMARK(match_tick)->Arg(0)->Arg(64)->Arg(256)->Arg(1000)->Unit(benchmark::kMicrosecond);
+
+/// What ctf costs is the difference between these two.
+void match_tick_ctf(benchmark::State& state) {
+  run_ticks(state, {.mode = test::shipped_script("ctf"), .options = {{"ctf_captures", "1000000"}}});
+}
+BENCHMARK(match_tick_ctf)->Arg(64)->Unit(benchmark::kMicrosecond);
+
+void match_tick_empty_script(benchmark::State& state) { run_ticks(state, {Script{"empty"}}); }
+BENCHMARK(match_tick_empty_script)->Arg(64)->Unit(benchmark::kMicrosecond);
 
 /// What a change of map costs the tick's thread.
 void match_change_arena(benchmark::State& state) {

@@ -64,7 +64,9 @@ class Journey {
  private:
   static game::MatchSettings settings_for(Flight flight) {
     game::MatchSettings settings;
-    if (flight == Flight::forbidden) settings.sim.classes.fill({Ability::walk, Ability::jump});
+    for (const PlayerClass id : settings.sim.classes.ids()) {
+      if (flight == Flight::forbidden) settings.sim.classes[id].abilities = {Ability::walk, Ability::jump};
+    }
     return settings;
   }
 

@@ -1,2 +1,2 @@
-tallyho_tests(bots tallyho_bots tallyho_level tallyho_server_bots nlohmann_json::nlohmann_json)
+tallyho_tests(bots tallyho_bots tallyho_level tallyho_record tallyho_server_bots nlohmann_json::nlohmann_json)
 add_dependencies(bots_tests tallyho-server)

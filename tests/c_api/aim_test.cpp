@@ -22,7 +22,8 @@ struct Duel {
 /// The shooter sweeps its view round, and clicks on the one frame that has the target under it.
 int hits_in(const Duel& duel) {
   test::RigOptions options;
-  options.match.combat = {.max_health = 200, .rifle_damage = 1};
+  options.match.combat.max_health = 200;
+  options.match.sim.weapons[Weapon::rifle].damage = 1;
   LocalMatch match(options);
   match.frame_rate = duel.frame_rate;
   LinkedGame& shooter = match.join({.team = TALLYHO_TEAM_RED}, duel.link);

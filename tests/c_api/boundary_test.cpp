@@ -50,7 +50,7 @@ TEST(Boundary, BadOptionsAreNamed) {
       {{.size = offsetof(tallyho_options, address), .address = address}, "address"},
       {{.size = size, .address = "127.0.0.1:port"}, "port"},
       {{.size = size, .team = 4, .address = address}, "team"},
-      {{.size = size, .player_class = 2, .address = address}, "player_class"},
+      {{.size = size, .player_class = 16, .address = address}, "player_class"},
       {{.size = size, .space = 3, .address = address}, "space"},
       {{.size = size, .units_per_metre = std::nan(""), .address = address}, "units_per_metre"},
       {{.size = size, .address = address, .identity_file = damaged.c_str()}, "damaged.key"},

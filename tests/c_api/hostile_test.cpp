@@ -140,7 +140,7 @@ class HostileValues {
     state.vault = {vector(), vector(), number(), number(), any<Angle>(), any<Angle>()};
     state.ground_mover = pick<MoverId>({0, 1, any<MoverId>()});
     state.medium = choice<Medium>();
-    state.timers(all_abilities[random.below(all_abilities.size())]) = {any<std::uint8_t>(), timer(),
+    state.timers(static_cast<Ability>(random.below(max_abilities))) = {any<std::uint8_t>(), timer(),
                                                                        timer(), timer()};
     return state;
   }

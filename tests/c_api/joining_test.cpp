@@ -53,7 +53,7 @@ TEST(Rejoining, AGameWhosePortChangesIsPlayingAgainWithin3SecondsWithItsScore) {
   for (const client::LinkConditions link : {client::LinkConditions{}, {150}, test::bad_link}) {
     for (const bool old_port_still_receives : {false, true}) {
       test::RigOptions options{.net = {.bind = "127.0.0.1", .port = 0, .max_players = 2}};
-      options.match.combat.rifle_damage = 100;
+      options.match.sim.weapons[Weapon::rifle].damage = 100;
       LocalMatch match(options);
       LinkedGame& linked = match.join({.team = TALLYHO_TEAM_RED}, link);
       match.place(match.join({.team = TALLYHO_TEAM_BLUE}), {200, 0, 0});

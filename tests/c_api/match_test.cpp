@@ -59,7 +59,7 @@ TEST(Others, EachShotJumpAndLandingWithinEarshotIsAnEventEvenBehindAWall) {
 
 TEST(Others, AHitAndAKillNameTheirWeaponAndComeAfterTheShot) {
   test::RigOptions options;
-  options.match.combat.rifle_damage = 60;
+  options.match.sim.weapons[Weapon::rifle].damage = 60;
   options.match.combat.respawn_ms = 8000;
   LocalMatch match(options);
   LinkedGame& shooter = match.join(red);

@@ -230,6 +230,26 @@ class StoredFiles(Compat):
             self.assert_kept(old["bans"], OLD.admin(server, "bans")["bans"])
         self.assert_kept(old, json.loads(run(NEW.server, "db", "export", cwd=self.folder)))
 
+    def test_its_server_goes_on_with_a_database_that_ours_has_upgraded(self):
+        def profile():
+            profiles = json.loads(run(NEW.server, "db", "export", cwd=self.folder))["profiles"]
+            return next(one for one in profiles if one["name"] == "climber")
+        (self.folder / "gift.lua").write_text(
+            'tallyho.on("joined", function(e) e.player:add_xp("climbing", 7) end)')
+        replay = ("replay", self.folder / "stand.csv", "--name", "climber",
+                  "--identity", self.folder / "climber.key")
+        with Server(OLD, self.folder) as running:
+            with Server(NEW, self.folder, "--set", "scripts.plugins=gift.lua",
+                        "--set", "skills.climbing.title=Climbing") as server:
+                NEW.play(server, *replay)
+            OLD.admin(running, "ban", "203.0.113.9")
+            OLD.play(running, *replay)
+        with Server(OLD, self.folder) as restarted:
+            OLD.play(restarted, *replay)
+            self.assertIn("203.0.113.9", json.dumps(OLD.admin(restarted, "bans")))
+        self.assertEqual(profile()["skills"], {"climbing": 7})
+        run(OLD.server, "db", "export", cwd=self.folder)
+
     def test_its_keys_and_tokens_name_the_same_server_and_accounts(self):
         for file in ("signing.key", "identity.key", "tallyho-data/server.key"):
             self.assert_kept(*self.both("keygen", "--show", file))

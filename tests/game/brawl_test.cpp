@@ -17,7 +17,7 @@ class Brawl : public Scene {
     settings.medic.pack_life_ms = 5000;
     settings.medic.pack_reach = 64;
     settings.medic.revive_reach = 256;
-    settings.medic.level_xp = {1, 2, 4, 8};
+    settings.sim.skills[Skill::first_aid].level_xp = {1, 2, 4, 8};
     settings.animals.fox.harmless_ms = 1000;
     spawns.foxes = {{.position = {0, 100, 0}}};
     spawns.chickens = {{.position = {100, 0, 0}}, {.position = {-100, 0, 0}}};

@@ -108,7 +108,7 @@ TEST_F(Grenade, NeverTunnelsThroughTheThinnestWall) {
     Scene scene;
     scene.use_arena(arena());
     scene.settings.sim.tick_rate = tick_rate;
-    scene.settings.combat.grenade_speed = 3500;
+    scene.settings.sim.weapons[Weapon::grenade].projectile.speed = 3500;
     for (int yaw = -60; yaw <= 60; yaw += 10) {
       const Slot slot = scene.soldier(red, {static_cast<float>(20 + yaw), 0, 0});
       scene.look(slot, yaw, yaw / 2.0);

@@ -119,8 +119,8 @@ TEST_F(Revive, NeedsAMedicBesideADownedTeammate) {
 }
 
 TEST_F(Revive, EarnsNothingAfterOnlySelfHarm) {
-  settings.combat.blast_damage = 100;
-  settings.combat.blast_knockback = 0;
+  settings.sim.weapons[Weapon::grenade].splash_damage = 100;
+  settings.sim.weapons[Weapon::grenade].knockback = 0;
   const Slot ada = medic(red, {0, 0, 0});
   const Slot bob = soldier(red, {40, 0, 0});
   look(bob, 0, 90);
@@ -170,14 +170,14 @@ using Xp = SceneTest;
 
 TEST_F(Xp, RestoredFromElsewhereTakesEffectInSilence) {
   const Slot ada = medic(red, {0, 0, 0}, 100, 10);
-  match().restore_xp(ada, 45);
+  match().restore(ada, {{45}});
   EXPECT_EQ(xp(ada), 55);
   EXPECT_EQ(player(ada).state.first_aid_level, 2);
   EXPECT_EQ(player(ada).interventions.latest, Intervention::level_up);
   EXPECT_EQ(count(EventType::xp_gained) + count(EventType::level_up), 0);
-  match().restore_xp(ada, std::numeric_limits<int>::max());
+  match().restore(ada, {{std::numeric_limits<int>::max()}});
   EXPECT_EQ(xp(ada), std::numeric_limits<int>::max());
-  EXPECT_EQ(player(ada).standing.first_aid_level, 4);
+  EXPECT_EQ(player(ada).standing.skills[0].level, 4);
 }
 
 }  // namespace

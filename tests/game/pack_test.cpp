@@ -216,10 +216,10 @@ TEST_F(Pack, LevelsComeAtTheirXpAtOnceAndAreAnnounced) {
     add_ada(needed - 2);
     soldier(red, in_front, 60);
     throw_pack();
-    EXPECT_EQ(player(ada).standing.first_aid_level, level);
+    EXPECT_EQ(player(ada).standing.skills[0].level, level);
     EXPECT_EQ(count(EventType::level_up), level);
     throw_pack();
-    EXPECT_EQ(player(ada).standing.first_aid_level, ++level);
+    EXPECT_EQ(player(ada).standing.skills[0].level, ++level);
     EXPECT_EQ(player(ada).state.first_aid_level, level);
     EXPECT_EQ(player(ada).interventions.latest, Intervention::level_up);
     EXPECT_EQ(last(EventType::level_up).value, level);

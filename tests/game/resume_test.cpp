@@ -12,7 +12,7 @@ class Resuming : public SceneTest {
     const Player former = player(slot);
     leave(slot);
     run(ticks_away);
-    match().resume(new_slot, {"back", Team::spectator, PlayerClass::soldier, xp}, former);
+    match().resume(new_slot, {"back", Team::spectator, PlayerClass::soldier, {{xp}}}, former);
     return player(new_slot);
   }
 
@@ -35,7 +35,7 @@ TEST_F(Resuming, KeepsAllButTheNameAndXp) {
   ASSERT_EQ(match().team_score(blue), 1);
 
   const Player& after = reconnect(doctor, 5 * second, 55);
-  const Standing standing{new_slot, "back", blue, PlayerClass::medic, 1, 0, 0, 55, 2};
+  const Standing standing{new_slot, "back", blue, PlayerClass::medic, 1, 0, 0, {{55, 2}}};
   EXPECT_TRUE(after.standing == standing);
   PlayerState state = before.state;
   state.first_aid_level = 2;
@@ -50,7 +50,7 @@ TEST_F(Resuming, KeepsAllButTheNameAndXp) {
 
 TEST_F(Resuming, TakesALowerLevelFromTheAccountToo) {
   const Player& after = reconnect(medic(red, {0, 0, 0}, 100, 140));
-  EXPECT_EQ(after.standing.first_aid_xp, 0);
+  EXPECT_EQ(after.standing.skills[0].xp, 0);
   EXPECT_EQ(after.state.first_aid_level, 0);
 }
 

@@ -109,7 +109,7 @@ class Rewind : public SceneTest {
   static constexpr int tick = rewind_steps_per_tick;
 
   void start_running() {
-    settings.combat.rifle_damage = 1;
+    settings.sim.weapons[Weapon::rifle].damage = 1;
     ada = soldier(red, {0, 0, 0});
     bob = soldier(blue, {500, -500, 0});
     look(bob, 90);

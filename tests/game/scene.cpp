@@ -1,5 +1,7 @@
 #include "tests/game/scene.hpp"
 
+#include "shared/util/error.hpp"
+
 #include <algorithm>
 
 namespace tallyho::game {
@@ -15,6 +17,21 @@ Scene::Scene() {
   yard.dens = {{.position = {0, 700, 0}}};
 }
 
+void Scene::set(std::initializer_list<std::string_view> assignments) {
+  SettingTable table;
+  describe(table, settings);
+  for (const std::string_view one : assignments) or_throw(table.declare(one.substr(0, one.find('='))));
+  for (const std::string_view one : assignments) or_throw(table.assign(one));
+}
+
+std::string Scene::log() {
+  std::string text;
+  for (const Request& request : match().requests()) {
+    if (const auto* line = std::get_if<request::Log>(&request)) text += line->line + "\n";
+  }
+  return text;
+}
+
 void Scene::add_wall(float x, float thickness) {
   add_solid({{x, -768, 0}, {x + thickness, 768, 256}});
 }
@@ -25,7 +42,7 @@ std::shared_ptr<const Arena> Scene::arena() {
 }
 
 Match& Scene::match() {
-  if (!match_) match_.emplace(settings, arena(), seed, first_tick, spawns);
+  if (!match_) match_.emplace(settings, arena(), seed, first_tick, spawns, ruleset);
   return *match_;
 }
 
@@ -49,7 +66,7 @@ Slot Scene::soldier(Team team, Vec3 position, int health) {
 }
 
 Slot Scene::medic(Team team, Vec3 position, int health, int xp) {
-  const Slot slot = join({"medic", team, PlayerClass::medic, xp});
+  const Slot slot = join({"medic", team, PlayerClass::medic, {{xp}}});
   put(slot, position, health);
   return slot;
 }

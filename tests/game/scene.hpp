@@ -30,8 +30,12 @@ class Scene {
   MatchSettings settings;
   level::Level yard;
   AnimalSpawns spawns;
+  Ruleset ruleset;
   std::uint64_t seed = 1;
   Tick first_tick = 0;
+
+  /// Each is "key=value", as with --set.
+  void set(std::initializer_list<std::string_view> assignments);
 
   void add_solid(const Box& box) { yard.geometry.solids.push_back({box}); }
 
@@ -69,12 +73,14 @@ class Scene {
   const Player& player(Slot slot) { return *match().player(slot); }
   int health(Slot slot) { return player(slot).health; }
   int score(Slot slot) { return player(slot).standing.score; }
-  int xp(Slot slot) { return player(slot).standing.first_aid_xp; }
+  int xp(Slot slot) { return player(slot).standing.skills[0].xp; }
   Vec3 position(Slot slot) { return player(slot).state.position; }
   const Entity* entity(EntityId id);
 
   /// Every event of the type so far.
   Events events(EventType type);
+  /// What scripts have printed, and their failures, a line each.
+  std::string log();
   int count(EventType type) { return static_cast<int>(events(type).size()); }
   Event last(EventType type) { return events(type).at(count(type) - 1); }
 

@@ -28,7 +28,7 @@ TEST(CheckCommand, ReportsAsJson) {
   for (const char* key : {"nav_polygons", "download_bytes", "coops", "placed"}) report.erase(key);
   EXPECT_EQ(report.dump(),
             R"({"bounds":[[-1024.0,-1024.0,-16.0],[1024.0,1024.0,0.0]],"brushes":2,)"
-            R"("dialect":"Quake","ignored":{"func_rotating":1},"ladders":0,"liquids":0,)"
+            R"("dialect":"Quake","ignored":{"func_rotating":1},"items":0,"ladders":0,"liquids":0,)"
             R"("movers":0,"patches":0,"refusal":null,"spawns":1,"triangles":0,)"
             R"("unreachable":[],"warnings":[")" +
                 map + R"(:11: func_rotating rotates, which no brush can here, and is left out"]})");

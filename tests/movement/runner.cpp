@@ -117,7 +117,7 @@ int Runner::run_until_landed(const Input& input) {
 int Runner::ticks_until_ready(Ability ability) {
   for (int ticks = 1; ticks <= 60 * settings.tick_rate; ++ticks) {
     state.held = 0;
-    const Input input = press(settings.row(ability).button);
+    const Input input = press(settings.abilities[ability].button);
     if (step(state, input, settings, *world).fired.contains(ability)) return ticks;
     tick();
   }

@@ -28,8 +28,8 @@ TEST(FirstDifference, NamesTheFirstFieldInWhichAnyBitDiffers) {
 
 TEST(SimSettings, EachOneReadsBackWhatItPrints) {
   SimSettings source;
-  source.row(Ability::rifle).blocks = {Ability::walk, Ability::pack};
-  source.row(Ability::jump).blocks = {};
+  source.abilities[Ability::rifle].blocks = {Ability::walk, Ability::pack};
+  source.abilities[Ability::jump].blocks = {};
   SimSettings copy;
   SettingTable from;
   SettingTable to;
@@ -41,10 +41,10 @@ TEST(SimSettings, EachOneReadsBackWhatItPrints) {
   }
   EXPECT_EQ(to.find("abilities.rifle.blocks")->print(), "walk,pack");
   EXPECT_EQ(to.find("abilities.vault.blocks")->print(), "all");
-  EXPECT_TRUE(copy.row(Ability::jump).blocks.empty());
+  EXPECT_TRUE(copy.abilities[Ability::jump].blocks.empty());
 }
 
-TEST(SimSettings, NoTwoKeysShareAVariable) {
+TEST(SimSettings, NoTwoKeysShareAVariableUnlessOneIsMarkedAsTheOthersAlias) {
   SimSettings settings;
   SettingTable table;
   describe(table, settings);
@@ -58,7 +58,10 @@ TEST(SimSettings, NoTwoKeysShareAVariable) {
     if (setting.type != SettingType::number) continue;
     std::vector<std::string> expected = print_all();
     or_throw(setting.parse(split(setting.allowed, " ").back()));
-    expected[i] = setting.print();
+    const auto listed_key = [](const Setting& one) { return one.same_as.empty() ? one.key : one.same_as; };
+    for (std::size_t other = 0; other < expected.size(); ++other) {
+      if (listed_key(table.all()[other]) == listed_key(setting)) expected[other] = setting.print();
+    }
     ASSERT_EQ(print_all(), expected) << setting.key;
   }
 }

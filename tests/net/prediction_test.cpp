@@ -221,8 +221,8 @@ TEST(Prediction, AMatchPlaysTheSameAcrossEveryWrapOfAClock) {
 
 /// Red aims at where blue, who strafes, appears. Returns the shots that were fired and that hit.
 std::pair<int, int> duel(RigOptions options, client::LinkConditions link) {
-  options.match.combat.rifle_damage = 1;
-  const Buttons trigger = bit_of(options.match.sim.row(Ability::rifle).button);
+  options.match.sim.weapons[Weapon::rifle].damage = 1;
+  const Buttons trigger = bit_of(options.match.sim.abilities[Ability::rifle].button);
   Rig rig(options);
   TestClient& red = rig.join(link, on_team(Team::red));
   TestClient& blue = rig.join({}, on_team(Team::blue));
@@ -262,7 +262,7 @@ TEST(LagCompensation, AShotAtWhereATargetAppearsHitsIt) {
 
 TEST(LagCompensation, FollowsTheRifleToAnotherButton) {
   RigOptions options;
-  options.match.sim.row(Ability::rifle).button = Button::revive;
+  options.match.sim.abilities[Ability::rifle].button = Button::revive;
   const auto [shots, hits] = duel(options, {.latency_ms = 150});
   EXPECT_GT(shots, 40);
   EXPECT_EQ(hits, shots);

@@ -31,7 +31,7 @@ Rig::Rig(const RigOptions& options)
       match(options.match,
             options.level ? game::prepare_arena(*options.level, options.match)
                           : arena_of(options.map, options.match),
-            1, options.first_tick),
+            1, options.first_tick, std::nullopt, options.ruleset),
       server(options.net, key, match, commands, net::package_level(*match.arena()), accounts) {}
 
 TestClient& Rig::add(client::LinkConditions conditions, client::ClientOptions options) {

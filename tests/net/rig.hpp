@@ -23,7 +23,9 @@ class AdmitAll : public net::Accounts {
   bool needs_password() const override { return false; }
   void open(Slot /*slot*/, const std::string& /*account*/, const std::string& /*name*/) override {}
   void close(Slot /*slot*/) override {}
-  std::optional<int> first_aid_xp(Slot /*slot*/) const override { return xp; }
+  std::optional<game::Progress> progress(Slot /*slot*/) const override {
+    return xp ? std::optional(game::Progress{{*xp}}) : std::nullopt;
+  }
 
   std::optional<int> xp = 0;  ///< empty while the store has not answered
 };
@@ -35,6 +37,7 @@ struct RigOptions {
   Tick first_tick = 0;
   Seconds first_second = 1000;
   std::optional<level::Level> level;  ///< in place of the map
+  game::Ruleset ruleset;
 };
 
 /// A client, and the network between it and the server.

@@ -20,7 +20,7 @@ inline std::vector<std::pair<std::string, ClientMessage>> sample_client_messages
 
 inline std::vector<std::pair<std::string, ServerMessage>> sample_server_messages() {
   const Event event{EventType::killed, 1, 2, Team::blue, -3, {4, 5, 6}, {}, "text"};
-  const Standing standing{3, "ada", Team::blue, PlayerClass::medic, 4, 5, 6, 7, 1};
+  const Standing standing{3, "ada", Team::blue, PlayerClass::medic, 4, 5, 6, {{7, 1}}};
   const Event shot{EventType::shot, 1, 2, Team::spectator, 0, {4, 5, 6}, {}, "", 70, Weapon::rifle};
   const Event landing{.type = EventType::landed, .actor = 3, .value = 400, .tick = 73};
   const Event wound{.type = EventType::damaged, .value = 9, .tick = 72, .weapon = Weapon::grenade};

@@ -42,7 +42,7 @@ void RecordingRig::start(const std::shared_ptr<const game::Arena>& arena) {
 
 void RecordingRig::join(Slot slot, const std::string& name) {
   accounts_[slot] = "token:" + name + std::to_string(slot);
-  match->join(slot, {name, {}, static_cast<PlayerClass>(slot / 2 % 2), 10 * slot});
+  match->join(slot, {name, {}, static_cast<PlayerClass>(slot / 2 % 2), {{10 * slot}}});
   commands[slot] = {.slot = slot};
 }
 

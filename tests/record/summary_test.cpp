@@ -12,7 +12,7 @@ namespace {
 class Summarising : public testing::Test, public RecordingRig {
  protected:
   void SetUp() override {
-    settings.combat.rifle_damage = settings.combat.blast_damage = 0;
+    settings.sim.weapons[Weapon::rifle].damage = settings.sim.weapons[Weapon::grenade].splash_damage = 0;
     start();
     join(0, "Ada");
     join(1, "bob");
@@ -110,7 +110,7 @@ TEST(InputFile, EveryAxisAngleAndButtonReadsBackToTheBit) {
   }
   EXPECT_TRUE(parse_input_script(format_input_file(inputs), "export") == expected);
   EXPECT_EQ(spellable({-128, -127, -32768, -32768, 0xFFFF}),
-            (Input{-127, -127, -32768, -32768, 0x7F}));
+            (Input{-127, -127, -32768, -32768, 0x1FFF}));
 }
 
 /// From 23:58 on 14 March to 00:08 on the next day.

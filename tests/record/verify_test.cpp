@@ -22,7 +22,7 @@ void play_eventfully(RecordingRig& rig) {
   rig.leave(1);
   match.choose(2, Team::blue, PlayerClass::soldier);
   match.say(3, "hello", true);
-  match.restore_xp(3, 60);
+  match.restore(3, {{60}});
   rig.run(second);
   match.resume(1, {"back"}, former);
   rig.commands[1] = {.slot = 1};

@@ -19,7 +19,7 @@ class ClientGroup {
     int packs_thrown = 0;
 
     bool settled() const { return client->ended() || (client->playing() && standing() != nullptr); }
-    int xp() const { return standing()->first_aid_xp; }
+    int xp() const { return standing()->skills[0].xp; }
     const Standing* standing() const {
       const auto& all = client->scoreboard().standings;
       return all.contains(client->slot()) ? &all.at(client->slot()) : nullptr;

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "server/runtime/config_sources.hpp"
+#include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
 #include "tests/support/process.hpp"
 
@@ -97,8 +98,16 @@ std::string settings_as_markdown() {
   runtime::Config config;
   SettingTable table;
   describe(table, config);
+  // A row of one's own shows every field. The built-in weapons show only how they differ from it.
+  for (const char* section : {"abilities", "classes", "weapons", "skills"})
+    or_throw(table.declare(std::string(section) + ".your_own."));
   std::vector<const Setting*> rows;
-  for (const Setting& setting : table.all()) rows.push_back(&setting);
+  for (const Setting& setting : table.all()) {
+    const Setting* usual = table.find("weapons.your_own" + setting.key.substr(setting.key.rfind('.')));
+    const bool is_as_usual = setting.key.starts_with("weapons.") && usual != &setting &&
+                             usual->print() == setting.print();
+    if (!is_as_usual) rows.push_back(&setting);
+  }
   const auto section = [](const Setting* setting) {
     return setting->key.substr(0, setting->key.find('.'));
   };
@@ -109,7 +118,8 @@ std::string settings_as_markdown() {
     std::erase_if(rows, [&](const Setting* row) {
       if (section(row) != name) return false;
       text += "| `" + row->key + "` | " + row->print() + " | " + row->allowed + " | " + row->help +
-              (row->secret ? " Secret." : "") + " |\n";
+              (row->secret ? " Secret." : "") +
+              (row->same_as.empty() ? "" : " The same as `" + row->same_as + "`.") + " |\n";
       return true;
     });
   }

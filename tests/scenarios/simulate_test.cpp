@@ -108,10 +108,10 @@ TEST(Simulate, PrintsOneLineOfTheStatedShapeForEachTick) {
   ASSERT_EQ(ticks.size(), 64U);
   const Json& first = ticks[0];
   EXPECT_EQ(first["tick"], 1);
-  EXPECT_EQ(keys_of(first), "tick teams players packs grenades chickens foxes movers events");
+  EXPECT_EQ(keys_of(first), "tick teams players packs grenades chickens foxes movers events phase projectiles objects hud");
   EXPECT_EQ(keys_of(first["players"][0]),
             "name position velocity on_ground duck health charge score first_aid_xp "
-            "first_aid_level medium ground_mover");
+            "first_aid_level medium ground_mover team class skills weapon loaded spare_ammo reloading");
   EXPECT_EQ(first["players"][0]["on_ground"], true);
   EXPECT_EQ(first["players"][0]["duck"], "standing");
   EXPECT_EQ(first["players"][0]["charge"], 0.75);
@@ -174,7 +174,7 @@ TEST(Simulate, BadScenariosGetTheirFileLineAndCause) {
       {head + "[movement]\nsped = 1", "s.toml:4: unknown setting 'movement.sped'; did you mean"},
       {head + "[player]\nname = 'ada'", "s.toml:3: player: expected a list"},
       {head + "[fox]\nposition = [0, 0, 0]", "s.toml:3: fox: expected a list"},
-      {head + "[[player]]\nname = 'ada'", "s.toml:3: player: 'position' is missing"},
+      {head + "[[player]]\nname = 'ada'\nhealth = 5", "s.toml:3: player: 'position' is missing"},
       {head + ada + ada, "s.toml:7: name: 'ada' is taken"},
       {head + ada + "team = 'green'", "s.toml:6: team: 'green' is not one of"},
       {head + ada + "health = 101", "s.toml:6: health: 101 is outside 0 to 100"},

@@ -103,20 +103,60 @@ void version_1_opens(const std::string& location) {
                                                {"token:cheat", "aimbot", 9000000000}}));
 }
 
-void an_upgrade_runs_once_and_shuts_out_older_releases(const std::string& location) {
+void an_upgrade_runs_once_and_older_releases_go_on(const std::string& location) {
   Database running(location, Access::serve);
   std::vector next(released_migrations().begin(), released_migrations().end());
   next.emplace_back("ALTER TABLE profiles ADD COLUMN hats BIGINT NOT NULL DEFAULT 0");
   next.emplace_back("this fails");
   EXPECT_THROW(migrate(*connect(location, Access::serve), next), EnvironmentError);
-  EXPECT_EQ(schema_version(*connect(location, Access::serve)), released_migrations().size());
+  EXPECT_EQ(migrations_applied(*connect(location, Access::serve)), released_migrations().size());
 
   next.pop_back();
   at_once(3, [&](int) { migrate(*connect(location, Access::serve), next); });
   running.apply({"a", 1, one_xp_each(1)}, 0);
   EXPECT_EQ(run_sql(location, "SELECT first_aid_xp, hats FROM profiles"), (Rows{{"1", "0"}}));
+  Database(location, Access::serve).apply({"b", 1, one_xp_each(1)}, 0);
+  EXPECT_EQ(migrations_applied(*connect(location, Access::serve)), next.size());
+
+  run_sql(location, "UPDATE tallyho SET schema_version = 2");
   EXPECT_HOLDS(refusal_of(location), "from a newer release");
   EXPECT_THROW(Database(location, Access::existing), InputError);
+}
+
+void version_1_is_read_without_an_upgrade(const std::string& location) {
+  run_sql(location, read_file(test::project_file("tests/store/version_1.sql"), mebibyte));
+  EXPECT_EQ(stored_xp(location, "token:veteran"), 141);
+  EXPECT_EQ(migrations_applied(*connect(location, Access::existing)), 1);
+}
+
+void servers_at_once_add_up_any_number_of_skills(const std::string& location) {
+  constexpr int skills = 100;
+  constexpr int batches = 10;
+  Totals more;
+  for (int skill = 0; skill < skills; ++skill) more.xp_in("skill_" + std::to_string(skill)) = skill;
+  at_once(3, [&](int server) {
+    Database database(location, Access::serve);
+    for (int number = 1; number <= batches; ++number)
+      database.apply({std::to_string(server), number, {{"token:1", "", more}, {"token:2", "", {1}}}}, 0);
+  });
+  Totals stored = stored_profile(location, "token:1").totals;
+  EXPECT_EQ(stored.added_skill_xp.size(), skills);
+  EXPECT_EQ(stored.xp_in("skill_7"), 3 * batches * 7);
+  EXPECT_EQ(stored_profile(location, "token:2").totals, Totals{3 * batches});
+}
+
+void values_are_replaced_removed_and_backed_up(const std::string& location) {
+  const std::string awkward = R"(é '); -- ? "\)";
+  Database database(location, Access::serve);
+  database.apply({"a", 1, {{"token:1", "", {.values = {{"a", 1}, {"b", 2}, {"c", awkward}}}}}}, 0);
+  database.apply({"a", 2, {{"token:1", "", {.values = {{"a", "one"}, {"b", {}}}}}}}, 0);
+  const AccountValues wanted{{"a", "one"}, {"c", awkward}};
+  EXPECT_EQ(stored_profile(location, "token:1").totals.values, wanted);
+  const test::TempFolder folder;
+  back_up(database, folder.file("copy.db"));
+  EXPECT_EQ(stored_profile(folder.file("copy.db"), "token:1").totals.values, wanted);
+  run_sql(location, "UPDATE profiles SET skills = '[1'");
+  EXPECT_THROW(stored_profile(location, "token:1"), InputError);
 }
 
 void another_programs_database_is_refused(const std::string& location) {
@@ -163,8 +203,8 @@ constexpr std::array database_scenarios{SCENARIO(increments_add_up_and_text_stay
                                         SCENARIO(a_failed_batch_leaves_nothing),
                                         SCENARIO(servers_start_together_and_add_up_exactly),
                                         SCENARIO(old_writers_and_expired_bans_are_swept),
-                                        SCENARIO(version_1_opens),
-                                        SCENARIO(an_upgrade_runs_once_and_shuts_out_older_releases),
+                                        SCENARIO(version_1_opens), SCENARIO(version_1_is_read_without_an_upgrade), SCENARIO(servers_at_once_add_up_any_number_of_skills), SCENARIO(values_are_replaced_removed_and_backed_up),
+                                        SCENARIO(an_upgrade_runs_once_and_older_releases_go_on),
                                         SCENARIO(another_programs_database_is_refused),
                                         SCENARIO(a_scan_sees_one_moment_and_holds_up_no_writer),
                                         SCENARIO(a_server_starts_on_a_backup)};

@@ -114,11 +114,11 @@ TEST(Tour, FiresEveryAbilityOfEachClassFromEverySpawnPointOfTheFarm) {
         const StepResult result = step(state, input, settings, world);
         state = result.state;
         most_jumps = std::max<int>(most_jumps, state.timers(Ability::jump).uses_spent);
-        for (const Ability ability : all_abilities) {
+        for (const Ability ability : settings.abilities.ids()) {
           if (result.fired.contains(ability)) fired.insert(ability);
         }
       }
-      EXPECT_EQ(fired, settings.abilities_of(player_class)) << "line " << spawn.line;
+      EXPECT_EQ(fired, settings.classes[player_class].abilities) << "line " << spawn.line;
       EXPECT_EQ(most_jumps, 3) << "line " << spawn.line;
     }
   }

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "shared/util/names.hpp"
+
 namespace tallyho {
 
 /// The numbers are on the wire and in the C API, so add only at the end.
@@ -14,5 +16,9 @@ enum class Hazard : std::uint8_t {
   lava,
   crush,
 };
+
+constexpr auto names_of(Hazard) {
+  return std::to_array<std::string_view>({"none", "volume", "fall", "slime", "lava", "crush"});
+}
 
 }  // namespace tallyho

@@ -211,7 +211,6 @@ bool is_row_name(std::string_view name) {
 template <typename Id, typename Row>
 void describe_table(SettingTable& table, SimSettings& settings, const char* section,
                     Table<Id, Row>& rows, std::size_t most) {
-  rows.reserve(most);
   for (const Id id : rows.ids()) describe_row(table, settings, id);
   if (settings.version < 2) return;
   table.add_open_section(section, [&, most](SettingTable& to, std::string_view key) -> Result<> {
@@ -362,6 +361,11 @@ void describe_body(SettingTable& table, const std::string& prefix, BodySettings&
 }
 
 void describe_tables(SettingTable& table, SimSettings& settings) {
+  // Before any is described, as the settings of one table are bound to the rows of another too.
+  settings.abilities.reserve(max_abilities);
+  settings.classes.reserve(max_classes);
+  settings.weapons.reserve(max_weapons);
+  settings.skills.reserve(max_skills);
   describe_table(table, settings, "abilities", settings.abilities, max_abilities);
   describe_table(table, settings, "classes", settings.classes, max_classes);
   if (settings.version < 2) return;

@@ -32,7 +32,7 @@ TEST(Determinism, ThisBuildGivesTheGoldenHashes) {
 TEST(Determinism, TheTrialMeetsEverything) {
   constexpr int often = 50;
   const Coverage coverage = run_trial(farm_course()).coverage;
-  for (const Ability ability : all_abilities) {
+  for (const Ability ability : SimSettings().abilities.ids()) {
     if (ability == Ability::walk) continue;
     EXPECT_GE(coverage.abilities[index_of(ability)], often) << name_of(ability);
   }

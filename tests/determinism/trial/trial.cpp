@@ -57,6 +57,10 @@ std::vector<Leg> legs_of(const Course& course, int version) {
 }
 
 /// A player who mostly runs, keeps turning, and presses anything; and whom anything may befall.
+bool has_added_rows(const SimSettings& settings) {
+  return settings.abilities.size() > count_of<Ability>;
+}
+
 class Wanderer {
  public:
   Wanderer(const level::Marker& start, std::uint64_t seed, const SimSettings& settings,
@@ -81,7 +85,7 @@ class Wanderer {
     const StepResult result =
         step_among_movers(state_, input_, settings_, solids_, movers_, number + 1);
     ++coverage.ticks;
-    for (const Ability ability : all_abilities) {
+    for (const Ability ability : settings_.abilities.ids()) {
       coverage.abilities[index_of(ability)] += result.fired.contains(ability) ? 1 : 0;
     }
     ++coverage.ducks[index_of(result.state.duck)];
@@ -114,7 +118,8 @@ class Wanderer {
     if (once_in(500)) input_.pitch = wrap_angle(random_.below(36000) - 18000);
     if (once_in(500)) input_.forward = random_.below(4) > 0 ? full_axis : any_axis();
     if (once_in(500)) input_.right = random_.below(2) > 0 ? std::int8_t{0} : any_axis();
-    for (std::size_t i = 0; i < count_of<Button>; ++i) {
+    const Button last = has_added_rows(settings_) ? Button::action_4 : Button::use;
+    for (std::size_t i = 0; i <= index_of(last); ++i) {
       const auto button = static_cast<Button>(i);
       const int rest_ms = button == Button::jump ? 400 : button == Button::fly ? 4000 : 1000;
       if (once_in(input_.holds(button) ? 250 : rest_ms)) input_.buttons ^= bit_of(button);
@@ -153,7 +158,7 @@ Digest run_leg(const Leg& leg, const SimSettings& settings, const World& world, 
     for (int tick = 0; tick < leg.run_seconds * settings.tick_rate; ++tick) {
       const PlayerState& state = wanderer.tick(tick, coverage);
       add(state);
-      if (settings.version > 1) std::apply(add, record::later_fields(state));
+      if (settings.version > 1) record::add_later_fields(add, state);
     }
     wanderer.count_activations(coverage);
   }
@@ -162,11 +167,34 @@ Digest run_leg(const Leg& leg, const SimSettings& settings, const World& world, 
 
 }  // namespace
 
-TrialResult run_trial(const Course& course, SimSettings settings) {
+SimSettings settings_with_tables() {
+  SimSettings settings;
+  SettingTable table;
+  describe(table, settings);
+  const std::vector<std::pair<std::string, std::string>> values{
+      {"abilities.dash.push", "700"},
+      {"abilities.dash.lift", "90"},
+      {"abilities.dash.duration_ms", "200"},
+      {"abilities.sprint.button", "action_2"},
+      {"abilities.sprint.speed_factor", "1.37"},
+      {"abilities.sprint.duration_ms", "3000"},
+      {"abilities.sprint.while_held", "true"},
+      {"classes.soldier.abilities", "all"},
+      {"classes.soldier.weapons", "shotgun,rocket_launcher,rifle"},
+      {"classes.medic.speed_factor", "0.83"},
+      {"skills.first_aid.speed_factors", "1.03,1.07,1.11"},
+      {"skills.first_aid.cooldown_factors", "0.9,0.7"},
+      {"skills.first_aid.reload_factors", "0.6,0.3"}};
+  if (!table.set_known(values)) std::abort();
+  return settings;
+}
+
+TrialResult run_trial(const Course& course, SimSettings settings,
+                      const std::vector<int>& tick_rates) {
   const World world(course.geometry);
   TrialResult result;
   Random seeds(1);
-  for (const int tick_rate : {min_tick_rate, SimSettings().tick_rate, max_tick_rate}) {
+  for (const int tick_rate : tick_rates) {
     settings.tick_rate = tick_rate;
     for (const Leg& leg : legs_of(course, settings.version)) {
       result.report += run_leg(leg, settings, world, seeds, result.coverage)
@@ -186,7 +214,7 @@ std::string report_on_every_version(const Course& course) {
     report += "simulation_version " + std::to_string(version) + "\n";
     report += run_trial(course, settings).report;
   }
-  return report;
+  return report + "tables\n" + run_trial(course, settings_with_tables(), {SimSettings().tick_rate}).report;
 }
 
 }  // namespace tallyho::test

@@ -20,7 +20,8 @@ void push(lua_State* lua, float value);
 void push(lua_State* lua, std::string_view text);
 void push(lua_State* lua, Vec3 vector);
 void push(lua_State* lua, Team team);
-/// Each of these three is nil when there is none. A player or an object is always the same value.
+/// Each of these four is nil when there is none. A player or an object is always the same value.
+void push(lua_State* lua, Hazard hazard);
 void push(lua_State* lua, Weapon weapon);
 void push(lua_State* lua, const Player* player);
 void push(lua_State* lua, const Object* object);

@@ -157,15 +157,12 @@ void ScriptMode::on_message(Player& sender, int kind, ByteView data) {
 }
 
 bool ScriptMode::allow_damage(Damage& damage) {
-  constexpr auto hazards =
-      std::to_array<std::string_view>({"none", "volume", "fall", "slime", "lava", "crush"});
-  static_assert(hazards.size() == index_of(Hazard::crush) + 1);
   const auto fill = [&](const Fields& fields) {
     fields.set("player", damage.attacker);
     fields.set("target", &damage.victim);
     fields.set("amount", damage.amount);
     fields.set("weapon", damage.weapon);
-    if (damage.hazard != Hazard::none) fields.set("hazard", hazards[index_of(damage.hazard)]);
+    fields.set("hazard", damage.hazard);
   };
   return filter(Hook::damage, fill, [&](const Fields& fields) {
     const double amount = fields.number("amount", {-1e9, 1e9}).value_or(0);

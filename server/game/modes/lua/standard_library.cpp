@@ -22,6 +22,10 @@ void charge_for(lua_State* lua, double instructions) {
   Sandbox::of(lua).charge(static_cast<std::int64_t>(std::clamp(instructions, 0.0, most)));
 }
 
+double sorting_cost(std::uint64_t count) {
+  return static_cast<double>(count) * static_cast<double>(4 + std::bit_width(count));
+}
+
 // ---- The order of keys, which in Lua's own tables depends on addresses and the clock ----
 
 /// Booleans, numbers, strings, players and objects, and then tables and functions by age.
@@ -70,7 +74,7 @@ int ordered_pairs(lua_State* lua) {
     keys.emplace_back(rank_of(lua, -1), keys.size() + 1);
     lua_rawseti(lua, 2, keys.back().second);
   }
-  charge_for(lua, static_cast<double>(keys.size() * (4 + std::bit_width(keys.size()))));
+  charge_for(lua, sorting_cost(keys.size()));
   std::ranges::sort(keys);
   lua_createtable(lua, static_cast<int>(keys.size()), 0);
   for (lua_Integer place = 0; const auto& [rank, found_at] : keys) {
@@ -87,19 +91,19 @@ int ordered_pairs(lua_State* lua) {
 int ordered_next(lua_State* lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
   lua_settop(lua, 2);
-  const auto after = lua_isnil(lua, 2) ? std::nullopt : std::optional(rank_of(lua, 2));
-  std::optional<KeyRank> least;
+  const KeyRank after = lua_isnil(lua, 2) ? KeyRank{-1, 0, 0, ""} : rank_of(lua, 2);
+  KeyRank least{5, 0, 0, ""};
   double count = 0;
   lua_pushnil(lua);
   for (lua_pushnil(lua); lua_next(lua, 1) != 0; ++count) {
     lua_pop(lua, 1);
     const KeyRank rank = rank_of(lua, -1);
-    if (rank <= after || (least && rank >= least)) continue;
+    if (rank <= after || rank >= least) continue;
     least = rank;
     lua_copy(lua, -1, 3);
   }
   charge_for(lua, 4 * count);
-  if (!least) return 1;
+  if (lua_isnil(lua, 3)) return 1;
   lua_pushvalue(lua, 3);
   lua_rawget(lua, 1);
   return 2;
@@ -112,7 +116,7 @@ int stable_sort(lua_State* lua) {
   if (!lua_isnoneornil(lua, 2)) luaL_checktype(lua, 2, LUA_TFUNCTION);
   lua_settop(lua, 2);
   const lua_Integer count = std::max<lua_Integer>(0, luaL_len(lua, 1));
-  charge_for(lua, static_cast<double>(count) * (4 + std::bit_width(static_cast<std::uint64_t>(count))));
+  charge_for(lua, sorting_cost(count));
   lua_createtable(lua, static_cast<int>(count), 0);
   std::list<lua_Integer> order;
   for (lua_Integer index = 1; index <= count; ++index) {

@@ -113,6 +113,7 @@ void set_value(const Fields& fields, const Event& event, const SimSettings& sim)
     case ability:
     case jumped:
       return fields.set("ability", sim.abilities.name_of(static_cast<Ability>(event.value)));
+    case killed: return fields.set("hazard", static_cast<Hazard>(event.value));
     case put_down: return fields.set("lost", event.value != 0);
     case xp_gained:
     case level_up:
@@ -148,6 +149,10 @@ void push(lua_State* lua, Vec3 vector) {
   fields.set("x", vector.x);
   fields.set("y", vector.y);
   fields.set("z", vector.z);
+}
+
+void push(lua_State* lua, Hazard hazard) {
+  hazard == Hazard::none ? lua_pushnil(lua) : push_text(lua, name_of(hazard));
 }
 
 void push(lua_State* lua, Weapon weapon) {
