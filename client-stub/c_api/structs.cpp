@@ -240,18 +240,19 @@ tallyho_ability ability_of(const FrameClient& frames, Ability ability) {
   const auto seconds = [&](int ticks) {
     return static_cast<float>(ticks) * settings.tick_seconds();
   };
-  tallyho_ability result{.ability = number_of(ability),
-          .button = bit_of(row.button),
-          .in_class = has_ability(state, ability, settings),
-          .ready = state.life == Life::alive && is_ready(state, ability, settings),
-          .uses = row.uses,
-          .uses_left = row.uses == unlimited_uses ? unlimited_uses
-                                                  : std::max(0, row.uses - timers.uses_spent),
-          .running_seconds = seconds(timers.running_ticks),
-          .cooldown_seconds = seconds(timers.cooldown_ticks),
-          .wait_seconds = seconds(timers.wait_ticks),
-          .full_running_seconds = seconds(settings.ticks(row.duration_ms)),
-          .full_cooldown_seconds = seconds(settings.ticks(cooldown_ms_of(state, ability, settings)))};
+  tallyho_ability result{
+      .ability = number_of(ability),
+      .button = bit_of(row.button),
+      .in_class = has_ability(state, ability, settings),
+      .ready = state.life == Life::alive && is_ready(state, ability, settings),
+      .uses = row.uses,
+      .uses_left =
+          row.uses == unlimited_uses ? unlimited_uses : std::max(0, row.uses - timers.uses_spent),
+      .running_seconds = seconds(timers.running_ticks),
+      .cooldown_seconds = seconds(timers.cooldown_ticks),
+      .wait_seconds = seconds(timers.wait_ticks),
+      .full_running_seconds = seconds(settings.ticks(row.duration_ms)),
+      .full_cooldown_seconds = seconds(settings.ticks(cooldown_ms_of(state, ability, settings)))};
   copy_text(result.name, row.name);
   return result;
 }

@@ -24,13 +24,13 @@ Box hitbox_of(const Entity& entity, const SimSettings& settings) {
   return hull.moved(entity.pose.position);
 }
 
-CrosshairHit trace_crosshair(const Sight& sight, float range, Slot shooter, const BrushCache& solids,
-                             const SeenMovers& movers, const EntityTracks& tracks,
-                             const SimSettings& settings, const ShotRules& rules) {
+CrosshairHit trace_crosshair(const Sight& sight, float range, Slot shooter,
+                             const BrushCache& solids, const SeenMovers& movers,
+                             const EntityTracks& tracks, const SimSettings& settings,
+                             const ShotRules& rules) {
   const Vec3 direction = sight.aim.direction();
-  const Vec3 end = solids.view(movers.all())
-                       .ray(sight.eye, sight.eye + direction * range, stops_shots)
-                       .end;
+  const Vec3 end =
+      solids.view(movers.all()).ray(sight.eye, sight.eye + direction * range, stops_shots).end;
   solids.add_effort(sides_of_a_box * tracks.all().size());
   const Track* own = tracks.find(shooter);
   const Team team = own != nullptr ? own->status().team : Team::spectator;

@@ -33,9 +33,10 @@ struct CrosshairHit {
 Box hitbox_of(const Entity& entity, const SimSettings& settings);
 
 /// Judges the middle of a shot as the server will, but from the sight's own eye.
-CrosshairHit trace_crosshair(const Sight& sight, float range, Slot shooter, const BrushCache& solids,
-                             const SeenMovers& movers, const EntityTracks& tracks,
-                             const SimSettings& settings, const ShotRules& rules);
+CrosshairHit trace_crosshair(const Sight& sight, float range, Slot shooter,
+                             const BrushCache& solids, const SeenMovers& movers,
+                             const EntityTracks& tracks, const SimSettings& settings,
+                             const ShotRules& rules);
 
 /// The server fires from the eye of the tick, as one that a client chose could be round a corner.
 /// The eye that was drawn trails that one, so the two lines are made to meet at `aim_point`.

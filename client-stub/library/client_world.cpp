@@ -76,10 +76,11 @@ Advance ClientWorld::advance(const Input& input, const std::optional<Sight>& sig
     const WeaponSettings& weapon = rules_.sim.weapons[weapon_in_hand(stepped.state, rules_.sim)];
     if (has_fired && weapon.kind == WeaponKind::hitscan) {
       see_movers(sight->view_time, -1, aimed_movers_);
-      shot = trace_crosshair(*sight, weapon.range, rules_.slot, predictor_.solids(), aimed_movers_, tracks_,
-                             rules_.sim, rules_.shots);
+      shot = trace_crosshair(*sight, weapon.range, rules_.slot, predictor_.solids(), aimed_movers_,
+                             tracks_, rules_.sim, rules_.shots);
       timed.aim = converge(*sight, shot->aim_point, eye_of(stepped.state, rules_.sim));
-    } else if (has_fired || stepped.fired.contains(Ability::grenade) || stepped.fired.contains(Ability::pack)) {
+    } else if (has_fired || stepped.fired.contains(Ability::grenade) ||
+               stepped.fired.contains(Ability::pack)) {
       timed.aim = sight->aim;
     }
     return timed;

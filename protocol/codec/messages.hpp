@@ -153,7 +153,8 @@ struct BulletinView {
 
 /// Without its actions, which each reader is sent a choice of.
 inline BulletinView view_of(const Bulletin& all) {
-  return {all.events, all.standings, all.departed, all.status, {}, all.pings, all.hud, all.hud_removed};
+  return {all.events, all.standings, all.departed, all.status,
+          {},         all.pings,     all.hud,      all.hud_removed};
 }
 
 /// Encodes one bulletin after another, reusing its memory.

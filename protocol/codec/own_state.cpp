@@ -198,7 +198,8 @@ void OwnLists::gather(const PlayerState& state) {
   ammunition_.clear();
   for (std::size_t i = may_be_in_use(all) ? 0 : all.size(); i < all.size(); ++i) {
     if (all[i] == Ammunition{}) continue;
-    ammunition_.emplace_back(static_cast<wire::Weapon>(i), all[i].rounds_fired, all[i].spare_change);
+    ammunition_.emplace_back(static_cast<wire::Weapon>(i), all[i].rounds_fired,
+                             all[i].spare_change);
   }
   has_inventory_ = selected != Weapon::none || carried_changes != 0 || switch_ticks > 0 ||
                    reload_ticks > 0 || !ammunition_.empty();

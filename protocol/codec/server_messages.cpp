@@ -88,8 +88,8 @@ flatbuffers::Offset<wire::Bulletin> write(Builder& out, const BulletinView& bull
                                           Capabilities reader) {
   const auto events = write_tables(out, bulletin.events,
                                    [&](const Event& event) { return write(out, event, reader); });
-  const auto standings =
-      write_tables(out, bulletin.standings, [&](const Standing& row) { return write_standing(out, row); });
+  const auto standings = write_tables(
+      out, bulletin.standings, [&](const Standing& row) { return write_standing(out, row); });
   const auto departed = write_vector(out, bulletin.departed);
   const Tick newest = bulletin.actions.empty() ? 0 : bulletin.actions.back()->tick;
   const auto actions = write_each<wire::Action>(
@@ -204,8 +204,10 @@ Bulletin read(Checker& check, const wire::Bulletin& from) {
   Bulletin bulletin;
   check.each(from.events(), max_bulletin_items,
              [&](const wire::Event* event) { bulletin.events.push_back(read(check, *event)); });
-  check.each(from.standings(), max_bulletin_items,
-             [&](const wire::Standing* row) { bulletin.standings.push_back(read_standing(check, *row)); });
+  check.each(from.standings(), max_bulletin_items, [&](const wire::Standing* row) {
+    bulletin.standings.emplace_back(read_standing(check, *row)).slot =
+        read_slot(check, row->slot());
+  });
   check.each(from.departed(), max_bulletin_items,
              [&](Slot slot) { bulletin.departed.push_back(read_slot(check, slot)); });
   check.each(from.actions(), max_bulletin_items, [&](const wire::Action* action) {

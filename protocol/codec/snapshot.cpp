@@ -111,11 +111,11 @@ void SnapshotWriter::begin(const SnapshotHeader& header, std::size_t max_bytes) 
 void SnapshotWriter::add_entity(EntityId id, const PackedPose& pose, const Status& status) {
   assert(has_room());
   const auto [x, y, z] = pose.position;
-  parts_->entities.emplace_back(
-      x, y, z, id, pose.yaw, pose.pitch, static_cast<wire::PoseFlags>(pose.flags),
-      static_cast<wire::EntityKind>(status.kind), status.generation, status.warps,
-      to_wire(status.team), status.health, status.state, status.link,
-      static_cast<wire::Weapon>(status.weapon), 0);
+  parts_->entities.emplace_back(x, y, z, id, pose.yaw, pose.pitch,
+                                static_cast<wire::PoseFlags>(pose.flags),
+                                static_cast<wire::EntityKind>(status.kind), status.generation,
+                                status.warps, to_wire(status.team), status.health, status.state,
+                                status.link, static_cast<wire::Weapon>(status.weapon), 0);
   room_ -= sizeof(wire::Entity);
 }
 

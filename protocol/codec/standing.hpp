@@ -18,8 +18,9 @@ inline flatbuffers::Offset<wire::Standing> write_standing(Builder& out, const St
                               row.skills[0].level, row.bot, added);
 }
 
+/// Its slot is for the caller to check.
 inline Standing read_standing(Checker& check, const wire::Standing& from) {
-  Standing row{.slot = check.require(from.slot() < max_slots) ? from.slot() : Slot{0},
+  Standing row{.slot = from.slot(),
                .name = Checker::line(from.name(), max_name_bytes),
                .team = static_cast<Team>(from.team()),
                .player_class = static_cast<PlayerClass>(from.player_class()),

@@ -116,11 +116,12 @@ void BotManager::add(Team team) {
   while (std::ranges::count(taken, slot) > 0) ++slot;
   assert(slot < first_slot_ + settings_.fill);
   Members& members = teams_[index_of(team)];
-  commands_.emplace_back(game::command::Join{slot,
-                                             {.name = bot_name(slot - first_slot_),
-                                              .team = team,
-                                              .player_class = class_at(members.size(), match_.settings().sim.classes),
-                                              .bot = true}});
+  commands_.emplace_back(
+      game::command::Join{slot,
+                          {.name = bot_name(slot - first_slot_),
+                           .team = team,
+                           .player_class = class_at(members.size(), match_.settings().sim.classes),
+                           .bot = true}});
   members.push_back({slot});
 }
 

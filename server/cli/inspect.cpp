@@ -179,21 +179,22 @@ void print_shots(const record::RecordingSummary& summary) {
 
 void print_summary_json(const record::RecordingSummary& summary) {
   const std::map settings(summary.start.settings.begin(), summary.start.settings.end());
-  const SummaryJson report = {{"build", summary.start.build},
-                              {"map", summary.start.map},
-                              {"mode", summary.start.ruleset.mode_name()},
-                              {"tick_rate", summary.start.tick_rate},
-                              {"start", iso_time(summary.first.utc)},
-                              {"end", iso_time(summary.last.utc)},
-                              {"seconds", in_seconds(summary.last.offset_ms)},
-                              {"cut_off", summary.cut_off},
-                              {"players", summary_list(summary.players, record::classes_of(summary.start))},
-                              {"notes", summary_list(summary.notes)},
-                              {"stalls", summary_list(summary.stalls)},
-                              {"interventions", summary_list(summary.interventions)},
-                              {"shots", summary_list(summary.shots, summary.start.tick_rate)},
-                              {"samples", summary_list(summary.samples)},
-                              {"settings", settings}};
+  const SummaryJson report = {
+      {"build", summary.start.build},
+      {"map", summary.start.map},
+      {"mode", summary.start.ruleset.mode_name()},
+      {"tick_rate", summary.start.tick_rate},
+      {"start", iso_time(summary.first.utc)},
+      {"end", iso_time(summary.last.utc)},
+      {"seconds", in_seconds(summary.last.offset_ms)},
+      {"cut_off", summary.cut_off},
+      {"players", summary_list(summary.players, record::classes_of(summary.start))},
+      {"notes", summary_list(summary.notes)},
+      {"stalls", summary_list(summary.stalls)},
+      {"interventions", summary_list(summary.interventions)},
+      {"shots", summary_list(summary.shots, summary.start.tick_rate)},
+      {"samples", summary_list(summary.samples)},
+      {"settings", settings}};
   // A setting that is a path need not be UTF-8.
   fmt::print("{}\n", report.dump(-1, ' ', false, SummaryJson::error_handler_t::replace));
 }

@@ -15,7 +15,8 @@ struct SimulateOptions {
 };
 
 ExitCode simulate(const SimulateOptions& options) {
-  scenario::RunOutput output{.note = [](std::string_view line) { fmt::print(stderr, "{}\n", line); }};
+  scenario::RunOutput output{
+      .note = [](std::string_view line) { fmt::print(stderr, "{}\n", line); }};
   if (!options.quiet) output.tick = [](std::string_view line) { fmt::print("{}\n", line); };
   const bool has_passed = scenario::run_scenario(scenario::load_scenario(options.path), output);
   if (std::fflush(stdout) != 0) throw EnvironmentError("the output could not be written");
@@ -26,7 +27,8 @@ ExitCode simulate(const SimulateOptions& options) {
 
 void add_simulate_command(Subcommand root) {
   Subcommand command = root.subcommand(
-      "simulate", "Run a scenario with no network, print each tick as JSON, and check what it expects.");
+      "simulate",
+      "Run a scenario with no network, print each tick as JSON, and check what it expects.");
   const auto options = std::make_shared<SimulateOptions>();
   command.argument("SCENARIO", options->path, "A scenario's TOML file");
   command.flag("--quiet", options->quiet, "Print no ticks.");

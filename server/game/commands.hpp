@@ -38,6 +38,7 @@ struct UserCommand {
 struct Progress {
   std::vector<int> xp{0};  ///< by Skill, and never empty
   AccountValues values;
+  bool is_partial = false;  ///< the database has yet to answer
 };
 
 struct JoinInfo {

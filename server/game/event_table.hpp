@@ -40,8 +40,8 @@ struct EventRow {
   /// Takes {actor} and {target} (a slot and a name), {actor_id}, {target_id}, {team}, {value},
   /// {text} (in quotes), {skill}, {red_score} and {blue_score}.
   EventLine log;
-  /// For the live view. Takes {actor}, {target}, {team}, {value}, {skill}, {text}, {name} (the text, in the
-  /// team's colour), {fox} and {server}.
+  /// For the live view. Takes {actor}, {target}, {team}, {value}, {skill}, {text}, {name} (the
+  /// text, in the team's colour), {fox} and {server}.
   EventLine feed;
   // For a scenario's output.
   std::string_view value_name;

@@ -21,7 +21,8 @@ struct HudEntry {
   std::string key;  ///< the owner's name for it
 
   bool is_for(const Standing& reader) const {
-    return (player == no_entity || player == reader.slot) && team.value_or(reader.team) == reader.team;
+    return (player == no_entity || player == reader.slot) &&
+           team.value_or(reader.team) == reader.team;
   }
 };
 
@@ -48,7 +49,8 @@ class Hud {
 
   /// Removes those that are for an entity that has gone, or on it.
   void forget(EntityId id) {
-    remove_if([id](const HudEntry& entry) { return entry.player == id || entry.item.entity == id; });
+    remove_if(
+        [id](const HudEntry& entry) { return entry.player == id || entry.item.entity == id; });
   }
 
   void move_zone(EntityId id, const Box& box) {

@@ -1,4 +1,5 @@
-// The interface between the core rules and a game mode. A plugin is a mode that runs beside another.
+// The interface between the core rules and a game mode. A plugin is a mode that runs beside
+// another.
 #pragma once
 
 #include <memory>

@@ -46,8 +46,9 @@ struct Player {
   /// Of Movers::changes, those that the player's own steps made, and so their client foresaw.
   std::uint32_t mover_changes = 0;
 
-  AccountValues values;      ///< that scripts keep
-  std::optional<Vec3> goal;  ///< where a script wants the player to go
+  AccountValues values;       ///< that scripts keep
+  bool lacks_values = false;  ///< the stored ones have yet to come, and must not be written over
+  std::optional<Vec3> goal;   ///< where a script wants the player to go
 
   Slot slot() const { return standing.slot; }
   Team team() const { return standing.team; }

@@ -63,7 +63,7 @@ struct Level {
   std::vector<Marker> dens;
   std::vector<Spawn> flags;  ///< of a level for capture the flag, each with its team
   std::vector<LevelEntity> entities;
-  std::string dialect;       ///< the game by whose rules it was read
+  std::string dialect;  ///< the game by whose rules it was read
   SourceCounts counts;
   std::map<std::string, int> ignored;  ///< how many entities of each class have no effect
   std::vector<std::string> warnings;   ///< each with its file and line

@@ -127,7 +127,8 @@ void keep_entities(Source& source, Level& level) {
     }
     std::optional<LevelEntity> copy = copy_of(source, entity);
     if (copy) {
-      for (const auto& [key, value] : copy->keys) bytes += bytes_of_a_key + key.size() + value.size();
+      for (const auto& [key, value] : copy->keys)
+        bytes += bytes_of_a_key + key.size() + value.size();
     }
     if (++count > max_kept_entities || bytes > max_kept_bytes) {
       source.warn(entity, "and those after it are too many to be items, or for scripts to find");

@@ -128,12 +128,10 @@ Json entity_json(const Entity& entity) {
 }
 
 Json hud_json(const HudItem& item) {
-  return {{"kind", name_of(item.kind)},
-          {"text", item.text},
-          {"team", name_of(item.team)},
-          {"progress", item.progress < 0 ? Json() : Json(item.progress)},
-          {"entity", item.entity},
-          {"box", outline_json({{item.box.min, item.box.max}})}};
+  return {
+      {"kind", name_of(item.kind)}, {"text", item.text},
+      {"team", name_of(item.team)}, {"progress", item.progress < 0 ? Json() : Json(item.progress)},
+      {"entity", item.entity},      {"box", outline_json({{item.box.min, item.box.max}})}};
 }
 
 Json feed_json(const Feed& feed, const SkillTable& skills) {

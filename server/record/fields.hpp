@@ -68,7 +68,7 @@ auto fields(Is<game::PlayerRef> auto& value) {
 auto fields(Is<game::Player> auto& value) {
   auto& [standing, state, interventions, health, serial, generation, warps, spawns, wounds,
          last_enemy, credited_packs, respawn_at, regenerate_at, free_change_until, chat_rested_at,
-         harmed_at, mover_changes, values, goal] = value;
+         harmed_at, mover_changes, values, lacks_values, goal] = value;
   return std::tie(standing, state, interventions, health, serial, warps, wounds, last_enemy,
                   credited_packs, respawn_at, regenerate_at, free_change_until, chat_rested_at);
 }

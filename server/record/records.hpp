@@ -52,7 +52,7 @@ struct Arrival {
   Team team = Team::spectator;
   PlayerClass player_class = PlayerClass::soldier;
   int first_aid_xp = 0;  ///< as `inspect` was released with
-  bool bot = false;  ///< then it has no account
+  bool bot = false;      ///< then it has no account
 };
 
 struct Departure {

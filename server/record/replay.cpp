@@ -90,7 +90,8 @@ Replay::Replay(ByteView file)
       reader_(std::in_place, file),
       settings_(match_settings_of(start())),
       arena_(read_arena(*reader_, settings_)),
-      match_(std::in_place, settings_, arena_, start().seed, start().tick, std::nullopt, start().ruleset) {}
+      match_(std::in_place, settings_, arena_, start().seed, start().tick, std::nullopt,
+             start().ruleset) {}
 
 bool Replay::step() {
   assert(!differs_);

@@ -60,7 +60,9 @@ Config::Config() : database(store::default_database) {}
 
 void describe(SettingTable& table, Config& config) {
   describe(table, config.net);
-  table.add("server.maps", config.maps, "The rotation: level files, or farm for the built-in one. LEVEL@MODE gives one a mode of its own.");
+  table.add("server.maps", config.maps,
+            "The rotation: level files, or farm for the built-in one. LEVEL@MODE gives one a mode "
+            "of its own.");
   table.add("server.seed", config.seed, {0, std::numeric_limits<int>::max()},
             "Seeds the match's random generator; 0 picks one at random.");
   table.add("server.key_file", config.key_file,

@@ -80,7 +80,8 @@ void ConfigSources::apply(SettingTable& table) {
   const toml::table file = file_.empty() ? toml::table() : read_toml_file(file_);
   declare_toml(table, "", file);
   for (const std::string_view assignment : assignments_)
-    blaming("--set", [&] { or_throw(table.declare(trim(assignment.substr(0, assignment.find('='))))); });
+    blaming("--set",
+            [&] { or_throw(table.declare(trim(assignment.substr(0, assignment.find('='))))); });
   apply_toml(table, "", file);
   apply_environment(table);
   for (const Shorthand& given : shorthands_)

@@ -42,7 +42,9 @@ class PlaybackServer final : public TickedServer {
     void open(Slot /*slot*/, const std::string& /*account*/, const std::string& /*name*/) override {
     }
     void close(Slot /*slot*/) override {}
-    std::optional<game::Progress> progress(Slot /*slot*/) const override { return game::Progress{}; }
+    std::optional<game::Progress> progress(Slot /*slot*/) const override {
+      return game::Progress{};
+    }
 
    private:
     Authenticator authenticator_;

@@ -27,7 +27,8 @@ inline std::size_t download_bytes_of(const game::Arena& arena) {
 /// The order of the maps. It prepares each on another thread, so a change never holds up a tick.
 class Rotation {
  public:
-  /// Prepares the first map, and reads the others and every script to find their faults now. Throws InputError.
+  /// Prepares the first map, and reads the others and every script to find their faults now. Throws
+  /// InputError.
   Rotation(const Config& config, const Log& log);
 
   const LoadedMap& current() const { return current_; }

@@ -83,18 +83,21 @@ void describe(SettingTable& table, ScriptSettings& settings) {
     to.add("options." + name, settings.options[name], "For scripts to read.");
   };
   for (const auto& [name, value] : settings.options) add_option(table, name);
-  table.add_open_section("options", [&settings, add_option](SettingTable& to,
-                                                            std::string_view name) -> Result<> {
-    if (name.empty() || name.size() > max_option_name_bytes ||
-        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string_view::npos) {
-      return input_failure(fmt::format("an option's name is up to {} letters, digits and underscores",
-                                       max_option_name_bytes));
-    }
-    if (settings.options.size() == game::max_script_options)
-      return input_failure(fmt::format("there are more than {} options", game::max_script_options));
-    add_option(to, std::string(name));
-    return {};
-  });
+  table.add_open_section(
+      "options", [&settings, add_option](SettingTable& to, std::string_view name) -> Result<> {
+        if (name.empty() || name.size() > max_option_name_bytes ||
+            name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") !=
+                std::string_view::npos) {
+          return input_failure(
+              fmt::format("an option's name is up to {} letters, digits and underscores",
+                          max_option_name_bytes));
+        }
+        if (settings.options.size() == game::max_script_options)
+          return input_failure(
+              fmt::format("there are more than {} options", game::max_script_options));
+        add_option(to, std::string(name));
+        return {};
+      });
 }
 
 RotationEntry::RotationEntry(std::string_view text) : level(text) {

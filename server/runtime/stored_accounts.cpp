@@ -91,6 +91,7 @@ void StoredAccounts::collect_totals(const game::Match& match, game::CommandQueue
     const auto held = std::ranges::find(slots_, answer.account, &SlotAccount::account);
     if (held == slots_.end()) continue;
     game::Progress owed = progress_of(answer.totals, match.settings().sim.skills);
+    owed.is_partial = !answer.complete;
     held->progress = owed;
     const game::Player* player = match.player(static_cast<Slot>(held - slots_.begin()));
     if (player == nullptr) continue;

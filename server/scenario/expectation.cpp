@@ -27,7 +27,8 @@ Json event_pattern_of(const Field& field) {
   if (field.node.is_string()) return {{"type", name_of(field.choice<EventType>())}};
   Json pattern{{"type", name_of(field.at("type").choice<EventType>())}};
   for (const auto& [name, value] : *field.node.as_table()) {
-    if (!equal_ignoring_case(name.str(), "type")) pattern[to_lower(name.str())] = scalar_of({name.str(), value});
+    if (!equal_ignoring_case(name.str(), "type"))
+      pattern[to_lower(name.str())] = scalar_of({name.str(), value});
   }
   return pattern;
 }
@@ -54,7 +55,8 @@ Expectation::Expectation(const Field& entry, int tick_rate, int ticks)
     : line_(entry.line()), tick_(ticks) {
   entry.allow_only({"seconds", "value", "event", "is", "at_least", "at_most"});
   if (const auto seconds = entry.find("seconds")) {
-    tick_ = to_ticks(static_cast<int>(std::lround(seconds->number({0.001, 3600}) * 1000)), tick_rate);
+    tick_ =
+        to_ticks(static_cast<int>(std::lround(seconds->number({0.001, 3600}) * 1000)), tick_rate);
     if (tick_ > ticks) seconds->fail("the scenario is over by then");
   }
   if (const auto field = entry.find("is")) equal_to_.emplace(scalar_of(*field));
@@ -92,7 +94,8 @@ std::optional<std::string> Expectation::check(const Json& output) {
   }
   if (is_met_by(*found)) return std::nullopt;
   const std::string subject = event_.is_null() ? path_ : "the count of " + event_.dump();
-  return fmt::format("at tick {}, {} is {}, but should be {}", tick_, subject, found->dump(), wanted());
+  return fmt::format("at tick {}, {} is {}, but should be {}", tick_, subject, found->dump(),
+                     wanted());
 }
 
 bool Expectation::is_met_by(const Json& found) const {

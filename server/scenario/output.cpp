@@ -15,7 +15,9 @@ using TickJson = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::s
 
 TickJson vector_json(Vec3 v) { return {v.x, v.y, v.z}; }
 
-TickJson team_json(Team team) { return team == Team::spectator ? TickJson() : TickJson(name_of(team)); }
+TickJson team_json(Team team) {
+  return team == Team::spectator ? TickJson() : TickJson(name_of(team));
+}
 
 TickJson skills_json(const Standing& standing, const SkillTable& skills) {
   TickJson json = TickJson::object();
@@ -37,20 +39,20 @@ void add_weapon(TickJson& json, const PlayerState& state, const SimSettings& sim
 TickJson player_json(const game::Player& player, const SimSettings& sim) {
   const MoverId ground_mover = player.state.ground_mover;
   TickJson json{{"name", player.standing.name},
-          {"position", vector_json(player.state.position)},
-          {"velocity", vector_json(player.state.velocity)},
-          {"on_ground", player.state.on_ground},
-          {"duck", name_of(player.state.duck)},
-          {"health", player.health},
-          {"charge", charge_of(player.state, sim)},
-          {"score", player.standing.score},
-          {"first_aid_xp", player.standing.skills[0].xp},
-          {"first_aid_level", player.standing.skills[0].level},
-          {"medium", name_of(player.state.medium)},
-          {"ground_mover", ground_mover == no_mover ? TickJson() : TickJson(ground_mover)},
-          {"team", name_of(player.team())},
-          {"class", sim.classes.name_of(player.standing.player_class)},
-          {"skills", skills_json(player.standing, sim.skills)}};
+                {"position", vector_json(player.state.position)},
+                {"velocity", vector_json(player.state.velocity)},
+                {"on_ground", player.state.on_ground},
+                {"duck", name_of(player.state.duck)},
+                {"health", player.health},
+                {"charge", charge_of(player.state, sim)},
+                {"score", player.standing.score},
+                {"first_aid_xp", player.standing.skills[0].xp},
+                {"first_aid_level", player.standing.skills[0].level},
+                {"medium", name_of(player.state.medium)},
+                {"ground_mover", ground_mover == no_mover ? TickJson() : TickJson(ground_mover)},
+                {"team", name_of(player.team())},
+                {"class", sim.classes.name_of(player.standing.player_class)},
+                {"skills", skills_json(player.standing, sim.skills)}};
   add_weapon(json, player.state, sim);
   return json;
 }
@@ -82,13 +84,14 @@ TickJson objects_json(const game::Match& match) {
   for (const auto& [id, status, pose] : match.entities()) {
     if (id < first_object_id) continue;
     const game::Player* carrier = match.player(status.link);
-    list.push_back({{"id", id},
-                    {"kind", status.kind == EntityKind::object
-                                 ? name_of(static_cast<ObjectShape>(status.state))
-                                 : name_of(status.kind)},
-                    {"team", team_json(status.team)},
-                    {"position", vector_json(pose.position)},
-                    {"carrier", carrier != nullptr ? TickJson(carrier->standing.name) : TickJson()}});
+    list.push_back(
+        {{"id", id},
+         {"kind", status.kind == EntityKind::object
+                      ? name_of(static_cast<ObjectShape>(status.state))
+                      : name_of(status.kind)},
+         {"team", team_json(status.team)},
+         {"position", vector_json(pose.position)},
+         {"carrier", carrier != nullptr ? TickJson(carrier->standing.name) : TickJson()}});
   }
   return list;
 }

@@ -9,8 +9,7 @@ namespace {
 
 /// Where a player starts: at their position, or just above it when their soles are on the floor.
 /// On a slope that takes up to a hull's width, because the hull's uphill edge digs in.
-Vec3 lifted_clear(const ScenarioPlayer& player, const WorldView& world,
-                  const Scenario& scenario) {
+Vec3 lifted_clear(const ScenarioPlayer& player, const WorldView& world, const Scenario& scenario) {
   const Box hull = hull_of({}, scenario.settings.sim);
   const bool is_buried = world.is_solid(game::cube(skin), player.position + up);
   for (int lift = 0; !is_buried && lift <= static_cast<int>(hull.size().x); ++lift) {
@@ -47,7 +46,8 @@ class ScenarioRun {
       }
       ++slot;
     }
-    for (const auto* warnings : {&std::as_const(scenario.warnings), &match_.arena()->level.warnings}) {
+    for (const auto* warnings :
+         {&std::as_const(scenario.warnings), &match_.arena()->level.warnings}) {
       for (const std::string& warning : *warnings) output_.note("warning: " + warning);
     }
     pass_on_logs();

@@ -130,7 +130,8 @@ void read_inputs(const Field& field, const std::string& scenario_file, ScenarioP
   }
   for (const Field& row : field.items(max_script_ticks)) {
     const Input input = read_input_row(row);
-    if (const auto line = row.find("say")) player.chat[static_cast<int>(inputs.size())] = line->text();
+    if (const auto line = row.find("say"))
+      player.chat[static_cast<int>(inputs.size())] = line->text();
     inputs.insert(inputs.end(), row.at("ticks").integer({1, max_script_ticks}), input);
     if (inputs.size() > max_script_ticks) {
       row.fail(fmt::format("the rows add up to more than {} ticks", max_script_ticks));

@@ -17,9 +17,9 @@ struct ScenarioPlayer {
   Vec3 position;
   Vec3 velocity;
   int health = 0;
-  std::vector<Input> inputs;  ///< one for each tick, until they end
+  std::vector<Input> inputs;        ///< one for each tick, until they end
   std::map<int, std::string> chat;  ///< by the index of the input that each line comes before
-  int line = 0;  ///< of the position; 0 when there is none
+  int line = 0;                     ///< of the position; 0 when there is none
 };
 
 /// A match to run with no network, as docs/scenarios.md has it.

@@ -54,8 +54,9 @@ void read_json_columns(const Connection& connection, std::span<const std::string
     nlohmann::json::parse(columns[0]).get_to(profile.totals.added_skill_xp);
     profile.totals.values = values_from(nlohmann::json::parse(columns[1]));
   } catch (const nlohmann::json::exception&) {
-    throw InputError(connection.name(), 0,
-                     "is corrupt: the skills or values of " + quote(profile.account) + " are damaged");
+    throw InputError(
+        connection.name(), 0,
+        "is corrupt: the skills or values of " + quote(profile.account) + " are damaged");
   }
 }
 
@@ -88,13 +89,15 @@ void merge_json_columns(Connection& connection, std::span<const Profile> increme
   for (Profile& stored : read_profiles(connection, accounts)) {
     const Totals& more = std::ranges::find(increments, stored.account, &Profile::account)->totals;
     settle_values(stored.totals += more);
-    values.insert(values.end(), {stored.account, nlohmann::json(stored.totals.added_skill_xp).dump(),
-                                 to_json(stored.totals.values).dump()});
+    values.insert(values.end(),
+                  {stored.account, nlohmann::json(stored.totals.added_skill_xp).dump(),
+                   to_json(stored.totals.values).dump()});
   }
-  connection.run(fmt::format("UPDATE profiles SET skills = merged.column2, script_values = "
-                             "merged.column3 FROM (VALUES {}) AS merged WHERE account = merged.column1",
-                             repeated("(?,?,?)", accounts.size())),
-                 values);
+  connection.run(
+      fmt::format("UPDATE profiles SET skills = merged.column2, script_values = "
+                  "merged.column3 FROM (VALUES {}) AS merged WHERE account = merged.column1",
+                  repeated("(?,?,?)", accounts.size())),
+      values);
 }
 
 }  // namespace

@@ -10,7 +10,8 @@ bool WriteBehindCache::credit(std::string_view account, std::string_view name,
                               const Totals& amounts, Time now) {
   Entry* entry = touch(account);
   if (entry == nullptr) return false;
-  if (!amounts.values.empty() && entry->unwritten.values.size() >= max_unwritten_values) return false;
+  if (!amounts.values.empty() && entry->unwritten.values.size() >= max_unwritten_values)
+    return false;
   if (!name.empty()) entry->name = name;
   settle_values(entry->total += amounts);
   entry->unwritten += amounts;

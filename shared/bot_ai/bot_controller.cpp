@@ -121,7 +121,8 @@ void BotController::think(const Perception& perception, const nav::Router& route
   lobbing_ = has_ability(perception.self, Ability::grenade, perception.settings) &&
              random_.chance(skill_.grenade_chance);
   const Entity* target = perception.find(target_);
-  weapon_ = choose_weapon(perception, target != nullptr ? perception.distance_to(*target) : usual_range);
+  weapon_ =
+      choose_weapon(perception, target != nullptr ? perception.distance_to(*target) : usual_range);
   for (const int axis : {0, 1, 2})
     aim_error_[axis] = random_.between(-skill_.max_aim_error, skill_.max_aim_error);
   if (!roam_to_ || distance(perception.self.position, *roam_to_) < 2 * touch_distance ||
@@ -135,8 +136,9 @@ void BotController::check_headway(const Perception& perception) {
     given_up_.erase(given_up_.begin());
     retries_at_ = now_ + perception.settings.ticks(retry_ms);
   }
-  const bool is_at_objective = goal_.task == Task::objective && perception.objective &&
-                               distance(perception.self.position, *perception.objective) < touch_distance;
+  const bool is_at_objective =
+      goal_.task == Task::objective && perception.objective &&
+      distance(perception.self.position, *perception.objective) < touch_distance;
   if (is_at_objective || distance(perception.self.position, lingers_at_) > linger_distance) {
     lingers_at_ = perception.self.position;
     lingers_since_ = now_;

@@ -40,7 +40,7 @@ std::optional<Goal> goal_at(Task task, const Entity* subject) {
 bool can_throw_pack(const Perception& perception) {
   return has_ability(perception.self, Ability::pack, perception.settings) &&
          100 * charge_of(perception.self, perception.settings) >=
-         static_cast<float>(perception.settings.charge.pack_cost_percent);
+             static_cast<float>(perception.settings.charge.pack_cost_percent);
 }
 
 std::optional<Goal> dispose_of_load(const Perception& perception) {
@@ -105,7 +105,8 @@ float worth_of(const WeaponSettings& weapon, float range) {
                          ? 1
                          : std::max(1.0F, 2 * range / std::max(weapon.projectile.speed, 1.0F));
   // What a blast lacks in damage, it makes up for in not needing to hit.
-  const auto damage = static_cast<float>((weapon.damage + 2 * weapon.splash_damage) * weapon.pellets);
+  const auto damage =
+      static_cast<float>((weapon.damage + 2 * weapon.splash_damage) * weapon.pellets);
   return damage * 1000 / static_cast<float>(weapon.cooldown_ms + 1) / (scatter * scatter * lead);
 }
 
@@ -168,7 +169,8 @@ Weapon choose_weapon(const Perception& perception, float range) {
   float most = -1;
   for (const Weapon weapon : settings.weapons.ids()) {
     if (!carries(self, weapon, settings) || !has_ammunition(self, weapon, settings)) continue;
-    const float worth = worth_of(settings.weapons[weapon], range) * (weapon == held ? keeping_bonus : 1);
+    const float worth =
+        worth_of(settings.weapons[weapon], range) * (weapon == held ? keeping_bonus : 1);
     if (worth <= most) continue;
     most = worth;
     best = weapon;

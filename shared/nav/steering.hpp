@@ -16,7 +16,9 @@ struct Agent {
   bool can_fly() const { return settings.class_of(state).abilities.contains(Ability::fly); }
 
   /// The ability's button, unless it is already down: abilities fire on a fresh press.
-  Buttons tap(Ability ability) const { return bit_of(settings.abilities[ability].button) & ~state.held; }
+  Buttons tap(Ability ability) const {
+    return bit_of(settings.abilities[ability].button) & ~state.held;
+  }
 };
 
 /// How an agent wants to move this tick.

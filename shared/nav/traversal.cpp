@@ -20,8 +20,7 @@ bool has_aid(LinkKind kind) {
 
 /// A jump in the air beside a wall kicks away from it.
 bool would_wall_jump(const Agent& agent) {
-  if (!agent.settings.class_of(agent.state).abilities.contains(Ability::wall_jump))
-    return false;
+  if (!agent.settings.class_of(agent.state).abilities.contains(Ability::wall_jump)) return false;
   const float reach = 2 * agent.settings.movement.wall_jump_reach;
   const Box hull = hull_of(agent.state, agent.settings);
   const Vec3 arms{reach, reach, 0};

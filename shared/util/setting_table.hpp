@@ -22,7 +22,7 @@ struct Setting {
   std::function<Result<>(std::string_view)> parse;
   std::function<std::string()> print;  ///< parses back to the same bits
   bool secret = false;                 ///< never shown
-  std::string same_as;                 ///< another key for the same variable, which is listed instead
+  std::string same_as;  ///< another key for the same variable, which is listed instead
 
   bool is_list() const { return type == SettingType::list || type == SettingType::numbers; }
 };

@@ -1,11 +1,10 @@
-#include "server/game/modes/farm/layout.hpp"
-
 #include <utility>
 
 #include <gtest/gtest.h>
 
 #include "server/game/animals/motion.hpp"
 #include "server/game/match.hpp"
+#include "server/game/modes/farm/layout.hpp"
 #include "server/game/modes/farm/reachability.hpp"
 #include "server/level/load.hpp"
 #include "shared/nav/router.hpp"
@@ -17,7 +16,9 @@ namespace tallyho::test {
 namespace {
 
 struct Placed {
-  explicit Placed(level::Level source) : arena(std::move(source), {}), query(mesh) { game::lay_out(arena); }
+  explicit Placed(level::Level source) : arena(std::move(source), {}), query(mesh) {
+    game::lay_out(arena);
+  }
 
   nav::NavPoint at(Vec3 position) const {
     return game::find_footing(world, query, position).value();

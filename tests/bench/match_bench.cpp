@@ -54,9 +54,7 @@ void match_tick(benchmark::State& state) { run_ticks(state, {}); }
 BENCHMARK(match_tick)->Arg(0)->Arg(64)->Arg(256)->Arg(1000)->Unit(benchmark::kMicrosecond);
 
 /// What ctf costs is the difference between these two.
-void match_tick_ctf(benchmark::State& state) {
-  run_ticks(state, {.mode = test::shipped_script("ctf"), .options = {{"ctf_captures", "1000000"}}});
-}
+void match_tick_ctf(benchmark::State& state) { run_ticks(state, {test::shipped_script("ctf")}); }
 BENCHMARK(match_tick_ctf)->Arg(64)->Unit(benchmark::kMicrosecond);
 
 void match_tick_empty_script(benchmark::State& state) { run_ticks(state, {Script{"empty"}}); }

@@ -65,7 +65,8 @@ class Journey {
   static game::MatchSettings settings_for(Flight flight) {
     game::MatchSettings settings;
     for (const PlayerClass id : settings.sim.classes.ids()) {
-      if (flight == Flight::forbidden) settings.sim.classes[id].abilities = {Ability::walk, Ability::jump};
+      if (flight == Flight::forbidden)
+        settings.sim.classes[id].abilities = {Ability::walk, Ability::jump};
     }
     return settings;
   }

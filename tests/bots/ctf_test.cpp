@@ -17,7 +17,7 @@ class FlagGame {
  public:
   explicit FlagGame(const std::string& map, std::vector<game::Script> plugins = {})
       : match(settings, game::prepare_arena(level::load_level(map), settings), 1, 0, std::nullopt,
-              {test::shipped_script("ctf"), std::move(plugins), {{"ctf_captures", "1000"}}}),
+              {test::shipped_script("ctf"), std::move(plugins)}),
         bots_({12}, match, commands_, 0, bake_nav_graph(match.arena())) {}
 
   void tick() {

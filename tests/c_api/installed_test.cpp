@@ -96,7 +96,9 @@ TEST_F(Installed, TheCSharpBindingHasEveryFunctionAndLaysOutEveryStructAsCDoes) 
       {"Setting", sizeof(tallyho_setting)},      {"Standing", sizeof(tallyho_standing)},
       {"Stats", sizeof(tallyho_stats)},          {"Status", sizeof(tallyho_status)},
       {"Surface", sizeof(tallyho_surface)},      {"TraceResult", sizeof(tallyho_trace)},
-      {"Triangle", sizeof(tallyho_triangle)}};
+      {"Triangle", sizeof(tallyho_triangle)},    {"WeaponState", sizeof(tallyho_weapon)},
+      {"ClassInfo", sizeof(tallyho_class)},      {"SkillState", sizeof(tallyho_skill)},
+      {"HudItem", sizeof(tallyho_hud_item)}};
   std::string program = "class Sizes { static void Main() {";
   std::string expected;
   for (const auto& [name, size] : sizes) {

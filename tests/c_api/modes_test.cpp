@@ -33,7 +33,9 @@ TEST(AnyMode, AGameListsTheTablesAndSeesItsWeaponPredicted) {
   EXPECT_STREQ(dash.name, "dash");
   EXPECT_EQ(std::tuple(dash.button, dash.ready), std::tuple(TALLYHO_BUTTON_ACTION_1, 1));
 
-  const auto shotgun = [&] { return game.list(tallyho_get_weapons).at(TALLYHO_WEAPON_SHOTGUN - 1); };
+  const auto shotgun = [&] {
+    return game.list(tallyho_get_weapons).at(TALLYHO_WEAPON_SHOTGUN - 1);
+  };
   EXPECT_EQ(game.player().weapon, TALLYHO_WEAPON_SHOTGUN);
   game.input.buttons = TALLYHO_BUTTON_FIRE;
   match.run(0.1);

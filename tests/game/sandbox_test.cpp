@@ -23,7 +23,8 @@ std::string load_error(const std::string& source) {
 }
 
 TEST(Sandbox, AScriptThatDoesNotLoadIsNamedWithItsLine) {
-  EXPECT_THAT(load_error("local a = 1\nlocal b = = 2"), HasSubstr("dir/s.lua:2: unexpected symbol"));
+  EXPECT_THAT(load_error("local a = 1\nlocal b = = 2"),
+              HasSubstr("dir/s.lua:2: unexpected symbol"));
   EXPECT_EQ(load_error("\n\nerror('no')"), "dir/s.lua:3: no");
   EXPECT_EQ(load_error("\nerror({})"), "dir/s.lua:2: an error that is not a string");
   EXPECT_EQ(load_error("tallyho.on('kiled', print)"),
@@ -44,33 +45,35 @@ TEST(Sandbox, NothingReachesOutside) {
 
 TEST(Sandbox, EveryWayToRunForEverIsStopped) {
   for (const char* source :
-       {"while true do end",
-        "while true do pcall(function() while true do end end) end",
+       {"while true do end", "while true do pcall(function() while true do end end) end",
         "local function f() return f() end f()",
         "local x <close> = setmetatable({}, {__close = function() while true do end end})",
-        "(''):rep(1e18)",
-        "table.move({}, 1, 1e18, 1)",
+        "(''):rep(1e18)", "table.move({}, 1, 1e18, 1)",
         "table.concat(setmetatable({}, {__index = table.concat}), '', 1, 1e18)",
         "table.sort(setmetatable({}, {__len = function() return 1e9 end}))",
         "(('a'):rep(5000)):find('.-.-.-.-.-b')",
         "(('a'):rep(50)):gsub(('a?'):rep(50) .. ('a'):rep(50), '')",
         "for _ in (('('):rep(60000)):gmatch('%b()') do end",
         "local s = ('x'):rep(60000) while true do local _ = s:upper() end"}) {
-    EXPECT_THAT(load_error(std::string("local _; ") + source), HasSubstr("s.lua:1: it has run for over"))
+    EXPECT_THAT(load_error(std::string("local _; ") + source),
+                HasSubstr("s.lua:1: it has run for over"))
         << source;
   }
   EXPECT_THAT(load_error("setmetatable({}, {__gc = print})"), HasSubstr("may not use __gc"));
-  EXPECT_THAT(load_error("table.insert(setmetatable({}, {__len = function() return 1e18 end}), 1, 1)"),
-              HasSubstr("only at its end"));
+  EXPECT_THAT(
+      load_error("table.insert(setmetatable({}, {__len = function() return 1e18 end}), 1, 1)"),
+      HasSubstr("only at its end"));
   EXPECT_THAT(load_error("local function f() return 1 + f() end f()"), HasSubstr("s.lua:1: "));
 }
 
 TEST(Sandbox, AHoardIsStoppedWithItsLine) {
   EXPECT_THAT(load_error("local s = 'x'\nwhile true do s = s .. s end"),
               HasSubstr("s.lua:2: it has made a string of over 64 KiB"));
-  EXPECT_THAT(load_error("local _ = ('x'):rep(1e10)"), HasSubstr("s.lua:1: it would make a string"));
-  EXPECT_THAT(load_error("local t = {}\nfor i = 1, 1e9 do t[i] = ('x'):rep(60):rep(100) .. i end"),
-              testing::AnyOf(HasSubstr("s.lua:2: it uses over 16 MiB"), HasSubstr("s.lua:2: it has run")));
+  EXPECT_THAT(load_error("local _ = ('x'):rep(1e10)"),
+              HasSubstr("s.lua:1: it would make a string"));
+  EXPECT_THAT(
+      load_error("local t = {}\nfor i = 1, 1e9 do t[i] = ('x'):rep(60):rep(100) .. i end"),
+      testing::AnyOf(HasSubstr("s.lua:2: it uses over 16 MiB"), HasSubstr("s.lua:2: it has run")));
 }
 
 TEST(Sandbox, TheMendedLibraryStillDoesWhatLuasDoes) {
@@ -153,7 +156,8 @@ TEST_F(FailingScript, ThatHoardsALittleEachTickIsStopped) {
   ruleset.mode = {"hoard", R"(local kept = {}
     tallyho.on("tick", function() for _ = 1, 2000 do kept[#kept + 1] = { 1, 2, 3 } end end))"};
   run(2 * second);
-  EXPECT_THAT(log(), HasSubstr("hoard.lua:2: it uses over 16 MiB of memory; traceback: hoard.lua:2"));
+  EXPECT_THAT(log(),
+              HasSubstr("hoard.lua:2: it uses over 16 MiB of memory; traceback: hoard.lua:2"));
   EXPECT_THAT(log(), HasSubstr("Script_Stopped"));
 }
 

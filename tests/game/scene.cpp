@@ -1,8 +1,8 @@
 #include "tests/game/scene.hpp"
 
-#include "shared/util/error.hpp"
-
 #include <algorithm>
+
+#include "shared/util/error.hpp"
 
 namespace tallyho::game {
 
@@ -20,7 +20,8 @@ Scene::Scene() {
 void Scene::set(std::initializer_list<std::string_view> assignments) {
   SettingTable table;
   describe(table, settings);
-  for (const std::string_view one : assignments) or_throw(table.declare(one.substr(0, one.find('='))));
+  for (const std::string_view one : assignments)
+    or_throw(table.declare(one.substr(0, one.find('='))));
   for (const std::string_view one : assignments) or_throw(table.assign(one));
 }
 

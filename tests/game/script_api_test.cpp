@@ -16,7 +16,8 @@ class ScriptApi : public SceneTest {
   std::string printed() {
     constexpr std::string_view prefix = "Script: t: ";
     std::string text = log();
-    for (std::size_t at = 0; (at = text.find(prefix)) != std::string::npos;) text.erase(at, prefix.size());
+    for (std::size_t at = 0; (at = text.find(prefix)) != std::string::npos;)
+      text.erase(at, prefix.size());
     return text;
   }
 };
@@ -67,7 +68,8 @@ TEST_F(ScriptApi, ChatIsFilteredAndCommandsAreNotPassedOn) {
   const Events chat = events(EventType::chat);
   ASSERT_EQ(chat.size(), 3);
   EXPECT_EQ(chat[0].text, "HI !");
-  EXPECT_EQ(std::tuple(chat[1].actor, chat[1].target, chat[1].text), std::tuple(no_entity, ada, "a b"));
+  EXPECT_EQ(std::tuple(chat[1].actor, chat[1].target, chat[1].text),
+            std::tuple(no_entity, ada, "a b"));
   EXPECT_EQ(chat[2].text, "/OTHER !");
 }
 
@@ -145,7 +147,8 @@ TEST_F(ScriptApi, ItScoresEndsTheMatchAndKeepsValuesOfItsOwn) {
       player:add_score(7)
       print(player:skill("first_aid"))
     end))");
-  const Slot ada = join({"ada", red, PlayerClass::soldier, {{0}, {{"t.wins", 4}, {"u.theirs", 1}}}});
+  const Slot ada =
+      join({"ada", red, PlayerClass::soldier, {{0}, {{"t.wins", 4}, {"u.theirs", 1}}}});
   match().say(ada, "/win", false);
   EXPECT_EQ(printed(), "4 nil\n1 25\n");
   EXPECT_EQ(match().credits().front().amounts.values, (AccountValues{{"t.wins", 5}}));
@@ -153,6 +156,18 @@ TEST_F(ScriptApi, ItScoresEndsTheMatchAndKeepsValuesOfItsOwn) {
   EXPECT_EQ(match().team_score(red), 2);
   EXPECT_EQ(match().phase(), Phase::scoreboard);
   EXPECT_EQ(last(EventType::phase_changed).team, blue);
+}
+
+TEST_F(ScriptApi, ValuesThatTheDatabaseHasYetToGiveAreNotWrittenOver) {
+  script(R"(tallyho.command("win", function(player)
+    print(player:store("wins", (player:load("wins") or 0) + 1), player:load("wins"))
+  end))");
+  const Slot ada = join({.name = "ada", .progress = {.is_partial = true}});
+  match().say(ada, "/win", false);
+  EXPECT_TRUE(match().credits().empty());
+  match().restore(ada, {.values = {{"t.wins", 40}}});
+  match().say(ada, "/win", false);
+  EXPECT_EQ(printed(), "false nil\ntrue 41\n");
 }
 
 TEST_F(ScriptApi, APlayerWhoHasLeftIsNotWhoeverTakesTheSlot) {
@@ -163,7 +178,8 @@ TEST_F(ScriptApi, APlayerWhoHasLeftIsNotWhoeverTakesTheSlot) {
     end))");
   leave(join({"ada", red}));
   join({"bob", red});
-  EXPECT_EQ(printed(), "true true ada\nfalse false the player has left; test player.exists first\n");
+  EXPECT_EQ(printed(),
+            "true true ada\nfalse false the player has left; test player.exists first\n");
 }
 
 TEST_F(ScriptApi, AFloodOfLinesIsCutToTheRate) {

@@ -43,7 +43,7 @@ class Ctf : public ShippedTest {
 TEST_F(Ctf, IsUnder200Lines) { EXPECT_LT(std::ranges::count(ruleset.mode->source, '\n'), 200); }
 
 TEST_F(Ctf, AFlagIsTakenByTouchAndACaptureScores) {
-  ruleset.options["ctf_captures"] = "2";
+  ruleset.options["ctf_capture_score"] = "50";
   const Slot ada = soldier(red, red_base);
   for (int captures = 1; captures <= 2; ++captures) {
     go(ada, blue_base);
@@ -52,7 +52,7 @@ TEST_F(Ctf, AFlagIsTakenByTouchAndACaptureScores) {
     run(second / 2);
     EXPECT_EQ(player(ada).goal, red_base);
     go(ada, red_base);
-    EXPECT_EQ(match().team_score(red), captures);
+    EXPECT_EQ(match().team_score(red), 50 * captures);
     EXPECT_EQ(entity(blue_flag)->pose.position, blue_base);
   }
   EXPECT_EQ(last(EventType::announced).text, "soldier captured the blue flag");
@@ -73,7 +73,7 @@ TEST_F(Ctf, ThereIsNoCaptureUntilOnesOwnFlagIsBack) {
   EXPECT_EQ(match().team_score(red), 0) << "kills are the player's alone";
   EXPECT_NEAR(distance(entity(red_flag)->pose.position, {200, 300, 0}), 0, 1);
   go(cyd, {200, 300, 0});
-  EXPECT_EQ(match().team_score(red), 1);
+  EXPECT_EQ(match().team_score(red), 10);
 }
 
 TEST_F(Ctf, ADroppedFlagGoesHomeInTimeAndALostOneAtOnce) {
@@ -98,7 +98,7 @@ TEST_F(Ctf, OneWhoStandsAtTheirOwnFlagCapturesWhatIsDroppedThere) {
   soldier(red, red_base + Vec3{20, 0, 0});
   run(2);
   go(ada, red_base + Vec3{40, 0, 0}, 0);
-  EXPECT_EQ(match().team_score(red), 1);
+  EXPECT_EQ(match().team_score(red), 10);
 }
 
 TEST_F(Ctf, ALevelWithNoFlagsHasThemWhereItsCoopsWouldBe) {

@@ -166,7 +166,8 @@ TEST_F(Toss, SeamsInTheFloorDeflectNothing) {
     return dynamics.motion(0).position - start;
   };
   Random random(4);
-  for (const BodySettings& body : {settings.medic.pack, settings.sim.weapons[Weapon::grenade].projectile.body}) {
+  for (const BodySettings& body :
+       {settings.medic.pack, settings.sim.weapons[Weapon::grenade].projectile.body}) {
     const Vec3 on_plain_floor = travel(body, {400, 420, 50});
     for (int i = 0; i < 100; ++i) {
       const Vec3 start{random.between(-200, 100), random.between(-200, 200), 82};

@@ -1,4 +1,5 @@
 #include "shared/sim/weapons/weapons.hpp"
+
 #include "tests/game/scene.hpp"
 
 namespace tallyho::game {
@@ -44,8 +45,8 @@ TEST_F(Arms, NoPelletStraysFurtherThanTheSpread) {
 }
 
 TEST_F(Arms, DamageFallsOffBetweenTwoDistances) {
-  set({"weapons.rifle.damage=100", "weapons.rifle.falloff_start=185", "weapons.rifle.falloff_end=585",
-       "weapons.rifle.falloff_factor=0.2"});
+  set({"weapons.rifle.damage=100", "weapons.rifle.falloff_start=185",
+       "weapons.rifle.falloff_end=585", "weapons.rifle.falloff_factor=0.2"});
   EXPECT_EQ(damage_at(150), 100);
   EXPECT_EQ(damage_at(400), 60);
   EXPECT_EQ(damage_at(1000), 20);

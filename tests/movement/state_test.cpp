@@ -58,7 +58,9 @@ TEST(SimSettings, NoTwoKeysShareAVariableUnlessOneIsMarkedAsTheOthersAlias) {
     if (setting.type != SettingType::number) continue;
     std::vector<std::string> expected = print_all();
     or_throw(setting.parse(split(setting.allowed, " ").back()));
-    const auto listed_key = [](const Setting& one) { return one.same_as.empty() ? one.key : one.same_as; };
+    const auto listed_key = [](const Setting& one) {
+      return one.same_as.empty() ? one.key : one.same_as;
+    };
     for (std::size_t other = 0; other < expected.size(); ++other) {
       if (listed_key(table.all()[other]) == listed_key(setting)) expected[other] = setting.print();
     }

@@ -147,7 +147,8 @@ TEST(Tables, ABadRowNamesItsKey) {
       {{{"classes.scout.weapons", "bow"}}, "classes.scout.weapons: 'bow' is not one of"},
       {{{"classes.scout.abilities", "dash"}}, "classes.scout.abilities: 'dash' is not one of"},
       {{{"classes.big guy.max_health", "9"}}, "classes.big guy.max_health: a name is up to"},
-      {{{"abilities.jmup.uses", "2"}}, "abilities.jmup: no class has it; did you mean abilities.jump"},
+      {{{"abilities.jmup.uses", "2"}},
+       "abilities.jmup: no class has it; did you mean abilities.jump"},
       {{{"weapons.rifel.damage", "2"}}, "did you mean weapons.rifle"},
       {{{"skills.luck.level_xp", "5,many"}}, "skills.luck.level_xp: 'many' is not a number"},
       {{{"weapons.shotgun.falloff_end", "9"}}, "weapons.shotgun.falloff_end: is before"}};
@@ -166,7 +167,8 @@ TEST(Tables, FullOnesComeThroughTheirListOfSettingsWithTheSameNumbers) {
   for (const std::string section : {"weapons", "skills", "classes", "abilities"}) {
     Result<> added;
     // From the last letter back, so that they are not in alphabetical order.
-    for (char letter = 'z'; added; --letter) added = table.declare(section + "." + letter + "_row.");
+    for (char letter = 'z'; added; --letter)
+      added = table.declare(section + "." + letter + "_row.");
     EXPECT_THAT(added.error().message, HasSubstr("a config may add only"));
   }
   ASSERT_TRUE(table.set("classes.soldier.weapons", "x_row,z_row"));
@@ -175,7 +177,8 @@ TEST(Tables, FullOnesComeThroughTheirListOfSettingsWithTheSameNumbers) {
   SimSettings copy;
   ASSERT_TRUE(configure(copy, sent));
   EXPECT_EQ(copy.weapons.size(), max_weapons);
-  EXPECT_EQ(copy.classes[PlayerClass::soldier].weapons, source.classes[PlayerClass::soldier].weapons);
+  EXPECT_EQ(copy.classes[PlayerClass::soldier].weapons,
+            source.classes[PlayerClass::soldier].weapons);
   EXPECT_EQ(copy.abilities.find("y_row").value(), source.abilities.find("y_row").value());
 }
 

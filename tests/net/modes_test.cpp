@@ -60,8 +60,8 @@ TEST(Tables, FiringSwitchingReloadingAndADashArePredictedOnABadLink) {
 }
 
 TEST(Scripts, WhatTheyDoToAPlayerIsACorrectionAndNoMisprediction) {
-  RigOptions options = with_settings({{"skills.legs.level_xp", "1,2,3,4,5,6"},
-                                      {"skills.legs.speed_factors", "1.1,1.2,1.3,1.4"}});
+  RigOptions options = with_settings(
+      {{"skills.legs.level_xp", "1,2,3,4,5,6"}, {"skills.legs.speed_factors", "1.1,1.2,1.3,1.4"}});
   options.ruleset.mode = {"meddler", R"(
     local deeds = {
       function(p) p:give_weapon("shotgun") end, function(p) p:give_ammo("shotgun", 3) end,
@@ -79,7 +79,8 @@ TEST(Scripts, WhatTheyDoToAPlayerIsACorrectionAndNoMisprediction) {
   player.drive = masher(2, movement_buttons | bit_of(Button::fire) | bit_of(Button::next_weapon));
   rig.run(30);
   EXPECT_EQ(player.prediction().mispredictions, 0);
-  for (const Intervention cause : {Intervention::inventory, Intervention::script, Intervention::level_up})
+  for (const Intervention cause :
+       {Intervention::inventory, Intervention::script, Intervention::level_up})
     EXPECT_GT(player.corrections_for(cause), 0) << name_of(cause);
 }
 

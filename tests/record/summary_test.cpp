@@ -12,7 +12,8 @@ namespace {
 class Summarising : public testing::Test, public RecordingRig {
  protected:
   void SetUp() override {
-    settings.sim.weapons[Weapon::rifle].damage = settings.sim.weapons[Weapon::grenade].splash_damage = 0;
+    settings.sim.weapons[Weapon::rifle].damage =
+        settings.sim.weapons[Weapon::grenade].splash_damage = 0;
     start();
     join(0, "Ada");
     join(1, "bob");

@@ -22,7 +22,8 @@ void play_eventfully(RecordingRig& rig) {
   rig.leave(1);
   match.choose(2, Team::blue, PlayerClass::soldier);
   match.say(3, "hello", true);
-  match.restore(3, {{60}});
+  match.restore(3, {{60}, {{"a.number", 1}, {"a.text", "one"}}});
+  match.apply(game::command::Message{3, 7, {1, 2}});
   rig.run(second);
   match.resume(1, {"back"}, former);
   rig.commands[1] = {.slot = 1};
@@ -128,7 +129,7 @@ TEST(Verifying, NoticesOtherRulesForPlayersBodiesAndAnimals) {
   for (const char* key : {"movement.gravity", "combat.grenade_speed", "animals.chickens"}) {
     const Bytes other = rewritten(file, [&](Record& record) {
       auto* start = std::get_if<Start>(&record);
-      if (start != nullptr) start->settings.insert(start->settings.begin(), {key, "99"});
+      if (start != nullptr) start->settings.emplace_back(key, "99");
     });
     EXPECT_TRUE(verify(other).differs) << key;
   }
@@ -202,13 +203,15 @@ TEST(Verifying, RefusesCallsThatNoServerMakes) {
   const Bytes file = short_recording();
   const game::Player far{.standing = {.slot = max_slots}};
   const game::Player rich{.standing = {.score = std::numeric_limits<int>::max()}};
-  const std::vector<game::MatchCommand> calls{game::command::Join{.slot = 0},
-                                              game::command::Join{.slot = max_slots},
-                                              game::command::Resume{.slot = 9, .former = rich},
-                                              game::command::Place{.health = -1},
-                                              game::command::ChangeArena{.players = {far}},
-                                              game::command::ChangeArena{.players = {{}, {}}},
-                                              game::command::Step{}};
+  const std::vector<game::MatchCommand> calls{
+      game::command::Join{.slot = 0},
+      game::command::Join{.slot = max_slots},
+      game::command::Resume{.slot = 9, .former = rich},
+      game::command::Place{.health = -1},
+      game::command::Choose{.player_class = static_cast<PlayerClass>(2)},
+      game::command::ChangeArena{.players = {far}},
+      game::command::ChangeArena{.players = {{}, {}}},
+      game::command::Step{}};
   for (const game::MatchCommand& command : calls) {
     const Bytes bytes = store_command(command);
     const Bytes hostile = rewritten(file, [&](Record& record) {

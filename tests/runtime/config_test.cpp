@@ -103,7 +103,8 @@ std::string settings_as_markdown() {
     or_throw(table.declare(std::string(section) + ".your_own."));
   std::vector<const Setting*> rows;
   for (const Setting& setting : table.all()) {
-    const Setting* usual = table.find("weapons.your_own" + setting.key.substr(setting.key.rfind('.')));
+    const Setting* usual =
+        table.find("weapons.your_own" + setting.key.substr(setting.key.rfind('.')));
     const bool is_as_usual = setting.key.starts_with("weapons.") && usual != &setting &&
                              usual->print() == setting.print();
     if (!is_as_usual) rows.push_back(&setting);

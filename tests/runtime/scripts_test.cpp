@@ -18,7 +18,8 @@ TEST(ServedScripts, OneThatDoesNotLoadStopsStartUpWithItsFileAndLine) {
       {{"--set", "scripts.plugins=motd," + bad}, bad + ":2: "},
       {{"--mode", "cft"}, "match.mode: 'cft' is not one of farm, tdm, ctf, or a .lua file"},
       {{"--mode", folder.file("gone.lua")}, "gone.lua"},
-      {{"--mode", "ctf", "--set", "options.ctf_captures=many"}, "options.ctf_captures: 'many'"},
+      {{"--mode", "ctf", "--set", "options.ctf_capture_score=many"},
+       "options.ctf_capture_score: 'many'"},
       {{"--set", "weapons.bow.damge=1"}, "did you mean 'weapons.bow.damage'?"}};
   for (auto [flags, message] : cases) {
     flags.insert(flags.end(), {"--bind", "127.0.0.1", "--port", "0", "--http", "off"});
@@ -88,8 +89,8 @@ TEST(ServedScripts, SkillsAndValuesOutliveTheServerAndMessagesGoBothWays) {
   client::ClientOptions options;
   options.connection.identity = crypto::KeyPair::generate();
   for (int visit = 1; visit <= 2; ++visit) {
-    ServerProcess server({"--map", project_file("tests/runtime/clinic.map"), "--mode", script, "--db",
-                          folder.file("db"), "--set", "skills.chatting.title=Chatting"});
+    ServerProcess server({"--map", project_file("tests/runtime/clinic.map"), "--mode", script,
+                          "--db", folder.file("db"), "--set", "skills.chatting.title=Chatting"});
     ClientGroup clients;
     const ClientGroup::Member& ada = clients.join(server, options);
     EXPECT_EQ(ada.standing()->skills.at(1).xp, 5 * (visit - 1));

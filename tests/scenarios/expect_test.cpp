@@ -23,7 +23,8 @@ player = [{ name = "ada", team = "red", position = [0, 0, 0], input = [{ ticks =
 }
 
 TEST(Expect, ThoseThatAreMetPassInSilence) {
-  const test::Outcome outcome = run_expecting(R"(expect = [
+  const test::Outcome outcome = run_expecting(
+      R"(expect = [
     { value = "players.bob.health", is = 85 },
     { value = "players.bob.health", seconds = 0.1, is = 100 },
     { value = "players.1.position.x", at_least = 99, at_most = 101 },
@@ -44,9 +45,10 @@ TEST(Expect, EachThatIsNotMetIsNamedWithItsLineAndWhatWasFound) {
     { value = "players.bob.name", at_least = 1 },
     { event = "killed" }])");
   EXPECT_EQ(outcome.exit_code, 1);
-  for (const char* line : {"s.toml:6: at tick 64, players.bob.health is 85, but should be at most 50",
-                           "s.toml:7: at tick 64, 'players.cyd.health' has no 'cyd'", "s.toml:8: ",
-                           R"(s.toml:9: at tick 64, the count of {"type":"killed"} is 0)"}) {
+  for (const char* line :
+       {"s.toml:6: at tick 64, players.bob.health is 85, but should be at most 50",
+        "s.toml:7: at tick 64, 'players.cyd.health' has no 'cyd'",
+        "s.toml:8: ", R"(s.toml:9: at tick 64, the count of {"type":"killed"} is 0)"}) {
     EXPECT_THAT(outcome.err, HasSubstr(line));
   }
 }

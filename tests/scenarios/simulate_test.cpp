@@ -108,10 +108,13 @@ TEST(Simulate, PrintsOneLineOfTheStatedShapeForEachTick) {
   ASSERT_EQ(ticks.size(), 64U);
   const Json& first = ticks[0];
   EXPECT_EQ(first["tick"], 1);
-  EXPECT_EQ(keys_of(first), "tick teams players packs grenades chickens foxes movers events phase projectiles objects hud");
-  EXPECT_EQ(keys_of(first["players"][0]),
-            "name position velocity on_ground duck health charge score first_aid_xp "
-            "first_aid_level medium ground_mover team class skills weapon loaded spare_ammo reloading");
+  EXPECT_EQ(keys_of(first),
+            "tick teams players packs grenades chickens foxes movers events phase projectiles "
+            "objects hud");
+  EXPECT_EQ(
+      keys_of(first["players"][0]),
+      "name position velocity on_ground duck health charge score first_aid_xp "
+      "first_aid_level medium ground_mover team class skills weapon loaded spare_ammo reloading");
   EXPECT_EQ(first["players"][0]["on_ground"], true);
   EXPECT_EQ(first["players"][0]["duck"], "standing");
   EXPECT_EQ(first["players"][0]["charge"], 0.75);

@@ -137,7 +137,8 @@ void servers_at_once_add_up_any_number_of_skills(const std::string& location) {
   at_once(3, [&](int server) {
     Database database(location, Access::serve);
     for (int number = 1; number <= batches; ++number)
-      database.apply({std::to_string(server), number, {{"token:1", "", more}, {"token:2", "", {1}}}}, 0);
+      database.apply(
+          {std::to_string(server), number, {{"token:1", "", more}, {"token:2", "", {1}}}}, 0);
   });
   Totals stored = stored_profile(location, "token:1").totals;
   EXPECT_EQ(stored.added_skill_xp.size(), skills);
@@ -203,7 +204,10 @@ constexpr std::array database_scenarios{SCENARIO(increments_add_up_and_text_stay
                                         SCENARIO(a_failed_batch_leaves_nothing),
                                         SCENARIO(servers_start_together_and_add_up_exactly),
                                         SCENARIO(old_writers_and_expired_bans_are_swept),
-                                        SCENARIO(version_1_opens), SCENARIO(version_1_is_read_without_an_upgrade), SCENARIO(servers_at_once_add_up_any_number_of_skills), SCENARIO(values_are_replaced_removed_and_backed_up),
+                                        SCENARIO(version_1_opens),
+                                        SCENARIO(version_1_is_read_without_an_upgrade),
+                                        SCENARIO(servers_at_once_add_up_any_number_of_skills),
+                                        SCENARIO(values_are_replaced_removed_and_backed_up),
                                         SCENARIO(an_upgrade_runs_once_and_older_releases_go_on),
                                         SCENARIO(another_programs_database_is_refused),
                                         SCENARIO(a_scan_sees_one_moment_and_holds_up_no_writer),

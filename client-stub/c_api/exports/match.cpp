@@ -87,8 +87,8 @@ tallyho_result tallyho_get_messages(tallyho_client client, tallyho_message* mess
 tallyho_result tallyho_get_ability(tallyho_client client, uint32_t which,
                                    tallyho_ability* ability) {
   return answer(client, ability, [&](const FrameClient& frames, const Space&) {
-    const bool exists =
-        frames.playing() && which > index_of(Ability::walk) && which < frames.client().settings().abilities.size();
+    const bool exists = frames.playing() && which > index_of(Ability::walk) &&
+                        which < frames.client().settings().abilities.size();
     return exists ? std::optional(ability_of(frames, static_cast<Ability>(which))) : std::nullopt;
   });
 }
@@ -132,16 +132,16 @@ tallyho_result tallyho_get_classes(tallyho_client client, tallyho_class* classes
 
 tallyho_result tallyho_get_skills(tallyho_client client, uint32_t player, tallyho_skill* skills,
                                   uint32_t capacity, uint32_t* count) {
-  return answer_list(
-      client, skills, capacity, count,
-      [player](const FrameClient& frames, const Space&, const auto& out) -> Outcome {
-        const auto standing = std::ranges::find(frames.standings(), player, &Standing::slot);
-        if (standing == frames.standings().end()) return TALLYHO_NONE;
-        const SkillTable& all = frames.client().settings().skills;
-        return out.fill(all.size(), [&](std::size_t i) {
-          return skill_of(**standing, all, static_cast<Skill>(i));
-        });
-      });
+  return answer_list(client, skills, capacity, count,
+                     [player](const FrameClient& frames, const Space&, const auto& out) -> Outcome {
+                       const auto standing =
+                           std::ranges::find(frames.standings(), player, &Standing::slot);
+                       if (standing == frames.standings().end()) return TALLYHO_NONE;
+                       const SkillTable& all = frames.client().settings().skills;
+                       return out.fill(all.size(), [&](std::size_t i) {
+                         return skill_of(**standing, all, static_cast<Skill>(i));
+                       });
+                     });
 }
 
 tallyho_result tallyho_get_hud(tallyho_client client, tallyho_hud_item* items, uint32_t capacity,

@@ -96,7 +96,8 @@ ExitCode run_replay(ReplayOptions& options) {
   Client& client = *connected;
   while (!replay.finished() && sleep_until(clock_now() + to_nanoseconds(replay_frame))) {
     replay.update(client, clock_seconds());
-    if (const auto known = client.settings().classes.find(options.class_name); !known && client.welcome())
+    if (const auto known = client.settings().classes.find(options.class_name);
+        !known && client.welcome())
       throw InputError("--class", 0, known.error().message);
     if (!options.report.empty()) report.observe(client);
     if (const auto& goodbye = client.ended()) {

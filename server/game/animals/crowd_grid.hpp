@@ -16,7 +16,8 @@ namespace tallyho::game {
 class CrowdGrid {
  public:
   explicit CrowdGrid(std::size_t animals)
-      : heads_(std::bit_ceil(2 * std::max(animals, fewest) + 1), no_entity), members_(first_object_id) {}
+      : heads_(std::bit_ceil(2 * std::max(animals, fewest) + 1), no_entity),
+        members_(first_object_id) {}
 
   /// Adds the animal, or moves it.
   void put(EntityId id, Vec3 position) {

@@ -33,7 +33,8 @@ Entity entity_of(const Body& body) {
           .status = {.kind = body.kind,
                      .generation = body.generation,
                      .team = body.team,
-                     .state = static_cast<std::uint8_t>(is_projectile ? index_of(body.weapon) : body.sinking)},
+                     .state = static_cast<std::uint8_t>(is_projectile ? index_of(body.weapon)
+                                                                      : body.sinking)},
           .pose = {.position = body.motion.position,
                    .yaw = body.is_rigid ? Angle{} : yaw_of(heading),
                    .pitch = body.is_rigid ? Angle{} : pitch_of(heading),
@@ -41,12 +42,13 @@ Entity entity_of(const Body& body) {
 }
 
 Status status_of(const Object& object) {
-  Status status{.kind = EntityKind::object,
-                .generation = static_cast<std::uint8_t>(object.serial / max_objects + object.serial),
-                .warps = object.warps,
-                .team = object.team,
-                .state = static_cast<std::uint8_t>(object.shape),
-                .link = object.carrier};
+  Status status{
+      .kind = EntityKind::object,
+      .generation = static_cast<std::uint8_t>(object.serial / max_objects + object.serial),
+      .warps = object.warps,
+      .team = object.team,
+      .state = static_cast<std::uint8_t>(object.shape),
+      .link = object.carrier};
   if (object.role != Object::Role::item) return status;
   const Item& item = object.item;
   if (item.weapon == Weapon::none) {

@@ -101,8 +101,10 @@ void fire_rays(MatchState& match, const AbilityUse& use, Weapon weapon) {
     const auto is_same = [&](const Cluster& other) {
       return other.impact.target == impact.target && other.impact.mover == impact.mover;
     };
-    const auto index = static_cast<std::size_t>(std::ranges::find_if(clusters, is_same) - clusters.begin());
-    if (index == clusters.size()) (clusters = std::span(room).first(index + 1)).back().impact = impact;
+    const auto index =
+        static_cast<std::size_t>(std::ranges::find_if(clusters, is_same) - clusters.begin());
+    if (index == clusters.size())
+      (clusters = std::span(room).first(index + 1)).back().impact = impact;
     ++clusters[index].pellets;
     clusters[index].strength += strength_at(distance(shot.eye, impact.point), row);
   }

@@ -71,8 +71,8 @@ void take_pack(MatchState& match, Player& receiver, Body& pack) {
   const bool earns_credit = thrower != nullptr && thrower != &receiver &&
                             thrower->team() == receiver.team() && !receiver.is_medic() &&
                             is_worth_credit(match, receiver);
-  const int gain = heal(receiver, match.settings.medic.pack_health,
-                        health_cap(receiver.state, match.settings));
+  const int gain =
+      heal(receiver, match.settings.medic.pack_health, health_cap(receiver.state, match.settings));
   pack.spent = true;
   match.emit(
       {.type = EventType::pack_taken, .actor = receiver.slot(), .target = pack.id, .value = gain});

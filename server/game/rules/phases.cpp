@@ -26,8 +26,8 @@ void advance_phase(MatchState& match) {
   if (match.phase == Phase::warm_up && is_anyone_playing(match)) {
     enter_phase(match, Phase::play, settings.time_limit_ms);
   }
-  const int top_score = std::max(match.team_scores[index_of(Team::red)],
-                                 match.team_scores[index_of(Team::blue)]);
+  const int top_score =
+      std::max(match.team_scores[index_of(Team::red)], match.team_scores[index_of(Team::blue)]);
   if (match.phase == Phase::play &&
       (match.tick >= match.phase_end || top_score >= settings.score_limit)) {
     end_play(match, leading_team(match));
@@ -58,9 +58,8 @@ void set_up_level(MatchState& match, const std::optional<AnimalSpawns>& spawns) 
     match.options = {match.options.animals || asked.animals, match.options.items || asked.items,
                      match.options.team_score && asked.team_score};
   }
-  match.animals =
-      Animals(match.settings.animals, match.settings.sim, match.arena->animal_world(), animal_seed,
-              spawns || match.options.animals ? spawns : AnimalSpawns{});
+  match.animals = Animals(match.settings.animals, match.settings.sim, match.arena->animal_world(),
+                          animal_seed, spawns || match.options.animals ? spawns : AnimalSpawns{});
   if (match.options.items) add_level_items(match);
   for (const auto& mode : match.modes) mode->start();
 }

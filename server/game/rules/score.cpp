@@ -66,6 +66,7 @@ void add_progress(const MatchState& match, Player& player, const Progress& progr
       add_xp(match, player, skill, progress.xp[index_of(skill)]);
   }
   player.values.insert(progress.values.begin(), progress.values.end());
+  player.lacks_values = progress.is_partial;
 }
 
 }  // namespace tallyho::game

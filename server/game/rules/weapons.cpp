@@ -82,7 +82,8 @@ Impact first_impact(MatchState& match, const Player& shooter, const WorldView& l
   });
   const auto foxes = match.fox_boxes.along(from, end, ticks_ago, seen);
   if (victim != players.end() && (foxes.empty() || victim->fraction <= foxes.front().fraction))
-    return {lerp(from, end, victim->fraction), static_cast<EntityId>(victim->target), no_mover, true};
+    return {lerp(from, end, victim->fraction), static_cast<EntityId>(victim->target), no_mover,
+            true};
   if (foxes.empty()) return {end, no_entity, wall.mover, wall.hit()};
   return {lerp(from, end, foxes.front().fraction), match.animals.fox(foxes.front().target).id,
           no_mover, true};

@@ -42,11 +42,10 @@ void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest,
   while (!rest.events.empty() || !rest.standings.empty() || !rest.departed.empty() || rest.status ||
          !rest.actions.empty() || !rest.pings.empty() || !rest.hud.empty() ||
          !rest.hud_removed.empty()) {
-    send(writer.encode(
-        {take_page(rest.events), take_page(rest.standings), take_page(rest.departed),
-         std::exchange(rest.status, std::nullopt), take_page(rest.actions), take_page(rest.pings),
-         take_page(rest.hud), take_page(rest.hud_removed)},
-        reader));
+    send(writer.encode({take_page(rest.events), take_page(rest.standings), take_page(rest.departed),
+                        std::exchange(rest.status, std::nullopt), take_page(rest.actions),
+                        take_page(rest.pings), take_page(rest.hud), take_page(rest.hud_removed)},
+                       reader));
   }
 }
 

@@ -13,7 +13,7 @@ struct Viewer {
   Vec3 eye;
   Vec3 velocity;
   std::uint8_t warps = 0;
-  float loss = 0;  ///< the share of its snapshots that the client misses
+  float loss = 0;                       ///< the share of its snapshots that the client misses
   EntityId id_limit = entity_id_limit;  ///< it is sent no entity from here on
 };
 

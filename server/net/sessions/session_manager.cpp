@@ -127,9 +127,9 @@ std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::He
   const auto slot = static_cast<Slot>(free - sessions_.begin());
   const std::string name =
       trim(hello.name).empty() ? fmt::format("player {}", slot) : std::string(trim(hello.name));
-  *free = std::make_unique<Session>(Session{id, link, link.peer().address(), slot, account,
-                                            join_info_of(name, hello, match_.settings().sim.classes), hello.capabilities,
-                                            hello.token});
+  *free = std::make_unique<Session>(Session{
+      id, link, link.peer().address(), slot, account,
+      join_info_of(name, hello, match_.settings().sim.classes), hello.capabilities, hello.token});
   Session& session = **free;
   by_connection_[id] = &session;
   gateway_.accept(id);
@@ -155,28 +155,28 @@ const std::string* SessionManager::renewed_account(const protocol::Link& link,
 }
 
 void SessionManager::handle(Session& session, const protocol::ClientMessage& message, Seconds now) {
-  std::visit(
-      Overloaded{[&](protocol::LevelRequest request) {
-                   if (request.epoch != epoch() || !session.package || session.has_level) return;
-                   session.level_sent = session.level_sent.value_or(0);
-                 },
-                 [&](protocol::LevelReady ready) {
-                   if (ready.epoch != epoch() || !session.package) return;
-                   session.has_level = true;
-                   session.level_sent.reset();
-                 },
-                 [&](protocol::Choice choice) {
-                   if (session.joined && is_known(choice.team) &&
-                       match_.settings().sim.classes.has(choice.player_class))
-                     session.choice = choice;
-                 },
-                 [&](const protocol::Chat& said) {
-                   if (session.joined) chat(session, said);
-                 },
-                 [&](const protocol::GameMessage& sent) { relay(session, sent, now); },
-                 [&](protocol::Follow follow) { session.following = follow.player; },
-                 [](const protocol::Hello&) {}, [](protocol::Ignored) {}},
-      message);
+  std::visit(Overloaded{[&](protocol::LevelRequest request) {
+                          if (request.epoch != epoch() || !session.package || session.has_level)
+                            return;
+                          session.level_sent = session.level_sent.value_or(0);
+                        },
+                        [&](protocol::LevelReady ready) {
+                          if (ready.epoch != epoch() || !session.package) return;
+                          session.has_level = true;
+                          session.level_sent.reset();
+                        },
+                        [&](protocol::Choice choice) {
+                          if (session.joined && is_known(choice.team) &&
+                              match_.settings().sim.classes.has(choice.player_class))
+                            session.choice = choice;
+                        },
+                        [&](const protocol::Chat& said) {
+                          if (session.joined) chat(session, said);
+                        },
+                        [&](const protocol::GameMessage& sent) { relay(session, sent, now); },
+                        [&](protocol::Follow follow) { session.following = follow.player; },
+                        [](const protocol::Hello&) {}, [](protocol::Ignored) {}},
+             message);
 }
 
 void SessionManager::chat(Session& session, const protocol::Chat& chat) {

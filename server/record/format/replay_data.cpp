@@ -32,15 +32,16 @@ auto write_values(Builder& out, const AccountValues& values) {
 
 AccountValues read_values(const flatbuffers::Vector<flatbuffers::Offset<stored::Value>>* from) {
   const auto list = list_from(from, max_account_values, [](const stored::Value& one) {
-    return std::pair(text_from(one.key()), one.text() != nullptr ? AccountValue(text_from(one.text()))
-                                                                 : AccountValue(one.number()));
+    return std::pair(text_from(one.key()), one.text() != nullptr
+                                               ? AccountValue(text_from(one.text()))
+                                               : AccountValue(one.number()));
   });
   return {list.begin(), list.end()};
 }
 
 /// From a Join or a Restore.
 game::Progress read_progress(const auto& from) {
-  game::Progress progress{{from.first_aid_xp()}, read_values(from.values())};
+  game::Progress progress{{from.first_aid_xp()}, read_values(from.values()), from.is_partial()};
   if (const auto* added = from.added_skill_xp()) {
     require(added->size() < max_skills, "a list is too long");
     progress.xp.insert(progress.xp.end(), added->begin(), added->end());
@@ -57,7 +58,7 @@ auto write_player(Builder& out, const game::Player& player) {
   // the goal is forgotten by whatever is given a whole player.
   const auto& [row, state, interventions, health, serial, generation, warps, spawns, wounds,
                last_enemy, credited_packs, respawn_at, regenerate_at, free_change_until,
-               chat_rested_at, harmed_at, mover_changes, values, goal] = player;
+               chat_rested_at, harmed_at, mover_changes, values, lacks_values, goal] = player;
   const auto standing = protocol::write_standing(out, row);
   const auto kept = write_values(out, values);
   protocol::SnapshotWriter snapshot;
@@ -65,7 +66,7 @@ auto write_player(Builder& out, const game::Player& player) {
   return stored::CreatePlayer(out, standing, protocol::write_vector(out, snapshot.finish()), health,
                               serial, warps, wounds, last_enemy.slot, last_enemy.serial,
                               credited_packs, respawn_at, regenerate_at, free_change_until,
-                              chat_rested_at, harmed_at, kept);
+                              chat_rested_at, harmed_at, kept, lacks_values);
 }
 
 game::Player read_player(const stored::Player& from) {
@@ -92,7 +93,8 @@ game::Player read_player(const stored::Player& from) {
           .free_change_until = checked_time(from.free_change_until()),
           .chat_rested_at = checked_time(from.chat_rested_at()),
           .harmed_at = checked_time(from.harmed_at()),
-          .values = read_values(from.values())};
+          .values = read_values(from.values()),
+          .lacks_values = from.lacks_values()};
 }
 
 auto write_command(Builder& out, const command::Join& join) {
@@ -100,13 +102,14 @@ auto write_command(Builder& out, const command::Join& join) {
   const auto added_xp = write_added_xp(out, progress);
   const auto values = write_values(out, progress.values);
   return stored::CreateJoin(out, join.slot, write_text(out, name), to_stored(team),
-                            to_wire(player_class), progress.xp[0], bot, added_xp, values);
+                            to_wire(player_class), progress.xp[0], bot, added_xp, values,
+                            progress.is_partial);
 }
 
 command::Join read_join(const stored::Join& from) {
   return {from.slot(),
-          {text_from(from.name()), team_from(from.team()),
-           class_from(from.player_class()), read_progress(from), from.bot()}};
+          {text_from(from.name()), team_from(from.team()), class_from(from.player_class()),
+           read_progress(from), from.bot()}};
 }
 
 auto write_command(Builder& out, const command::Resume& resume) {
@@ -135,7 +138,8 @@ auto write_command(Builder& out, const command::Say& say) {
 auto write_command(Builder& out, const command::Restore& restore) {
   const auto added_xp = write_added_xp(out, restore.progress);
   return stored::CreateRestore(out, restore.slot, restore.progress.xp[0], added_xp,
-                               write_values(out, restore.progress.values));
+                               write_values(out, restore.progress.values),
+                               restore.progress.is_partial);
 }
 
 auto write_command(Builder& out, const command::Message& message) {

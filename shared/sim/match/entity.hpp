@@ -36,10 +36,10 @@ struct Status {
   EntityKind kind = EntityKind::player;
   std::uint8_t generation = 0;  ///< moves when the id passes to another entity
   std::uint8_t warps = 0;  ///< moves with each teleport or respawn: do not interpolate across it
-  Team team = Team::spectator;  ///< of a player, a thrower or an object
-  std::uint8_t health = 0;      ///< of a player; 0 is down
-  std::uint8_t state = 0;       ///< as EntityKind says
-  EntityId link = no_entity;    ///< what a player or a fox carries, or who carries this
+  Team team = Team::spectator;   ///< of a player, a thrower or an object
+  std::uint8_t health = 0;       ///< of a player; 0 is down
+  std::uint8_t state = 0;        ///< as EntityKind says
+  EntityId link = no_entity;     ///< what a player or a fox carries, or who carries this
   Weapon weapon = Weapon::none;  ///< in a player's hand
 
   friend bool operator==(const Status&, const Status&) = default;

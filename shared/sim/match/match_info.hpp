@@ -53,7 +53,7 @@ struct Standing {
   int kills = 0;
   int deaths = 0;
   std::vector<SkillProgress> skills{{}};  ///< by Skill, and never empty
-  bool bot = false;  ///< one of the server's own
+  bool bot = false;                       ///< one of the server's own
 
   friend bool operator==(const Standing&, const Standing&) = default;
 };

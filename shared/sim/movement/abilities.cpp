@@ -62,7 +62,8 @@ bool try_pack(MoveContext& move) {
 bool try_effect(MoveContext& move, const AbilitySettings& row) {
   PlayerState& state = move.state;
   const AbilityEffect& effect = row.effect;
-  if (effect.when != Stance::any && state.on_ground != (effect.when == Stance::ground)) return false;
+  if (effect.when != Stance::any && state.on_ground != (effect.when == Stance::ground))
+    return false;
   if (effect.push > 0) {
     const Vec3 wish = wish_of(move.input);
     const Vec3 way = wish == Vec3{} ? direction_of(state.yaw) : normalized(wish);

@@ -192,7 +192,7 @@ void describe_row(SettingTable& table, SimSettings& settings, Skill skill) {
             "The XP that each level takes.");
   table.add(key + "kill_xp", row.kill_xp, {0, 1000}, "The XP for a kill.");
   constexpr std::array<std::string_view, count_of<Stat>> scaled{
-      "running speed",       "the health of a spawn", "the damage that weapons do",
+      "running speed",      "the health of a spawn", "the damage that weapons do",
       "weapons' cooldowns", "the time of a reload",  "weapons' spread"};
   for (std::size_t stat = 0; stat < count_of<Stat>; ++stat) {
     table.add(fmt::format("{}{}_factors", key, names_of(Stat{})[stat]), row.factors[stat],
@@ -217,9 +217,10 @@ void describe_table(SettingTable& table, SimSettings& settings, const char* sect
     const std::string_view name = key.substr(0, key.find('.'));
     if (name == key || rows.find(name)) return {};
     if (!is_row_name(name)) {
-      return input_failure(fmt::format(
-          "a name is up to {} letters, digits and underscores, starts with a letter, and is not all",
-          max_row_name_bytes));
+      return input_failure(
+          fmt::format("a name is up to {} letters, digits and underscores, starts with a letter, "
+                      "and is not all",
+                      max_row_name_bytes));
     }
     if (rows.size() == most)
       return input_failure(fmt::format("a config may add only {}", most - count_of<Id>));
@@ -399,8 +400,9 @@ std::string first_key_beyond_simulation_1(const SimSettings& settings) {
   }
   for (const PlayerClass id : settings.classes.ids()) {
     const ClassSettings& row = settings.classes[id];
-    const bool is_armed_as_ever = row.weapons.empty() || (row.weapons == std::vector{Weapon::rifle} &&
-                                                          row.abilities.contains(Ability::rifle));
+    const bool is_armed_as_ever =
+        row.weapons.empty() ||
+        (row.weapons == std::vector{Weapon::rifle} && row.abilities.contains(Ability::rifle));
     if (!is_known(id) || !is_armed_as_ever || row.speed_factor != 1) return "classes." + row.name;
   }
   for (const Skill id : settings.skills.ids()) {

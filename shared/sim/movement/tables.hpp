@@ -206,7 +206,8 @@ struct SkillSettings {
 
   const std::string& shown_name() const { return title.empty() ? name : title; }
   int level_at(int xp) const {
-    return static_cast<int>(std::ranges::count_if(level_xp, [xp](int needed) { return xp >= needed; }));
+    return static_cast<int>(
+        std::ranges::count_if(level_xp, [xp](int needed) { return xp >= needed; }));
   }
 };
 

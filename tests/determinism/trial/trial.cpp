@@ -214,7 +214,8 @@ std::string report_on_every_version(const Course& course) {
     report += "simulation_version " + std::to_string(version) + "\n";
     report += run_trial(course, settings).report;
   }
-  return report + "tables\n" + run_trial(course, settings_with_tables(), {SimSettings().tick_rate}).report;
+  return report + "tables\n" +
+         run_trial(course, settings_with_tables(), {SimSettings().tick_rate}).report;
 }
 
 }  // namespace tallyho::test

@@ -189,7 +189,8 @@ HudItem check_anchor(lua_State* lua, int index) {
   if (const Player* player = to_player(lua, index)) item.entity = player->slot();
   if (const Object* object = to_object(lua, index)) {
     item.entity = object->id;
-    if (object->role == Object::Role::zone) item = {.kind = HudKind::zone, .entity = object->id, .box = object->box()};
+    if (object->role == Object::Role::zone)
+      item = {.kind = HudKind::zone, .entity = object->id, .box = object->box()};
   }
   return item;
 }
@@ -228,7 +229,8 @@ int show_on_hud(lua_State* lua) {
 
 int print_to_log(lua_State* lua) {
   std::string line;
-  for (int index = 1, count = lua_gettop(lua); index <= count && line.size() < max_log_bytes; ++index) {
+  for (int index = 1, count = lua_gettop(lua); index <= count && line.size() < max_log_bytes;
+       ++index) {
     push_as_text(lua, index);
     line.append(index > 1 ? " " : "").append(check_text(lua, -1));
     lua_pop(lua, 1);

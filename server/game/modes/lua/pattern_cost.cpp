@@ -126,7 +126,8 @@ class Walker {
   std::int64_t steps() const { return steps_; }
 
   /// Where a match of the elements from `index` on ends. Giving up counts as a match, to end it.
-  std::optional<std::size_t> match(std::size_t at, std::size_t index, int depth) {  // NOLINT(misc-no-recursion)
+  std::optional<std::size_t> match(std::size_t at, std::size_t index,
+                                   int depth) {  // NOLINT(misc-no-recursion)
     for (; index < elements_.size(); ++index) {
       if (++steps_ > limit_ || depth > max_depth) return subject_.size();
       const Element& element = elements_[index];
@@ -161,7 +162,8 @@ class Walker {
     return false;
   }
 
-  std::optional<std::size_t> repeat(std::size_t at, std::size_t index, int depth) {  // NOLINT(misc-no-recursion)
+  std::optional<std::size_t> repeat(std::size_t at, std::size_t index,
+                                    int depth) {  // NOLINT(misc-no-recursion)
     const Element& element = elements_[index];
     if (element.kind == '-') {
       for (;; ++at) {

@@ -89,7 +89,8 @@ int set_team(lua_State* lua) {
   const bool watches = check_text(lua, 2) == name_of(Team::spectator);
   // The bots' teams are kept even by counting those who were sent to each.
   if (player.is_bot()) return results(lua, false);
-  reassign(lua, player, watches ? Team::spectator : check_team(lua, 2), player.standing.player_class);
+  reassign(lua, player, watches ? Team::spectator : check_team(lua, 2),
+           player.standing.player_class);
   return results(lua, true);
 }
 
@@ -132,7 +133,8 @@ int give_ammo(lua_State* lua) {
   Player& player = check_player(lua, 1);
   const Weapon weapon = check_weapon(lua, 2);
   const int rounds = check_amount(lua, 3, any_amount);
-  const int given = player.is_alive() ? give_ammunition(player.state, weapon, rounds, sim_of(lua)) : 0;
+  const int given =
+      player.is_alive() ? give_ammunition(player.state, weapon, rounds, sim_of(lua)) : 0;
   if (given > 0) player.count(Intervention::inventory);
   return results(lua, given);
 }
@@ -143,7 +145,8 @@ int add_player_score(lua_State* lua) {
   Player& player = check_player(lua, 1);
   const int score = check_amount(lua, 2, {-any_amount.max, any_amount.max});
   MatchState& match = match_of(lua);
-  if (match.phase == Phase::play && player.team() != Team::spectator) award_score(match, player, score);
+  if (match.phase == Phase::play && player.team() != Team::spectator)
+    award_score(match, player, score);
   return 0;
 }
 
@@ -194,6 +197,7 @@ int store_value(lua_State* lua) {
     value = std::int64_t{luaL_checkinteger(lua, 3)};
   }
   Sandbox::of(lua).charge(cost);
+  if (player.lacks_values) return results(lua, false);
   if (value == AccountValue{}) {
     player.values.erase(key);
   } else if (player.values.size() < max_account_values || player.values.contains(key)) {

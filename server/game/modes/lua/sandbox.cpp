@@ -74,7 +74,8 @@ void* Sandbox::allocate(void* sandbox, void* block, std::size_t old_size, std::s
   if (type == LUA_TTABLE || type == LUA_TFUNCTION) header->serial = ++self.serials_;
   if (type == LUA_TSTRING && size >= least_charged_string_bytes) {
     self.budget_ -= static_cast<std::int64_t>(size / string_bytes_per_instruction);
-    self.made_long_string_ = self.made_long_string_ || size > max_string_bytes + string_overhead_bytes;
+    self.made_long_string_ =
+        self.made_long_string_ || size > max_string_bytes + string_overhead_bytes;
     // No error may be raised from here, but the hook can at the very next instruction.
     if (self.made_long_string_) lua_sethook(self.state(), on_count, LUA_MASKCOUNT, 1);
   }
@@ -99,7 +100,8 @@ void Sandbox::charge(std::int64_t instructions) {
   if (!is_over_budget()) return;
   // From now on every instruction fails, so no pcall can keep the script going.
   lua_sethook(state(), on_count, LUA_MASKCOUNT, 1);
-  fail(state(), fmt::format("it has run for over {} instructions in one tick", instructions_per_tick));
+  fail(state(),
+       fmt::format("it has run for over {} instructions in one tick", instructions_per_tick));
 }
 
 void Sandbox::check_limits() {
@@ -119,8 +121,8 @@ void Sandbox::on_count(lua_State* lua, lua_Debug* /*where*/) {
 int Sandbox::on_error(lua_State* lua) {
   ScriptError& raised = of(lua).raised_ = {};
   lua_Debug call;
-  for (int level = 0, listed = 0; listed < max_traceback_calls && lua_getstack(lua, level, &call) != 0;
-       ++level) {
+  for (int level = 0, listed = 0;
+       listed < max_traceback_calls && lua_getstack(lua, level, &call) != 0; ++level) {
     lua_getinfo(lua, "Sln", &call);
     if (call.currentline <= 0) continue;
     if (listed++ == 0) raised.line = call.currentline;
@@ -147,7 +149,8 @@ std::optional<ScriptError> Sandbox::call(Thunk thunk, const void* work) {
   });
   lua_pushlightuserdata(lua, &call);
   const int status = lua_pcall(lua, 1, 0, top + 1);
-  std::optional<ScriptError> error = status == LUA_OK ? std::nullopt : std::optional(take_error(status));
+  std::optional<ScriptError> error =
+      status == LUA_OK ? std::nullopt : std::optional(take_error(status));
   lua_settop(lua, top);
   return error;
 }

@@ -224,8 +224,9 @@ void ScriptMode::report(const ScriptError& error) {
   if (failures_.size() < max_failures) return;
   is_stopped_ = true;
   match_->requests.emplace_back(request::Log{
-      fmt::format("Script_Stopped: {}.lua has failed {} times in {} s, and is left out of this match",
-                  name(), max_failures, failure_memory_ms / 1000),
+      fmt::format(
+          "Script_Stopped: {}.lua has failed {} times in {} s, and is left out of this match",
+          name(), max_failures, failure_memory_ms / 1000),
       true});
 }
 

@@ -200,7 +200,8 @@ int reseed(lua_State* lua) {
 void charge_for_pattern(lua_State* lua, Search search, lua_Integer start) {
   const std::string_view subject = check_text(lua, 1);
   const auto size = static_cast<lua_Integer>(subject.size());
-  const lua_Integer offset = start > 0 ? start - 1 : (start == 0 || start < -size ? 0 : size + start);
+  const lua_Integer offset =
+      start > 0 ? start - 1 : (start == 0 || start < -size ? 0 : size + start);
   const auto cost = pattern_cost(subject, check_text(lua, 2), static_cast<std::size_t>(offset),
                                  search, Sandbox::of(lua).budget());
   if (!cost) fail(lua, "a pattern may not refer back to a capture");
@@ -282,7 +283,8 @@ void open_library(lua_State* lua, const char* name, lua_CFunction open,
 void push_as_text(lua_State* lua, int index) {
   const bool has_address = lua_istable(lua, index) || lua_isfunction(lua, index);
   if (has_address && luaL_getmetafield(lua, index, "__tostring") == LUA_TNIL) {
-    const std::uint64_t serial = lua_iscfunction(lua, index) != 0 ? 0 : Sandbox::serial_of(lua, index);
+    const std::uint64_t serial =
+        lua_iscfunction(lua, index) != 0 ? 0 : Sandbox::serial_of(lua, index);
     return push_text(lua, fmt::format("{}: {}", luaL_typename(lua, index), serial));
   }
   if (has_address) lua_pop(lua, 1);
@@ -292,7 +294,12 @@ void push_as_text(lua_State* lua, int index) {
 void open_standard_library(lua_State* lua) {
   // The handler of an xpcall would run inside the hook, where no other hook could stop it.
   open_library(lua, LUA_GNAME, luaopen_base,
-               {{"collectgarbage"}, {"dofile"}, {"load"}, {"loadfile"}, {"print"}, {"warn"},
+               {{"collectgarbage"},
+                {"dofile"},
+                {"load"},
+                {"loadfile"},
+                {"print"},
+                {"warn"},
                 {"xpcall"},
                 {"next", ordered_next},
                 {"pairs", ordered_pairs},

@@ -162,7 +162,8 @@ void push(lua_State* lua, Weapon weapon) {
 
 void push(lua_State* lua, const Player* player) {
   if (player == nullptr) return lua_pushnil(lua);
-  push_handle(lua, player_type, {player->serial % first_object_rank, player->slot(), player->serial});
+  push_handle(lua, player_type,
+              {player->serial % first_object_rank, player->slot(), player->serial});
 }
 
 void push(lua_State* lua, const Object* object) {

@@ -136,8 +136,10 @@ int add_zone(lua_State* lua) {
     zone.position = {box.centre().x, box.centre().y, box.min.z};
     zone.reach = box.moved(-zone.position);
   } else {
-    const auto half = static_cast<float>(fields.number("width", {0, world_extent}).value_or(256) / 2);
-    const auto height = static_cast<float>(fields.number("height", {0, world_extent}).value_or(128));
+    const auto half =
+        static_cast<float>(fields.number("width", {0, world_extent}).value_or(256) / 2);
+    const auto height =
+        static_cast<float>(fields.number("height", {0, world_extent}).value_or(128));
     zone.position = fields.required_position("position");
     zone.reach = {{-half, -half, 0}, {half, half, height}};
   }

@@ -1,10 +1,10 @@
 -- Capture the flag. Touch the other team's flag to take it, and bring it to your own while that is
 -- at its base. A flag that is dropped goes home when its team touches it, or after a while.
 
-local CAPTURES_TO_WIN = tallyho.option("ctf_captures", 8)
+local CAPTURE_SCORE = tallyho.option("ctf_capture_score", 10)
 local RETURN_SECONDS = tallyho.option("ctf_return_seconds", 30)
 
--- What a player scores. A team's score is its captures alone.
+-- What a player scores. A team scores only by its captures.
 local SCORE = { capture = 5, recovery = 1, carrier_kill = 2 }
 
 local TEAMS = { "red", "blue" }
@@ -58,11 +58,8 @@ local function capture(player)
   send_home(flags[OTHER[team]])
   player:add_score(SCORE.capture)
   player:store("captures", (player:load("captures") or 0) + 1)
-  tallyho.add_score(team, 1)
+  tallyho.add_score(team, CAPTURE_SCORE)
   tallyho.announce(("%s captured the %s flag"):format(player.name, OTHER[team]), { team = team })
-  if tallyho.score(team) >= CAPTURES_TO_WIN then
-    tallyho.end_match(team)
-  end
 end
 
 ---@param object Object?
