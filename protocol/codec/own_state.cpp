@@ -63,6 +63,7 @@ std::size_t table_field_bytes(const Inventory& /*value*/, const Inventory& /*usu
 template <typename Array>
 bool may_be_in_use(const Array& array) {
   static constexpr std::array<std::byte, sizeof array> zeros{};
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): padding can only make it say "may"
   return std::memcmp(array.data(), zeros.data(), sizeof array) != 0;
 }
 

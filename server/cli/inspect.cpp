@@ -104,7 +104,7 @@ SummaryJson summary_item(const record::TimedShot& timed_shot, int tick_rate) {
 }
 
 template <typename Item>
-SummaryJson summary_list(const std::vector<Item>& items, auto... context) {
+SummaryJson summary_list(const std::vector<Item>& items, const auto&... context) {
   SummaryJson list = SummaryJson::array();
   for (const Item& item : items) list.push_back(summary_item(item, context...));
   return list;

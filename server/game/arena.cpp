@@ -41,6 +41,9 @@ Arena::Arena(level::Level source, const SimSettings& settings)
       shape(world.solids()) {
   for (const Mover& mover : world.geometry().movers)
     mover_shapes.emplace_back(SolidList(mover.solids));
+  has_harmful_liquids = std::ranges::any_of(world.geometry().liquids, [](const Liquid& liquid) {
+    return liquid.medium != Medium::water;
+  });
 }
 
 Arena::~Arena() = default;

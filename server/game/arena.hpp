@@ -33,6 +33,7 @@ struct Arena {
   nav::NavMesh nav_mesh;
   LevelShape shape;  ///< what rigid bodies collide with
   std::deque<LevelShape> mover_shapes;
+  bool has_harmful_liquids = false;
   std::array<Vec3, 2> bases{};  ///< by Team: a spot on the ground for each to defend
 
   AnimalWorld animal_world() const { return {level, world, nav_mesh}; }

@@ -35,7 +35,8 @@ constexpr auto counters = std::to_array<Counter>({{"first_aid_xp", &Totals::firs
                                                   {"matches", &Totals::matches},
                                                   {"seconds_played", &Totals::seconds_played}});
 static_assert(sizeof(Totals) == counters.size() * sizeof(std::int64_t) +
-                                    sizeof(Totals::added_skill_xp) + sizeof(Totals::values),
+                                    sizeof(decltype(Totals::added_skill_xp)) +
+                                    sizeof(AccountValues),
               "list every counter");
 
 inline Totals& operator+=(Totals& totals, const Totals& more) {

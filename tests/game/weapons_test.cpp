@@ -63,7 +63,7 @@ TEST_F(Arms, ARocketFliesStraightAndHurtsByItsHitAndItsBlast) {
   ASSERT_NE(rocket, nullptr);
   EXPECT_EQ(rocket->status.kind, EntityKind::projectile);
   EXPECT_NEAR(rocket->pose.position.z, 50, 0.1);
-  EXPECT_NEAR(run_until(EventType::grenade_exploded), second / 2, 3);
+  EXPECT_NEAR(run_until(EventType::grenade_exploded), second / 2.0, 3);
   EXPECT_EQ(health(bob), 10);
   EXPECT_EQ(health(cyd), 65);
   EXPECT_GT(player(cyd).state.velocity.y, 250);

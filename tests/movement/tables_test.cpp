@@ -97,7 +97,7 @@ TEST(Weapons, AnEmptyMagazineReloadsUntilTheSpareAmmunitionIsGone) {
   EXPECT_EQ(ticks_of_shots(runner, 5 * second), (std::vector{0, 8, 40, 48, 80}));
   EXPECT_FALSE(has_ammunition(runner.state, scatter, runner.settings));
   EXPECT_EQ(give_ammunition(runner.state, scatter, 1, runner.settings), 1);
-  EXPECT_EQ(ticks_of_shots(runner, second), std::vector{32});
+  EXPECT_EQ(ticks_of_shots(runner, second), std::vector{31});
 }
 
 TEST(Weapons, TheReloadButtonTopsUpAndASwitchCancelsIt) {

@@ -143,7 +143,7 @@ void servers_at_once_add_up_any_number_of_skills(const std::string& location) {
   Totals stored = stored_profile(location, "token:1").totals;
   EXPECT_EQ(stored.added_skill_xp.size(), skills);
   EXPECT_EQ(stored.xp_in("skill_7"), 3 * batches * 7);
-  EXPECT_EQ(stored_profile(location, "token:2").totals, Totals{3 * batches});
+  EXPECT_EQ(stored_profile(location, "token:2").totals, Totals{std::int64_t{3} * batches});
 }
 
 void values_are_replaced_removed_and_backed_up(const std::string& location) {

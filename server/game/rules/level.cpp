@@ -83,7 +83,7 @@ void suffer_hazards(MatchState& match, Player& player, Vec3 from, const StepResu
     if (volume.bounds.overlaps(way) && reaches(volume, hull, from, state.position))
       dose.offer(Hazard::volume, damage, interval_ms);
   }
-  if (const int damage = geometry.liquids.empty() ? 0 : liquid_damage(match, state)) {
+  if (const int damage = match.arena->has_harmful_liquids ? liquid_damage(match, state) : 0) {
     const bool is_lava = state.medium == Medium::lava ||
                          match.arena->world.liquid_at(state.position + up) == Medium::lava;
     dose.offer(is_lava ? Hazard::lava : Hazard::slime, damage, liquid_interval_ms);

@@ -33,17 +33,27 @@ bool repeats(const PlayerState& state, Ability ability, const SimSettings& setti
                                 : settings.abilities[ability].repeat;
 }
 
+/// Visits those whose timers are not all zero, which is seldom more than one.
+void for_each_busy(PlayerState& state, const SimSettings& settings, const auto& visit) {
+  const auto visit_if_busy = [&](std::size_t index, AbilityTimers& timers) {
+    if ((timers.uses_spent | timers.running_ticks | timers.cooldown_ticks | timers.wait_ticks) != 0)
+      visit(static_cast<Ability>(index), timers);
+  };
+  for (std::size_t index = 0; index < count_of<Ability>; ++index)
+    visit_if_busy(index, state.abilities[index]);
+  for (std::size_t index = count_of<Ability>; index < settings.abilities.size(); ++index)
+    visit_if_busy(index, state.added_abilities[index - count_of<Ability>]);
+}
+
 }  // namespace
 
 void run_ability_timers(PlayerState& state, const SimSettings& settings) {
-  for (const Ability ability : settings.abilities.ids()) {
-    AbilityTimers& timers = state.timers(ability);
-    if ((timers.wait_ticks | timers.cooldown_ticks | timers.running_ticks) == 0) continue;
+  for_each_busy(state, settings, [&](Ability ability, AbilityTimers& timers) {
     count_down(timers.wait_ticks);
     count_down(timers.cooldown_ticks);
     if (timers.running_ticks == 1) end_run(state, ability, settings);
     count_down(timers.running_ticks);
-  }
+  });
 }
 
 int cooldown_ms_of(const PlayerState& state, Ability ability, const SimSettings& settings) {
@@ -102,12 +112,10 @@ void cut_short(PlayerState& state, Ability ability, const SimSettings& settings)
 }
 
 void refill_on_landing(PlayerState& state, const SimSettings& settings) {
-  for (const Ability ability : settings.abilities.ids()) {
-    AbilityTimers& timers = state.timers(ability);
-    if ((timers.uses_spent | timers.wait_ticks | timers.cooldown_ticks) == 0) continue;
+  for_each_busy(state, settings, [&](Ability ability, AbilityTimers& timers) {
     if (settings.abilities[ability].refill_on_landing)
       timers = {.running_ticks = timers.running_ticks};
-  }
+  });
 }
 
 }  // namespace tallyho

@@ -180,7 +180,6 @@ void knock_back(PlayerState& state, Vec3 velocity, const SimSettings& settings) 
 void knock_down(PlayerState& state) {
   state.life = Life::down;
   state.vault = {};
-  state.inventory.reload_ticks = 0;
   for (std::size_t index = 0; index < max_abilities; ++index) {
     AbilityTimers& timers = state.timers(static_cast<Ability>(index));
     timers.running_ticks = 0;

@@ -41,7 +41,7 @@ class Table {
     for (const std::string_view name : names_of(Id{})) add(name);
   }
 
-  std::size_t size() const { return rows_.size(); }
+  std::size_t size() const { return size_; }
   Ids ids() const { return {{0}, {size()}}; }
   /// Those that a config has added.
   Ids added_ids() const { return {{count_of<Id>}, {size()}}; }
@@ -66,6 +66,7 @@ class Table {
       if (equal_ignoring_case(name_of(id), name)) return id;
     }
     std::vector<std::string_view> names;
+    names.reserve(size());
     for (const Row& row : rows_) names.emplace_back(row.name);
     return input_failure(not_one_of(name, names));
   }
@@ -74,11 +75,12 @@ class Table {
   void reserve(std::size_t rows) { rows_.reserve(rows); }
   Id add(std::string_view name) {
     rows_.emplace_back().name = name;
-    return static_cast<Id>(size() - 1);
+    return static_cast<Id>(size_++);
   }
 
  private:
   std::vector<Row> rows_;
+  std::size_t size_ = 0;  ///< a step asks many times, and the vector would divide each time
 };
 
 // ---- Abilities ----

@@ -57,6 +57,7 @@ void draw(PlayerState& state, Weapon weapon, const SimSettings& settings) {
   state.inventory.selected = weapon;
   state.inventory.reload_ticks = 0;
   state.inventory.switch_ticks = timer_for(settings.weapons[weapon].switch_ms, settings);
+  reload_if_due(state, false, settings);
 }
 
 }  // namespace
@@ -125,6 +126,9 @@ int reload_ms_of(const PlayerState& state, Weapon weapon, const SimSettings& set
 
 void handle_weapons(PlayerState& state, Buttons freshly_pressed, const SimSettings& settings) {
   Inventory& inventory = state.inventory;
+  constexpr Buttons own_buttons = bit_of(Button::reload) | bit_of(Button::next_weapon);
+  if ((inventory.switch_ticks | inventory.reload_ticks | (freshly_pressed & own_buttons)) == 0)
+    return;
   count_down(inventory.switch_ticks);
   if (inventory.reload_ticks == 1) finish_reload(state, settings);
   count_down(inventory.reload_ticks);
@@ -178,6 +182,7 @@ int give_ammunition(PlayerState& state, Weapon weapon, int rounds, const SimSett
   const int room = std::max(row.max_spare_ammo, row.spare_ammo) - spare;
   const int given = std::max(0, std::min(rounds, room));
   change_spare(state, weapon, given, settings);
+  reload_if_due(state, false, settings);
   return given;
 }
 

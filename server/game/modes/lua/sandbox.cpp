@@ -68,8 +68,9 @@ void* Sandbox::allocate(void* sandbox, void* block, std::size_t old_size, std::s
     return nullptr;
   }
   if (size > max_peak_bytes || self.bytes_ - old_size + size > max_peak_bytes) return nullptr;
-  header = static_cast<BlockHeader*>(std::realloc(header, sizeof *header + size));
-  if (header == nullptr) return nullptr;
+  void* resized = std::realloc(header, sizeof *header + size);
+  if (resized == nullptr) return nullptr;
+  header = static_cast<BlockHeader*>(resized);
   self.bytes_ += size - old_size;
   if (type == LUA_TTABLE || type == LUA_TFUNCTION) header->serial = ++self.serials_;
   if (type == LUA_TSTRING && size >= least_charged_string_bytes) {

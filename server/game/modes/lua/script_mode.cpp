@@ -103,6 +103,7 @@ bool ScriptMode::filter(Hook hook, const Fill& fill, const Read& read) {
 
 void ScriptMode::run_handlers(Hook hook) {
   const std::vector<Callback>& handlers = hook_handlers_[index_of(hook)];
+  // NOLINTNEXTLINE(modernize-loop-convert): a handler may add another, which moves the list
   for (std::size_t index = 0, count = handlers.size(); index < count; ++index) {
     run([&](lua_State* lua) {
       push_callback(lua, handlers[index]);
@@ -137,6 +138,7 @@ void ScriptMode::run_timers() {
 
 void ScriptMode::on_event(const Event& event) {
   const std::vector<Callback>& handlers = event_handlers_[index_of(event.type)];
+  // NOLINTNEXTLINE(modernize-loop-convert): a handler may add another, which moves the list
   for (std::size_t index = 0, count = handlers.size(); index < count; ++index) {
     if (!still_holds(*match_, event)) return;
     run([&](lua_State* lua) {

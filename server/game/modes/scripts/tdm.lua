@@ -1,9 +1,10 @@
--- Team deathmatch. Each kill scores for the killer's team, as it does in any mode that does not say
--- otherwise, and the level's health, weapons and ammunition are there to be picked up.
+-- Team deathmatch. A team scores by its kills alone, and the level's health, weapons and ammunition
+-- are there to be picked up.
 
+local KILL_SCORE = tallyho.setting("combat.kill_score")
 local STREAK = 5
 
-tallyho.configure{ items = true }
+tallyho.configure{ items = true, team_score = false }
 
 ---@type table<Player, integer>
 local streaks = {}
@@ -23,9 +24,11 @@ end
 tallyho.on("killed", function(event)
   local killer, victim = event.player, event.target
   streaks[victim] = nil
-  if not killer or killer.team == victim.team or tallyho.phase() ~= "play" then
+  local is_enemy = killer and killer.team ~= victim.team and killer.team ~= "spectator"
+  if not is_enemy or tallyho.phase() ~= "play" then
     return
   end
+  tallyho.add_score(killer.team, KILL_SCORE)
   streaks[killer] = (streaks[killer] or 0) + 1
   if streaks[killer] % STREAK == 0 then
     local line = ("%s has %d kills in a row"):format(killer.name, streaks[killer])
