@@ -47,7 +47,7 @@ void Hitboxes::record(int target, const Box& box) {
   history.latest = (history.latest + 1) % static_cast<int>(history.ring.size());
   history.ring[history.latest] = box;
   history.length = std::min(history.length + 1, past_ticks_ + 1);
-  if (history.length > 1 && history.bounds.merged(box) == history.bounds) return;
+  if (history.length > 1 && history.bounds.encloses(box)) return;
 
   history.bounds = box.grown(room_to_move);
   for (int i = 1; i < history.length; ++i) history.bounds = history.bounds.merged(history.ago(i));

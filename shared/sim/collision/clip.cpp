@@ -92,15 +92,16 @@ class Sweep::Passage {
 };
 
 Sweep::Sweep(const Box& hull, Vec3 from, Vec3 to, Contents mask, double margin)
-    : start_box_(hull.moved(from)),
-      from_(from),
-      to_(to),
-      bounds_(start_box_.merged(hull.moved(to)).grown(2 * skin)),
-      start_(centre_at(hull, from)),
-      finish_(centre_at(hull, to)),
-      half_size_(half_size_of(hull)),
-      margin_(margin),
-      mask_(mask) {}
+    : from_(from), to_(to), margin_(margin), mask_(mask) {
+  // A copy, or it would be read again after each member that is written.
+  const Box own = hull;
+  const Box start_box = own.moved(from);
+  start_box_ = start_box;
+  bounds_ = start_box.merged(own.moved(to)).grown(2 * skin);
+  start_ = centre_at(own, from);
+  finish_ = centre_at(own, to);
+  half_size_ = half_size_of(own);
+}
 
 void Sweep::move_solids(Vec3 offset) {
   start_box_ = start_box_.moved(-offset);
