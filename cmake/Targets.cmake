@@ -45,3 +45,11 @@ endfunction()
 
 # Sources that the build writes, which the linter needs before it can read their users.
 add_custom_target(generated)
+
+# tallyho_copies_player_states(TARGET)
+# GCC copies a struct of that size with `rep movs`, which is slow to start, and a step makes several.
+function(tallyho_copies_player_states target)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_compile_options(${target} PRIVATE -mstringop-strategy=libcall)
+  endif()
+endfunction()

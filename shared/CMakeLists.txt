@@ -6,6 +6,7 @@ endif()
 tallyho_library(tallyho_sim
   FOLDERS sim/collision sim/match sim/math sim/movement sim/movers sim/weapons
   PUBLIC tallyho_util)
+tallyho_copies_player_states(tallyho_sim)
 
 if(TALLYHO_CLIENT_ONLY)
   return()

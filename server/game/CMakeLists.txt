@@ -5,3 +5,4 @@ tallyho_library(tallyho_game
 foreach(script ctf motd tdm vote)
   tallyho_embed(tallyho_game modes/scripts/${script}.lua tallyho::game::${script}_source)
 endforeach()
+tallyho_copies_player_states(tallyho_game)
