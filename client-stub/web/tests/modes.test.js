@@ -39,7 +39,7 @@ suite("a mode", (test) => {
     await tab.hold("KeyS", "the capture", ({ carrying }) => carrying === c.NO_ENTITY);
     await tab.shows("ada captured the blue flag");
     await tab.sees(".team-score.red", "10");
-    assert.equal((await server.admin("status")).teams.red, 1);
+    assert.equal((await server.admin("status")).teams.red, 10);
     assert.equal((await tab.stats()).mispredictions, 0);
 
     await tab.press("Escape");
