@@ -1,6 +1,7 @@
 #include "server/scenario/run.hpp"
 
 #include "server/bots/bot_manager.hpp"
+#include "server/game/rules/rules.hpp"
 #include "server/scenario/output.hpp"
 #include "shared/sim/movement/step.hpp"
 
@@ -8,17 +9,13 @@ namespace tallyho::scenario {
 namespace {
 
 /// Where a player starts: at their position, or just above it when their soles are on the floor.
-/// On a slope that takes up to a hull's width, because the hull's uphill edge digs in.
 Vec3 lifted_clear(const ScenarioPlayer& player, const WorldView& world, const Scenario& scenario) {
-  const Box hull = hull_of({}, scenario.settings.sim);
-  const bool is_buried = world.is_solid(game::cube(skin), player.position + up);
-  for (int lift = 0; !is_buried && lift <= static_cast<int>(hull.size().x); ++lift) {
-    const Vec3 above = player.position + up * (skin + static_cast<float>(lift));
-    const Trace drop = world.sweep(hull, above, player.position);
-    if (!drop.started_solid) return drop.end;
+  const SimSettings& sim = scenario.settings.sim;
+  if (!world.is_solid(game::cube(skin), player.position + up)) {
+    if (const auto room = game::room_to_stand(world, sim, player.position)) return *room;
   }
   // A mover pushes out whoever is in it.
-  if (!world.world().is_solid(hull, player.position)) return player.position;
+  if (!world.world().is_solid(hull_of({}, sim), player.position)) return player.position;
   throw InputError(scenario.file, player.line,
                    "player " + quote(player.join_info.name) + " is inside a solid");
 }
@@ -86,6 +83,7 @@ class ScenarioRun {
   }
 
   void report() {
+    if (!output_.tick && scenario_.expectations.empty()) return;
     const std::string line = tick_as_json(match_);
     if (output_.tick) output_.tick(line);
     if (scenario_.expectations.empty()) return;

@@ -38,7 +38,7 @@ void respawn_players(MatchState& match);
 void place_player(MatchState& match, Player& player, Vec3 position, Vec3 velocity, int health);
 
 /// Where a standing player has room at `position`, or a little above it.
-std::optional<Vec3> room_to_stand(const MatchState& match, Vec3 position);
+std::optional<Vec3> room_to_stand(const WorldView& world, const SimSettings& sim, Vec3 position);
 
 /// Moves a living player to a spot that has room, at rest.
 void teleport_player(MatchState& match, Player& player, Vec3 position, Angle yaw);

@@ -100,12 +100,12 @@ void place_player(MatchState& match, Player& player, Vec3 position, Vec3 velocit
   if (health == 0) kill(match, player, nullptr);
 }
 
-std::optional<Vec3> room_to_stand(const MatchState& match, Vec3 position) {
-  const Box hull = hull_of({}, match.settings.sim);
+std::optional<Vec3> room_to_stand(const WorldView& world, const SimSettings& sim, Vec3 position) {
+  const Box hull = hull_of({}, sim);
   // On a slope the hull's uphill edge digs in, by up to its width.
   for (int lift = 0; lift <= static_cast<int>(hull.size().x); ++lift) {
     const Vec3 above = position + up * (skin + static_cast<float>(lift));
-    const Trace drop = match.world().sweep(hull, above, position);
+    const Trace drop = world.sweep(hull, above, position);
     if (!drop.started_solid) return drop.end;
   }
   return std::nullopt;

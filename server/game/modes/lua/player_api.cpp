@@ -49,7 +49,8 @@ int teleport(lua_State* lua) {
   const Angle yaw =
       lua_isnoneornil(lua, 3) ? player.state.yaw : from_degrees(check_number(lua, 3, {-1e9, 1e9}));
   Sandbox::of(lua).charge(placement_cost);
-  const auto room = player.is_alive() ? room_to_stand(match_of(lua), position) : std::nullopt;
+  const auto room = player.is_alive() ? room_to_stand(match_of(lua).world(), sim_of(lua), position)
+                                      : std::nullopt;
   if (room) teleport_player(match_of(lua), player, *room, yaw);
   return results(lua, room.has_value());
 }

@@ -181,7 +181,9 @@ bool ScriptMode::allow_spawn(Player& player, level::Marker& point) {
   return filter(Hook::spawn, fill, [&](const Fields& fields) {
     const Vec3 position = fields.position("position").value_or(point.position);
     const Angle yaw = from_degrees(fields.number("yaw", {-1e9, 1e9}).value_or(0));
-    const auto room = position == point.position ? position : room_to_stand(*match_, position);
+    const auto room = position == point.position
+                          ? position
+                          : room_to_stand(match_->world(), settings_.sim, position);
     if (!room) fail(sandbox_->state(), "there is no room to stand at the spawn's position");
     point = {*room, yaw};
   });
