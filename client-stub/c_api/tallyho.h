@@ -405,7 +405,8 @@ enum {
   TALLYHO_EVENT_CHICKEN_DELIVERED = 23, /* actor, target: the chicken, team */
   TALLYHO_EVENT_CHICKEN_CAUGHT = 24, /* actor: the fox, target: the chicken */
   TALLYHO_EVENT_CHICKEN_LOST = 25, /* actor: the fox, target: the chicken */
-  /* actor, target: whoever was hit, if anyone, position: of the impact, weapon */
+  /* actor, target: whoever was hit, if anyone, position: of the impact, weapon. With no actor it
+  was only heard, and the position is roughly where it was fired. */
   TALLYHO_EVENT_SHOT = 26,
   /* actor, position, value: the ability, which is one that leaves the ground */
   TALLYHO_EVENT_JUMPED = 27,

@@ -89,6 +89,7 @@ Client::Client(Connection connection, std::shared_ptr<LevelCache> levels,
                const ClientOptions& options)
     : overrides_(options.overrides),
       rejoins_(options.rejoins),
+      tracks_entities_(options.tracks_entities),
       levels_(std::move(levels)),
       connection_(std::move(connection)) {}
 
@@ -201,10 +202,19 @@ void Client::on_bulletin(const protocol::Bulletin& bulletin) {
   events_.insert(events_.end(), action, bulletin.actions.end());
 }
 
+bool Client::decode_snapshot(ByteView bytes) {
+  if (!is_packed()) return protocol::decode_snapshot(bytes, snapshot_);
+  protocol::SnapshotContext context{.wants_entities = tracks_entities_};
+  if (world_) {
+    context.tick = static_cast<std::uint32_t>(world_->tick());
+    context.input = world_->predictor().acknowledged();
+  }
+  return protocol::decode_packed_snapshot(bytes, context, snapshot_);
+}
+
 void Client::on_snapshot(ByteView bytes, Seconds now) {
-  if (!protocol::decode_snapshot(bytes, snapshot_))
-    return give_up("the server sent a malformed snapshot");
-  if (!level_ || snapshot_.epoch != offer_.epoch) return;
+  if (!decode_snapshot(bytes)) return give_up("the server sent a malformed snapshot");
+  if (!level_ || snapshot_.epoch != offer_.epoch || (!world_ && !snapshot_.has_own)) return;
   const int ahead = world_ ? world_->snapshots_until(snapshot_) : 1;
   if (ahead <= 0) {
     ++stats_.late_snapshots;
@@ -213,6 +223,8 @@ void Client::on_snapshot(ByteView bytes, Seconds now) {
   ++stats_.snapshots;
   stats_.missed_snapshots += ahead - 1;
   inputs_arrive_ = inputs_arrive_ || !world_ || inputs_paused_ || snapshot_.input_lead;
+  if (events_.size() < max_events_per_receive)
+    events_.insert(events_.end(), snapshot_.actions.begin(), snapshot_.actions.end());
   if (world_) return apply_snapshot();
   world_.emplace(snapshot_, rules_, level_->world, stats_.prediction, now);
   rejoining_ = false;
@@ -279,11 +291,10 @@ void Client::send() {
 }
 
 void Client::send_inputs() {
-  unsent_inputs_ = 0;
   inputs_sent_at_ = now_;
-  world_->fill(packet_);
+  world_->fill(packet_, std::exchange(unsent_inputs_, 0));
   if (packet_.inputs.empty()) return;
-  protocol::encode_inputs(packet_, packet_bytes_);
+  (is_packed() ? protocol::encode_packed_inputs : protocol::encode_inputs)(packet_, packet_bytes_);
   connection_.send(protocol::Channel::state, packet_bytes_);
 }
 

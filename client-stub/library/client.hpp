@@ -41,6 +41,8 @@ struct ClientOptions {
   std::vector<std::string> overrides;
   /// Whether to join again, by itself, when the server stops hearing it.
   bool rejoins = false;
+  /// Without this it plays alike, but may know of no entities, not even its own player's health.
+  bool tracks_entities = true;
 };
 
 struct ClientStats {
@@ -150,6 +152,8 @@ class Client {
   void on_offer(const protocol::LevelOffer& offer);
   void on_chunk(const protocol::LevelChunk& chunk);
   void on_bulletin(const protocol::Bulletin& bulletin);
+  bool is_packed() const { return welcome_ && welcome_->packed; }
+  bool decode_snapshot(ByteView bytes);
   void on_snapshot(ByteView bytes, Seconds now);
   void apply_snapshot();
   void take_level();
@@ -160,6 +164,7 @@ class Client {
 
   std::vector<std::string> overrides_;
   bool rejoins_;
+  bool tracks_entities_;
   std::shared_ptr<LevelCache> levels_;
   Connection connection_;
   Seconds now_ = 0;

@@ -20,8 +20,9 @@ ClientWorld::ClientWorld(const protocol::Snapshot& first, const PlayRules& rules
       predictor_(first, first.level_tick.value_or(tick_), rules.sim, world, stats),
       input_clock_(rules.sim.tick_rate, now),
       view_clock_(rules.sim.tick_rate, rules.interpolation_ms, tick_, now),
-      // Near entities come about two thirds of the interpolation delay apart.
-      tracks_(std::max(1, rules.sim.ticks(rules.interpolation_ms) * 2 / 3)) {
+      tracks_({{rules.sim.tick_rate, rules.sim.movement.gravity},
+               std::max(1, rules.sim.ticks(rules.interpolation_ms)),
+               tick_}) {
   level_clock_.observe(tick_, first.level_tick);
   tracks_.apply(first, tick_);
 }
@@ -98,10 +99,10 @@ void ClientWorld::see_movers(double shown_time, double behind, SeenMovers& seen)
               state.life == Life::spectating ? others_time : own_time, others_time);
 }
 
-void ClientWorld::fill(protocol::InputPacket& packet) const {
+void ClientWorld::fill(protocol::InputPacket& packet, std::size_t unsent) const {
   packet.epoch = epoch_;
   packet.acks = acks_;
-  predictor_.fill(packet);
+  predictor_.fill(packet, unsent);
 }
 
 }  // namespace tallyho::client

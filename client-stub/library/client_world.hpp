@@ -41,7 +41,8 @@ class ClientWorld {
   bool wants_input() const { return input_clock_.due() && predictor_.has_room(); }
   /// Weapons point as `sight` has it, or else along the input's view.
   Advance advance(const Input& input, const std::optional<Sight>& sight);
-  void fill(protocol::InputPacket& packet) const;
+  /// `unsent` of the inputs have been in no packet yet.
+  void fill(protocol::InputPacket& packet, std::size_t unsent) const;
 
   const Predictor& predictor() const { return predictor_; }
   const InputClock& input_clock() const { return input_clock_; }

@@ -74,20 +74,22 @@ std::optional<Comparison> Predictor::reconcile(const protocol::Snapshot& snapsho
   }
   // The server has gone on without inputs that this client, stalled, has yet to make.
   const bool overtaken = progress > pending();
+  const PlayerState& actual = snapshot.has_own ? snapshot.own : at(snapshot.input).claimed;
   replay_to(overtaken ? newest_ : snapshot.input);
   Comparison comparison{.input = snapshot.input,
                         .predicted = overtaken ? state() : at(snapshot.input).after,
-                        .actual = snapshot.own};
+                        .actual = actual};
   acknowledged_ = snapshot.input;
   acknowledged_tick_ = input_tick;
   if (overtaken) simulated_ = newest_ = acknowledged_;
   const bool intervened =
+      snapshot.has_own &&
       std::exchange(interventions_, snapshot.interventions.count) != snapshot.interventions.count;
 
   ++stats_.snapshots_compared;
   if (progress > 0) ++stats_.ticks_compared;
   const auto difference = first_difference(comparison.predicted, comparison.actual);
-  at(acknowledged_).after = snapshot.own;
+  at(acknowledged_).after = actual;
   // After an intervention, the player may not have activated what was predicted.
   if (confirm_actuators(snapshot) || difference || (has_actuators && intervened)) rewind();
   if (!difference) {
@@ -151,12 +153,16 @@ void Predictor::count_misprediction(const Comparison& comparison,
   stats_.first_mismatch = {comparison.input, difference.field, difference.first, difference.second};
 }
 
-void Predictor::fill(protocol::InputPacket& packet) const {
+void Predictor::fill(protocol::InputPacket& packet, std::size_t unsent) const {
   assert(pending() >= 0);
   const int count = std::min(pending(), static_cast<int>(protocol::max_inputs_per_packet));
   packet.first = newest_ - count + 1;
   packet.inputs.clear();
-  for (int i = 0; i < count; ++i) packet.inputs.push_back(at(packet.first + i).timed);
+  for (int i = 0; i < count; ++i) {
+    const Entry& entry = at(packet.first + i);
+    protocol::TimedInput& timed = packet.inputs.emplace_back(entry.timed);
+    if (std::cmp_less_equal(count - i, unsent)) timed.hash = protocol::hash_of(entry.claimed);
+  }
 }
 
 }  // namespace tallyho::client

@@ -60,7 +60,9 @@ class Predictor {
   StepResult advance(const Input& input, const auto& annotate) {
     const StepResult result =
         step_among_movers(state(), input, settings_, solids_, movers_, tick_of(newest_ + 1));
-    at(simulated_ = ++newest_) = {annotate(result), result.state};
+    Entry& entry = at(simulated_ = ++newest_);
+    entry.timed = annotate(result);
+    entry.claimed = entry.after = result.state;
     return result;
   }
 
@@ -70,8 +72,8 @@ class Predictor {
   /// Runs again the inputs that follow a correction.
   void replay();
 
-  /// The newest unacknowledged inputs that fit a packet.
-  void fill(protocol::InputPacket& packet) const;
+  /// The newest unacknowledged inputs that fit a packet. The last `unsent` have their hashes.
+  void fill(protocol::InputPacket& packet, std::size_t unsent) const;
 
   /// For other queries of the frame, which then count toward its effort.
   const BrushCache& solids() const { return solids_; }
@@ -91,6 +93,8 @@ class Predictor {
   struct Entry {
     protocol::TimedInput timed;
     PlayerState after;
+    /// As it was first predicted. The server is sent its hash, and leaves out a state that has it.
+    PlayerState claimed;
   };
 
   Entry& at(protocol::InputNumber number) { return history_[number % history_.size()]; }

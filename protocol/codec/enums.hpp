@@ -23,11 +23,14 @@ enum class Capability : std::uint8_t {
   /// It reads the rows that a config adds to the tables, entities with ids from 16384, the HUD and
   /// its goal. So it can play any mode.
   modes,
+  /// It reads PackedSnapshot and Bulletin.packed_actions, and sends PackedInputs, once
+  /// Welcome.packed has said to. It counts only together with all of those above.
+  packed,
 };
 
 constexpr auto names_of(Capability) {
   return std::to_array<std::string_view>({
-      "open_enums", "event_ticks", "details", "simulation_2", "modes"
+      "open_enums", "event_ticks", "details", "simulation_2", "modes", "packed"
   });
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/codec/messages.hpp"
-#include "shared/sim/movement/input.hpp"
+#include "protocol/codec/state_hash.hpp"
 
 namespace tallyho::protocol {
 
@@ -23,6 +23,8 @@ struct TimedInput {
   std::uint8_t view_fraction = 0;
   /// Of the weapons that it fires, if not its view.
   std::optional<Aim> aim;
+  /// Of the state that the client predicted after it. Only packed inputs have one.
+  std::optional<StateHash> hash;
 };
 
 /// Which snapshots the client has applied.
@@ -43,5 +45,12 @@ void encode_inputs(const InputPacket& packet, Bytes& bytes);
 
 /// Writes over `packet`, reusing its memory. False when it is malformed. `bytes` must be 8-aligned.
 bool decode_inputs(ByteView bytes, InputPacket& packet);
+
+// The same for PackedInputs. An input that holds no button fires nothing, and so loses its moment
+// and its aim. Only an unbroken run of hashes at the end is sent.
+
+void encode_packed_inputs(const InputPacket& packet, Bytes& bytes);
+/// `near` is the number of a recent input.
+bool decode_packed_inputs(ByteView bytes, InputNumber near, InputPacket& packet);
 
 }  // namespace tallyho::protocol

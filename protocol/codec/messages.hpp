@@ -1,6 +1,7 @@
 // The reliable messages, as schema/messages.fbs describes them.
 #pragma once
 
+#include <bit>
 #include <memory>
 #include <optional>
 #include <span>
@@ -40,6 +41,13 @@ struct Capabilities {
   static constexpr Capabilities all() { return {(1U << count_of<Capability>)-1}; }
   constexpr bool has(Capability capability) const {
     return (bits >> index_of(capability) & 1) != 0;
+  }
+  constexpr Capabilities without(Capability capability) const {
+    return {bits & ~(1U << index_of(capability))};
+  }
+  /// `packed` counts only together with all that came before it.
+  constexpr bool takes_packed() const {
+    return std::countr_one(bits) > static_cast<int>(index_of(Capability::packed));
   }
 };
 
@@ -96,6 +104,7 @@ struct Welcome {
   int interpolation_ms = 0;
   SettingList rules;
   int simulation_version = 1;
+  bool packed = false;
 };
 
 struct LevelOffer {

@@ -1,5 +1,6 @@
 #include <messages_generated.h>
 
+#include "protocol/codec/actions.hpp"
 #include "protocol/codec/game_message.hpp"
 #include "protocol/codec/level_package.hpp"
 #include "protocol/codec/messages.hpp"
@@ -28,7 +29,8 @@ flatbuffers::Offset<wire::Welcome> write(Builder& out, const Welcome& welcome) {
   const auto rules = write(out, welcome.rules);
   return wire::CreateWelcome(out, welcome.slot, out.CreateString(welcome.server_name), settings,
                              static_cast<std::uint16_t>(welcome.interpolation_ms), rules,
-                             static_cast<std::uint16_t>(welcome.simulation_version));
+                             static_cast<std::uint16_t>(welcome.simulation_version),
+                             welcome.packed);
 }
 
 flatbuffers::Offset<wire::LevelOffer> write(Builder& out, const LevelOffer& offer) {
@@ -58,16 +60,11 @@ flatbuffers::Offset<wire::Event> write(Builder& out, const Event& event, Capabil
       static_cast<wire::Weapon>(event.weapon), static_cast<wire::Skill>(event.skill));
 }
 
-bool has_weapon_as_value(EventType type) {
-  return type == EventType::shot || type == EventType::grenade_thrown;
-}
-
 wire::Action to_action(const Event& event, Tick newest) {
-  const int value = has_weapon_as_value(event.type) ? static_cast<int>(event.weapon) : event.value;
   return {to_wire(event.position),
           event.actor,
           event.target,
-          static_cast<std::uint16_t>(value),
+          action_value_of(event),
           static_cast<wire::EventType>(event.type),
           static_cast<std::uint8_t>(newest - event.tick)};
 }
@@ -92,16 +89,22 @@ flatbuffers::Offset<wire::Bulletin> write(Builder& out, const BulletinView& bull
       out, bulletin.standings, [&](const Standing& row) { return write_standing(out, row); });
   const auto departed = write_vector(out, bulletin.departed);
   const Tick newest = bulletin.actions.empty() ? 0 : bulletin.actions.back()->tick;
-  const auto actions = write_each<wire::Action>(
-      out, bulletin.actions, [newest](const Event* event) { return to_action(*event, newest); });
+  const bool packs = reader.takes_packed() && !bulletin.actions.empty();
+  BitWriter bits;
+  if (packs) pack_actions(bulletin.actions, newest, bits);
+  const auto packed_actions = write_vector(out, bits.bytes());
+  const auto actions =
+      packs ? 0 : write_each<wire::Action>(out, bulletin.actions, [newest](const Event* event) {
+        return to_action(*event, newest);
+      });
   const auto pings = write_each<wire::Ping>(
       out, bulletin.pings, [](Ping ping) { return wire::Ping(ping.slot, ping.round_trip_ms); });
   const auto hud =
       write_tables(out, bulletin.hud, [&](const HudItem& item) { return write(out, item); });
   const auto hud_removed = write_vector(out, bulletin.hud_removed);
-  return wire::CreateBulletin(out, events, standings, departed,
-                              bulletin.status ? write(out, *bulletin.status) : 0, actions,
-                              static_cast<std::uint32_t>(newest), pings, hud, hud_removed);
+  return wire::CreateBulletin(
+      out, events, standings, departed, bulletin.status ? write(out, *bulletin.status) : 0, actions,
+      static_cast<std::uint32_t>(newest), pings, hud, hud_removed, packed_actions);
 }
 
 flatbuffers::Offset<wire::Bulletin> write(Builder& out, const Bulletin& bulletin) {
@@ -109,7 +112,7 @@ flatbuffers::Offset<wire::Bulletin> write(Builder& out, const Bulletin& bulletin
   for (const Event& action : bulletin.actions) actions.push_back(&action);
   BulletinView view = view_of(bulletin);
   view.actions = actions;
-  return write(out, view, Capabilities::all());
+  return write(out, view, Capabilities::all().without(Capability::packed));
 }
 
 flatbuffers::Offset<wire::GameMessage> write(Builder& out, Ignored /*message*/) {
@@ -139,7 +142,8 @@ Welcome read(Checker& check, const wire::Welcome& from) {
           .settings = read(check, from.settings()),
           .interpolation_ms = from.interpolation_ms(),
           .rules = read(check, from.rules()),
-          .simulation_version = from.simulation_version()};
+          .simulation_version = from.simulation_version(),
+          .packed = from.packed()};
 }
 
 LevelOffer read(Checker& check, const wire::LevelOffer& from) {
@@ -178,15 +182,13 @@ Event read(Checker& check, const wire::Event& from) {
 }
 
 Event read(Checker& check, const wire::Action& from, std::uint32_t newest) {
-  const auto type = static_cast<EventType>(from.type());
-  const bool is_shot = has_weapon_as_value(type);
-  return {.type = type,
-          .actor = from.actor(),
-          .target = from.target(),
-          .value = is_shot ? 0 : from.value(),
-          .position = check.vector(from.position()),
-          .tick = newest - from.age(),
-          .weapon = is_shot ? static_cast<Weapon>(from.value()) : Weapon::none};
+  Event action{.type = static_cast<EventType>(from.type()),
+               .actor = from.actor(),
+               .target = from.target(),
+               .position = check.vector(from.position()),
+               .tick = newest - from.age()};
+  set_action_value(action, from.value());
+  return action;
 }
 
 HudItem read(Checker& check, const wire::HudItem& from) {
@@ -213,6 +215,8 @@ Bulletin read(Checker& check, const wire::Bulletin& from) {
   check.each(from.actions(), max_bulletin_items, [&](const wire::Action* action) {
     bulletin.actions.push_back(read(check, *action, from.actions_tick()));
   });
+  if (const auto* packed = from.packed_actions())
+    check.require(unpack_actions(view_of(packed), from.actions_tick(), bulletin.actions));
   check.each(from.pings(), max_bulletin_items, [&](const wire::Ping* ping) {
     bulletin.pings.push_back({read_slot(check, ping->slot()), ping->round_trip_ms()});
   });

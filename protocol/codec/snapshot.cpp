@@ -2,6 +2,9 @@
 
 #include <cassert>
 
+#include <packed_generated.h>
+
+#include "protocol/codec/actions.hpp"
 #include "protocol/codec/own_state.hpp"
 
 namespace tallyho::protocol {
@@ -17,6 +20,11 @@ constexpr std::size_t level_tick_bytes = 24;
 constexpr std::size_t input_age_bytes = 16;
 constexpr std::size_t actuator_list_bytes = 24;
 constexpr std::size_t max_snapshot_items = 1024;
+
+/// A PackedSnapshot with a stamp and bits alone, and what each further field adds to that.
+constexpr std::size_t packed_overhead_bytes = 32;
+constexpr std::size_t packed_field_bytes = 20;
+constexpr std::int8_t no_input_lead = -128;
 
 PackedPosition origin_of(const PlayerState& own) {
   const Vec3 scaled = own.position * PackedPose::steps_per_unit;
@@ -70,11 +78,60 @@ ActuatorUpdate read(Checker& check, const wire::ActuatorUpdate& from) {
            from.earlier_pace(), from.active()}};
 }
 
+void read_header(Checker& check, const wire::Snapshot& from, Snapshot& snapshot) {
+  snapshot.epoch = from.epoch();
+  snapshot.tick = from.tick();
+  snapshot.sequence = from.sequence();
+  snapshot.input = from.input();
+  snapshot.input_lead = from.input_lead();
+  snapshot.has_own = from.own() != nullptr;
+  if (snapshot.has_own) {
+    snapshot.interventions = {from.own()->interventions(),
+                              static_cast<Intervention>(from.latest_intervention())};
+    snapshot.own = read_own_state(check, from);
+  }
+  if (const auto* status = from.own_status()) {
+    snapshot.own_status = {
+        {status->spawns(), status->spawn_yaw()}, status->max_health(), status->respawn_tick()};
+    if (status->goal() != nullptr) snapshot.own_status->goal = check.vector(*status->goal());
+  }
+
+  snapshot.level_tick = from.level_tick();
+  read_tick(check, snapshot.level_tick.value_or(0));
+  snapshot.input_age = from.input_age();
+  check.each(from.actuators(), max_snapshot_items, [&](const wire::ActuatorUpdate* update) {
+    snapshot.actuators.push_back(read(check, *update));
+  });
+}
+
+void read_stamp(const wire::SnapshotStamp& stamp, const SnapshotContext& context,
+                Snapshot& snapshot) {
+  snapshot.epoch = stamp.epoch();
+  snapshot.tick = widen(stamp.tick(), context.tick);
+  snapshot.sequence = stamp.sequence();
+  snapshot.input = widen(stamp.input(), context.input);
+  snapshot.input_lead.reset();
+  if (stamp.input_lead() != no_input_lead) snapshot.input_lead = stamp.input_lead();
+  snapshot.has_own = false;
+}
+
+void clear_optional_parts(Snapshot& snapshot) {
+  snapshot.own_status.reset();
+  snapshot.level_tick.reset();
+  snapshot.updates.clear();
+  snapshot.removed.clear();
+  snapshot.actuators.clear();
+  snapshot.trajectories.clear();
+  snapshot.actions.clear();
+  snapshot.is_complete = false;
+}
+
 }  // namespace
 
 struct SnapshotWriter::Parts {
   Builder out{2048};
   SnapshotHeader header;
+  std::size_t max_bytes = 0;
   PackedPosition origin{};
 
   OwnLists own_lists;
@@ -82,6 +139,17 @@ struct SnapshotWriter::Parts {
   std::vector<wire::Move> moves;
   std::vector<EntityId> removed;
   std::vector<wire::ActuatorUpdate> actuators;
+
+  ByteView actions;
+  BitWriter bits;
+
+  flatbuffers::Offset<wire::Snapshot> write_table();
+
+  /// Whether a packed snapshot has more to say of its receiver than a stamp can.
+  bool has_details() const {
+    return header.has_own || header.own_status || header.level_tick || !actuators.empty() ||
+           std::abs(header.input_lead.value_or(0)) > INT8_MAX;
+  }
 };
 
 SnapshotWriter::SnapshotWriter() : parts_(std::make_unique<Parts>()) {
@@ -93,18 +161,20 @@ SnapshotWriter::~SnapshotWriter() = default;
 void SnapshotWriter::begin(const SnapshotHeader& header, std::size_t max_bytes) {
   Parts& parts = *parts_;
   parts.header = header;
+  parts.max_bytes = max_bytes;
   parts.origin = origin_of(header.own);
 
-  parts.own_lists.gather(header.own);
+  if (header.has_own) parts.own_lists.gather(header.own);
   parts.entities.clear();
   parts.moves.clear();
   parts.removed.clear();
   parts.actuators.clear();
-  const std::size_t used = snapshot_overhead_bytes + own_fields_bytes(header.own) +
-                           parts.own_lists.bytes() + (header.own_status ? own_status_bytes : 0) +
-                           (header.own_status && header.own_status->goal ? goal_bytes : 0) +
-                           (header.level_tick ? level_tick_bytes : 0) +
-                           (header.input_age > 0 ? input_age_bytes : 0);
+  const std::size_t own_bytes =
+      header.has_own ? own_fields_bytes(header.own) + parts.own_lists.bytes() : 0;
+  const std::size_t used =
+      snapshot_overhead_bytes + own_bytes + (header.own_status ? own_status_bytes : 0) +
+      (header.own_status && header.own_status->goal ? goal_bytes : 0) +
+      (header.level_tick ? level_tick_bytes : 0) + (header.input_age > 0 ? input_age_bytes : 0);
   room_ = static_cast<std::ptrdiff_t>(max_bytes) - static_cast<std::ptrdiff_t>(used);
 }
 
@@ -146,12 +216,11 @@ void SnapshotWriter::add_actuator(const ActuatorUpdate& update) {
   room_ -= sizeof(wire::ActuatorUpdate);
 }
 
-ByteView SnapshotWriter::finish() {
-  auto& [out, header, origin, own_lists, entities, moves, removed, actuators] = *parts_;
-  out.Clear();
+flatbuffers::Offset<wire::Snapshot> SnapshotWriter::Parts::write_table() {
   const auto actuator_list = write_structs(out, actuators);
   const auto move_list = write_structs(out, moves);
-  const OwnLists::Offsets lists = own_lists.write(out, header.own);
+  const OwnLists::Offsets lists =
+      header.has_own ? own_lists.write(out, header.own) : OwnLists::Offsets{};
   const auto entity_list = write_structs(out, entities);
   const auto removed_list = write_vector(out, removed);
   const auto own_status = header.own_status ? write(out, *header.own_status) : 0;
@@ -160,7 +229,7 @@ ByteView SnapshotWriter::finish() {
   wire::SnapshotBuilder table(out);
   if (header.level_tick) table.add_level_tick(*header.level_tick);
   table.add_actuators(actuator_list);
-  add_own_fields(table, header.own);
+  if (header.has_own) add_own_fields(table, header.own);
   table.add_own_status(own_status);
   table.add_removed(removed_list);
   table.add_entities(entity_list);
@@ -171,45 +240,76 @@ ByteView SnapshotWriter::finish() {
   table.add_moves(move_list);
   table.add_input(header.input);
   table.add_tick(header.tick);
-  table.add_own(&own);
+  if (header.has_own) table.add_own(&own);
   if (header.input_lead) table.add_input_lead(*header.input_lead);
   table.add_sequence(header.sequence);
   table.add_latest_intervention(static_cast<wire::Intervention>(header.interventions.latest));
   table.add_epoch(header.epoch);
   table.add_input_age(header.input_age);
-  return finish_in_place(out, table.Finish());
+  return table.Finish();
+}
+
+ByteView SnapshotWriter::finish() {
+  assert(parts_->header.has_own);
+  parts_->out.Clear();
+  return finish_in_place(parts_->out, parts_->write_table());
+}
+
+EntityListWriter SnapshotWriter::start_packed(ByteView actions) {
+  parts_->actions = actions;
+  parts_->bits.clear();
+  parts_->bits.number(parts_->header.input_age, 0);
+  return EntityListWriter(parts_->bits);
+}
+
+std::size_t SnapshotWriter::packed_overhead() const {
+  const Parts& parts = *parts_;
+  const auto table_bytes =
+      static_cast<std::size_t>(static_cast<std::ptrdiff_t>(parts.max_bytes) - room_);
+  return packed_overhead_bytes + (parts.has_details() ? table_bytes + packed_field_bytes : 0) +
+         (parts.actions.empty() ? 0 : parts.actions.size() + packed_field_bytes);
+}
+
+ByteView SnapshotWriter::finish_packed() {
+  Parts& parts = *parts_;
+  const SnapshotHeader& header = parts.header;
+  Builder& out = parts.out;
+  out.Clear();
+  const auto bits = write_vector(out, parts.bits.bytes());
+  const auto actions = write_vector(out, parts.actions);
+  const auto details = parts.has_details() ? parts.write_table() : 0;
+  const int lead = header.input_lead ? std::clamp<int>(*header.input_lead, -INT8_MAX, INT8_MAX)
+                                     : int{no_input_lead};
+  const wire::SnapshotStamp stamp(header.sequence, static_cast<std::uint16_t>(header.tick),
+                                  static_cast<std::uint16_t>(header.input), header.epoch,
+                                  static_cast<std::int8_t>(lead));
+  const auto root = wire::CreatePackedSnapshot(out, &stamp, bits, details, actions);
+  return without_padding(finish_in_place(out, root), parts.bits.bytes().size());
+}
+
+bool decode_packed_snapshot(ByteView bytes, const SnapshotContext& context, Snapshot& snapshot) {
+  const auto* from = verified_root<wire::PackedSnapshot>(bytes);
+  if (from == nullptr || from->stamp() == nullptr) return false;
+  Checker check;
+  clear_optional_parts(snapshot);
+  read_stamp(*from->stamp(), context, snapshot);
+  if (const auto* details = from->details()) read_header(check, *details, snapshot);
+  if (const auto* actions = from->actions())
+    check.require(unpack_actions(view_of(actions), snapshot.tick, snapshot.actions));
+  BitReader in(view_of(from->bits()));
+  snapshot.input_age = static_cast<std::uint8_t>(in.number(0));
+  snapshot.is_complete =
+      context.wants_entities && read_entity_list(in, snapshot.trajectories, snapshot.removed);
+  return check.passed() && in.passed();
 }
 
 bool decode_snapshot(ByteView bytes, Snapshot& snapshot) {
   const auto* from = verified_root<wire::Snapshot>(bytes);
   if (from == nullptr || from->own() == nullptr) return false;
   Checker check;
-  snapshot.epoch = from->epoch();
-  snapshot.tick = from->tick();
-  snapshot.sequence = from->sequence();
-  snapshot.input = from->input();
-  snapshot.input_lead = from->input_lead();
-  snapshot.interventions = {from->own()->interventions(),
-                            static_cast<Intervention>(from->latest_intervention())};
-  snapshot.own = read_own_state(check, *from);
-  snapshot.own_status.reset();
-  if (const auto* status = from->own_status()) {
-    snapshot.own_status = {
-        {status->spawns(), status->spawn_yaw()}, status->max_health(), status->respawn_tick()};
-    if (status->goal() != nullptr) snapshot.own_status->goal = check.vector(*status->goal());
-  }
-
-  snapshot.level_tick = from->level_tick();
-  read_tick(check, snapshot.level_tick.value_or(0));
-  snapshot.input_age = from->input_age();
-  snapshot.actuators.clear();
-  check.each(from->actuators(), max_snapshot_items, [&](const wire::ActuatorUpdate* update) {
-    snapshot.actuators.push_back(read(check, *update));
-  });
-
+  clear_optional_parts(snapshot);
+  read_header(check, *from, snapshot);
   const PackedPosition origin = origin_of(snapshot.own);
-  snapshot.updates.clear();
-  snapshot.removed.clear();
   check.each(from->entities(), max_snapshot_items,
              [&](const wire::Entity* entity) { snapshot.updates.push_back(read(check, *entity)); });
   check.each(from->moves(), max_snapshot_items, [&](const wire::Move* move) {

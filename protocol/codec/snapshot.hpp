@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "protocol/codec/inputs.hpp"
-#include "protocol/codec/packed_pose.hpp"
+#include "protocol/codec/packed_entities.hpp"
 #include "shared/sim/movers/movers.hpp"
 
 namespace tallyho::protocol {
@@ -33,6 +33,9 @@ struct SnapshotHeader {
   // On a level with actuators.
   std::optional<Tick> level_tick;  ///< until it has been acknowledged, or it stops keeping pace
   std::uint8_t input_age = 0;      ///< how many ticks ago `input` was due
+  /// Only a packed snapshot may lack `own` and `interventions`. Then the one is what the client
+  /// predicted, and the other is as it was.
+  bool has_own = true;
 };
 
 struct ActuatorUpdate {
@@ -50,6 +53,10 @@ struct Snapshot : SnapshotHeader {
   std::vector<EntityUpdate> updates;
   std::vector<EntityId> removed;
   std::vector<ActuatorUpdate> actuators;
+  // Only when it was packed, and then there are no `updates`.
+  std::vector<TrajectoryUpdate> trajectories;
+  Events actions;
+  bool is_complete = false;  ///< no entity is left further out than can be seen
 };
 
 constexpr std::size_t max_actuator_updates = 16;
@@ -74,6 +81,14 @@ class SnapshotWriter {
   /// Valid until the next `begin`.
   ByteView finish();
 
+  /// Makes it a PackedSnapshot, after any actuators, and in place of the other calls. `actions` are
+  /// as `pack_actions` leaves them, and must last until the snapshot is finished.
+  EntityListWriter start_packed(ByteView actions);
+  /// From then on, the most that all but the entities will take.
+  std::size_t packed_overhead() const;
+  /// Once the list has been finished.
+  ByteView finish_packed();
+
  private:
   static constexpr std::ptrdiff_t largest_item_bytes = 28;
   struct Parts;
@@ -85,5 +100,14 @@ class SnapshotWriter {
 /// Writes over `snapshot`, reusing its memory. False when it is malformed. `bytes` must be
 /// 8-aligned.
 bool decode_snapshot(ByteView bytes, Snapshot& snapshot);
+
+/// What the receiver of a packed snapshot knows already, and what it wants.
+struct SnapshotContext {
+  std::uint32_t tick = 0;  ///< of a recent snapshot, as `input` is
+  InputNumber input = 0;
+  bool wants_entities = true;
+};
+
+bool decode_packed_snapshot(ByteView bytes, const SnapshotContext& context, Snapshot& snapshot);
 
 }  // namespace tallyho::protocol

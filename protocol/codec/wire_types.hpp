@@ -42,6 +42,20 @@ Bytes finish(Builder& out, flatbuffers::Offset<Table> root) {
   return {bytes.begin(), bytes.end()};
 }
 
+/// Of a buffer in which a vector of so many bytes was written first, and so comes last.
+inline ByteView without_padding(ByteView buffer, std::size_t vector_bytes) {
+  return buffer.first(buffer.size() - (0 - vector_bytes) % sizeof(flatbuffers::uoffset_t));
+}
+
+inline ByteView view_of(const flatbuffers::Vector<std::uint8_t>* bytes) {
+  return bytes != nullptr ? ByteView(bytes->data(), bytes->size()) : ByteView();
+}
+
+/// The count that has these low bits, and is nearest to `near`.
+constexpr std::uint32_t widen(std::uint16_t low_bits, std::uint32_t near) {
+  return near + static_cast<std::int16_t>(low_bits - near);
+}
+
 inline flatbuffers::Offset<flatbuffers::String> write_unless_empty(Builder& out,
                                                                    const std::string& text) {
   return text.empty() ? 0 : out.CreateString(text);

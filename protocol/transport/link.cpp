@@ -62,6 +62,7 @@ bool Link::write_handshake(ByteView prefix) {
 void Link::send(Channel channel, ByteView message) {
   assert(established());
   assert(channel != Channel::state || message.size() <= max_state_bytes());
+  bytes_sent_ += message.size() + packet_overhead;
   const auto packet = peer_.add_packet(channel, message.size() + crypto::seal_overhead);
   if (cipher_->seal(static_cast<crypto::ChannelId>(channel), message, packet)) return;
   // The channel has used up its nonces, after a year or so. The packet's memory may still hold what

@@ -53,6 +53,11 @@ class Link {
   /// The longest message that is sure to go in one piece.
   std::size_t max_state_bytes() const { return peer_.max_state_bytes() - crypto::seal_overhead; }
   const Peer& peer() const { return peer_; }
+  /// Of all its messages, each with `packet_overhead`.
+  std::uint64_t bytes_sent() const { return bytes_sent_; }
+
+  /// What sealing a message and framing it add, about, and without UDP's and IP's headers.
+  static constexpr std::size_t packet_overhead = crypto::seal_overhead + 10;
 
  private:
   ReceiveResult::Kind continue_handshake(ByteView packet);
@@ -64,6 +69,7 @@ class Link {
   std::unique_ptr<crypto::Handshake> handshake_;
   std::optional<crypto::Cipher> cipher_;
   crypto::PublicKey remote_key_{};
+  std::uint64_t bytes_sent_ = 0;
 };
 
 }  // namespace tallyho::protocol

@@ -87,7 +87,7 @@ constexpr auto event_rows = [] {
        .feed = "{actor} (to the team): {text}", .has_text = true},
       {phase_changed, everyone, phase_log, phase_feed},
       {.type = killed, .audience = everyone, .log = "Kill: {actor} killed {target}",
-       .feed = kill_feed, .has_position = true, .has_weapon = true},
+       .feed = kill_feed, .has_position = true, .has_weapon = true, .locates_target = true},
       {.type = grenade_exploded, .audience = everyone, .has_position = true, .has_weapon = true},
       {revived, everyone, "Revive: {actor} revived {target}", "{actor} revived {target}"},
       {.type = level_up, .audience = everyone,

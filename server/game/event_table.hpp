@@ -53,6 +53,8 @@ struct EventRow {
   bool has_text = false;
   /// For `within_earshot`: the share of that distance over which it is heard.
   float loudness = 0.5F;
+  /// Its position is its target's, and so is only rough for those from whom that is withheld.
+  bool locates_target = false;
 };
 
 /// A type with no row of its own is sent to nobody, and shown nowhere.

@@ -15,13 +15,6 @@ constexpr int rewind_slack_ticks = 3;
 /// A shot that is aimed between ticks is of what the frame before its click showed.
 constexpr int aimed_slack_ms = 50;
 
-protocol::OwnStatus own_status_of(const game::Player& player, const game::MatchView& match) {
-  const bool waits = !player.is_alive() && player.team() != Team::spectator;
-  return {player.spawns, match.max_health(player),
-          waits ? std::optional(static_cast<std::uint32_t>(player.respawn_at)) : std::nullopt,
-          player.goal};
-}
-
 }  // namespace
 
 NetServer::NetServer(NetSettings settings, crypto::KeyPair key, const game::MatchView& match,
@@ -29,11 +22,10 @@ NetServer::NetServer(NetSettings settings, crypto::KeyPair key, const game::Matc
                      Slot first_slot)
     : settings_(std::move(settings)),
       match_(match),
-      snapshot_rate_(snapshot_rate_of(settings_, match.settings().sim.tick_rate)),
-      interest_(snapshot_rate_, settings_.near_distance),
+      snapshots_(settings_, match),
       gateway_(settings_, std::move(key), *this, stats_),
       sessions_(settings_, gateway_, match, commands, accounts, stats_,
-                interest_.interpolation_ms(), first_slot),
+                snapshots_.interpolation_ms(), first_slot),
       queries_(settings_, match, gateway_, stats_, accounts.needs_password()),
       bulletins_(settings_.earshot),
       older_settings_(match.settings().sim) {
@@ -42,7 +34,7 @@ NetServer::NetServer(NetSettings settings, crypto::KeyPair key, const game::Matc
 }
 
 void NetServer::change_level(SharedPackage package) {
-  actuators_.reset(Movers(match_.arena()->world, match_.settings().sim.tick_rate));
+  snapshots_.change_level();
   sessions_.change_level(std::move(package), now_);
 }
 
@@ -60,13 +52,15 @@ void NetServer::prefetch_clients() const {
   }
   for (const auto& session : sessions_.sessions()) {
     if (!session || !session->stream) continue;
-    prefetch(session->stream->view);
+    prefetch(session->stream->budget);
+    prefetch(session->stream->log);
+    prefetch(session->stream->fog);
     session->stream->inputs.prefetch();
     session->link.prefetch();
   }
   prefetch(match_.players());
   prefetch(match_.entities());
-  prefetch(replicas_.all());
+  prefetch(snapshots_.replicas().all());
 }
 
 void NetServer::on_message(ConnectionId id, protocol::Channel channel, ByteView message) {
@@ -91,11 +85,17 @@ bool NetServer::on_query(Address from, ByteView datagram, const protocol::Reply&
 }
 
 void NetServer::receive_inputs(ConnectionId id, ByteView message) {
-  if (!protocol::decode_inputs(message, input_packet_)) return stats_.reject(Rejection::malformed);
   const Session* session = sessions_.session_of(id);
-  if (session == nullptr || !session->stream || input_packet_.epoch != sessions_.epoch()) return;
-  session->stream->inputs.receive(input_packet_);
-  session->stream->view.log().acknowledge(input_packet_.acks);
+  ClientStream* stream = session != nullptr ? session->stream.get() : nullptr;
+  const bool is_sound =
+      session != nullptr && session->capabilities.takes_packed()
+          ? protocol::decode_packed_inputs(
+                message, stream != nullptr ? stream->inputs.acknowledged() : 0, input_packet_)
+          : protocol::decode_inputs(message, input_packet_);
+  if (!is_sound) return stats_.reject(Rejection::malformed);
+  if (stream == nullptr || input_packet_.epoch != stream->epoch) return;
+  stream->inputs.receive(input_packet_);
+  stream->log.acknowledge(input_packet_.acks);
 }
 
 std::span<const game::UserCommand> NetServer::pick_inputs() {
@@ -144,91 +144,27 @@ void NetServer::excuse_older_clients() {
 int NetServer::rewind_of(const Session& session, const protocol::TimedInput& input) const {
   const SimSettings& sim = match_.settings().sim;
   const bool throws_rays = sim.weapons[Weapon::grenade].kind == WeaponKind::hitscan;
-  if (!input.input.holds(sim.abilities[Ability::rifle].button) && !throws_rays) return 0;
+  const auto holds = [&](Ability weapon) {
+    return input.input.holds(sim.abilities[weapon].button);
+  };
+  if (!holds(Ability::rifle) && !(throws_rays && holds(Ability::grenade))) return 0;
   const auto ticks = static_cast<std::int16_t>(match_.tick() + 1 - input.view_tick);
   const int claimed = ticks * game::rewind_steps_per_tick - input.view_fraction;
   const protocol::RoundTrip trip = session.link.peer().round_trip();
-  const int delay_ms = trip.mean_ms + 2 * trip.variance_ms + interest_.interpolation_ms() +
+  const int delay_ms = trip.mean_ms + 2 * trip.variance_ms + snapshots_.interpolation_ms() +
                        (input.aim ? aimed_slack_ms : 0);
   const int explained = match_.settings().sim.ticks(delay_ms) + rewind_slack_ticks;
   return std::clamp(claimed, 0, explained * game::rewind_steps_per_tick);
 }
 
 void NetServer::replicate() {
-  // First, so that a snapshot can share a bulletin's datagram.
-  bulletins_.publish(match_, sessions_.sessions());
   excuse_older_clients();
-  if (snapshot_due()) {
-    replicas_.update(match_.entities());
-    actuators_.update(match_.movers());
-    send_snapshots();
-  }
+  const bool has_snapshots = snapshots_.is_due();
+  if (has_snapshots) snapshots_.prepare(sessions_.sessions());
+  // Before the snapshots, so that one can share a bulletin's datagram.
+  bulletins_.publish(match_, snapshots_.replicas(), sessions_.sessions(), has_snapshots);
+  if (has_snapshots) stats_.snapshots += snapshots_.send(sessions_.sessions());
   queries_.note_events(now_);
-}
-
-/// True on `snapshot_rate_` ticks of each second, as evenly spread as they can be.
-bool NetServer::snapshot_due() const {
-  return match_.tick() * snapshot_rate_ % match_.settings().sim.tick_rate < snapshot_rate_;
-}
-
-/// Each view is fetched while the snapshot before it is written.
-void NetServer::send_snapshots() {
-  const Session* fetched = nullptr;
-  for (const auto& session : sessions_.sessions()) {
-    if (!session || !session->stream) continue;
-    session->stream->view.prefetch();
-    if (fetched != nullptr) send_snapshot(*fetched);
-    fetched = session.get();
-  }
-  if (fetched != nullptr) send_snapshot(*fetched);
-}
-
-protocol::SnapshotHeader NetServer::next_header(const Session& session) {
-  const game::Player& player = *match_.player(session.slot);
-  ClientStream& stream = *session.stream;
-  SnapshotLog& log = stream.view.log();
-  protocol::SnapshotHeader header{.epoch = sessions_.epoch(),
-                                  .tick = static_cast<std::uint32_t>(match_.tick()),
-                                  .sequence = log.begin_next(),
-                                  .input = stream.inputs.acknowledged(),
-                                  .input_lead = stream.inputs.take_lead(),
-                                  .own = player.state};
-  if (session.capabilities.has(protocol::Capability::details))
-    header.own_status = stream.own_status.to_send(own_status_of(player, match_), log);
-  if (session.newest_simulation() > 1 && !actuators_.all().empty()) {
-    if (stream.level_start.to_send(match_.tick() - match_.level_tick(), log))
-      header.level_tick = match_.level_tick();
-    header.input_age = stream.inputs.age();
-    stream.interventions.note_movers(match_.movers(), player);
-    // What a client predicts from a snapshot that left some out, the next one excuses.
-    if (std::exchange(stream.lacked_actuators, !stream.actuators.fits(actuators_, log)))
-      stream.interventions.add(Intervention::mover);
-  }
-  header.interventions = stream.interventions.take(player);
-  return header;
-}
-
-void NetServer::send_snapshot(const Session& session) {
-  assert(session.stream && match_.player(session.slot) != nullptr);
-  const game::Player& player = *match_.player(session.slot);
-  ClientView& view = session.stream->view;
-  writer_.begin(next_header(session), session.link.max_state_bytes());
-  if (session.newest_simulation() > 1)
-    session.stream->actuators.write(actuators_, view.log(), writer_);
-  const game::Player& viewpoint = viewpoint_of(session, match_);
-  const Viewer viewer{
-      .world = match_.arena()->world,
-      .slot = session.slot,
-      .team = player.team(),
-      .eye = eye_of(viewpoint.state, match_.settings().sim),
-      .velocity = viewpoint.state.velocity,
-      // Following somebody else is a warp as well.
-      .warps = static_cast<std::uint8_t>(viewpoint.warps + viewpoint.slot() - session.slot),
-      .loss = view.log().loss(),
-      .id_limit = session.plays_any_mode() ? entity_id_limit : first_object_id};
-  view.write(replicas_, viewer, interest_, writer_);
-  session.link.send(protocol::Channel::state, writer_.finish());
-  ++stats_.snapshots;
 }
 
 std::vector<Slot> NetServer::joined_slots() const {
@@ -276,7 +212,7 @@ std::optional<SessionInfo> NetServer::session(Slot slot) const {
                      .muted = session->muted,
                      .playing = session->stream != nullptr,
                      .round_trip = session->link.peer().round_trip(),
-                     .loss = session->stream ? session->stream->view.log().loss() : 0,
+                     .loss = session->stream ? session->stream->log.loss() : 0,
                      .backlog_bytes = session->link.peer().backlog_bytes()};
 }
 

@@ -3,6 +3,7 @@
 
 #include "server/net/gateway/server_queries.hpp"
 #include "server/net/replication/bulletins.hpp"
+#include "server/net/replication/snapshots.hpp"
 #include "server/net/sessions/session_manager.hpp"
 
 namespace tallyho::net {
@@ -34,6 +35,8 @@ class NetServer : private Gateway::Callbacks {
   std::vector<Slot> joined_slots() const;
   /// After the match has changed its arena.
   void change_level(SharedPackage package);
+  /// Of the present level. Without it, no enemy is hidden.
+  void set_visibility(SharedVisibility bake) { snapshots_.set_visibility(std::move(bake)); }
   /// `slot` must have a session, for both of these.
   void disconnect(Slot slot, const protocol::Goodbye& goodbye);
   void set_muted(Slot slot, bool muted);
@@ -90,21 +93,14 @@ class NetServer : private Gateway::Callbacks {
   int rewind_of(const Session& session, const protocol::TimedInput& input) const;
   void predict_as_older_client(const Session& session, std::span<const game::UserCommand> steps);
   void excuse_older_clients();
-  bool snapshot_due() const;
-  protocol::SnapshotHeader next_header(const Session& session);
-  void send_snapshots();
-  void send_snapshot(const Session& session);
 
   NetSettings settings_;
   const game::MatchView& match_;
-  int snapshot_rate_;
   NetStats stats_;
-  Interest interest_;
+  Snapshots snapshots_;
   Gateway gateway_;
   SessionManager sessions_;
   ServerQueries queries_;
-  Replicas replicas_;
-  ActuatorReplicas actuators_;
   Bulletins bulletins_;
   SimSettings older_settings_;  ///< that a client of simulation 1 predicts with
   Seconds now_ = 0;
@@ -112,7 +108,6 @@ class NetServer : private Gateway::Callbacks {
   // Kept only for their memory.
   protocol::InputPacket input_packet_;
   std::vector<game::UserCommand> inputs_;
-  protocol::SnapshotWriter writer_;
 };
 
 }  // namespace tallyho::net

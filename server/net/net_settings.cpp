@@ -16,9 +16,15 @@ void describe(SettingTable& table, NetSettings& settings) {
   table.add("net.snapshot_rate", settings.snapshot_rate, {0, max_tick_rate},
             "Snapshots a second to each client; 0, or more than the tick rate, is one every tick. "
             "Under 20, others are shown so late that shots at them miss.");
+  table.add("net.client_bytes_per_second", settings.client_bytes_per_second, {4000, 1000000},
+            "The most that a playing client is sent, and less while its link is congested. In a "
+            "crowd, less makes others' places less exact.");
+  table.add("net.hide_enemies", settings.hide_enemies,
+            "Whether an enemy who cannot be seen or heard is left out, with all that would give "
+            "their place away.");
   table.add("net.near_distance", settings.near_distance, {100, 65536},
-            "Within this many units an entity is sent at the full rate. Larger costs bandwidth; "
-            "smaller makes distant players jerky.");
+            "Within this many units an entity is shown to within about a unit and a half. Larger "
+            "costs bandwidth; smaller makes distant players jerky.");
   table.add("net.earshot", settings.earshot, {0, 65536},
             "A client is told of each shot that is fired or lands within this many units, and of "
             "each jump, landing and throw within half as many.");

@@ -21,6 +21,8 @@ struct NetSettings {
   int max_per_address = 16;
   std::vector<IpRange> exempt_ranges;
   bool exempt_loopback = true;
+  int client_bytes_per_second = 64000;
+  bool hide_enemies = true;
   float near_distance = 1500;
   float earshot = 2000;
   bool relay_game_messages = false;

@@ -23,7 +23,8 @@ LoadedMap load_map(const std::string& map, const Config& config) {
   auto bot_graph = config.bots.fill > 0 ? bots::bake_nav_graph(arena) : nullptr;
   // Reading and baking use several times the memory that the level keeps.
   malloc_trim(0);
-  return {map, std::move(arena), std::move(package), std::move(bot_graph)};
+  auto visibility = std::make_shared<net::VisibilityBake>(arena);
+  return {map, std::move(arena), std::move(package), std::move(visibility), std::move(bot_graph)};
 }
 
 std::string describe_failure(const std::string& map, const std::exception& error) {

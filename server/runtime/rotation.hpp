@@ -15,6 +15,7 @@ struct LoadedMap {
   std::string map;  ///< the level, as the settings name it
   std::shared_ptr<const game::Arena> arena;
   net::SharedPackage package;
+  net::SharedVisibility visibility;
   bots::SharedNavGraph bot_graph;  ///< null on a server without bots
   game::Ruleset ruleset;
 };

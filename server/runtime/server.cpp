@@ -93,6 +93,7 @@ Server::Server(const Config& config, const Log& log, Tick first_tick)
         log_.info(description);
         if (recorder_) recorder_->note(description);
       }) {
+  net_.set_visibility(rotation_.current().visibility);
   announce_map();
 }
 
@@ -105,6 +106,7 @@ void Server::rotate() {
   match_.change_arena(rotation_.current().arena, waiting, rotation_.current().ruleset);
   bots_.change_level(rotation_.current().bot_graph);
   net_.change_level(rotation_.current().package);
+  net_.set_visibility(rotation_.current().visibility);
   rotation_.dispose_of_last();
   announce_map();
 }

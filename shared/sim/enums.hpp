@@ -161,7 +161,8 @@ enum class EventType : std::uint8_t {
   chicken_caught,
   /// actor: the fox, target: the chicken
   chicken_lost,
-  /// actor, target: whoever was hit, if anyone, position: of the impact, weapon
+  /// actor, target: whoever was hit, if anyone, position: of the impact, weapon. With no actor it
+  /// was only heard, and the position is roughly where it was fired.
   shot,
   /// actor, position, value: the ability, which is one that leaves the ground
   jumped,

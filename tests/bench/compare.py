@@ -23,8 +23,10 @@ SETTLING_SECONDS = 3
 COLUMNS = {
     "cpu_us": "CPU per client-tick (us)",
     "bytes_down": "Bytes down per client-second",
+    "bytes_up": "Bytes up",
     "memory_mib": "Memory (MiB)",
     "error_p99": "Interpolation error, p99 (units)",
+    "withheld_percent": "Hidden enemies withheld (%)",
 }
 
 
@@ -95,6 +97,8 @@ def measure_tallyho(args: argparse.Namespace, level: str, seed: int, folder: Pat
     if seen["snapshots_per_client_s"] < 0.98 * args.tick_rate:
         sys.exit(f"the server or the bots fell behind, so the figures would flatter:\n{output}")
     figures["bytes_down"] = seen["bytes_down_per_client_s"]
+    figures["bytes_up"] = seen["bytes_up_per_client_s"]
+    figures["withheld_percent"] = 100 * (seen["hidden_withheld_share"] or 0)
     figures["error_p99"] = seen["interpolation_error_p99"]
     return figures
 
@@ -134,11 +138,14 @@ def measure_peer(args: argparse.Namespace, name: str, seed: int) -> Figures:
     seen = json.loads(output)
     # It spins before each tick. That is not work, so it is not held against it.
     spin_us = seen["empty_server_cpu_us_per_tick"] / args.clients
-    return {
+    figures = {
         "cpu_us": seen["cpu_us_per_snapshot"] - spin_us,
         "bytes_down": seen["down_bytes_per_client_s"],
         "memory_mib": seen["rss_mib"],
     }
+    if "up_bytes_per_client_s" in seen:
+        figures["bytes_up"] = seen["up_bytes_per_client_s"]
+    return figures
 
 
 def measure_map(args: argparse.Namespace, name: str) -> dict[str, Figures]:

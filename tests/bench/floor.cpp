@@ -14,8 +14,8 @@ namespace {
 
 using tallyho::clock_now;
 
-constexpr std::size_t input_bytes = 80;
-constexpr std::size_t snapshot_bytes = 300;
+constexpr std::size_t input_bytes = 64;
+constexpr std::size_t snapshot_bytes = 88;
 
 int number_of(const char* text) { return static_cast<int>(std::strtol(text, nullptr, 10)); }
 

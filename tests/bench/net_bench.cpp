@@ -1,44 +1,80 @@
 #include <benchmark/benchmark.h>
 
 #include "protocol/crypto/cipher.hpp"
+#include "server/game/match.hpp"
 #include "server/level/load.hpp"
-#include "server/net/replication/client_view.hpp"
+#include "server/net/replication/trajectory_view.hpp"
 #include "shared/sim/math/random.hpp"
+#include "shared/sim/movement/step.hpp"
 
 namespace tallyho::net {
 namespace {
 
-/// One client's snapshot at 125 Hz, among players who all run about the farm.
+constexpr int snapshot_rate = 64;
+
+struct BenchClient {
+  game::UserCommand command;
+  SnapshotLog log;
+  ClientFog fog;
+  TrajectoryView view;
+};
+
+/// One client's fog and entity list, with its share of the keyframes, among players who all run
+/// about the farm.
 void snapshot(benchmark::State& state) {
-  const World world(level::load_level("farm").geometry);
-  Random random(1);
-  std::vector<Entity> players(state.range(0));
-  for (Entity& player : players) {
-    const auto id = static_cast<EntityId>(&player - players.data());
-    player = {id,
-              {.team = id % 2 == 0 ? Team::red : Team::blue},
-              {{random.between(-2000, 2000), random.between(-1400, 1400), 0}}};
-  }
-  const Interest interest(125, 1500);
+  const auto arena = game::prepare_arena(level::load_level("farm"), {});
+  game::Match match({}, arena, 1);
+  std::vector<BenchClient> clients(state.range(0));
+  for (Slot slot = 0; slot < clients.size(); ++slot)
+    match.join(clients[slot].command.slot = slot, {"bot"});
+  const auto bake = std::make_shared<VisibilityBake>(arena);
+  bake->wait();
+  FogOfWar fog(true, 8);
+  fog.set_visibility(bake);
   Replicas replicas;
-  std::vector<ClientView> views(players.size());
-  protocol::SnapshotWriter writer;
-  std::size_t bytes = 0;
+  Keyframes keyframes;
+  Random random(1);
+  std::vector<game::UserCommand> commands;
+  std::size_t bits = 0;
   while (state.KeepRunningBatch(state.range(0))) {
-    for (Entity& player : players) player.pose.yaw = wrap_angle(player.pose.yaw + 1);
-    replicas.update(players);
-    for (const Entity& player : players) {
-      ClientView& view = views[player.id];
-      view.log().acknowledge({view.log().newest(), ~0U});
-      writer.begin({.sequence = view.log().begin_next(), .own = {player.pose.position}}, 1152);
-      view.write(replicas, {world, player.id, player.status.team, player.pose.position + up * 50},
-                 interest, writer);
-      bytes += writer.finish().size();
+    state.PauseTiming();
+    commands.clear();
+    for (BenchClient& client : clients) {
+      if (random.chance(0.02F))
+        client.command.input = {.forward = full_axis, .yaw = wrap_angle(random.below(65536))};
+      commands.push_back(client.command);
+    }
+    match.clear_events();
+    match.step(commands);
+    state.ResumeTiming();
+
+    replicas.update(match);
+    keyframes.update(replicas, match.tick(),
+                     {snapshot_rate, match.settings().sim.movement.gravity});
+    fog.update(match, replicas);
+    for (BenchClient& client : clients) {
+      const game::Player& player = *match.player(client.command.slot);
+      const Viewer viewer{player.slot(), player.team(), player,
+                          eye_of(player.state, match.settings().sim)};
+      fog.update(viewer, 0.1F, client.fog);
+      client.log.acknowledge({client.log.newest(), ~0U});
+      client.log.begin_next();
+      protocol::BitWriter out;
+      protocol::EntityListWriter entities(out);
+      client.view.write({replicas, keyframes, client.log, viewer, client.fog, 1500, snapshot_rate},
+                        8000, entities);
+      bits += out.size();
     }
   }
-  state.counters["bytes"] = {static_cast<double>(bytes), benchmark::Counter::kAvgIterations};
+  state.counters["bytes"] = {static_cast<double>(bits) / 8, benchmark::Counter::kAvgIterations};
 }
 BENCHMARK(snapshot)->Arg(64)->Arg(640);
+
+void bake_visibility(benchmark::State& state) {
+  const auto arena = game::prepare_arena(level::load_level("farm"), {});
+  while (state.KeepRunning()) benchmark::DoNotOptimize(VisibilitySet(*arena).words());
+}
+BENCHMARK(bake_visibility)->Unit(benchmark::kMillisecond);
 
 void encrypt(benchmark::State& state) {
   crypto::Cipher cipher(crypto::Secret::random(), crypto::Secret::random());
@@ -46,7 +82,7 @@ void encrypt(benchmark::State& state) {
   Bytes packet(message.size() + crypto::seal_overhead);
   while (state.KeepRunning()) benchmark::DoNotOptimize(cipher.seal(1, message, packet));
 }
-BENCHMARK(encrypt)->Arg(300)->Arg(1152);
+BENCHMARK(encrypt)->Arg(64)->Arg(1152);
 
 }  // namespace
 }  // namespace tallyho::net

@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "client-stub/library/entity_tracks.hpp"
 #include "client-stub/library/level_mesh.hpp"
 #include "client-stub/library/server_query.hpp"
 #include "protocol/codec/server/level_packer.hpp"
@@ -85,7 +86,8 @@ void fuzz_client_message(ByteView bytes) {
     require(protocol::decode_client_message(protocol::encode_client_message(*message)).has_value());
   }
   protocol::InputPacket packet;
-  if (!protocol::decode_inputs(bytes, packet)) return;
+  if (!protocol::decode_inputs(bytes, packet) && !protocol::decode_packed_inputs(bytes, 1, packet))
+    return;
   net::InputBuffer buffer(64);
   buffer.receive(packet);
   buffer.begin_tick();
@@ -96,7 +98,18 @@ void fuzz_client_message(ByteView bytes) {
   log.acknowledge(packet.acks);
 }
 
+/// Twice, so that the second time it may find its baselines.
+void show_packed_snapshot(ByteView bytes) {
+  protocol::Snapshot snapshot;
+  if (!protocol::decode_packed_snapshot(bytes, {}, snapshot)) return;
+  client::EntityTracks tracks({{64, 800}, 3});
+  for (const Tick tick : {100, 106}) tracks.apply(snapshot, tick);
+  for (const client::Track& track : tracks.all())
+    require(is_finite(track.at(104.5).pose.position) && is_finite(track.velocity_at(104.5)));
+}
+
 void fuzz_server_message(ByteView bytes) {
+  show_packed_snapshot(bytes);
   if (const auto message = protocol::decode_server_message(bytes)) {
     require(protocol::decode_server_message(protocol::encode_server_message(*message)).has_value());
   }

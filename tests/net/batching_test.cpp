@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "protocol/transport/enet/framing.hpp"
+#include "protocol/transport/enet/server/receive_batch.hpp"
 #include "protocol/transport/enet/server/send_batch.hpp"
 #include "protocol/transport/enet/server/socket.hpp"
 #include "tests/net/rig.hpp"
@@ -72,22 +73,43 @@ TEST(Batching, ASnapshotSharesTheDatagramOfABulletin) {
             rig.server.stats().snapshots - snapshots + 30);
 }
 
-TEST(Batching, ENetIsShownTheFirstInputOfEachWindowSoThatItKeepsUp) {
+TEST(Batching, LoneInputsAreReadTogetherAndAllElseIsLeftToENet) {
   Sender sender;
-  sender.peer.outgoingPeerID = 0;
-  const auto passes_enet_by = [&](int group) {
-    sender.peer.outgoingUnsequencedGroup = static_cast<std::uint16_t>(group - 1);
-    sender.post(as_bytes("input"));
-    sender.batch.flush();
-    const Bytes datagram = sender.catcher.receive().value().bytes;
-    const auto kind =
-        protocol::inspect_datagram(sender.catcher.address(), datagram, sender.host.peers());
-    return std::get<protocol::PeerDatagram>(kind).lone_state.has_value();
+  int seen_by_enet = 0;
+  protocol::Host server(protocol::open_server_host({loopback_ip}), 0, [&](Address, ByteView) {
+    ++seen_by_enet;
+    return false;
+  });
+  protocol::ReceiveBatch inputs(server, std::nullopt);
+  sender.peer.address = protocol::to_enet(server.address());
+  for (int i = 0; i < 50; ++i) sender.post(as_bytes("input"));
+  sender.batch.flush();
+  // A query, a datagram with more than it says, and one that is too short to say anything.
+  for (const Bytes& other :
+       {Bytes(9, 0xFF), Bytes{0, 0, 0x49, 1, 0, 0, 0, 1, 0, 1, 7, 7}, Bytes{0}})
+    sender.host.send_raw(server.address(), other);
+
+  const auto datagrams = inputs.receive();
+  ASSERT_EQ(datagrams.size(), 50);
+  EXPECT_EQ(datagrams.back().from, sender.host.address());
+  EXPECT_EQ(as_text(datagrams.back().bytes.last(5)), "input");
+  server.receive(0, 100);
+  EXPECT_EQ(seen_by_enet, 3);
+  EXPECT_EQ(server.traffic().datagrams_received, 53);
+}
+
+TEST(Batching, ENetsWindowKeepsUpWithTheInputsThatPassItBy) {
+  constexpr int window = ENET_PEER_UNSEQUENCED_WINDOW_SIZE;
+  ENetPeer peer{};
+  const auto window_after = [&](int group) {
+    protocol::note_bypassed(peer, {{}, static_cast<std::uint16_t>(group)});
+    return peer.incomingUnsequencedGroup;
   };
-  EXPECT_TRUE(passes_enet_by(ENET_PEER_UNSEQUENCED_WINDOW_SIZE - 1));
-  EXPECT_FALSE(passes_enet_by(ENET_PEER_UNSEQUENCED_WINDOW_SIZE));
-  sender.peer.incomingUnsequencedGroup = ENET_PEER_UNSEQUENCED_WINDOW_SIZE;
-  EXPECT_TRUE(passes_enet_by(ENET_PEER_UNSEQUENCED_WINDOW_SIZE + 1));
+  EXPECT_EQ(window_after(window - 1), 0);
+  EXPECT_EQ(window_after(window + 1), window);
+  EXPECT_EQ(window_after(window - 1), window) << "a late one";
+  peer.incomingUnsequencedGroup = 65536 - window;
+  EXPECT_EQ(window_after(3), 0);
 }
 
 }  // namespace

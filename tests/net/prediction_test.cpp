@@ -281,12 +281,12 @@ TEST(LagCompensation, AForgedOldViewIsBelievedOnlyAsFarAsTheLinkExplains) {
   rig.run(3);
   player.frozen = true;
   protocol::InputPacket packet;
-  player.client->world().fill(packet);
+  player.client->world().fill(packet, 0);
   packet.first = player.client->world().predictor().newest() + 1;
   packet.inputs.assign(
       8, {{.buttons = bit_of(Button::fire)}, static_cast<std::uint16_t>(rig.match.tick() - 100)});
   Bytes bytes;
-  protocol::encode_inputs(packet, bytes);
+  protocol::encode_packed_inputs(packet, bytes);
   player.client->connection().send(protocol::Channel::state, bytes);
   player.client->connection().flush();
   player.relay->pump(rig.now);

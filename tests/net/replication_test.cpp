@@ -6,9 +6,6 @@
 namespace tallyho::test {
 namespace {
 
-constexpr Vec3 west_of_barn{-500, 380, 1};
-constexpr Vec3 east_of_barn{500, 100, 1};
-
 /// How the client's entities differ from the match's; empty when they agree.
 std::string disagreement(const Rig& rig, const TestClient& player) {
   const client::ClientWorld& world = player.client->world();
@@ -32,9 +29,19 @@ RigOptions with_animals(int foxes, int chickens) {
   return options;
 }
 
-TEST(Replication, AfterHeavyLossAClientEndsUpWithExactlyTheServersEntities) {
+/// What holds whether a client takes packed snapshots or plain ones.
+class EitherEncoding : public testing::TestWithParam<bool> {
+ protected:
+  static client::ClientOptions encoded(const client::ClientOptions& options = {}) {
+    return GetParam() ? options : unpacked(options);
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Replication, EitherEncoding, testing::Bool());
+
+TEST_P(EitherEncoding, AfterHeavyLossAClientEndsUpWithExactlyTheServersEntities) {
   Rig rig(with_animals(0, 0));
-  TestClient& player = rig.join();
+  TestClient& player = rig.join({}, encoded());
   player.relay->set_conditions(
       {.latency_ms = 150, .jitter_ms = 60, .loss_percent = 40, .burst = 4});
   Random random(1);
@@ -52,11 +59,11 @@ TEST(Replication, AfterHeavyLossAClientEndsUpWithExactlyTheServersEntities) {
   EXPECT_EQ(disagreement(rig, player), "");
 }
 
-TEST(Replication, WhatHasNotChangedCostsNothing) {
+TEST_P(EitherEncoding, WhatHasNotChangedCostsNothing) {
   const auto bytes_a_second = [](int extras) {
     Rig rig(with_animals(0, 0));
     for (int i = 0; i < extras; ++i) rig.match.join(static_cast<Slot>(10 + i), {"extra"});
-    const TestClient& player = rig.join();
+    const TestClient& player = rig.join({}, encoded());
     rig.run(2);
     const std::uint64_t before = player.client->connection().traffic().bytes_received;
     rig.run(1);
@@ -65,9 +72,11 @@ TEST(Replication, WhatHasNotChangedCostsNothing) {
   EXPECT_NEAR(bytes_a_second(200), bytes_a_second(0), 200);
 }
 
-TEST(Replication, InACrowdEachSnapshotIsOneDatagramAndNothingNearIsAQuarterSecondStale) {
-  Rig rig(with_animals(300, 1500));
-  TestClient& player = rig.join();
+TEST(Replication, InACrowdEachPlainSnapshotIsOneDatagramAndNothingNearIsAQuarterSecondStale) {
+  RigOptions options = with_animals(300, 1500);
+  options.net.client_bytes_per_second = 100000;
+  Rig rig(options);
+  TestClient& player = rig.join({}, unpacked());
   rig.match.place(player.client->slot(), {0, 300, 1}, {}, 100);
   rig.run(2);
   std::size_t largest = 0;
@@ -92,10 +101,54 @@ TEST(Replication, InACrowdEachSnapshotIsOneDatagramAndNothingNearIsAQuarterSecon
   EXPECT_LE(oldest, 16);
 }
 
-TEST(Replication, ARunnerIsShownOnItsTruePath) {
+TEST(Replication, InACrowdEachPackedSnapshotIsOneDatagramAndTheNearAreShownBest) {
+  Rig rig(with_animals(300, 1500));
+  TestClient& player = rig.join();
+  rig.match.place(player.client->slot(), {0, 300, 1}, {}, 100);
+  std::size_t largest = 0;
+  player.relay->set_tap(
+      [&](Bytes& datagram, bool) { largest = std::max(largest, datagram.size()); });
+  rig.run(5);
+  std::array<std::vector<float>, 2> errors;
+  for (int i = 0; i < 20; ++i) {
+    rig.run(0.1);
+    const client::ClientWorld& world = player.client->world();
+    for (const Entity& truth : rig.match.entities()) {
+      const Vec3 shown =
+          world.tracks().find(truth.id)->at(static_cast<double>(rig.match.tick())).pose.position;
+      const bool is_near = distance(truth.pose.position, player.client->state().position) < 1000;
+      errors[is_near ? 0 : 1].push_back(distance(shown, truth.pose.position));
+    }
+  }
+  for (std::vector<float>& some : errors) std::ranges::sort(some);
+  const auto p99 = [](const std::vector<float>& some) { return some.at(some.size() * 99 / 100); };
+  EXPECT_LT(p99(errors[0]), 4);
+  EXPECT_LT(p99(errors[0]), p99(errors[1]));
+  EXPECT_GT(largest, 1000) << "the crowd should use up a snapshot's share of the rate";
+  EXPECT_LE(largest, protocol::max_datagram_bytes);
+}
+
+TEST(Replication, ASpectatorSeesExactlyWhereTheFollowedPlayerLooks) {
+  Rig rig;
+  TestClient& player = rig.join();
+  TestClient& spectator = rig.join({}, on_team(Team::spectator));
+  player.drive = masher(1, movement_buttons);
+  spectator.client->follow(player.client->slot());
+  for (int i = 0; i < 10; ++i) {
+    rig.run(0.25);
+    const client::ClientWorld& world = spectator.client->world();
+    ASSERT_EQ(world.tick(), rig.match.tick());
+    const Pose shown =
+        world.tracks().find(player.client->slot())->at(static_cast<double>(world.tick())).pose;
+    EXPECT_EQ(shown.yaw, rig.player(player).state.yaw);
+    EXPECT_EQ(shown.pitch, rig.player(player).state.pitch);
+  }
+}
+
+TEST_P(EitherEncoding, ARunnerIsShownOnItsTruePath) {
   for (const client::LinkConditions link : {client::LinkConditions{}, bad_link}) {
     Rig rig;
-    const TestClient& watcher = rig.join(link, on_team(Team::red));
+    const TestClient& watcher = rig.join(link, encoded(on_team(Team::red)));
     TestClient& runner = rig.join({}, on_team(Team::red));
     // It circles for a second, and rests for a second.
     runner.drive = [tick = 0](const client::Client&) mutable {
@@ -124,55 +177,9 @@ TEST(Replication, ARunnerIsShownOnItsTruePath) {
   }
 }
 
-/// The greatest age, as a red watcher knows it, of one of `team` who looks about behind the barn.
-Tick oldest_behind_the_barn(Team team) {
+TEST_P(EitherEncoding, ATeleportIsNeverShownAsASlide) {
   Rig rig;
-  const TestClient& watcher = rig.join({}, on_team(Team::red));
-  TestClient& other = rig.join({}, on_team(team));
-  rig.match.place(watcher.client->slot(), west_of_barn, {}, 100);
-  rig.match.place(other.client->slot(), east_of_barn, {}, 100);
-  other.drive = [tick = 0](const client::Client&) mutable {
-    return Input{.yaw = wrap_angle(++tick)};
-  };
-  rig.run(3);
-  Tick oldest = 0;
-  rig.each_tick = [&] {
-    const client::ClientWorld& world = watcher.client->world();
-    oldest = std::max(oldest, world.tracks().find(other.client->slot())->age(world.tick()));
-  };
-  rig.run(2);
-  return oldest;
-}
-
-TEST(Replication, AHiddenEnemyComesFourTimesASecondAndATeammateAsEver) {
-  EXPECT_EQ(oldest_behind_the_barn(Team::blue), 15);
-  EXPECT_EQ(oldest_behind_the_barn(Team::red), 1);
-}
-
-TEST(Replication, AnEnemyIsAtTheFullRateBeforeComingRoundACorner) {
-  for (int delay = 0; delay < 16; delay += 3) {
-    Rig rig;
-    const TestClient& watcher = rig.join({}, on_team(Team::red));
-    TestClient& enemy = rig.join({}, on_team(Team::blue));
-    rig.match.place(watcher.client->slot(), west_of_barn, {}, 100);
-    rig.match.place(enemy.client->slot(), east_of_barn, {}, 100);
-    rig.run(3 + delay / 64.0);
-    enemy.drive = [](const client::Client&) {
-      return Input{.forward = full_axis, .yaw = quarter_turn};
-    };
-    const SimSettings& sim = rig.match.settings().sim;
-    ASSERT_TRUE(rig.run_until([&] {
-      return rig.match.arena()->world.in_sight(eye_of(rig.player(watcher).state, sim),
-                                               eye_of(rig.player(enemy).state, sim));
-    }));
-    const client::ClientWorld& world = watcher.client->world();
-    EXPECT_LE(world.tracks().find(enemy.client->slot())->age(world.tick()), 1) << delay;
-  }
-}
-
-TEST(Replication, ATeleportIsNeverShownAsASlide) {
-  Rig rig;
-  const TestClient& watcher = rig.join();
+  const TestClient& watcher = rig.join({}, encoded());
   rig.match.join(9, {"extra"});
   rig.match.place(9, {-1900, 1300, 1}, {}, 100);
   rig.run(1);
@@ -193,6 +200,7 @@ TEST(Replication, ASteadyTickAllocatesNothingOfOurs) {
   RigOptions options = with_animals(0, 0);
   options.match.match.chat_interval_ms = 0;
   Rig rig(options);
+  rig.bake_visibility();
   for (int i = 0; i < 8; ++i) rig.join().drive = masher(i, movement_buttons);
   rig.run(20);
   rig.server_frozen = true;

@@ -69,6 +69,12 @@ void Rig::change_map(const std::string& map, net::SharedPackage package) {
   server.change_level(package ? std::move(package) : net::package_level(*match.arena()));
 }
 
+void Rig::bake_visibility() {
+  const auto bake = std::make_shared<net::VisibilityBake>(match.arena());
+  bake->wait();
+  server.set_visibility(bake);
+}
+
 void Rig::run_frame() {
   const Seconds frame = 1.0 / match.settings().sim.tick_rate / frames_per_tick;
 
@@ -116,6 +122,11 @@ std::function<Input(const client::Client&)> masher(std::uint64_t seed, Buttons a
 client::ClientOptions on_team(Team team) {
   client::ClientOptions options;
   options.hello.team = team;
+  return options;
+}
+
+client::ClientOptions unpacked(client::ClientOptions options) {
+  options.hello.capabilities = options.hello.capabilities.without(protocol::Capability::packed);
   return options;
 }
 

@@ -76,6 +76,9 @@ class Rig {
   /// Clients are sent `package`, if one is given, in place of the map's own.
   void change_map(const std::string& map, net::SharedPackage package = nullptr);
 
+  /// Until this, nothing on the present map is hidden from anybody.
+  void bake_visibility();
+
   const game::Player& player(const TestClient& player) const {
     return *match.player(player.client->slot());
   }
@@ -114,5 +117,7 @@ constexpr client::LinkConditions bad_link{.latency_ms = 150, .jitter_ms = 30, .l
 constexpr client::LinkConditions blackout{.loss_percent = 100};
 
 client::ClientOptions on_team(Team team);
+/// For a client that takes plain snapshots, and sends plain inputs.
+client::ClientOptions unpacked(client::ClientOptions options = {});
 
 }  // namespace tallyho::test

@@ -91,6 +91,29 @@ TEST(Golden, SnapshotWithMovers) {
   EXPECT_EQ(encode(received), bytes);
 }
 
+TEST(Golden, PackedInputs) {
+  InputPacket packet = sample_inputs();
+  packet.inputs[1].aim = Aim{300, -400};
+  packet.inputs[1].hash = hash_of(sample_snapshot().own);
+  const Bytes bytes = golden("client/packed_inputs", encode_packed(packet));
+  ASSERT_TRUE(decode_packed_inputs(bytes, 0, packet));
+  EXPECT_EQ(packet.first, sample_inputs().first);
+  EXPECT_EQ(encode_packed(packet), bytes);
+}
+
+TEST(Golden, PackedSnapshot) {
+  const Bytes bytes = golden("server/packed_snapshot", encode_packed(sample_packed_snapshot()));
+  Snapshot snapshot;
+  ASSERT_TRUE(decode_packed_snapshot(bytes, {}, snapshot));
+  EXPECT_FALSE(first_difference(snapshot.own, sample_snapshot().own));
+  const Trajectory baseline = resolve_trajectory(snapshot.trajectories.at(0), nullptr, {64, 800});
+  EXPECT_EQ(baseline, sample_baseline());
+  EXPECT_EQ(resolve_trajectory(snapshot.trajectories.at(1), &baseline, {64, 800}),
+            sample_trajectory());
+  EXPECT_EQ(snapshot.actions.at(0).position, sample_packed_snapshot().actions[0].position);
+  EXPECT_EQ(encode_packed(snapshot), bytes);
+}
+
 TEST(Golden, GeometryWithMovers) {
   const Geometry geometry = sample_geometry_with_movers();
   const Surfaces surfaces{{"grass"}, {{0, 5, 0}}, {0, no_surface}, {{{1, 6, 0}}}};

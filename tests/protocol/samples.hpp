@@ -1,6 +1,7 @@
 // One of each thing that goes on the wire, with no field left at its default.
 #pragma once
 
+#include "protocol/codec/actions.hpp"
 #include "protocol/codec/messages.hpp"
 #include "protocol/codec/snapshot.hpp"
 #include "shared/sim/collision/geometry.hpp"
@@ -28,6 +29,7 @@ inline std::vector<std::pair<std::string, ServerMessage>> sample_server_messages
       {"game_message", GameMessage{500, {1, 0, 255}, 4}},
       {"welcome_with_rules", Welcome{9, "farm", {}, 47, {{"combat.respawn_ms", "5000"}}}},
       {"welcome_to_simulation_2", Welcome{9, "farm", {}, 47, {}, 2}},
+      {"welcome_to_packed", Welcome{9, "farm", {}, 47, {}, 2, true}},
       {"bulletin_with_details", Bulletin{{wound}, {}, {}, {}, {shot, landing}, {{3, 48}}}},
       {"goodbye", Goodbye{Reason::banned, "for a week"}},
       {"welcome", Welcome{9, "farm", {{"movement.speed", "660"}}, 47}},
@@ -68,6 +70,38 @@ inline Snapshot sample_snapshot() {
                        Status{EntityKind::chicken, 1, 2, Team::red, 3, 1, 5}},
                       {5, {{-900, 20, 30}, -1, 2, 0x1F}}};
   snapshot.removed = {6, 2048};
+  return snapshot;
+}
+
+inline Trajectory sample_baseline() {
+  return {{800, -1600, 64}, {640, -20, 540}, 4096, 64, -512, 0x20, 2};
+}
+inline Trajectory sample_trajectory() {
+  return {{1040, -1608, 232}, {600, 0, 384}, 5120, -8, -256, 0x22, 3};
+}
+
+inline Snapshot sample_packed_snapshot() {
+  Snapshot snapshot = sample_snapshot();
+  snapshot.input_age = 3;
+  snapshot.updates.clear();
+  snapshot.trajectories = {
+      whole_update(sample_baseline(), {EntityKind::chicken, 1, 2, Team::red, 3, 1, 5}),
+      update_from(sample_baseline(), 6, sample_trajectory(), {64, 800})};
+  snapshot.trajectories[0].id = 4100;
+  snapshot.trajectories[0].age = 9;
+  snapshot.trajectories[1].id = 5;
+  snapshot.trajectories[1].health = 40;
+  snapshot.actions = {{EventType::shot,
+                       1,
+                       2,
+                       Team::spectator,
+                       0,
+                       {4, -5.5F, 6},
+                       {},
+                       "",
+                       snapshot.tick - 2,
+                       Weapon::rifle}};
+  snapshot.is_complete = true;
   return snapshot;
 }
 
@@ -115,6 +149,34 @@ inline Bytes encode(const Snapshot& snapshot, std::size_t max_bytes = 1200) {
 inline Bytes encode(const InputPacket& packet) {
   Bytes bytes;
   encode_inputs(packet, bytes);
+  return bytes;
+}
+
+inline Bytes encode_packed(const Snapshot& snapshot) {
+  std::vector<const Event*> actions;
+  actions.reserve(snapshot.actions.size());
+  for (const Event& action : snapshot.actions) actions.push_back(&action);
+  BitWriter action_bits;
+  if (!actions.empty()) pack_actions(actions, snapshot.tick, action_bits);
+
+  SnapshotWriter writer;
+  writer.begin(snapshot, 1200);
+  for (const ActuatorUpdate& update : snapshot.actuators) writer.add_actuator(update);
+  EntityListWriter entities = writer.start_packed(action_bits.bytes());
+  for (const TrajectoryUpdate& update : snapshot.trajectories) {
+    std::vector<std::uint32_t> words;
+    const std::size_t bits = encode_update(update, words);
+    entities.add(update.id, update.age, {words.data(), bits});
+  }
+  for (const EntityId id : snapshot.removed) entities.add_removal(id);
+  entities.finish(snapshot.is_complete);
+  const ByteView bytes = writer.finish_packed();
+  return {bytes.begin(), bytes.end()};
+}
+
+inline Bytes encode_packed(const InputPacket& packet) {
+  Bytes bytes;
+  encode_packed_inputs(packet, bytes);
   return bytes;
 }
 

@@ -49,13 +49,13 @@ void Bot::measure(Seconds now, Counters& counters, Peaks& peaks) {
   peaks.round_trip_ms = std::max(peaks.round_trip_ms, connection.round_trip_ms());
 }
 
-std::optional<float> Bot::error_in_seeing(const Bot& other) const {
+std::optional<Sighting> Bot::look_at(const Bot& other) const {
   if (!client_->playing() || !other.client_->playing() || teleport_ ||
       client_->level().epoch != other.client_->level().epoch ||
       !trail_.unbroken(client_->world().view_time(), client_->world().tick())) {
     return std::nullopt;
   }
-  return interpolation_error(*client_, other.client_->slot(), other.trail_);
+  return sighting_of(*client_, other.client_->slot(), other.trail_);
 }
 
 }  // namespace tallyho::client

@@ -19,8 +19,8 @@ class Bot {
   /// One frame.
   void update(Seconds now, Counters& counters, Peaks& peaks);
 
-  /// As `interpolation_error`, but nothing while this bot has itself just teleported or spawned.
-  std::optional<float> error_in_seeing(const Bot& other) const;
+  /// As `sighting_of`, but nothing while this bot has itself just teleported or spawned.
+  std::optional<Sighting> look_at(const Bot& other) const;
 
   const Client& client() const { return *client_; }
   bool has_played() const { return has_played_; }

@@ -1,7 +1,6 @@
 #include "client-stub/tools/bots/interpolation.hpp"
 
 #include <algorithm>
-#include <limits>
 
 namespace tallyho::client {
 namespace {
@@ -9,8 +8,11 @@ namespace {
 /// More than a step, a crouch or a few inputs run in one tick can add to what speed explains.
 constexpr float shortest_warp = 64;
 
-bool can_see(const World& world, Vec3 eye, const PositionHistory::Sample& player) {
-  if (distance(eye, player.position) > watched_distance) return false;
+bool can_see(const Client& observer, Vec3 eye, const PositionHistory::Sample& player) {
+  const Predictor& predictor = observer.world().predictor();
+  std::vector<PlacedMover> movers;
+  predictor.movers().place_all(predictor.tick_of(predictor.newest()), movers);
+  const WorldView world(predictor.solids().world(), movers);
   return std::ranges::any_of(std::array{player.height - 1, player.height / 2, 1.0F}, [&](float z) {
     return world.in_sight(eye, player.position + up * z);
   });
@@ -53,20 +55,24 @@ std::optional<PositionHistory::Sample> PositionHistory::at(double time) const {
   return std::nullopt;
 }
 
-std::optional<float> interpolation_error(const Client& observer, Slot slot,
-                                         const PositionHistory& truth) {
+std::optional<Sighting> sighting_of(const Client& observer, Slot slot,
+                                    const PositionHistory& truth) {
   const ClientWorld& world = observer.world();
   const double time = world.view_time();
   if (!truth.unbroken(time, world.tick())) return std::nullopt;
   const auto player = truth.at(time);
-  if (!player || player->life == Life::spectating ||
-      !can_see(*observer.collision_world(), eye_of(observer.state(), observer.settings()),
-               *player)) {
-    return std::nullopt;
-  }
-  const Track* track = world.tracks().find(slot);
-  if (track == nullptr) return std::numeric_limits<float>::infinity();
-  return distance(track->at(time).pose.position, player->position);
+  if (!player || player->life == Life::spectating) return std::nullopt;
+  const auto& standings = observer.scoreboard().standings;
+  const auto own = standings.find(observer.slot());
+  const auto other = standings.find(slot);
+  const Vec3 eye = eye_of(observer.state(), observer.settings());
+  Sighting sighting{.distance = distance(eye, player->position),
+                    .is_enemy = own != standings.end() && other != standings.end() &&
+                                own->second.team != other->second.team,
+                    .is_in_sight = can_see(observer, eye, *player)};
+  if (const Track* track = world.tracks().find(slot))
+    sighting.error = distance(track->at(time).pose.position, player->position);
+  return sighting;
 }
 
 }  // namespace tallyho::client

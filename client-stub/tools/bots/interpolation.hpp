@@ -8,6 +8,8 @@ namespace tallyho::client {
 
 /// Players further apart than this are not measured.
 constexpr float watched_distance = 1500;
+/// A hidden enemy who is nearer than this may be heard, and so is not expected to be withheld.
+constexpr float least_withheld_distance = 512;
 
 /// Where the server says that one player has lately been.
 class PositionHistory {
@@ -37,9 +39,16 @@ class PositionHistory {
   Tick shortest_gap_ = max_tick_rate;
 };
 
-/// How far from the truth `observer` shows the player in `slot`, in units: infinity when it does
-/// not show them at all. Nothing when they are far or hidden, or the truth is not known.
-std::optional<float> interpolation_error(const Client& observer, Slot slot,
-                                         const PositionHistory& truth);
+/// What one client shows of another's player, beside the truth.
+struct Sighting {
+  float distance = 0;
+  bool is_enemy = false;
+  bool is_in_sight = false;
+  std::optional<float> error;  ///< in units; empty when the player is not shown at all
+};
+
+/// Nothing when the player in `slot` is out of the world, or the truth is not known.
+std::optional<Sighting> sighting_of(const Client& observer, Slot slot,
+                                    const PositionHistory& truth);
 
 }  // namespace tallyho::client

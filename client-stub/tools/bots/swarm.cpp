@@ -6,7 +6,7 @@ namespace tallyho::client {
 namespace {
 
 /// Looking at every pair of bots would make the generator the bottleneck.
-constexpr std::size_t pairs_per_frame = 32;
+constexpr std::size_t pairs_per_second = 8000;
 
 /// How long a server is given to notice that a bot has gone silent, and to free its place.
 constexpr Seconds longest_silence = 60;
@@ -40,6 +40,7 @@ void Swarm::update(Seconds now) {
 void Swarm::fill(std::size_t place, Seconds now) {
   ClientOptions options = options_.client;
   options.connection.identity = crypto::KeyPair::generate();
+  options.tracks_entities = std::cmp_less(place, options_.observers);
   protocol::Hello& hello = options.hello;
   hello.name = fmt::format("bot {}", place + 1);
   // In pairs, since new players go to the two teams in turn.
@@ -91,22 +92,32 @@ void Swarm::churn(Seconds now) {
 }
 
 void Swarm::sample_clients() {
-  for (std::size_t pair = 0; pair < std::min(pairs_per_frame, slots_.size()); ++pair) {
-    const Bot* observer = any_bot();
+  for (std::size_t pair = 0; pair < std::min(pairs_per_second / tick_rate_, slots_.size());
+       ++pair) {
+    const Bot* observer = any_observer();
     const Bot* other = any_bot();
     if (observer == nullptr || other == nullptr || observer == other) continue;
-    if (const auto error = observer->error_in_seeing(*other)) {
-      totals_.interpolation_error.add(*error);
-      if (std::isinf(*error)) ++totals_.unseen_players;
-    }
+    if (const auto sighting = observer->look_at(*other)) count(*sighting);
   }
-  const Bot* bot = any_bot();
+  const Bot* bot = any_observer();
   if (bot == nullptr || !bot->client().playing()) return;
   const ClientWorld& world = bot->client().world();
   for (const Track& track : world.tracks().all()) {
     if (track.id() == bot->client().slot()) continue;
     totals_.entity_age_ms.add(1000 * ratio(track.age(world.tick()), tick_rate_));
   }
+}
+
+void Swarm::count(const Sighting& sighting) {
+  if (!sighting.is_in_sight) {
+    if (sighting.is_enemy && sighting.distance > least_withheld_distance)
+      totals_.hidden_withheld.add(!sighting.error);
+    return;
+  }
+  totals_.visible_missing.add(!sighting.error);
+  if (sighting.distance > watched_distance) return;
+  totals_.interpolation_error.add(sighting.error.value_or(max_interpolation_error));
+  if (!sighting.error) ++totals_.unseen_players;
 }
 
 int Swarm::playing() const {

@@ -24,6 +24,19 @@ struct SwarmOptions {
   std::uint64_t seed = 1;
   TokenMaker make_token;    ///< may be empty
   std::string level_cache;  ///< a folder, or empty
+  /// How many of the bots keep track of other entities, and so can be asked what they show. For a
+  /// thousand, that would be most of the generator's work. The server cannot tell them apart.
+  int observers = INT32_MAX;
+};
+
+struct Share {
+  std::uint64_t count = 0;
+  std::uint64_t samples = 0;
+
+  void add(bool counts) {
+    count += counts ? 1 : 0;
+    ++samples;
+  }
 };
 
 /// The counters and the histograms cover the time since `start_measuring`; the rest, the whole run.
@@ -37,7 +50,9 @@ struct SwarmTotals : Counters {
 
   Histogram entity_age_ms{1, 10000};
   Histogram interpolation_error{1.0 / 32, max_interpolation_error};
-  std::uint64_t unseen_players = 0;  ///< samples in which a visible player was not shown at all
+  std::uint64_t unseen_players = 0;  ///< of those samples, the ones that were not shown at all
+  Share visible_missing;             ///< of players in sight at any distance
+  Share hidden_withheld;             ///< of enemies who are out of sight and earshot
 };
 
 /// Many bots on one thread, each a real client with a socket of its own.
@@ -78,7 +93,11 @@ class Swarm {
   void retire(BotSlot& slot, Seconds now);
   void churn(Seconds now);
   void sample_clients();
+  void count(const Sighting& sighting);
   const Bot* any_bot() { return slots_[random_.below(slots_.size())].bot.get(); }
+  const Bot* any_observer() {
+    return slots_[random_.below(std::min(options_.count, options_.observers))].bot.get();
+  }
 
   SwarmOptions options_;
   BehaviourMaker make_behaviour_;

@@ -23,6 +23,9 @@ constexpr int usual_http_port = default_port + 1;
 /// A token is needed only to join, but the server's clock may be ahead of ours.
 constexpr std::time_t token_seconds = 3600;
 
+/// Enough for every figure. The others, which never look at anybody, need not keep track.
+constexpr int wandering_observers = 32;
+
 struct TokenOptions {
   std::string key_file;
   std::string key_id;
@@ -61,6 +64,7 @@ SwarmOptions swarm_options_of(BotsOptions& options) {
   swarm.client = options.link.open();
   swarm.level_cache = options.link.level_cache();
   swarm.seed = options.link.seed();
+  if (options.behaviour == BehaviourKind::wander) swarm.observers = wandering_observers;
   if (options.ramp > 0) swarm.joins_per_second = static_cast<float>(swarm.count) / options.ramp;
   return swarm;
 }

@@ -12,6 +12,10 @@ constexpr double tolerable_late_percent = 1;
 /// Null when nothing was measured, which must not pass for a perfect score.
 Json measured(bool known, double figure) { return known ? Json(figure) : Json(); }
 
+Json share_of(Share share) {
+  return measured(share.samples > 0, ratio(share.count, share.samples));
+}
+
 Json swarm_figures(const SwarmTotals& totals) {
   Json result{{"connected", totals.connected},
               {"dropped", totals.dropped},
@@ -29,6 +33,8 @@ Json swarm_figures(const SwarmTotals& totals) {
   result["interpolation_error_p99"] = measured(errors.total() > 0, errors.percentile(99));
   result["interpolation_samples"] = errors.total();
   result["interpolation_unseen"] = totals.unseen_players;
+  result["visible_missing_share"] = share_of(totals.visible_missing);
+  result["hidden_withheld_share"] = share_of(totals.hidden_withheld);
   return result;
 }
 

@@ -44,6 +44,9 @@ void LinkOptions::add_to(Subcommand& command) {
                  "Datagrams lost, in each direction.");
   command.option("--burst N", conditions_.burst, {1, 1000},
                  "How many are lost in a row, on average.");
+  command.option("--bandwidth KBITS", conditions_.kilobits, {0, 1000000},
+                 "Kilobits a second for each client, each way, behind a queue of up to a second. 0 "
+                 "is no limit.");
   command.option("--seed N", seed_, {0, std::numeric_limits<int>::max()},
                  "Seeds the network simulator and the bots.");
   command.option("--password TEXT", client_.hello.password, "The server's join password.");
@@ -83,7 +86,8 @@ protocol::Connector LinkOptions::open_udp() {
 protocol::Connector LinkOptions::open_websocket() const {
   constexpr int usual_port = 80;
   if (!conditions_.clean())
-    throw InputError("--latency, --jitter and --loss act on datagrams, and so not on ws://");
+    throw InputError(
+        "--latency, --jitter, --loss and --bandwidth act on datagrams, and so not on ws://");
   std::string_view host = std::string_view(server_).substr(websocket_scheme.size());
   if (const std::size_t slash = host.find('/'); slash != std::string_view::npos) {
     if (host.substr(slash) != "/" && host.substr(slash) != protocol::websocket_path)
@@ -97,6 +101,7 @@ protocol::Connector LinkOptions::open_websocket() const {
 std::string LinkOptions::describe(std::string_view server_name, int tick_rate) const {
   std::string text = fmt::format("{} ({}) at {} Hz", server_name, server_, tick_rate);
   if (conditions_.clean()) return text;
+  if (conditions_.kilobits > 0) text += fmt::format(" over {} kbit/s", conditions_.kilobits);
   return fmt::format("{}, with {} ± {} ms of latency and {}% loss added", text,
                      conditions_.latency_ms, conditions_.jitter_ms, conditions_.loss_percent);
 }

@@ -1,4 +1,4 @@
-// A model of latency, jitter and loss.
+// A model of latency, jitter, loss and limited bandwidth.
 #pragma once
 
 #include <algorithm>
@@ -14,8 +14,11 @@ struct LinkConditions {
   float jitter_ms = 0;     ///< the round trip varies by up to this, either way
   float loss_percent = 0;  ///< in each direction
   float burst = 1;         ///< how many datagrams are lost in a row, on average
+  float kilobits = 0;      ///< a second, in each direction; 0 for no limit
 
-  bool clean() const { return latency_ms == 0 && jitter_ms == 0 && loss_percent == 0; }
+  bool clean() const {
+    return latency_ms == 0 && jitter_ms == 0 && loss_percent == 0 && kilobits == 0;
+  }
 };
 
 /// The fate of each datagram in one direction of one link.
@@ -32,6 +35,18 @@ class LinkModel {
     return std::max(round_trip, 0.0F) / 2000.0;
   }
 
+  /// How long a datagram of that size waits for the link, and then takes on it. Empty when the
+  /// queue is full.
+  std::optional<Seconds> queue(const LinkConditions& conditions, std::size_t bytes, Seconds now) {
+    constexpr std::size_t udp_and_ip_header_bytes = 28;
+    constexpr Seconds longest_queue = 1;
+    if (conditions.kilobits == 0) return 0;
+    if (busy_until_ > now + longest_queue) return std::nullopt;
+    const auto bits = static_cast<double>(8 * (bytes + udp_and_ip_header_bytes));
+    busy_until_ = std::max(busy_until_, now) + bits / (1000 * conditions.kilobits);
+    return busy_until_ - now;
+  }
+
  private:
   /// Gilbert's two states, weighted so that bursts leave the overall loss as it was asked for.
   float chance_of_loss(const LinkConditions& conditions) const {
@@ -45,6 +60,7 @@ class LinkModel {
 
   Random random_;
   bool losing_ = false;
+  Seconds busy_until_ = 0;
 };
 
 }  // namespace tallyho::client

@@ -77,9 +77,12 @@ void Relay::drain(const UdpSocket& socket, const Flow* flow, Seconds now) {
     const auto& way = flow_of(to_server ? datagram->from : flow->client);
     way->last_used = now;
     if (tap_) tap_(datagram->bytes, to_server);
-    const auto delay = (to_server ? way->up : way->down).delay(conditions_);
-    if (!delay || in_flight_.size() >= max_in_flight) continue;
-    in_flight_.emplace(now + *delay, DelayedDatagram{way, to_server, std::move(datagram->bytes)});
+    LinkModel& link = to_server ? way->up : way->down;
+    const auto wait = link.queue(conditions_, datagram->bytes.size(), now);
+    const auto delay = link.delay(conditions_);
+    if (!wait || !delay || in_flight_.size() >= max_in_flight) continue;
+    in_flight_.emplace(now + *wait + *delay,
+                       DelayedDatagram{way, to_server, std::move(datagram->bytes)});
   }
 }
 

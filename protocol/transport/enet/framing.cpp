@@ -1,5 +1,6 @@
 #include "protocol/transport/enet/framing.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
 
@@ -69,7 +70,7 @@ std::optional<ConnectDatagram> lone_connect(ByteView commands) {
   return ConnectDatagram{command->connect.connectID, ENET_NET_TO_HOST_32(command->connect.data)};
 }
 
-std::optional<ByteView> lone_state(ByteView commands, const ENetPeer& peer) {
+std::optional<LoneState> lone_state(ByteView commands) {
   const auto command = take_command(commands);
   if (!command || command->header.channelID != index_of(Channel::state) ||
       (command->header.command & ENET_PROTOCOL_COMMAND_MASK) !=
@@ -77,11 +78,7 @@ std::optional<ByteView> lone_state(ByteView commands, const ENetPeer& peer) {
       ENET_NET_TO_HOST_16(command->sendUnsequenced.dataLength) != commands.size()) {
     return std::nullopt;
   }
-  // ENet must see one packet of each window, or it would fall behind and drop those that it does.
-  const unsigned group = ENET_NET_TO_HOST_16(command->sendUnsequenced.unsequencedGroup);
-  if (group - group % ENET_PEER_UNSEQUENCED_WINDOW_SIZE != peer.incomingUnsequencedGroup)
-    return std::nullopt;
-  return commands;
+  return LoneState{commands, ENET_NET_TO_HOST_16(command->sendUnsequenced.unsequencedGroup)};
 }
 
 /// Enough for the longest packet over the smallest MTU.
@@ -124,12 +121,20 @@ std::variant<Rejection, ConnectDatagram, PeerDatagram> inspect_datagram(
       address_of(peers[id].address) != from) {
     return Rejection::junk;
   }
-  if (const auto state = lone_state(commands, peers[id])) return PeerDatagram{id, state};
+  if (const auto state = lone_state(commands)) return PeerDatagram{id, state};
   for (int count = 0; !commands.empty(); ++count) {
     if (count == ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS) return Rejection::junk;
     if (const auto fault = fault_in_command(commands, peers[id])) return *fault;
   }
   return PeerDatagram{id};
+}
+
+void note_bypassed(ENetPeer& peer, const LoneState& state) {
+  constexpr unsigned window = ENET_PEER_UNSEQUENCED_WINDOW_SIZE;
+  const auto ahead = static_cast<std::uint16_t>(state.group - peer.incomingUnsequencedGroup);
+  if (ahead < window || ahead >= window * ENET_PEER_FREE_UNSEQUENCED_WINDOWS) return;
+  peer.incomingUnsequencedGroup = static_cast<std::uint16_t>(state.group - state.group % window);
+  std::ranges::fill(peer.unsequencedWindow, 0);
 }
 
 bool is_safe_for_enet(ByteView datagram) {

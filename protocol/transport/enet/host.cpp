@@ -1,6 +1,7 @@
 #include "protocol/transport/enet/host.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <utility>
 
@@ -105,6 +106,7 @@ void Host::receive(Seconds now, int max_datagrams) {
   now_ = now;
   limit_resend_waits();
   budget_ = max_datagrams;
+  is_drained_ = false;
   if (!event_) service();
 }
 
@@ -113,7 +115,7 @@ std::optional<HostEvent> Host::next_event() {
     ENetEvent event{};
     if (enet_host_check_events(host_.get(), &event) > 0) return owned(event);
     // One service stops at 256 datagrams or at an empty one, and does not say whether more wait.
-    if (budget_ <= 0 || !readable()) return std::nullopt;
+    if (budget_ <= 0 || is_drained_ || !readable()) return std::nullopt;
     service();
   }
   return std::exchange(event_, std::nullopt);
@@ -122,7 +124,9 @@ std::optional<HostEvent> Host::next_event() {
 void Host::service() {
   ENetEvent event{};
   const ClockScope clock = set_clock();
+  errno = 0;
   if (enet_host_service(host_.get(), &event, 0) > 0) event_ = owned(event);
+  is_drained_ = errno == EAGAIN;
   budget_ -= service_cost + static_cast<int>(host_->totalReceivedPackets);
   count_traffic();
 }

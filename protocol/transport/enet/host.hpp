@@ -107,6 +107,7 @@ class Host {
   Traffic traffic_;
   std::optional<HostEvent> event_;  ///< which the last service gave
   int budget_ = 0;
+  bool is_drained_ = false;  ///< it is known that the last service read all that was waiting
 };
 
 }  // namespace tallyho::protocol

@@ -28,6 +28,7 @@ void SnapshotLog::acknowledge(protocol::SnapshotAcks acks) {
     loss_ += ((applied ? 0.0F : 1.0F) - loss_) * loss_smoothing;
   }
   unanswered_ = age;
+  least_delay_ = std::min(least_delay_.value_or(INT32_MAX), static_cast<int>(age));
 }
 
 }  // namespace tallyho::net

@@ -16,6 +16,9 @@ class SnapshotLog {
  public:
   enum class Fate : std::uint8_t { in_flight, applied, lost };
 
+  /// Of how many the fate is known. An older one counts as lost.
+  static constexpr std::size_t remembered = 512;
+
   Sequence begin_next();
   void acknowledge(protocol::SnapshotAcks acks);
 
@@ -30,13 +33,16 @@ class SnapshotLog {
 
   /// The share of recent snapshots that the client did not apply.
   float loss() const { return loss_; }
+  bool is_lossy() const { return loss_ > 0.01F; }
+
+  /// The fewest snapshots by which an acknowledgement has been behind, since the last call.
+  std::optional<int> take_least_delay() { return std::exchange(least_delay_, std::nullopt); }
 
  private:
-  static constexpr std::size_t remembered = 512;
-
   Sequence newest_ = 0xFFFF;
   std::size_t unanswered_ = 0;  ///< snapshots since the newest that was acknowledged
   float loss_ = 0;
+  std::optional<int> least_delay_;
   std::bitset<remembered> applied_;
 };
 

@@ -4,6 +4,7 @@
 #include <cassert>
 #include <utility>
 
+#include "protocol/codec/actions.hpp"
 #include "server/game/event_table.hpp"
 
 namespace tallyho::net {
@@ -35,13 +36,41 @@ std::span<const Item> take_page(std::span<const Item>& items) {
   return std::exchange(items, items.subspan(count)).first(count);
 }
 
+bool is_empty(const protocol::BulletinView& bulletin) {
+  return bulletin.events.empty() && bulletin.standings.empty() && bulletin.departed.empty() &&
+         !bulletin.status && bulletin.actions.empty() && bulletin.pings.empty() &&
+         bulletin.hud.empty() && bulletin.hud_removed.empty();
+}
+
+/// A client that has yet to be sent the level's first snapshot is to know where nobody is.
+bool withholds(const Session& reader, EntityId id, const Replicas& replicas) {
+  return !reader.stream || reader.stream->fog.withholds(id, replicas);
+}
+
+bool gives_away_target(const Event& event, const Session& reader, const Replicas& replicas) {
+  return game::row_of(event.type).locates_target && withholds(reader, event.target, replicas);
+}
+
+/// A marker on one who is withheld says only roughly where they are.
+std::optional<Box> rough_marker(const HudItem& item, const Session& reader,
+                                const Replicas& replicas) {
+  const auto index = item.kind == HudKind::marker ? replicas.index_of(item.entity) : std::nullopt;
+  if (!index || !withholds(reader, item.entity, replicas)) return std::nullopt;
+  return Box{}.moved(rough_position(protocol::position_of(replicas.all()[*index].pose)));
+}
+
+/// A snapshot takes actions for far less than a reliable message does. They then keep their order
+/// only if no earlier bulletin is still on its way, and are lost with it.
+bool can_leave_actions_to_snapshot(const Session& reader) {
+  return reader.capabilities.takes_packed() && reader.link.peer().backlog_bytes() == 0 &&
+         !reader.stream->log.is_lossy();
+}
+
 /// Calls `send` with as many messages as it takes; none for an empty bulletin.
 template <typename Send>
 void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest,
               protocol::Capabilities reader, const Send& send) {
-  while (!rest.events.empty() || !rest.standings.empty() || !rest.departed.empty() || rest.status ||
-         !rest.actions.empty() || !rest.pings.empty() || !rest.hud.empty() ||
-         !rest.hud_removed.empty()) {
+  while (!is_empty(rest)) {
     send(writer.encode({take_page(rest.events), take_page(rest.standings), take_page(rest.departed),
                         std::exchange(rest.status, std::nullopt), take_page(rest.actions),
                         take_page(rest.pings), take_page(rest.hud), take_page(rest.hud_removed)},
@@ -51,7 +80,8 @@ void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest,
 
 }  // namespace
 
-void Bulletins::publish(const game::MatchView& match, const Sessions& sessions) {
+void Bulletins::publish(const game::MatchView& match, const Replicas& replicas,
+                        const Sessions& sessions, bool snapshots_follow) {
   for (const Event& event : match.events()) route(event, match, sessions);
   if (match.tick() % match.settings().sim.ticks(bulletin_period_ms) != 0) return;
 
@@ -65,14 +95,14 @@ void Bulletins::publish(const game::MatchView& match, const Sessions& sessions) 
     note_pings(sessions);
   }
   send_initial_state();
-  send_changes(match);
+  send_changes(match, replicas, snapshots_follow);
   for (Session* reader : readers_) {
-    if (!match.hud().empty() || !reader->hud.empty()) send_hud(match, *reader);
+    if (!match.hud().empty() || !reader->hud.empty()) send_hud(match, replicas, *reader);
   }
 }
 
 /// One that is far behind is sent only how things stand once it has caught up.
-void Bulletins::send_hud(const game::MatchView& match, Session& reader) {
+void Bulletins::send_hud(const game::MatchView& match, const Replicas& replicas, Session& reader) {
   if (!reader.plays_any_mode() || !reader.takes_game_messages()) return;
   const Standing& standing = match.player(reader.slot)->standing;
   Bulletin changes;
@@ -83,7 +113,9 @@ void Bulletins::send_hud(const game::MatchView& match, Session& reader) {
       changes.hud_removed.push_back(sent->id);
     const bool is_new = sent == reader.hud.end() || sent->id != entry.item.id;
     if (is_new) sent = reader.hud.emplace(sent);
-    if (is_new || *sent != entry.item) changes.hud.push_back(*sent = entry.item);
+    HudItem item = entry.item;
+    item.box = rough_marker(item, reader, replicas).value_or(item.box);
+    if (is_new || *sent != item) changes.hud.push_back(*sent = std::move(item));
     ++sent;
   }
   for (; sent != reader.hud.end(); sent = reader.hud.erase(sent))
@@ -103,22 +135,36 @@ void Bulletins::send_initial_state() {
   for (Session* reader : readers_) reader->knows_scoreboard = true;
 }
 
-void Bulletins::send_changes(const game::MatchView& match) {
+void Bulletins::send_changes(const game::MatchView& match, const Replicas& replicas,
+                             bool snapshots_follow) {
   // Those who would all be sent the same bytes share one encoding.
   sharers_.clear();
   for (Session* reader : readers_) {
     const bool reads_all =
         changes_.events.empty() || reader->capabilities.has(protocol::Capability::event_ticks);
+    const bool has_own_events = !reads_all || !reader->private_events.empty() ||
+                                !reader->notices.empty() ||
+                                std::ranges::any_of(changes_.events, [&](const Event& event) {
+                                  return gives_away_target(event, *reader, replicas);
+                                });
     protocol::BulletinView own = view_of(changes_);
-    if (reader->stream && reader->capabilities.has(protocol::Capability::details))
-      own.actions = earshot_.heard_at(viewpoint_of(*reader, match).state.position, reader->slot,
-                                      most_actions(readers_.size()));
-    if (reads_all && own.actions.empty() && reader->private_events.empty() &&
-        reader->notices.empty()) {
+    if (has_own_events) own.events = merge_events(*reader, replicas, match.tick());
+    const bool has_news = !is_empty(own);
+    if (reader->stream && reader->capabilities.has(protocol::Capability::details)) {
+      own.actions = earshot_.heard_by(
+          {reader->slot, viewpoint_of(*reader, match).state.position, reader->stream->fog},
+          replicas, most_actions(readers_.size()));
+    }
+    if (own.actions.empty() && !has_own_events) {
       sharers_.push_back(reader);
       continue;
     }
-    own.events = merge_events(*reader, match.tick());
+    if (!has_news && snapshots_follow && can_leave_actions_to_snapshot(*reader)) {
+      protocol::pack_actions(own.actions, match.tick(), packed_actions_);
+      reader->stream->actions.assign(packed_actions_.bytes().begin(),
+                                     packed_actions_.bytes().end());
+      continue;
+    }
     in_pages(writer_, own, reader->capabilities,
              [&](ByteView page) { reader->link.send(Channel::bulletins, page); });
   }
@@ -134,7 +180,8 @@ void Bulletins::send_changes(const game::MatchView& match) {
 }
 
 /// Takes the reader's own events, and puts them among everybody's.
-std::span<const Event> Bulletins::merge_events(Session& reader, Tick now) {
+std::span<const Event> Bulletins::merge_events(Session& reader, const Replicas& replicas,
+                                               Tick now) {
   merged_.clear();
   auto next = changes_.events.begin();
   for (auto& [position, event] : reader.private_events) {
@@ -144,6 +191,9 @@ std::span<const Event> Bulletins::merge_events(Session& reader, Tick now) {
     merged_.push_back(std::move(event));
   }
   merged_.insert(merged_.end(), next, changes_.events.end());
+  for (Event& event : merged_) {
+    if (gives_away_target(event, reader, replicas)) event.position = rough_position(event.position);
+  }
   for (Event& notice : reader.notices) merged_.emplace_back(std::move(notice)).tick = now;
   reader.private_events.clear();
   reader.notices.clear();

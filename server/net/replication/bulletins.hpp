@@ -13,17 +13,18 @@ class Bulletins {
  public:
   explicit Bulletins(float earshot) : earshot_(earshot) {}
 
-  /// Once a tick, after the step.
-  void publish(const game::MatchView& match, const Sessions& sessions);
+  /// Once a tick, after the step. When snapshots follow, they may be left some actions to carry.
+  void publish(const game::MatchView& match, const Replicas& replicas, const Sessions& sessions,
+               bool snapshots_follow);
 
  private:
   void route(const Event& event, const game::MatchView& match, const Sessions& sessions);
   void note_changes(const game::MatchView& match);
   void note_pings(const Sessions& sessions);
   void send_initial_state();
-  void send_changes(const game::MatchView& match);
-  void send_hud(const game::MatchView& match, Session& reader);
-  std::span<const Event> merge_events(Session& reader, Tick now);
+  void send_changes(const game::MatchView& match, const Replicas& replicas, bool snapshots_follow);
+  void send_hud(const game::MatchView& match, const Replicas& replicas, Session& reader);
+  std::span<const Event> merge_events(Session& reader, const Replicas& replicas, Tick now);
   protocol::Bulletin whole_scoreboard() const;
 
   protocol::Bulletin changes_;
@@ -39,6 +40,7 @@ class Bulletins {
   std::vector<Session*> readers_;
   std::vector<const Session*> sharers_;
   Events merged_;
+  protocol::BitWriter packed_actions_;
   protocol::BulletinWriter writer_;
 };
 

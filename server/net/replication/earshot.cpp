@@ -13,7 +13,14 @@ void Earshot::add(const Event& event, const game::MatchView& match) {
   assert(row.audience == game::Audience::within_earshot && actor != nullptr);
   const float range = distance_ * row.loudness;
   sounds_.push_back({actor->state.position, event.position, range * range, event.actor});
-  events_.push_back(event);
+  Versions& versions = events_.emplace_back(Versions{event, std::nullopt, event});
+  versions.without_target.target = no_entity;
+  if (event.type != EventType::shot) return;
+  versions.without_target.position = rough_position(event.position);
+  versions.without_actor = {.type = event.type,
+                            .position = rough_position(actor->state.position),
+                            .tick = event.tick,
+                            .weapon = event.weapon};
 }
 
 void Earshot::clear() {
@@ -21,14 +28,22 @@ void Earshot::clear() {
   sounds_.clear();
 }
 
-std::span<const Event* const> Earshot::heard_at(Vec3 position, Slot listener, std::size_t most) {
+std::span<const Event* const> Earshot::heard_by(const Listener& listener, const Replicas& replicas,
+                                                std::size_t most) {
+  const Vec3 position = listener.position;
   candidates_.clear();
   for (std::size_t i = 0; i < sounds_.size(); ++i) {
     const Sound& sound = sounds_[i];
     const float gap =
         std::min(length_squared(sound.source - position), length_squared(sound.impact - position));
-    if (gap < sound.range_squared && sound.actor != listener)
-      candidates_.emplace_back(gap, &events_[i]);
+    if (gap >= sound.range_squared || sound.actor == listener.slot) continue;
+    const Versions& versions = events_[i];
+    if (!listener.fog.withholds(sound.actor, replicas)) {
+      const bool hides_target = listener.fog.withholds(versions.exact.target, replicas);
+      candidates_.emplace_back(gap, hides_target ? &versions.without_target : &versions.exact);
+    } else if (versions.without_actor) {
+      candidates_.emplace_back(gap, &*versions.without_actor);
+    }
   }
   const bool too_many = candidates_.size() > most;
   if (too_many) {

@@ -1,7 +1,7 @@
 // Picks, for each client, the shots, jumps and landings that it is near enough to be told of.
 #pragma once
 
-#include "server/game/match_view.hpp"
+#include "server/net/visibility/fog_of_war.hpp"
 
 namespace tallyho::net {
 
@@ -13,9 +13,17 @@ class Earshot {
   void add(const Event& event, const game::MatchView& match);
   void clear();
 
+  struct Listener {
+    Slot slot = 0;
+    Vec3 position;
+    const ClientFog& fog;
+  };
+
   /// In order, and without the listener's own. When there are more than `most`, they are the
-  /// nearest. They are valid until the next call of any method.
-  std::span<const Event* const> heard_at(Vec3 position, Slot listener, std::size_t most);
+  /// nearest. Of one who is withheld from the listener, it has only a rough word of each shot. They
+  /// are valid until the next call of any method.
+  std::span<const Event* const> heard_by(const Listener& listener, const Replicas& replicas,
+                                         std::size_t most);
 
  private:
   /// Apart from its event, so that the search stays in cache.
@@ -26,8 +34,15 @@ class Earshot {
     EntityId actor = no_entity;
   };
 
+  /// An event, and what stands for it when its actor or its target is withheld.
+  struct Versions {
+    Event exact;
+    std::optional<Event> without_actor;
+    Event without_target;
+  };
+
   float distance_;
-  Events events_;
+  std::vector<Versions> events_;
   std::vector<Sound> sounds_;
 
   // Kept only for their memory.

@@ -4,7 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "protocol/codec/packed_pose.hpp"
+#include "protocol/codec/trajectory.hpp"
+#include "server/game/match_view.hpp"
 
 namespace tallyho::net {
 
@@ -14,7 +15,8 @@ using Version = std::uint16_t;
 /// An entity as it is sent.
 struct Replica {
   protocol::PackedPose pose;
-  Vec3 stride;  ///< how far it moved in the last snapshot
+  protocol::Trajectory trajectory;
+  Vec3 velocity;  ///< as its trajectory has it, in units a second
   Status status;
   EntityId id = no_entity;
   Version pose_version = 0;
@@ -26,9 +28,15 @@ struct Replica {
 /// and notes what has changed. An id keeps its index in `all` for good.
 class Replicas {
  public:
-  void update(std::span<const Entity> entities);
+  void update(const game::MatchView& match);
 
   std::span<const Replica> all() const { return replicas_; }
+
+  /// Nothing for an id that has never been used.
+  std::optional<std::uint16_t> index_of(EntityId id) const {
+    return id < indices_.size() && indices_[id] != no_index ? std::optional(indices_[id])
+                                                            : std::nullopt;
+  }
 
   /// The indices of those that appeared, went or warped in the last update.
   std::span<const std::uint16_t> urgent() const { return urgent_; }
@@ -37,9 +45,19 @@ class Replicas {
   static constexpr std::uint16_t no_index = 0xFFFF;
 
   std::uint16_t index_for(EntityId id);
-  void update(std::uint16_t index, const Entity& entity);
+  void update(std::uint16_t index, const Entity& entity, const game::MatchView& match);
 
+  /// What an entity's rates are worked out from.
+  struct Motion {
+    Vec3 position;
+    Vec3 mean_velocity;  ///< between the last two updates
+    Angle yaw = 0;
+  };
+
+  Tick tick_ = 0;
+  float elapsed_ = 0;  ///< seconds between the last two updates
   std::vector<Replica> replicas_;
+  std::vector<Motion> motions_;
   std::vector<std::uint16_t> indices_ = std::vector<std::uint16_t>(entity_id_limit, no_index);
   std::vector<std::uint16_t> urgent_;
   std::vector<bool> seen_;

@@ -25,9 +25,12 @@ void InputBuffer::receive(const protocol::InputPacket& packet) {
   protocol::InputNumber number = packet.first;
   for (const protocol::TimedInput& input : packet.inputs) {
     // Unsigned, so a number that has already run counts as far ahead.
-    if (number - next_ < capacity && !present_[number % capacity]) {
-      inputs_[number % capacity] = input;
+    if (number - next_ < capacity) {
+      protocol::TimedInput& kept = inputs_[number % capacity];
+      if (!present_[number % capacity]) kept = input;
       present_[number % capacity] = true;
+      // Only the first packet with an input has its hash, and that may have been overtaken.
+      if (!kept.hash) kept.hash = input.hash;
     }
     ++number;
   }
@@ -51,6 +54,7 @@ std::optional<InputBuffer::DueInput> InputBuffer::take() {
   if (owed_ <= (present ? 0 : max_owed_)) return std::nullopt;
   --owed_;
   ++next_;
+  claimed_hash_ = present ? inputs_[index].hash : std::nullopt;
   if (!present) return DueInput{{last_.released()}, true};
   present_[index] = false;
   last_ = inputs_[index].input;

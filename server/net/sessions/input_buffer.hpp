@@ -32,6 +32,9 @@ class InputBuffer {
   /// The number of the last step that was taken.
   protocol::InputNumber acknowledged() const { return next_ - 1; }
 
+  /// Of the state that the client predicted after that step, if it has said.
+  const std::optional<protocol::StateHash>& claimed_hash() const { return claimed_hash_; }
+
   /// How many ticks ago that step was due.
   std::uint8_t age() const { return static_cast<std::uint8_t>(owed_); }
 
@@ -50,6 +53,7 @@ class InputBuffer {
   protocol::InputNumber next_ = 1;
   std::optional<std::int16_t> lead_;
   Input last_;
+  std::optional<protocol::StateHash> claimed_hash_;
   std::bitset<capacity> present_;
   std::array<protocol::TimedInput, capacity> inputs_{};
 };

@@ -8,17 +8,27 @@
 #include "server/net/gateway/gateway.hpp"
 #include "server/net/limits.hpp"
 #include "server/net/replication/actuator_replicas.hpp"
-#include "server/net/replication/client_view.hpp"
+#include "server/net/replication/byte_budget.hpp"
 #include "server/net/replication/interventions.hpp"
+#include "server/net/replication/pose_view.hpp"
+#include "server/net/replication/trajectory_view.hpp"
 #include "server/net/sessions/input_buffer.hpp"
 
 namespace tallyho::net {
 
 /// A client's time on one level. A new level starts a new one.
 struct ClientStream {
-  InputBuffer inputs;
+  protocol::Epoch epoch = 0;
+  ByteBudget budget;
   ClientInterventions interventions;
-  ClientView view;
+  InputBuffer inputs;
+  SnapshotLog log;
+  ClientFog fog;
+  // One of these two is used, as the client takes packed snapshots or plain ones.
+  TrajectoryView trajectories;
+  PoseView poses;
+  Bytes actions;  ///< packed, for this tick's snapshot
+  AckedValue<std::uint16_t> intervention_count;
   AckedValue<protocol::OwnStatus> own_status;
   ActuatorView actuators;
   bool lacked_actuators = false;  ///< the last snapshot could not hold them all

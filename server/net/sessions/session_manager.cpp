@@ -138,6 +138,7 @@ std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::He
 
   protocol::Welcome welcome = welcomes_.at(session.newest_simulation());
   welcome.slot = slot;
+  welcome.packed = hello.capabilities.takes_packed();
   if (!hello.capabilities.has(protocol::Capability::details)) welcome.rules.clear();
   session.send(welcome);
   LevelSender::withdraw(session, now);
@@ -282,8 +283,11 @@ void SessionManager::start_streams() {
     const game::Player* player = match_.player(session->slot);
     assert(player != nullptr && !player->is_loading());
     const Input first_view{.yaw = player->state.yaw, .pitch = player->state.pitch};
+    const int tick_rate = match_.settings().sim.tick_rate;
     session->stream = std::make_unique<ClientStream>(ClientStream{
-        InputBuffer(match_.settings().sim.tick_rate, first_view), ClientInterventions(*player)});
+        epoch(),
+        ByteBudget(settings_.client_bytes_per_second, snapshot_rate_of(settings_, tick_rate)),
+        ClientInterventions(*player), InputBuffer(tick_rate, first_view)});
   }
 }
 

@@ -46,7 +46,9 @@ const PLACED_CUES: Record<number, Cue | undefined> = {
 
 /** Heard from the event's position, whoever caused it. */
 const DISTANT_CUES: Record<number, Cue | undefined> = {
-  [EVENT_SHOT]: () => SOUNDS.impact,
+  // With no actor, the shooter is out of sight, and the position is roughly theirs.
+  [EVENT_SHOT]: (event, _, frame) =>
+    event.actor === NO_ENTITY ? FIRING[styleFired(event, frame) || "rifle"] : SOUNDS.impact,
   [EVENT_GRENADE_EXPLODED]: ({ weapon }, _, frame) =>
     weaponOf(frame, weapon)?.blastRadius === 0 ? SOUNDS.impact : SOUNDS.explosion,
   [EVENT_KILLED]: () => SOUNDS.knockOut,

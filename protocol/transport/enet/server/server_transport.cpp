@@ -8,6 +8,7 @@
 #include "protocol/transport/enet/enet_transport.hpp"
 #include "protocol/transport/enet/framing.hpp"
 #include "protocol/transport/enet/peer.hpp"
+#include "protocol/transport/enet/server/receive_batch.hpp"
 #include "protocol/transport/enet/server/send_batch.hpp"
 #include "protocol/transport/enet/server/socket.hpp"
 #include "shared/util/error.hpp"
@@ -48,17 +49,25 @@ class ServerPeer final : public EnetPeer {
 /// The port at one local address.
 class ServerHost {
  public:
-  ServerHost(UniqueHost host, const Cookies& cookies, ServerTransport::Handler& handler,
-             Seconds now)
+  ServerHost(UniqueHost host, std::optional<int> wildcard, const Cookies& cookies,
+             ServerTransport::Handler& handler, Seconds now)
       : cookies_(cookies),
         handler_(handler),
         host_(
             std::move(host), waiting_bytes_per_peer,
             [this](Address from, ByteView datagram) { return filter(from, datagram); }, now),
+        inputs_(host_, wildcard),
         connections_(host_.peers().size()) {}
 
   void receive(Seconds now) {
-    host_.receive(now, datagrams_per_receive + 4 * static_cast<int>(connections_.size()));
+    const int most = datagrams_per_receive + 4 * static_cast<int>(connections_.size());
+    // First, as the other socket may have the disconnection that followed them.
+    for (int count = 0; count < most; count += ReceiveBatch::batch_size) {
+      const auto datagrams = inputs_.receive();
+      for (const auto& [from, bytes] : datagrams) take_state(from, bytes);
+      if (datagrams.size() < ReceiveBatch::batch_size) break;
+    }
+    host_.receive(now, most);
     while (const auto event = host_.next_event()) handle(*event);
   }
 
@@ -96,6 +105,16 @@ class ServerHost {
         inspect_datagram(from, datagram, host_.peers()));
   }
 
+  void take_state(Address from, ByteView datagram) {
+    const auto kind = inspect_datagram(from, datagram, host_.peers());
+    if (const auto* known = std::get_if<PeerDatagram>(&kind)) {
+      filter_known(*known);
+    } else {
+      const auto* fault = std::get_if<Rejection>(&kind);
+      reject(fault != nullptr ? *fault : Rejection::junk);
+    }
+  }
+
   void answer_connectionless(Address from, ByteView datagram) {
     handler_.on_connectionless(from, datagram,
                                [this, &from](ByteView reply) { host_.send_raw(from, reply); });
@@ -105,9 +124,10 @@ class ServerHost {
     const Connection& connection = connections_[datagram.peer];
     assert(connection.peer != nullptr);
     if (!handler_.on_activity(connection.id)) return reject(Rejection::over_rate);
-    if (!datagram.lone_state || host_.peers()[datagram.peer].state != ENET_PEER_STATE_CONNECTED)
-      return true;
-    handler_.on_packet(connection.id, Channel::state, *datagram.lone_state);
+    ENetPeer& peer = host_.peers()[datagram.peer];
+    if (!datagram.lone_state || peer.state != ENET_PEER_STATE_CONNECTED) return true;
+    note_bypassed(peer, *datagram.lone_state);
+    handler_.on_packet(connection.id, Channel::state, datagram.lone_state->packet);
     return false;
   }
 
@@ -183,6 +203,7 @@ class ServerHost {
   const Cookies& cookies_;
   ServerTransport::Handler& handler_;
   Host host_;
+  ReceiveBatch inputs_;
   SendBatch batch_{host_};
   std::vector<Connection> connections_;  ///< by ENet's peer number
 };
@@ -225,8 +246,8 @@ class EnetServer final : public UdpTransport {
  private:
   ServerHost& add_host(Address bind, Seconds now) {
     const auto wildcard = wildcard_ ? std::optional(wildcard_->descriptor()) : std::nullopt;
-    return hosts_.emplace_back(open_server_host(bind, max_peers_, wildcard), cookies_, handler_,
-                               now);
+    return hosts_.emplace_back(open_server_host(bind, max_peers_, wildcard), wildcard, cookies_,
+                               handler_, now);
   }
 
   /// Only the first datagrams to an address come here. The host that is then bound to it gets the

@@ -63,7 +63,47 @@ Address bind_server_socket(int socket, Address address, std::optional<int> wildc
   return from_sockaddr(name);
 }
 
+/// Picks between the sockets that share a port: the second for a lone state packet, or the first.
+bool sort_by_framing(int socket) {
+  constexpr std::uint32_t command_at = offsetof(ENetProtocolHeader, sentTime);
+  constexpr std::uint32_t length_at =
+      command_at + offsetof(ENetProtocolSendUnsequenced, dataLength);
+  constexpr std::uint32_t command = std::uint32_t{ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED} |
+                                    std::uint32_t{ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED};
+  // A jump gives how many instructions to skip when it holds, and when it does not.
+  auto program = std::to_array<sock_filter>({
+      {BPF_LD | BPF_H | BPF_ABS, 0, 0, 0},
+      {BPF_JMP | BPF_JSET | BPF_K, 7, 0, ENET_PROTOCOL_HEADER_FLAG_MASK},
+      {BPF_LD | BPF_H | BPF_ABS, 0, 0, command_at},
+      {BPF_JMP | BPF_JEQ | BPF_K, 0, 5, command << 8 | index_of(Channel::state)},
+      {BPF_LD | BPF_H | BPF_ABS, 0, 0, length_at},
+      {BPF_ALU | BPF_ADD, 0, 0, command_at + sizeof(ENetProtocolSendUnsequenced)},
+      {BPF_LDX | BPF_LEN, 0, 0, 0},
+      {BPF_JMP | BPF_JEQ | BPF_X, 0, 1, 0},
+      {BPF_RET | BPF_K, 0, 0, 1},
+      {BPF_RET | BPF_K, 0, 0, 0},
+  });
+  return set_option(socket, SOL_SOCKET, SO_ATTACH_REUSEPORT_CBPF,
+                    sock_fprog{program.size(), program.data()});
+}
+
 }  // namespace
+
+// Only the same user's programs can join the two, and the filter gives them nothing.
+std::optional<int> open_state_socket(const Host& host, std::optional<int> wildcard) {
+  const int second = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  if (second < 0) return std::nullopt;
+  for (const int each : {host.descriptor(), second}) set_option(each, SOL_SOCKET, SO_REUSEPORT, 1);
+  try {
+    bind_server_socket(second, host.address(), wildcard);
+    if (sort_by_framing(second)) return second;
+  } catch (const EnvironmentError&) {
+    // The host's own socket does it all.
+  }
+  close(second);
+  set_option(host.descriptor(), SOL_SOCKET, SO_REUSEPORT, 0);
+  return std::nullopt;
+}
 
 UniqueHost open_server_host(Address address, std::size_t peers, std::optional<int> wildcard) {
   UniqueHost host = or_throw(open_host(peers));

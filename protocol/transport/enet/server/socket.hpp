@@ -10,6 +10,10 @@ namespace tallyho::protocol {
 UniqueHost open_server_host(Address address, std::size_t peers = 1,
                             std::optional<int> wildcard = std::nullopt);
 
+/// A second socket at a host's address, to which the system then sends each datagram that is framed
+/// as one state packet. Nothing where it will not.
+std::optional<int> open_state_socket(const Host& host, std::optional<int> wildcard);
+
 int receive_buffer_bytes_of(int socket);
 
 /// A server's socket on 0.0.0.0. An answer from here would bear whichever address the route gives,

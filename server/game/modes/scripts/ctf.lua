@@ -126,6 +126,13 @@ tallyho.on("killed", function(event)
   end
 end)
 
+-- A client is sent its goal, which must not say just where a hidden carrier is.
+---@param at Vector
+---@return Vector
+local function roughly(at)
+  return { x = at.x // 256 * 256 + 128, y = at.y // 256 * 256 + 128, z = at.z }
+end
+
 ---@param player Player
 ---@param is_guard boolean
 ---@return Vector|Object|nil
@@ -135,7 +142,7 @@ local function goal_of(player, is_guard)
   if theirs.object.carrier == player then
     return own.state == "dropped" and is_own_near and own.object or own.base
   elseif own.state ~= "home" and (is_guard or is_own_near or theirs.state == "taken") then
-    return own.object
+    return (player.bot or not own.object.carrier) and own.object or roughly(own.object.position)
   elseif is_guard then
     -- With no goal, a bot fights whoever it finds.
     return tallyho.distance(player, own.base) > NEAR and own.base or nil

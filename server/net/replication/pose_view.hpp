@@ -1,4 +1,4 @@
-// Chooses the entity updates for one client's snapshots.
+// Chooses the entity updates for the plain snapshots of a client that takes no packed ones.
 #pragma once
 
 #include "protocol/codec/snapshot.hpp"
@@ -12,16 +12,11 @@ namespace tallyho::net {
 /// Every entity has an interval, shorter the more it matters. A pass visits all that are due, and
 /// is counted as one snapshot however many it takes to send. When not everything fits, all
 /// intervals therefore stretch alike: each entity keeps its share, and none starves.
-class ClientView {
+class PoseView {
  public:
   /// Adds to the log's newest snapshot what is due, as far as it fits.
-  void write(const Replicas& replicas, const Viewer& viewer, const Interest& interest,
-             protocol::SnapshotWriter& out);
-
-  void prefetch() const;
-
-  SnapshotLog& log() { return log_; }
-  const SnapshotLog& log() const { return log_; }
+  void write(const Replicas& replicas, const SnapshotLog& log, const Viewer& viewer,
+             const ClientFog& fog, const Interest& interest, protocol::SnapshotWriter& out);
 
  private:
   using Pass = std::uint16_t;
@@ -29,23 +24,18 @@ class ClientView {
   struct Known {
     AckedVersion status;
     AckedVersion pose;
-    std::uint16_t passes_until_test = 0;  ///< while it is taken to be in sight
+    bool was_sent = false;  ///< ever, and so it may need removing
   };
 
-  void send_update(const Replica& replica, Known& known, bool own, protocol::SnapshotWriter& out);
-  unsigned next_interval(const Replica& replica, Known& known, const Viewer& viewer,
-                         const Interest& interest);
+  static void send_update(const Replica& replica, const SnapshotLog& log, Known& known, bool own,
+                          protocol::SnapshotWriter& out);
 
-  SnapshotLog log_;
   // By index in Replicas::all. `due_` is apart so that the search for what is due stays in cache.
   std::vector<Pass> due_;
   std::vector<Known> known_;
+  EntitySet shown_;  ///< as of the last snapshot
   Pass pass_ = 0;
   std::size_t cursor_ = 0;  ///< how far the pass has got
-  unsigned snapshots_in_pass_ = 0;
-  unsigned snapshots_per_pass_ =
-      1;  ///< how many snapshots the last pass took, rounded up to a power of two
-  int occlusion_tests_left_ = 0;
   std::uint8_t viewer_warps_ = 0;
 };
 
