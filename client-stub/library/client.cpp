@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "shared/util/overloaded.hpp"
+#include "shared/util/prefetch.hpp"
 #include "shared/util/text.hpp"
 
 namespace tallyho::client {
@@ -89,7 +90,7 @@ Client::Client(Connection connection, std::shared_ptr<LevelCache> levels,
                const ClientOptions& options)
     : overrides_(options.overrides),
       rejoins_(options.rejoins),
-      tracks_entities_(options.tracks_entities),
+      observes_(options.observes),
       levels_(std::move(levels)),
       connection_(std::move(connection)) {}
 
@@ -105,7 +106,7 @@ void Client::receive(Seconds now) {
   while (const auto message = connection_.next_message()) {
     if (message->channel == protocol::Channel::state) {
       on_snapshot(message->bytes, now);
-    } else {
+    } else if (observes_ || message->channel != protocol::Channel::bulletins) {
       on_message(message->bytes);
     }
   }
@@ -204,7 +205,7 @@ void Client::on_bulletin(const protocol::Bulletin& bulletin) {
 
 bool Client::decode_snapshot(ByteView bytes) {
   if (!is_packed()) return protocol::decode_snapshot(bytes, snapshot_);
-  protocol::SnapshotContext context{.wants_entities = tracks_entities_};
+  protocol::SnapshotContext context{.wants_others = observes_};
   if (world_) {
     context.tick = static_cast<std::uint32_t>(world_->tick());
     context.input = world_->predictor().acknowledged();
@@ -288,6 +289,14 @@ void Client::send() {
   if (following_ != server_following_ && playing() && follow_limit_.allow(now_, follow_rate))
     connection_.send(protocol::Follow{server_following_ = following_});
   connection_.flush();
+}
+
+void Client::prefetch() const {
+  const auto* first = reinterpret_cast<const std::byte*>(this);
+  tallyho::prefetch(std::span(first, reinterpret_cast<const std::byte*>(&scoreboard_)));
+  if (!playing()) return;
+  connection_.prefetch();
+  world_->predictor().prefetch();
 }
 
 void Client::send_inputs() {

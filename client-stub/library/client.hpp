@@ -41,8 +41,9 @@ struct ClientOptions {
   std::vector<std::string> overrides;
   /// Whether to join again, by itself, when the server stops hearing it.
   bool rejoins = false;
-  /// Without this it plays alike, but may know of no entities, not even its own player's health.
-  bool tracks_entities = true;
+  /// Without this it moves and checks its predictions alike, but may leave unread all that it is
+  /// sent of entities, events and the scoreboard. That is for most of a load test's bots.
+  bool observes = true;
 };
 
 struct ClientStats {
@@ -83,6 +84,8 @@ class Client {
   bool wants_input() const { return playing() && world_->wants_input(); }
   Advance advance(const Input& input, const std::optional<Sight>& sight = std::nullopt);
   void send();
+  /// For a caller with so many clients that none stays in the cache: what the next frame will read.
+  void prefetch() const;
 
   void say(std::string_view text, bool team_only = false);
   void choose(Team team, PlayerClass player_class);
@@ -164,7 +167,7 @@ class Client {
 
   std::vector<std::string> overrides_;
   bool rejoins_;
-  bool tracks_entities_;
+  bool observes_;
   std::shared_ptr<LevelCache> levels_;
   Connection connection_;
   Seconds now_ = 0;
@@ -188,7 +191,6 @@ class Client {
   RateLimit follow_limit_;
   RateLimit game_message_limit_;
 
-  Scoreboard scoreboard_;
   Events events_;
   std::vector<protocol::GameMessage> game_messages_;
   std::vector<std::pair<Tick, Comparison>> comparisons_;
@@ -198,6 +200,8 @@ class Client {
   protocol::Snapshot snapshot_;
   protocol::InputPacket packet_;
   Bytes packet_bytes_;
+
+  Scoreboard scoreboard_;  ///< last, as it is large and most frames leave it alone
 };
 
 /// "full: all 64 slots are taken".

@@ -201,6 +201,10 @@ void Connection::close(protocol::Goodbye why) {
   ended_ = std::move(why);
 }
 
+void Connection::prefetch() const {
+  if (path_ && path_->link) path_->link->prefetch();
+}
+
 int Connection::round_trip_ms() const {
   return path_ && path_->link ? path_->link->peer().round_trip().mean_ms : 0;
 }

@@ -52,6 +52,7 @@ class Connection {
   void send(protocol::Channel channel, ByteView message);
   void send(const protocol::ClientMessage& message);
   void flush();
+  void prefetch() const;
 
   /// Tells the server, once. The first reason given is the one that is kept.
   void close(protocol::Goodbye why);

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <utility>
 
+#include "shared/util/prefetch.hpp"
+
 namespace tallyho::client {
 namespace {
 
@@ -151,6 +153,12 @@ void Predictor::count_misprediction(const Comparison& comparison,
       stats_.max_error, distance(comparison.predicted.position, comparison.actual.position));
   if (stats_.first_mismatch) return;
   stats_.first_mismatch = {comparison.input, difference.field, difference.first, difference.second};
+}
+
+void Predictor::prefetch() const {
+  for (const protocol::InputNumber number : {acknowledged_ + 1, newest_, newest_ + 1})
+    tallyho::prefetch(at(number));
+  solids_.prefetch();
 }
 
 void Predictor::fill(protocol::InputPacket& packet, std::size_t unsent) const {

@@ -75,6 +75,8 @@ class Predictor {
   /// The newest unacknowledged inputs that fit a packet. The last `unsent` have their hashes.
   void fill(protocol::InputPacket& packet, std::size_t unsent) const;
 
+  void prefetch() const;
+
   /// For other queries of the frame, which then count toward its effort.
   const BrushCache& solids() const { return solids_; }
 

@@ -294,12 +294,12 @@ bool decode_packed_snapshot(ByteView bytes, const SnapshotContext& context, Snap
   clear_optional_parts(snapshot);
   read_stamp(*from->stamp(), context, snapshot);
   if (const auto* details = from->details()) read_header(check, *details, snapshot);
-  if (const auto* actions = from->actions())
+  if (const auto* actions = from->actions(); actions != nullptr && context.wants_others)
     check.require(unpack_actions(view_of(actions), snapshot.tick, snapshot.actions));
   BitReader in(view_of(from->bits()));
   snapshot.input_age = static_cast<std::uint8_t>(in.number(0));
   snapshot.is_complete =
-      context.wants_entities && read_entity_list(in, snapshot.trajectories, snapshot.removed);
+      context.wants_others && read_entity_list(in, snapshot.trajectories, snapshot.removed);
   return check.passed() && in.passed();
 }
 

@@ -105,7 +105,7 @@ bool decode_snapshot(ByteView bytes, Snapshot& snapshot);
 struct SnapshotContext {
   std::uint32_t tick = 0;  ///< of a recent snapshot, as `input` is
   InputNumber input = 0;
-  bool wants_entities = true;
+  bool wants_others = true;  ///< the entities and the actions
 };
 
 bool decode_packed_snapshot(ByteView bytes, const SnapshotContext& context, Snapshot& snapshot);

@@ -52,10 +52,7 @@ void NetServer::prefetch_clients() const {
   }
   for (const auto& session : sessions_.sessions()) {
     if (!session || !session->stream) continue;
-    prefetch(session->stream->budget);
-    prefetch(session->stream->log);
-    prefetch(session->stream->fog);
-    session->stream->inputs.prefetch();
+    session->stream->prefetch();
     session->link.prefetch();
   }
   prefetch(match_.players());
@@ -130,7 +127,10 @@ void NetServer::predict_as_older_client(const Session& session,
 /// Only where they do go wrong, so that a true misprediction of theirs still shows.
 void NetServer::excuse_older_clients() {
   for (const auto& session : sessions_.sessions()) {
-    if (!session || !session->stream || !session->stream->older_prediction) continue;
+    if (!session || session->newest_simulation() == simulation_version || !session->stream ||
+        !session->stream->older_prediction) {
+      continue;
+    }
     const PlayerState actual = as_simulation_1(match_.player(session->slot)->state);
     if (!first_difference(*session->stream->older_prediction, actual)) continue;
     // A released client would count a cause that it does not know as a respawn.

@@ -28,6 +28,8 @@ void Swarm::update(Seconds now) {
   for (std::size_t place = 0; place < slots_.size(); ++place) {
     BotSlot& slot = slots_[place];
     if (slot.join_at && now >= *slot.join_at) fill(place, now);
+    if (place + 1 < slots_.size() && slots_[place + 1].bot)
+      slots_[place + 1].bot->client().prefetch();
     if (slot.bot) run(slot, now);
   }
   if (unmeasured_) {
@@ -40,7 +42,7 @@ void Swarm::update(Seconds now) {
 void Swarm::fill(std::size_t place, Seconds now) {
   ClientOptions options = options_.client;
   options.connection.identity = crypto::KeyPair::generate();
-  options.tracks_entities = std::cmp_less(place, options_.observers);
+  options.observes = std::cmp_less(place, options_.observers);
   protocol::Hello& hello = options.hello;
   hello.name = fmt::format("bot {}", place + 1);
   // In pairs, since new players go to the two teams in turn.

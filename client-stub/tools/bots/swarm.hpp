@@ -24,8 +24,8 @@ struct SwarmOptions {
   std::uint64_t seed = 1;
   TokenMaker make_token;    ///< may be empty
   std::string level_cache;  ///< a folder, or empty
-  /// How many of the bots keep track of other entities, and so can be asked what they show. For a
-  /// thousand, that would be most of the generator's work. The server cannot tell them apart.
+  /// How many of the bots read what they are sent of others, and so can be asked what they show.
+  /// For a thousand, that would be most of the generator's work. The server cannot tell them apart.
   int observers = INT32_MAX;
 };
 

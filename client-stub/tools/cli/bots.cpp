@@ -23,7 +23,7 @@ constexpr int usual_http_port = default_port + 1;
 /// A token is needed only to join, but the server's clock may be ahead of ours.
 constexpr std::time_t token_seconds = 3600;
 
-/// Enough for every figure. The others, which never look at anybody, need not keep track.
+/// Enough for every figure. The others, which never look at anybody, need not observe.
 constexpr int wandering_observers = 32;
 
 struct TokenOptions {

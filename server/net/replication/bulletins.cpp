@@ -14,8 +14,10 @@ using game::Audience;
 using protocol::Bulletin;
 using protocol::Channel;
 
-constexpr int bulletin_period_ms = 60;
 constexpr int ping_period_ms = 1000;
+
+/// In a crowd each bulletin has news for everybody, and so costs each a reliable message.
+int bulletin_period_ms(std::size_t readers) { return 60 * (1 + static_cast<int>(readers / 384)); }
 
 /// Of each reader's bulletin. In a crowd there are both more actions and more readers, and a
 /// bulletin that needs a second datagram costs twice as much.
@@ -83,7 +85,7 @@ void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest,
 void Bulletins::publish(const game::MatchView& match, const Replicas& replicas,
                         const Sessions& sessions, bool snapshots_follow) {
   for (const Event& event : match.events()) route(event, match, sessions);
-  if (match.tick() % match.settings().sim.ticks(bulletin_period_ms) != 0) return;
+  if (match.tick() % match.settings().sim.ticks(bulletin_period_ms(readers_.size())) != 0) return;
 
   readers_.clear();
   for (const auto& session : sessions) {

@@ -30,7 +30,7 @@ constexpr int settling_windows = 12;
 constexpr int period_seconds = 8;
 
 constexpr float cut = 0.75F;
-constexpr float growth = 1.02F;
+constexpr float growth = 1.015F;
 
 /// A link with no queue to speak of drops what is too much. A radio link does that at any rate, so
 /// loss alone takes the rate only so far down.

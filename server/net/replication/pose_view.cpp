@@ -18,12 +18,13 @@ void PoseView::write(const Replicas& replicas, const SnapshotLog& log, const Vie
   for (const std::uint16_t index : replicas.urgent()) due_[index] = pass_;
   shown_.make_room(all.size());
   for (std::size_t at = 0; at < shown_.word_count(); ++at) {
-    EntitySet::for_each(shown_.word(at) ^ fog.shown().word(at), at, [&](std::uint16_t index) {
-      due_[index] = pass_;
-      known_[index].status = {};
-    });
+    const EntitySet::Word shown = fog.groups()[at].shown;
+    EntitySet::for_each(std::exchange(shown_.word(at), shown) ^ shown, at,
+                        [&](std::uint16_t index) {
+                          due_[index] = pass_;
+                          known_[index].status = {};
+                        });
   }
-  shown_ = fog.shown();
 
   for (; cursor_ < all.size(); ++cursor_) {
     if (static_cast<std::int16_t>(due_[cursor_] - pass_) > 0) continue;

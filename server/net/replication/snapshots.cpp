@@ -27,6 +27,21 @@ protocol::OwnStatus own_status_of(const game::Player& player, const game::MatchV
           player.goal};
 }
 
+/// Each one's memory is fetched while the one before it is worked on. Returns how many there are.
+std::size_t for_each_stream(const Sessions& sessions, const auto& fetch, const auto& work) {
+  std::size_t count = 0;
+  const Session* fetched = nullptr;
+  for (const auto& session : sessions) {
+    if (!session || !session->stream) continue;
+    fetch(*session->stream);
+    if (fetched != nullptr) work(*fetched);
+    fetched = session.get();
+    ++count;
+  }
+  if (fetched != nullptr) work(*fetched);
+  return count;
+}
+
 }  // namespace
 
 Snapshots::Snapshots(const NetSettings& settings, const game::MatchView& match)
@@ -53,10 +68,11 @@ void Snapshots::prepare(const Sessions& sessions) {
   keyframes_.update(replicas_, match_.tick(), {sim.tick_rate, sim.movement.gravity});
   actuators_.update(match_.movers());
   fog_.update(match_, replicas_);
-  for (const auto& session : sessions) {
-    if (session && session->stream)
-      fog_.update(viewer_of(*session), lookahead_of(*session), session->stream->fog);
-  }
+  for_each_stream(
+      sessions, [](const ClientStream& stream) { stream.fog.prefetch(); },
+      [this](const Session& session) {
+        fog_.update(viewer_of(session), lookahead_of(session), session.stream->fog);
+      });
 }
 
 Viewer Snapshots::viewer_of(const Session& session) const {
@@ -76,19 +92,13 @@ float Snapshots::lookahead_of(const Session& session) const {
          lookahead_slack_ticks * match_.settings().sim.tick_seconds();
 }
 
-/// Each view is fetched while the snapshot before it is written.
 std::size_t Snapshots::send(const Sessions& sessions) {
-  std::size_t count = 0;
-  const Session* fetched = nullptr;
-  for (const auto& session : sessions) {
-    if (!session || !session->stream) continue;
-    session->stream->trajectories.prefetch();
-    if (fetched != nullptr) send_to(*fetched);
-    fetched = session.get();
-    ++count;
-  }
-  if (fetched != nullptr) send_to(*fetched);
-  return count;
+  return for_each_stream(
+      sessions,
+      [](const ClientStream& stream) {
+        stream.trajectories.prefetch(static_cast<Sequence>(stream.log.newest() + 1));
+      },
+      [this](const Session& session) { send_to(session); });
 }
 
 protocol::SnapshotHeader Snapshots::next_header(const Session& session) {

@@ -35,13 +35,9 @@ bool TrajectoryView::write(const Sources& from, std::size_t max_bits,
                            protocol::EntityListWriter& out) {
   groups_.resize(from.keyframes.news().size());
   levels_.resize(from.replicas.all().size());
+  lists_.resize(groups_.size() * kept_lists);
   adapt(from);
   note_losses(from);
-  List& list = lists_[from.log.newest() % kept_lists];
-  list.first_copies.make_room(levels_.size());
-  list.first_copies.clear();
-  list.repeated.make_room(levels_.size());
-  list.repeated.clear();
 
   // What was far may be near now, so nothing can wait for its turn.
   const std::pair viewpoint(from.viewer.viewpoint.slot(), from.viewer.viewpoint.warps);
@@ -50,6 +46,7 @@ bool TrajectoryView::write(const Sources& from, std::size_t max_bits,
                          : EntitySet::turns(from.log.newest(), level_period);
   std::size_t bits = 0;
   for (std::size_t at = 0; at < groups_.size(); ++at) {
+    lists_[list_index(at, from.log.newest())] = {};
     update_group(at, turns, from);
     const Group& group = groups_[at];
     bits += std::popcount(group.owed) * difference_bits +
@@ -69,10 +66,11 @@ bool TrajectoryView::write(const Sources& from, std::size_t max_bits,
   return was_complete_;
 }
 
-void TrajectoryView::prefetch() const {
+void TrajectoryView::prefetch(Sequence sequence) const {
   constexpr std::size_t most_groups = 16;
   const std::size_t count = std::min(groups_.size(), most_groups);
   tallyho::prefetch(std::span(groups_).first(count));
+  for (std::size_t at = 0; at < count; ++at) tallyho::prefetch(lists_[list_index(at, sequence)]);
   tallyho::prefetch(
       std::span(levels_).first(std::min(levels_.size(), count * EntitySet::word_bits)));
 }
@@ -94,12 +92,10 @@ void TrajectoryView::note_losses(const Sources& from) {
     const bool is_kept = static_cast<Sequence>(from.log.newest() - unsettled_) <= kept_lists;
     const bool next_arrived =
         from.log.fate(static_cast<Sequence>(unsettled_ + 1)) == SnapshotLog::Fate::applied;
-    const List& list = lists_[unsettled_ % kept_lists];
-    for (std::size_t at = 0; at < (is_kept ? list.first_copies.word_count() : groups_.size());
-         ++at) {
-      const Word lost =
-          is_kept ? list.first_copies.word(at) & ~(next_arrived ? list.repeated.word(at) : 0)
-                  : EntitySet::first(levels_.size(), at);
+    for (std::size_t at = 0; at < groups_.size(); ++at) {
+      const List& list = lists_[list_index(at, unsettled_)];
+      const Word lost = is_kept ? list.first_copies & ~(next_arrived ? list.repeated : 0)
+                                : EntitySet::first(levels_.size(), at);
       groups_[at].owed |= lost;
       groups_[at].off_chain |= lost;
     }
@@ -109,8 +105,8 @@ void TrajectoryView::note_losses(const Sources& from) {
 void TrajectoryView::update_group(std::size_t at, Word turns, const Sources& from) {
   Group& group = groups_[at];
   const Keyframes::News& news = from.keyframes.news()[at];
-  const Word shown = from.fog.shown().word(at);
-  const Word in_view = from.fog.in_view().word(at);
+  const Word shown = from.fog.groups()[at].shown;
+  const Word in_view = from.fog.groups()[at].in_view;
   const Word came_into_view = in_view & ~std::exchange(group.in_view, in_view);
   const Word came_or_went = shown ^ std::exchange(group.present, shown);
 
@@ -178,8 +174,7 @@ void TrajectoryView::set_level(std::uint16_t index, DetailLevel level) {
 
 void TrajectoryView::send(const auto& choose, const Sources& from, std::size_t max_bits,
                           protocol::EntityListWriter& out) {
-  List& list = lists_[from.log.newest() % kept_lists];
-  List& last_list = lists_[static_cast<Sequence>(from.log.newest() - 1) % kept_lists];
+  const Sequence sequence = from.log.newest();
   for (std::size_t at = 0; at < groups_.size() && out.bits() < max_bits; ++at) {
     Group& group = groups_[at];
     Word sent = 0;
@@ -194,8 +189,9 @@ void TrajectoryView::send(const auto& choose, const Sources& from, std::size_t m
     group.owed &= ~sent;
     group.off_chain &= ~sent;
     group.missing &= ~sent;
-    list.first_copies.word(at) |= sent & ~group.second_copies;
-    if (group.repeated != 0) last_list.repeated.word(at) |= sent & group.repeated;
+    lists_[list_index(at, sequence)].first_copies |= sent & ~group.second_copies;
+    if (group.repeated != 0)
+      lists_[list_index(at, static_cast<Sequence>(sequence - 1))].repeated |= sent & group.repeated;
   }
 }
 

@@ -31,7 +31,8 @@ class TrajectoryView {
   /// follow each update of the keyframes. Returns whether the client is then owed nothing.
   bool write(const Sources& from, std::size_t max_bits, protocol::EntityListWriter& out);
 
-  void prefetch() const;
+  /// For the snapshot of that sequence.
+  void prefetch(Sequence sequence) const;
 
  private:
   using Word = EntitySet::Word;
@@ -57,14 +58,18 @@ class TrajectoryView {
     DetailLevel wanted = 0;
   };
 
-  /// The entities that one snapshot had.
+  /// Those of a group that one snapshot had.
   struct List {
-    EntitySet first_copies;
-    EntitySet repeated;  ///< the next snapshot makes up for the loss of these
+    Word first_copies = 0;
+    Word repeated = 0;  ///< the next snapshot makes up for the loss of these
   };
 
   /// So many snapshots' lists of entities are kept. The loss of an older one has all sent again.
   static constexpr std::size_t kept_lists = 128;
+
+  static std::size_t list_index(std::size_t at, Sequence sequence) {
+    return at * kept_lists + sequence % kept_lists;
+  }
 
   void adapt(const Sources& from);
   void note_losses(const Sources& from);
@@ -77,9 +82,9 @@ class TrajectoryView {
 
   std::vector<Group> groups_;
   std::vector<Levels> levels_;
-  std::array<List, kept_lists> lists_;  ///< by sequence
-  Sequence unsettled_ = 0;              ///< the oldest snapshot whose fate has not been looked at
-  float crowding_ = 1;                  ///< by which every tolerance is scaled
+  std::vector<List> lists_;  ///< by group, and then by sequence
+  Sequence unsettled_ = 0;   ///< the oldest snapshot whose fate has not been looked at
+  float crowding_ = 1;       ///< by which every tolerance is scaled
   bool was_complete_ = true;
   std::pair<Slot, std::uint8_t> viewpoint_{};  ///< and its count of warps
 };

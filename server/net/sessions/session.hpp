@@ -18,21 +18,35 @@ namespace tallyho::net {
 
 /// A client's time on one level. A new level starts a new one.
 struct ClientStream {
-  protocol::Epoch epoch = 0;
+  ClientStream(protocol::Epoch level, const ByteBudget& bytes, const game::Player& player,
+               int tick_rate)
+      : epoch(level),
+        budget(bytes),
+        interventions(player),
+        inputs(tick_rate, {.yaw = player.state.yaw, .pitch = player.state.pitch}) {}
+
+  /// What each tick reads comes first, up to `inputs`.
+  void prefetch() const {
+    const auto* first = reinterpret_cast<const std::byte*>(this);
+    tallyho::prefetch(std::span(first, reinterpret_cast<const std::byte*>(&inputs)));
+    inputs.prefetch();
+  }
+
+  protocol::Epoch epoch;
   ByteBudget budget;
   ClientInterventions interventions;
-  InputBuffer inputs;
-  SnapshotLog log;
-  ClientFog fog;
-  // One of these two is used, as the client takes packed snapshots or plain ones.
-  TrajectoryView trajectories;
-  PoseView poses;
-  Bytes actions;  ///< packed, for this tick's snapshot
   AckedValue<std::uint16_t> intervention_count;
   AckedValue<protocol::OwnStatus> own_status;
   ActuatorView actuators;
   bool lacked_actuators = false;  ///< the last snapshot could not hold them all
   AckedValue<Tick> level_start;
+  SnapshotLog log;
+  ClientFog fog;
+  Bytes actions;  ///< packed, for this tick's snapshot
+  TrajectoryView trajectories;
+  InputBuffer inputs;
+
+  PoseView poses;  ///< in place of `trajectories`, for a client that takes plain snapshots
   /// What a client of an older simulation than the match's will make of this tick's inputs.
   std::optional<PlayerState> older_prediction;
 };

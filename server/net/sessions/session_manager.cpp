@@ -282,12 +282,10 @@ void SessionManager::start_streams() {
     if (!session || session->stream || !session->joined || !session->has_level) continue;
     const game::Player* player = match_.player(session->slot);
     assert(player != nullptr && !player->is_loading());
-    const Input first_view{.yaw = player->state.yaw, .pitch = player->state.pitch};
     const int tick_rate = match_.settings().sim.tick_rate;
-    session->stream = std::make_unique<ClientStream>(ClientStream{
-        epoch(),
-        ByteBudget(settings_.client_bytes_per_second, snapshot_rate_of(settings_, tick_rate)),
-        ClientInterventions(*player), InputBuffer(tick_rate, first_view)});
+    const ByteBudget budget(settings_.client_bytes_per_second,
+                            snapshot_rate_of(settings_, tick_rate));
+    session->stream = std::make_unique<ClientStream>(epoch(), budget, *player, tick_rate);
   }
 }
 

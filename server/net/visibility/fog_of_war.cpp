@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "shared/sim/movement/step.hpp"
-#include "shared/util/prefetch.hpp"
 
 namespace tallyho::net {
 namespace {
@@ -31,7 +30,7 @@ constexpr unsigned longest_crowd_period = 8;
 constexpr unsigned longest_fade_period = 32;
 
 /// A client's spot checks are this many snapshots apart.
-constexpr unsigned spot_check_period = 8;
+constexpr unsigned spot_check_period = 16;
 
 using Word = EntitySet::Word;
 
@@ -238,14 +237,14 @@ void FogOfWar::see_through_doors(const Box& body, ClientFog& fog) const {
 
 void FogOfWar::update(const Viewer& viewer, float lookahead, ClientFog& fog) {
   assert(match_ != nullptr);
-  for (EntitySet* set : {&fog.shown_, &fog.in_view_, &fog.noticed_, &fog.spotted_})
-    set->make_room(targets_.size());
+  fog.groups_.resize(groups_.size());
   const bool sees_anew = update_viewer(viewer, lookahead, fog);
   for (std::size_t at = 0; at < groups_.size(); ++at) update_word(at, sees_anew, viewer, fog);
   for (const auto& [index, carrier] : carried_) {
     if (!viewer.takes_objects && replicas_->all()[index].id >= first_object_id) continue;
-    fog.shown_.set(index, fog.shown_.contains(carrier));
-    fog.in_view_.set(index, fog.in_view_.contains(carrier));
+    for (const auto set : {&ClientFog::Group::shown, &ClientFog::Group::in_view})
+      EntitySet::set_bit(fog.group_of(index).*set, index,
+                         EntitySet::has_bit(fog.group_of(carrier).*set, carrier));
   }
   if ((updates_ + viewer.slot) % spot_check_period == 0) spot_check(viewer, fog);
 }
@@ -253,11 +252,12 @@ void FogOfWar::update(const Viewer& viewer, float lookahead, ClientFog& fog) {
 void FogOfWar::update_word(std::size_t at, bool sees_anew, const Viewer& viewer,
                            ClientFog& fog) const {
   const Group& group = groups_[at];
+  ClientFog::Group& own = fog.groups_[at];
   const Word testable = group.testable & ~(viewer.takes_objects ? 0 : group.objects);
   // Having been in view must not show where one has warped to.
   const Word unbroken = testable & ~group.warped;
-  const Word was_shown = fog.shown_.word(at) & unbroken;
-  const Word spotted = fog.spotted_.word(at) &= unbroken;
+  const Word was_shown = own.shown & unbroken;
+  const Word spotted = own.spotted &= unbroken;
   const Word changed = sees_anew ? ~Word{0} : group.moved | group.warped | spotted;
   const Word tested = testable & ((was_shown & turns_) | (~was_shown & changed));
 
@@ -265,12 +265,12 @@ void FogOfWar::update_word(std::size_t at, bool sees_anew, const Viewer& viewer,
   EntitySet::for_each(tested & ~noticed, at, [&](std::uint16_t index) {
     noticed |= Word{could_notice(index, viewer.eye, fog)} << index % EntitySet::word_bits;
   });
-  const Word noticed_before = fog.noticed_.word(at) & unbroken;
-  const Word in_view = (fog.in_view_.word(at) & unbroken & ~tested) | noticed | noticed_before;
-  fog.noticed_.word(at) = (noticed_before & ~tested) | noticed;
-  fog.in_view_.word(at) = in_view;
+  const Word noticed_before = own.noticed & unbroken;
+  const Word in_view = (own.in_view & unbroken & ~tested) | noticed | noticed_before;
+  own.noticed = (noticed_before & ~tested) | noticed;
+  own.in_view = in_view;
   const Word secret = viewer.team == Team::spectator ? 0 : group.secret_from[index_of(viewer.team)];
-  fog.shown_.word(at) = in_view | (testable & ~secret);
+  own.shown = in_view | (testable & ~secret);
 }
 
 inline bool FogOfWar::could_notice(std::uint16_t index, Vec3 eye, const ClientFog& fog) const {
@@ -286,12 +286,13 @@ void FogOfWar::spot_check(const Viewer& viewer, ClientFog& fog) const {
     if (++fog.last_checked_ >= targets_.size()) fog.last_checked_ = 0;
     const std::uint16_t index = fog.last_checked_;
     if (!EntitySet::has_bit(groups_[index / EntitySet::word_bits].players, index) ||
-        (fog.shown_.contains(index) && !fog.spotted_.contains(index))) {
+        (fog.shows(index) && !EntitySet::has_bit(fog.group_of(index).spotted, index))) {
       continue;
     }
     const PlayerState& target = match_->player(replicas_->all()[index].id)->state;
-    return fog.spotted_.set(
-        index, match_->world().in_sight(viewer.eye, eye_of(target, match_->settings().sim)));
+    return EntitySet::set_bit(
+        fog.group_of(index).spotted, index,
+        match_->world().in_sight(viewer.eye, eye_of(target, match_->settings().sim)));
   }
 }
 

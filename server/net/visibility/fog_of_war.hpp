@@ -5,6 +5,7 @@
 #include "server/net/replication/entity_set.hpp"
 #include "server/net/replication/replicas.hpp"
 #include "server/net/visibility/visibility_set.hpp"
+#include "shared/util/prefetch.hpp"
 
 namespace tallyho::net {
 
@@ -29,25 +30,38 @@ struct Region {
 /// What one client is shown.
 class ClientFog {
  public:
-  /// Those that it is sent: all but the enemies, and things of theirs, that are out of view.
-  const EntitySet& shown() const { return shown_; }
-  /// Of those, the ones that it may be able to see or hear.
-  const EntitySet& in_view() const { return in_view_; }
+  /// Of 64 entities, as the words of an EntitySet.
+  struct Group {
+    /// It is sent: all are but the enemies, and things of theirs, that are out of view.
+    EntitySet::Word shown = 0;
+    EntitySet::Word in_view = 0;  ///< the client may be able to see or hear it
+    EntitySet::Word noticed = 0;  ///< at its last test. It is out of view once it has failed two.
+    EntitySet::Word spotted = 0;  ///< by its last spot check
+  };
+
+  std::span<const Group> groups() const { return groups_; }
 
   /// Whether there is such an entity, and the client is not to know where.
   bool withholds(EntityId id, const Replicas& replicas) const {
     const auto index = replicas.index_of(id);
-    return index && !shown_.contains(*index) && replicas.all()[*index].exists;
+    return index && !shows(*index) && replicas.all()[*index].exists;
+  }
+  bool shows(std::size_t index) const {
+    const std::size_t at = index / EntitySet::word_bits;
+    return at < groups_.size() && EntitySet::has_bit(groups_[at].shown, index);
+  }
+
+  void prefetch() const {
+    tallyho::prefetch(groups());
+    tallyho::prefetch(std::span<const CellWord>(visible_));
   }
 
  private:
   friend class FogOfWar;
 
-  EntitySet shown_;
-  EntitySet in_view_;
-  EntitySet noticed_;  ///< at its last test. It is out of view once it has failed two.
-  EntitySet spotted_;  ///< by its last spot check
+  Group& group_of(std::size_t index) { return groups_[index / EntitySet::word_bits]; }
 
+  std::vector<Group> groups_;
   Region region_;
   bool sees_all_ = true;  ///< its region has no cells to go by
   CellBits visible_;
