@@ -285,7 +285,8 @@ typedef struct tallyho_entity {
 } tallyho_entity;
 
 /* Count `index` up from 0 until TALLYHO_NONE. The order may change with each update, and an entity
- * that is no longer listed has gone. */
+ * that is no longer listed has gone, or is an enemy's and has gone out of sight. One that comes
+ * back has the generation that it had. */
 TALLYHO_API tallyho_result tallyho_get_entity(tallyho_client client, uint32_t index,
                                               tallyho_entity* entity);
 TALLYHO_API tallyho_result tallyho_get_entities(tallyho_client client, tallyho_entity* entities,

@@ -62,7 +62,7 @@ TEST(Bandwidth, OnASlowLinkTheRateFallsUntilNothingQueuesAndThenComesBack) {
   for (const auto& [options, kilobits] :
        {std::pair(client::ClientOptions{}, 128.0F), {unpacked(), 256}}) {
     const double capacity = kilobits * 1000 / 8;
-    Rig rig(with_foxes(400));
+    Rig rig(with_foxes(options.hello.capabilities.takes_packed() ? 400 : 150));
     TestClient& player = rig.join({.latency_ms = idle_ms}, options);
     player.drive = masher(1, movement_buttons);
     rig.run(3);
@@ -74,25 +74,26 @@ TEST(Bandwidth, OnASlowLinkTheRateFallsUntilNothingQueuesAndThenComesBack) {
     // An input waits to be acknowledged for a round trip, and for the lead that it was sent with.
     std::vector<int> waits;
     rig.each_tick = [&] { waits.push_back(player.client->world().predictor().pending()); };
-    EXPECT_GT(rates_of(rig, player, 20).down * 64, capacity / 2);
+    EXPECT_GT(rates_of(rig, player, 10).down * 64, capacity / 2);
     EXPECT_LE(std::ranges::max(waits), to_ticks(static_cast<int>(idle_ms) + 50, 64) + 3);
     EXPECT_EQ(player.prediction().mispredictions, 0);
 
     player.relay->set_conditions({.latency_ms = idle_ms});
-    rig.run(12);
+    rig.run(4);
     EXPECT_GT(rates_of(rig, player, 1).down * 64, capacity);
   }
 }
 
 TEST(Bandwidth, JitterIsNotTakenForCongestion) {
-  // The second link reorders so much that it counts as lossy, which has a rate of its own.
-  for (const auto& [link, least] :
-       {std::pair(client::LinkConditions{150, 15}, 55000), {bad_link, 20000}}) {
-    Rig rig(with_foxes(400));
+  const auto rate_on = [](client::LinkConditions link) {
+    Rig rig(with_foxes(150));
     const TestClient& player = rig.join(link, unpacked());
     rig.run(3);
-    EXPECT_GT(rates_of(rig, player, 10).down * 64, least);
-  }
+    return rates_of(rig, player, 10).down * 64;
+  };
+  EXPECT_GT(rate_on({.latency_ms = 150, .jitter_ms = 15}), 0.9 * rate_on({.latency_ms = 150}));
+  // This one reorders so much that it counts as lossy, which has a floor of its own.
+  EXPECT_GT(rate_on(bad_link), 20000);
 }
 
 }  // namespace

@@ -30,6 +30,8 @@ class SnapshotLog {
   }
 
   Sequence newest() const { return newest_; }
+  /// How many there have been since the newest that was acknowledged.
+  int unanswered() const { return static_cast<int>(unanswered_); }
 
   /// The share of recent snapshots that the client did not apply.
   float loss() const { return loss_; }
@@ -40,7 +42,7 @@ class SnapshotLog {
 
  private:
   Sequence newest_ = 0xFFFF;
-  std::size_t unanswered_ = 0;  ///< snapshots since the newest that was acknowledged
+  std::size_t unanswered_ = 0;
   float loss_ = 0;
   std::optional<int> least_delay_;
   std::bitset<remembered> applied_;

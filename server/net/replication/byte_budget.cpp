@@ -53,7 +53,7 @@ void ByteBudget::update(std::uint64_t bytes_sent, SnapshotLog& log) {
   bytes_sent_ = bytes_sent;
   const float most_debt = rate_ * static_cast<float>(snapshot_rate_) * most_debt_seconds;
   // What has been saved goes out at once, and so is little on a link that is slow.
-  const float most_saved = rate_ < most_rate_ ? std::min(4 * rate_, most_tokens) : most_tokens;
+  const float most_saved = rate_ < most_rate_ ? 1.5F * rate_ : most_tokens;
   tokens_ = std::clamp(tokens_ - spent + rate_, -most_debt, most_saved);
   window_bytes_ += spent;
   mean_spent_ += (std::min(spent, most_tokens) - mean_spent_) * load_smoothing;

@@ -68,7 +68,7 @@ void Snapshots::prepare(const Sessions& sessions) {
   keyframes_.update(replicas_, match_.tick(), {sim.tick_rate, sim.movement.gravity});
   actuators_.update(match_.movers());
   fog_.update(match_, replicas_);
-  for_each_stream(
+  clients_ = for_each_stream(
       sessions, [](const ClientStream& stream) { stream.fog.prefetch(); },
       [this](const Session& session) {
         fog_.update(viewer_of(session), lookahead_of(session), session.stream->fog);
@@ -85,9 +85,9 @@ Viewer Snapshots::viewer_of(const Session& session) const {
 }
 
 float Snapshots::lookahead_of(const Session& session) const {
-  const protocol::RoundTrip trip = session.link.peer().round_trip();
-  const int delay_ms =
-      std::min(trip.mean_ms + trip.variance_ms + interpolation_ms(), max_lookahead_ms);
+  // Unlike the transport's own figure, this grows at once when the link does get slower.
+  const int round_trip_ms = session.stream->log.unanswered() * 1000 / rate_;
+  const int delay_ms = std::min(round_trip_ms + interpolation_ms(), max_lookahead_ms);
   return static_cast<float>(delay_ms) / 1000 +
          lookahead_slack_ticks * match_.settings().sim.tick_seconds();
 }
@@ -156,7 +156,7 @@ ByteView Snapshots::finish_packed(const Session& session, std::size_t allowance)
   const Viewer viewer = viewer_of(session);
   const bool is_complete =
       stream.trajectories.write({replicas_, keyframes_, stream.log, viewer, stream.fog,
-                                 near_distance_, rate_, stream.budget.load()},
+                                 near_distance_, rate_, clients_, stream.budget.load()},
                                 limit > overhead ? 8 * (limit - overhead) : 0, entities);
   entities.finish(is_complete);
   const ByteView bytes = writer_.finish_packed();

@@ -38,6 +38,7 @@ class Snapshots {
   const game::MatchView& match_;
   int rate_;
   float near_distance_;
+  std::size_t clients_ = 0;
   Interest interest_;
   Replicas replicas_;
   Keyframes keyframes_;

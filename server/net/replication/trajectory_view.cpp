@@ -24,6 +24,8 @@ constexpr float low_load = 0.8F;
 constexpr float crowding_growth = 0.7F;
 constexpr float crowding_decay = 0.2F;
 constexpr float most_crowding = 64;
+/// With more clients than this it is the server's time that runs short, so all are crowded.
+constexpr float least_crowd = 330;
 
 // About what an update takes, with its id.
 constexpr std::size_t difference_bits = 64;
@@ -76,12 +78,15 @@ void TrajectoryView::prefetch(Sequence sequence) const {
 }
 
 void TrajectoryView::adapt(const Sources& from) {
-  const float pace = from.load > high_load || (!was_complete_ && from.load > low_load)
-                         ? crowding_growth
-                     : from.load < low_load ? -crowding_decay
-                                            : 0;
-  crowding_ = std::clamp(crowding_ * (1 + pace / static_cast<float>(from.snapshot_rate)), 1.0F,
-                         most_crowding);
+  float pace = 0;
+  if (from.load < low_load) {
+    pace = -crowding_decay;
+  } else if (from.load > high_load || !was_complete_) {
+    pace = crowding_growth;
+  }
+  const float crowd = static_cast<float>(from.clients) / least_crowd;
+  crowding_ = std::clamp(crowding_ * (1 + pace / static_cast<float>(from.snapshot_rate)),
+                         std::max(crowd * crowd, 1.0F), most_crowding);
 }
 
 void TrajectoryView::note_losses(const Sources& from) {

@@ -24,6 +24,7 @@ class TrajectoryView {
     const ClientFog& fog;
     float near_distance = 0;
     int snapshot_rate = 1;
+    std::size_t clients = 1;
     float load = 0;  ///< the share of its budget that the client has lately used
   };
 
