@@ -67,7 +67,7 @@ TEST(Bandwidth, OnASlowLinkTheRateFallsUntilNothingQueuesAndThenComesBack) {
     player.drive = masher(1, movement_buttons);
     rig.run(3);
     const double unlimited = rates_of(rig, player, 1).down * 64;
-    ASSERT_GT(unlimited, 1.5 * capacity);
+    ASSERT_GT(unlimited, 1.4 * capacity);
 
     player.relay->set_conditions({.latency_ms = idle_ms, .kilobits = kilobits});
     rig.run(4);

@@ -23,8 +23,12 @@ constexpr int usual_http_port = default_port + 1;
 /// A token is needed only to join, but the server's clock may be ahead of ours.
 constexpr std::time_t token_seconds = 3600;
 
-/// Enough for every figure. The others, which never look at anybody, need not observe.
-constexpr int wandering_observers = 32;
+/// Wanderers never look at anybody, so only as many need observe as the figures take.
+int wandering_observers(int count) {
+  constexpr int most_tracks = 16384;
+  constexpr int least = 16;
+  return std::max(most_tracks / count, least);
+}
 
 struct TokenOptions {
   std::string key_file;
@@ -64,7 +68,8 @@ SwarmOptions swarm_options_of(BotsOptions& options) {
   swarm.client = options.link.open();
   swarm.level_cache = options.link.level_cache();
   swarm.seed = options.link.seed();
-  if (options.behaviour == BehaviourKind::wander) swarm.observers = wandering_observers;
+  if (options.behaviour == BehaviourKind::wander)
+    swarm.observers = wandering_observers(swarm.count);
   if (options.ramp > 0) swarm.joins_per_second = static_cast<float>(swarm.count) / options.ramp;
   return swarm;
 }

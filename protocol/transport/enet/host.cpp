@@ -21,6 +21,15 @@ constexpr std::size_t max_packet_bytes = 65536;
 constexpr std::uint32_t short_resend_wait_ms = 200;
 /// For the rest of a server's. It waits longer only where the round trip is longer.
 constexpr std::uint32_t long_resend_wait_ms = 500;
+/// The least, for several datagrams together. On a slow link they take far longer than a ping does.
+constexpr std::uint32_t bulk_resend_wait_ms = 300;
+
+/// ENet's mean follows its samples slowly, so while they are this far from it, it takes more.
+constexpr std::uint32_t unsettled_variance_ms = 30;
+constexpr std::uint32_t unsettled_ping_interval_ms = 50;
+
+/// A round trip that is this much over the least, and a quarter more, has a queue in it.
+constexpr std::uint32_t queue_ms = 40;
 
 /// When ENet's clock is further ahead of ours, the wall clock has stepped during a call.
 constexpr std::uint32_t max_clock_lead_ms = 1000;
@@ -28,6 +37,32 @@ constexpr std::uint32_t max_clock_lead_ms = 1000;
 std::recursive_mutex& clock_mutex() {
   static std::recursive_mutex mutex;
   return mutex;
+}
+
+void limit_resend_waits(ENetPeer& peer, std::uint32_t longest) {
+  const std::uint32_t shortest =
+      peer.reliableDataInTransit > peer.mtu ? std::min(bulk_resend_wait_ms, longest) : 0;
+  ENetList& sent = peer.sentReliableCommands;
+  for (ENetListIterator node = enet_list_begin(&sent); node != enet_list_end(&sent);
+       node = enet_list_next(node)) {
+    std::uint32_t& wait = reinterpret_cast<ENetOutgoingCommand*>(node)->roundTripTimeout;
+    wait = std::clamp(wait, shortest, longest);
+  }
+  // ENet looks at none of them before the first is due.
+  const auto& first = *static_cast<const ENetOutgoingCommand*>(enet_list_front(&sent));
+  peer.nextTimeout = first.sentTime + first.roundTripTimeout;
+}
+
+/// ENet would put 64 KiB on a slow link at once, take the queue for loss, and send it all again. So
+/// a window that is full doubles or halves in each round trip, as that has a queue in it or not.
+void size_window(ENetPeer& peer, Seconds elapsed) {
+  if (peer.reliableDataInTransit + peer.mtu <= peer.windowSize) return;
+  const std::uint32_t least = std::min(peer.lowestRoundTripTime, peer.lastRoundTripTime);
+  const bool has_queue = peer.roundTripTime > least + least / 4 + queue_ms;
+  const double factor = 1 + std::min(1000 * elapsed / std::max(peer.roundTripTime, 1U), 1.0);
+  peer.windowSize = static_cast<std::uint32_t>(
+      std::clamp<double>(has_queue ? peer.windowSize / factor : peer.windowSize * factor,
+                         ENET_PROTOCOL_MINIMUM_WINDOW_SIZE, ENET_PROTOCOL_MAXIMUM_WINDOW_SIZE));
 }
 
 HostEvent owned(const ENetEvent& event) {
@@ -103,8 +138,7 @@ ClockScope Host::set_clock() const {
 }
 
 void Host::receive(Seconds now, int max_datagrams) {
-  now_ = now;
-  limit_resend_waits();
+  pace_peers(std::max(now - std::exchange(now_, now), 0.0));
   budget_ = max_datagrams;
   is_drained_ = false;
   if (!event_) service();
@@ -131,22 +165,17 @@ void Host::service() {
   count_traffic();
 }
 
-void Host::limit_resend_waits() {
+void Host::pace_peers(Seconds elapsed) {
   for (ENetPeer& peer : peers()) {
-    ENetList& sent = peer.sentReliableCommands;
-    if (enet_list_empty(&sent)) continue;
-    const std::uint32_t longest =
-        is_client_ || peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT
-            ? short_resend_wait_ms
-            : std::max(long_resend_wait_ms, peer.roundTripTime + 4 * peer.roundTripTimeVariance);
-    for (ENetListIterator node = enet_list_begin(&sent); node != enet_list_end(&sent);
-         node = enet_list_next(node)) {
-      std::uint32_t& wait = reinterpret_cast<ENetOutgoingCommand*>(node)->roundTripTimeout;
-      wait = std::min(wait, longest);
-    }
-    // ENet looks at none of them before the first is due.
-    const auto& first = *static_cast<const ENetOutgoingCommand*>(enet_list_front(&sent));
-    peer.nextTimeout = first.sentTime + first.roundTripTimeout;
+    if (enet_list_empty(&peer.sentReliableCommands)) continue;
+    limit_resend_waits(peer, is_client_ || peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT
+                                 ? short_resend_wait_ms
+                                 : std::max(long_resend_wait_ms,
+                                            peer.roundTripTime + 4 * peer.roundTripTimeVariance));
+    size_window(peer, elapsed);
+    peer.pingInterval = peer.roundTripTimeVariance > unsettled_variance_ms
+                            ? unsettled_ping_interval_ms
+                            : std::uint32_t{ENET_PEER_PING_INTERVAL};
   }
 }
 

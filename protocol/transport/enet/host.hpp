@@ -96,7 +96,7 @@ class Host {
  private:
   static int intercept(ENetHost* host, ENetEvent* event);
   void service();
-  void limit_resend_waits();
+  void pace_peers(Seconds elapsed);
   bool readable() const;
   void count_traffic();
 

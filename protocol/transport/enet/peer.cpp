@@ -30,6 +30,7 @@ EnetPeer::~EnetPeer() {
 
 void EnetPeer::configure() {
   peer_.mtu = std::min<std::uint32_t>(peer_.mtu, max_datagram_bytes);
+  peer_.windowSize = ENET_PROTOCOL_MINIMUM_WINDOW_SIZE;  // the host makes it larger
   // Left on, the throttle drops inputs and snapshots whenever the round trip varies.
   enet_peer_throttle_configure(&peer_, ENET_PEER_PACKET_THROTTLE_INTERVAL,
                                ENET_PEER_PACKET_THROTTLE_SCALE, 0);

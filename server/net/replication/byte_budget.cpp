@@ -9,7 +9,7 @@ namespace {
 
 /// What a snapshot of nothing takes, and what is always allowed beyond that.
 constexpr float empty_snapshot_bytes = 64;
-constexpr float least_spare_bytes_per_second = 2000;
+constexpr float least_spare_bytes_per_second = 4000;
 /// So that with its bulletins a client gets a datagram's worth for each snapshot, and no more.
 constexpr float most_bytes_per_snapshot = protocol::max_datagram_bytes - 10;
 
@@ -31,6 +31,8 @@ constexpr int period_seconds = 8;
 
 constexpr float cut = 0.75F;
 constexpr float growth = 1.015F;
+/// Up to where the first of the last run of cuts left it. The rest only emptied the queue.
+constexpr float recovery = 1.08F;
 
 /// A link with no queue to speak of drops what is too much. A radio link does that at any rate, so
 /// loss alone takes the rate only so far down.
@@ -83,10 +85,12 @@ void ByteBudget::end_window(SnapshotLog& log) {
   const bool drops = log.loss() > congested_loss &&
                      rate_ * static_cast<float>(snapshot_rate_) > least_bytes_per_second_for_loss;
   if (!has_queue && !drops) {
-    rate_ = std::min(rate_ * growth, most_rate_);
+    was_clear_ = true;
+    rate_ = std::min(rate_ * (rate_ < recovered_rate_ ? recovery : growth), most_rate_);
   } else if (wait_ == 0 && !is_draining) {
     const float from = has_queue ? std::min(rate_, used) : rate_;
     rate_ = std::max(from * cut, least_rate_);
+    if (std::exchange(was_clear_, false)) recovered_rate_ = rate_;
     wait_ = *delay;
     windows_since_cut_ = 0;
   }

@@ -30,6 +30,7 @@ class ByteBudget {
   float least_rate_;
   float most_rate_;
   float rate_;
+  float recovered_rate_ = 0;
 
   float tokens_ = 0;
   float mean_spent_ = 0;
@@ -38,7 +39,8 @@ class ByteBudget {
   int window_age_ = 0;
   float window_bytes_ = 0;
   int last_delay_ = 0;
-  float jitter_ = 0;
+  float jitter_ = 0.5F;
+  bool was_clear_ = true;  ///< of congestion, at some time since the last cut
   std::int64_t windows_since_cut_ = 0;
   int wait_ = 0;  ///< until the last cut can have shown
 
