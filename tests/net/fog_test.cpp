@@ -152,6 +152,21 @@ TEST(Fog, NoEventOrThingOfAHiddenEnemySaysJustWhereTheyAre) {
   }
 }
 
+TEST(Fog, ABlastIsExactOnlyForThoseWhoWereSentItsGrenade) {
+  for (const bool is_seen : {false, true}) {
+    Yard yard;
+    yard.place(west, is_seen ? west + Vec3{0, 900, 0} : east);
+    yard.enemy.drive = [](const client::Client&) {
+      return Input{.yaw = to_north, .pitch = quarter_turn, .buttons = bit_of(Button::special)};
+    };
+    ASSERT_TRUE(
+        yard.rig.run_until([&] { return yard.watcher.count(EventType::grenade_exploded) > 0; }));
+    const Vec3 told =
+        std::ranges::find(yard.watcher.events, EventType::grenade_exploded, &Event::type)->position;
+    EXPECT_EQ(told == net::rough_position(told), !is_seen);
+  }
+}
+
 TEST(Fog, WhatAHiddenEnemyCarriesIsOnlyMarkedRoughly) {
   Yard yard;
   yard.enemy.client->say("/carry");

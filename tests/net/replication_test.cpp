@@ -1,3 +1,5 @@
+#include <set>
+
 #include <gtest/gtest.h>
 
 #include "tests/game/allocations.hpp"
@@ -239,6 +241,37 @@ TEST(Replication, InACrowdEachHearsOnlySoManyActionsAndStillLearnsEveryPing) {
   constexpr int bulletins = 16;
   EXPECT_GT(listener.count(EventType::shot), 4 * 32);
   EXPECT_LE(listener.count(EventType::shot), bulletins * 32);
+}
+
+TEST(Replication, ACrowdIsSentItsBulletinsInTurnsAndEachStillHasItsEventsInOrder) {
+  constexpr int crowd = 400;
+  RigOptions options = with_animals(0, 0);
+  options.net.max_players = crowd;
+  Rig rig(options);
+  rig.levels = std::make_shared<client::LevelCache>();
+  client::ClientOptions unobservant;
+  unobservant.observes = false;
+  for (int i = 0; i < crowd; ++i) rig.add({}, i % 131 == 0 ? client::ClientOptions{} : unobservant);
+  ASSERT_TRUE(rig.run_until([&] { return std::ssize(rig.match.players()) == crowd; }));
+  rig.run(0.4);
+
+  constexpr int lines = 20;
+  for (int line = 0; line < lines; ++line) {
+    rig.commands.emplace_back(game::command::Say{no_entity, std::to_string(line)});
+    rig.run(1.0 / 64);
+  }
+  std::set<Tick> last_arrivals;
+  for (int i = 0; i < crowd; i += 131) {
+    const TestClient& reader = rig.players[i];
+    ASSERT_TRUE(rig.run_until([&] { return reader.count(EventType::chat) == lines; }, 0.3));
+    last_arrivals.insert(rig.match.tick());
+    int line = 0;
+    for (const Event& event : reader.events) {
+      if (event.type != EventType::chat) continue;
+      EXPECT_EQ(event.text, std::to_string(line++));
+    }
+  }
+  EXPECT_GT(last_arrivals.size(), 1);
 }
 
 TEST(Replication, TheSnapshotRateNeedNotDivideTheTickRate) {

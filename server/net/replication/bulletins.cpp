@@ -16,8 +16,10 @@ using protocol::Channel;
 
 constexpr int ping_period_ms = 1000;
 
-/// In a crowd each bulletin has news for everybody, and so costs each a reliable message.
-int bulletin_period_ms(std::size_t readers) { return 60 * (1 + static_cast<int>(readers / 384)); }
+constexpr int bulletin_period_ms = 60;
+/// In a crowd each bulletin has news for everybody, and so costs each a reliable message. The
+/// period is as long again for each so many readers.
+constexpr std::size_t crowd = 384;
 
 /// Of each reader's bulletin. In a crowd there are both more actions and more readers, and a
 /// bulletin that needs a second datagram costs twice as much.
@@ -50,7 +52,11 @@ bool withholds(const Session& reader, EntityId id, const Replicas& replicas) {
 }
 
 bool gives_away_target(const Event& event, const Session& reader, const Replicas& replicas) {
-  return game::row_of(event.type).locates_target && withholds(reader, event.target, replicas);
+  if (!game::row_of(event.type).locates_target) return false;
+  // A projectile has gone by the time that its blast is told of.
+  return withholds(reader, event.target, replicas) ||
+         (withholds(reader, event.actor, replicas) &&
+          !reader.stream->fog.last_showed(event.target, replicas));
 }
 
 /// A marker on one who is withheld says only roughly where they are.
@@ -85,22 +91,57 @@ void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest,
 void Bulletins::publish(const game::MatchView& match, const Replicas& replicas,
                         const Sessions& sessions, bool snapshots_follow) {
   for (const Event& event : match.events()) route(event, match, sessions);
-  if (match.tick() % match.settings().sim.ticks(bulletin_period_ms(readers_.size())) != 0) return;
+  if (ticks_to_close_ == 0) close_batch(match, sessions);
 
+  // Those who are left are shared among the ticks that are.
+  const int turns = reader_count_ < crowd ? 1 : ticks_to_close_;
+  --ticks_to_close_;
+  readers_.clear();
+  int waiting = 0;
+  for (const auto& session : sessions) {
+    if (!session || !session->awaits_bulletin || waiting++ % turns != 0) continue;
+    session->awaits_bulletin = false;
+    readers_.push_back(session.get());
+  }
+  if (readers_.empty()) return;
+  send_changes(match, replicas, snapshots_follow);
+  for (Session* reader : readers_) {
+    if (!match.hud().empty() || !reader->hud.empty()) send_hud(match, replicas, *reader);
+  }
+}
+
+void Bulletins::close_batch(const game::MatchView& match, const Sessions& sessions) {
   readers_.clear();
   for (const auto& session : sessions) {
     if (session && session->joined) readers_.push_back(session.get());
   }
   note_changes(match);
+  const SimSettings& sim = match.settings().sim;
   if (match.tick() >= pings_due_) {
-    pings_due_ = match.tick() + match.settings().sim.ticks(ping_period_ms);
+    pings_due_ = match.tick() + sim.ticks(ping_period_ms);
     note_pings(sessions);
   }
   send_initial_state();
-  send_changes(match, replicas, snapshots_follow);
+
   for (Session* reader : readers_) {
-    if (!match.hud().empty() || !reader->hud.empty()) send_hud(match, replicas, *reader);
+    for (Event& notice : reader->notices) {
+      notice.tick = match.tick();
+      reader->private_events.push_back({gathering_.changes.events.size(), std::move(notice)});
+    }
+    reader->notices.clear();
+    reader->closed_private_events = reader->private_events.size();
+    reader->awaits_bulletin = true;
   }
+  reader_count_ = readers_.size();
+  ticks_to_close_ = sim.ticks(bulletin_period_ms * static_cast<int>(1 + reader_count_ / crowd));
+
+  std::swap(gathering_, closed_);
+  gathering_.changes.events.clear();
+  gathering_.changes.standings.clear();
+  gathering_.changes.departed.clear();
+  gathering_.changes.status.reset();
+  gathering_.changes.pings.clear();
+  gathering_.earshot.clear();
 }
 
 /// One that is far behind is sent only how things stand once it has caught up.
@@ -142,20 +183,20 @@ void Bulletins::send_changes(const game::MatchView& match, const Replicas& repli
   // Those who would all be sent the same bytes share one encoding.
   sharers_.clear();
   for (Session* reader : readers_) {
-    const bool reads_all =
-        changes_.events.empty() || reader->capabilities.has(protocol::Capability::event_ticks);
-    const bool has_own_events = !reads_all || !reader->private_events.empty() ||
-                                !reader->notices.empty() ||
-                                std::ranges::any_of(changes_.events, [&](const Event& event) {
-                                  return gives_away_target(event, *reader, replicas);
-                                });
-    protocol::BulletinView own = view_of(changes_);
-    if (has_own_events) own.events = merge_events(*reader, replicas, match.tick());
+    const bool reads_all = closed_.changes.events.empty() ||
+                           reader->capabilities.has(protocol::Capability::event_ticks);
+    const bool has_own_events =
+        !reads_all || reader->closed_private_events > 0 ||
+        std::ranges::any_of(closed_.changes.events, [&](const Event& event) {
+          return gives_away_target(event, *reader, replicas);
+        });
+    protocol::BulletinView own = view_of(closed_.changes);
+    if (has_own_events) own.events = merge_events(*reader, replicas);
     const bool has_news = !is_empty(own);
     if (reader->stream && reader->capabilities.has(protocol::Capability::details)) {
-      own.actions = earshot_.heard_by(
+      own.actions = closed_.earshot.heard_by(
           {reader->slot, viewpoint_of(*reader, match).state.position, reader->stream->fog},
-          replicas, most_actions(readers_.size()));
+          replicas, most_actions(reader_count_));
     }
     if (own.actions.empty() && !has_own_events) {
       sharers_.push_back(reader);
@@ -170,42 +211,35 @@ void Bulletins::send_changes(const game::MatchView& match, const Replicas& repli
     in_pages(writer_, own, reader->capabilities,
              [&](ByteView page) { reader->link.send(Channel::bulletins, page); });
   }
-  in_pages(writer_, view_of(changes_), protocol::Capabilities::all(), [&](ByteView page) {
+  in_pages(writer_, view_of(closed_.changes), protocol::Capabilities::all(), [&](ByteView page) {
     for (const Session* reader : sharers_) reader->link.send(Channel::bulletins, page);
   });
-  changes_.events.clear();
-  changes_.standings.clear();
-  changes_.departed.clear();
-  changes_.status.reset();
-  changes_.pings.clear();
-  earshot_.clear();
 }
 
 /// Takes the reader's own events, and puts them among everybody's.
-std::span<const Event> Bulletins::merge_events(Session& reader, const Replicas& replicas,
-                                               Tick now) {
+std::span<const Event> Bulletins::merge_events(Session& reader, const Replicas& replicas) {
   merged_.clear();
-  auto next = changes_.events.begin();
-  for (auto& [position, event] : reader.private_events) {
-    assert(position <= changes_.events.size());
-    const auto end = changes_.events.begin() + static_cast<std::ptrdiff_t>(position);
+  auto next = closed_.changes.events.begin();
+  const std::size_t count = std::exchange(reader.closed_private_events, 0);
+  for (auto& [position, event] : std::span(reader.private_events).first(count)) {
+    assert(position <= closed_.changes.events.size());
+    const auto end = closed_.changes.events.begin() + static_cast<std::ptrdiff_t>(position);
     merged_.insert(merged_.end(), std::exchange(next, end), end);
     merged_.push_back(std::move(event));
   }
-  merged_.insert(merged_.end(), next, changes_.events.end());
+  merged_.insert(merged_.end(), next, closed_.changes.events.end());
   for (Event& event : merged_) {
     if (gives_away_target(event, reader, replicas)) event.position = rough_position(event.position);
   }
-  for (Event& notice : reader.notices) merged_.emplace_back(std::move(notice)).tick = now;
-  reader.private_events.clear();
-  reader.notices.clear();
+  reader.private_events.erase(reader.private_events.begin(),
+                              reader.private_events.begin() + static_cast<std::ptrdiff_t>(count));
   return merged_;
 }
 
 void Bulletins::route(const Event& event, const game::MatchView& match, const Sessions& sessions) {
   const auto tell = [&](EntityId id) {
     if (id >= sessions.size() || !sessions[id] || !sessions[id]->joined) return;
-    sessions[id]->private_events.push_back({changes_.events.size(), event});
+    sessions[id]->private_events.push_back({gathering_.changes.events.size(), event});
   };
   // Clients forget the ping of whoever had the slot before, so it has to be sent anew.
   if (event.type == EventType::joined && event.actor < pings_.size()) pings_[event.actor] = 0;
@@ -214,8 +248,8 @@ void Bulletins::route(const Event& event, const game::MatchView& match, const Se
     case Audience::addressee:
       if (event.target != no_entity) return tell(event.target);
       [[fallthrough]];
-    case Audience::everyone: changes_.events.push_back(event); break;
-    case Audience::within_earshot: earshot_.add(event, match); break;
+    case Audience::everyone: gathering_.changes.events.push_back(event); break;
+    case Audience::within_earshot: gathering_.earshot.add(event, match); break;
     case Audience::those_involved:
       tell(event.actor);
       if (event.target != event.actor) tell(event.target);
@@ -233,28 +267,29 @@ void Bulletins::note_changes(const game::MatchView& match) {
     if (player.slot() >= standings_.size()) standings_.resize(player.slot() + 1);
     if (standings_[player.slot()] == player.standing) continue;
     standings_[player.slot()] = player.standing;
-    changes_.standings.push_back(player.standing);
+    gathering_.changes.standings.push_back(player.standing);
   }
   for (std::optional<Standing>& row : standings_) {
     if (!row || match.player(row->slot) != nullptr) continue;
-    changes_.departed.push_back(row->slot);
+    gathering_.changes.departed.push_back(row->slot);
     row.reset();
   }
   const protocol::MatchStatus status{match.phase(), match.phase_end(), match.team_score(Team::red),
                                      match.team_score(Team::blue)};
-  if (std::exchange(status_, status) != status) changes_.status = status;
+  if (std::exchange(status_, status) != status) gathering_.changes.status = status;
 }
 
 void Bulletins::note_pings(const Sessions& sessions) {
   pings_.resize(sessions.size());
   // One page at a time, and in turn, or a crowd would be told of little else.
   for (std::size_t tried = 0;
-       tried < readers_.size() && changes_.pings.size() < protocol::max_bulletin_items; ++tried) {
+       tried < readers_.size() && gathering_.changes.pings.size() < protocol::max_bulletin_items;
+       ++tried) {
     const Session* reader = readers_[next_pinged_++ % readers_.size()];
     const int round_trip_ms = std::min(reader->link.peer().round_trip().mean_ms, 65535);
     if (!is_notable_change(pings_[reader->slot], round_trip_ms)) continue;
     pings_[reader->slot] = static_cast<std::uint16_t>(round_trip_ms);
-    changes_.pings.push_back({reader->slot, pings_[reader->slot]});
+    gathering_.changes.pings.push_back({reader->slot, pings_[reader->slot]});
   }
 }
 

@@ -86,7 +86,9 @@ struct Session {
   /// Null until the client has the level and its player is in the match.
   std::unique_ptr<ClientStream> stream;
   bool knows_scoreboard = false;
+  bool awaits_bulletin = false;  ///< its turn for the last that was gathered has yet to come
   std::vector<PrivateEvent> private_events;
+  std::size_t closed_private_events = 0;  ///< how many of those belong to that one
   /// The server's lines of chat to this client alone.
   Events notices;
   std::vector<HudItem> hud;  ///< as it was last sent, by id

@@ -243,8 +243,7 @@ void FogOfWar::update(const Viewer& viewer, float lookahead, ClientFog& fog) {
   for (const auto& [index, carrier] : carried_) {
     if (!viewer.takes_objects && replicas_->all()[index].id >= first_object_id) continue;
     for (const auto set : {&ClientFog::Group::shown, &ClientFog::Group::in_view})
-      EntitySet::set_bit(fog.group_of(index).*set, index,
-                         EntitySet::has_bit(fog.group_of(carrier).*set, carrier));
+      EntitySet::set_bit(fog.group_of(index).*set, index, fog.has(set, carrier));
   }
   if ((updates_ + viewer.slot) % spot_check_period == 0) spot_check(viewer, fog);
 }
@@ -271,6 +270,7 @@ void FogOfWar::update_word(std::size_t at, bool sees_anew, const Viewer& viewer,
   own.in_view = in_view;
   const Word secret = viewer.team == Team::spectator ? 0 : group.secret_from[index_of(viewer.team)];
   own.shown = in_view | (testable & ~secret);
+  own.last_shown = own.shown | (own.last_shown & ~testable);
 }
 
 inline bool FogOfWar::could_notice(std::uint16_t index, Vec3 eye, const ClientFog& fog) const {
@@ -286,7 +286,7 @@ void FogOfWar::spot_check(const Viewer& viewer, ClientFog& fog) const {
     if (++fog.last_checked_ >= targets_.size()) fog.last_checked_ = 0;
     const std::uint16_t index = fog.last_checked_;
     if (!EntitySet::has_bit(groups_[index / EntitySet::word_bits].players, index) ||
-        (fog.shows(index) && !EntitySet::has_bit(fog.group_of(index).spotted, index))) {
+        (fog.has(&ClientFog::Group::shown, index) && !fog.has(&ClientFog::Group::spotted, index))) {
       continue;
     }
     const PlayerState& target = match_->player(replicas_->all()[index].id)->state;

@@ -37,6 +37,7 @@ class ClientFog {
     EntitySet::Word in_view = 0;  ///< the client may be able to see or hear it
     EntitySet::Word noticed = 0;  ///< at its last test. It is out of view once it has failed two.
     EntitySet::Word spotted = 0;  ///< by its last spot check
+    EntitySet::Word last_shown = 0;  ///< when it last existed
   };
 
   std::span<const Group> groups() const { return groups_; }
@@ -44,11 +45,12 @@ class ClientFog {
   /// Whether there is such an entity, and the client is not to know where.
   bool withholds(EntityId id, const Replicas& replicas) const {
     const auto index = replicas.index_of(id);
-    return index && !shows(*index) && replicas.all()[*index].exists;
+    return index && !has(&Group::shown, *index) && replicas.all()[*index].exists;
   }
-  bool shows(std::size_t index) const {
-    const std::size_t at = index / EntitySet::word_bits;
-    return at < groups_.size() && EntitySet::has_bit(groups_[at].shown, index);
+  /// Whether it was sent when it last existed.
+  bool last_showed(EntityId id, const Replicas& replicas) const {
+    const auto index = replicas.index_of(id);
+    return index && has(&Group::last_shown, *index);
   }
 
   void prefetch() const {
@@ -59,6 +61,10 @@ class ClientFog {
  private:
   friend class FogOfWar;
 
+  bool has(EntitySet::Word Group::*set, std::size_t index) const {
+    const std::size_t at = index / EntitySet::word_bits;
+    return at < groups_.size() && EntitySet::has_bit(groups_[at].*set, index);
+  }
   Group& group_of(std::size_t index) { return groups_[index / EntitySet::word_bits]; }
 
   std::vector<Group> groups_;
