@@ -25,8 +25,8 @@ void snapshot(benchmark::State& state) {
   const auto arena = game::prepare_arena(level::load_level("farm"), {});
   game::Match match({}, arena, 1);
   std::vector<BenchClient> clients(state.range(0));
-  for (Slot slot = 0; slot < clients.size(); ++slot)
-    match.join(clients[slot].command.slot = slot, {"bot"});
+  Slot slot = 0;
+  for (BenchClient& client : clients) match.join(client.command.slot = slot++, {"bot"});
   const auto bake = std::make_shared<VisibilityBake>(arena);
   bake->wait();
   FogOfWar fog(true, 8);

@@ -103,6 +103,7 @@ void MockServer::take_events() {
     if (event->type == ENET_EVENT_TYPE_RECEIVE) on_packet(*event);
     if (event->type != ENET_EVENT_TYPE_CONNECT) continue;
     peer_.emplace(host_, *event->peer).configure();
+    event->peer->windowSize = ENET_PROTOCOL_MAXIMUM_WINDOW_SIZE;  // so that it can flood
     link_.emplace(*peer_, crypto::Role::responder, crypto::KeyPair::generate());
   }
 }

@@ -249,9 +249,7 @@ TEST(Replication, ACrowdIsSentItsBulletinsInTurnsAndEachStillHasItsEventsInOrder
   options.net.max_players = crowd;
   Rig rig(options);
   rig.levels = std::make_shared<client::LevelCache>();
-  client::ClientOptions unobservant;
-  unobservant.observes = false;
-  for (int i = 0; i < crowd; ++i) rig.add({}, i % 131 == 0 ? client::ClientOptions{} : unobservant);
+  for (int i = 0; i < crowd; ++i) rig.add({}, {.observes = i % 131 == 0});
   ASSERT_TRUE(rig.run_until([&] { return std::ssize(rig.match.players()) == crowd; }));
   rig.run(0.4);
 

@@ -103,7 +103,9 @@ TEST(Visibility, NothingIsKnownOutsideTheLevel) {
   const VisibilitySet set(*game::prepare_arena(maze(0), {}));
   std::vector<CellId> cells;
   EXPECT_FALSE(set.flood(up * 5000, Box{}.moved(up * 5000), cells));
-  EXPECT_FALSE(set.flood({100, 100, 50}, {{100, 100, 50}, {100, 100, 5000}}, cells));
+  const Box sky{{100, 100, 50}, {100, 100, 5000}};
+  EXPECT_FALSE(set.flood({100, 100, 300}, sky, cells)) << "from the roof";
+  EXPECT_TRUE(set.flood({100, 100, 50}, sky, cells)) << "from under it";
 }
 
 }  // namespace

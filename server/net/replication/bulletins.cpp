@@ -91,11 +91,15 @@ void in_pages(protocol::BulletinWriter& writer, protocol::BulletinView rest,
 void Bulletins::publish(const game::MatchView& match, const Replicas& replicas,
                         const Sessions& sessions, bool snapshots_follow) {
   for (const Event& event : match.events()) route(event, match, sessions);
-  if (ticks_to_close_ == 0) close_batch(match, sessions);
+  const int period = match.settings().sim.ticks(bulletin_period_ms);
+  if (turns_left_ == 0 && match.tick() % period == 0) {
+    close_batch(match, sessions);
+    turns_left_ = reader_count_ < crowd ? 1 : period * static_cast<int>(1 + reader_count_ / crowd);
+  }
+  if (turns_left_ == 0) return;
 
   // Those who are left are shared among the ticks that are.
-  const int turns = reader_count_ < crowd ? 1 : ticks_to_close_;
-  --ticks_to_close_;
+  const int turns = turns_left_--;
   readers_.clear();
   int waiting = 0;
   for (const auto& session : sessions) {
@@ -103,7 +107,6 @@ void Bulletins::publish(const game::MatchView& match, const Replicas& replicas,
     session->awaits_bulletin = false;
     readers_.push_back(session.get());
   }
-  if (readers_.empty()) return;
   send_changes(match, replicas, snapshots_follow);
   for (Session* reader : readers_) {
     if (!match.hud().empty() || !reader->hud.empty()) send_hud(match, replicas, *reader);
@@ -133,7 +136,6 @@ void Bulletins::close_batch(const game::MatchView& match, const Sessions& sessio
     reader->awaits_bulletin = true;
   }
   reader_count_ = readers_.size();
-  ticks_to_close_ = sim.ticks(bulletin_period_ms * static_cast<int>(1 + reader_count_ / crowd));
 
   std::swap(gathering_, closed_);
   gathering_.changes.events.clear();

@@ -40,7 +40,7 @@ class Bulletins {
   Batch gathering_;
   Batch closed_;
   std::size_t reader_count_ = 0;  ///< of the closed batch
-  int ticks_to_close_ = 0;
+  int turns_left_ = 0;            ///< in which to send it
   /// As everyone was last told, by slot.
   std::vector<std::optional<Standing>> standings_;
   std::vector<std::uint16_t> pings_;

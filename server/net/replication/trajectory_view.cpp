@@ -27,6 +27,9 @@ constexpr float most_crowding = 64;
 /// With more clients than this it is the server's time that runs short, so all are crowded.
 constexpr float least_crowd = 330;
 
+/// A loss is made up in time on a shorter one.
+constexpr int long_round_trip_ms = 80;
+
 // About what an update takes, with its id.
 constexpr std::size_t difference_bits = 64;
 constexpr std::size_t whole_bits = 160;
@@ -84,9 +87,9 @@ void TrajectoryView::adapt(const Sources& from) {
   } else if (from.load > high_load || !was_complete_) {
     pace = crowding_growth;
   }
-  const float crowd = static_cast<float>(from.clients) / least_crowd;
+  const float excess = static_cast<float>(from.clients) / least_crowd;
   crowding_ = std::clamp(crowding_ * (1 + pace / static_cast<float>(from.snapshot_rate)),
-                         std::max(crowd * crowd, 1.0F), most_crowding);
+                         std::max(excess * excess, 1.0F), most_crowding);
 }
 
 void TrajectoryView::note_losses(const Sources& from) {
@@ -141,6 +144,12 @@ void TrajectoryView::update_group(std::size_t at, Word turns, const Sources& fro
       set_level(index, levels_[index].wanted);
   });
   if (from.log.is_lossy()) group.unrepeated = group.owed;
+  // One who came into view a round trip late would be seen to pop in, so that goes four times.
+  if (from.log.is_lossy() ||
+      from.log.unanswered() * 1000 > long_round_trip_ms * from.snapshot_rate) {
+    group.unrepeated |= shown & ((fresh & in_view) | group.appeared[0] | group.appeared[1]);
+  }
+  group.appeared = {fresh & in_view, group.appeared[0]};
   group.second_copies = repeated & ~group.owed;
   group.owed |= repeated;
   group.was_whole = group.off_chain;

@@ -48,10 +48,11 @@ class TrajectoryView {
     Word missing = 0;    ///< of those, one that the client lacks, or has where it was before a warp
     Word off_chain = 0;  ///< the client may lack the keyframe before, and so is sent a whole one
     // On a lossy link each update goes in two snapshots running.
-    Word unrepeated = 0;  ///< it goes for the first time in this one
+    Word unrepeated = 0;  ///< it goes in this one, and is to go in the next
     Word was_whole = 0;
-    Word repeated = 0;       ///< it went in the last one
-    Word second_copies = 0;  ///< of those, one with nothing newer
+    Word repeated = 0;               ///< it went in the last one
+    Word second_copies = 0;          ///< of those, one with nothing newer
+    std::array<Word, 2> appeared{};  ///< in the last snapshot, and in the one before
   };
 
   struct Levels {

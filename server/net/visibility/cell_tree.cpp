@@ -67,6 +67,14 @@ std::vector<AxialFace> axial_faces(const SolidList& solids, std::vector<AxialFac
   return faces;
 }
 
+/// Of a segment and a plane that is `gap` ahead of its start, along which it goes `run`: the side
+/// that it starts on, and the share of its way at which it gets to the other, which may be over 1.
+std::pair<std::size_t, float> meeting_of(float gap, float run) {
+  const bool starts_below = gap > 0;
+  const bool approaches = starts_below ? run > 0 : run < 0;
+  return {starts_below ? 0 : 1, approaches ? gap / run : 2};
+}
+
 struct Split {
   int axis = 0;
   float at = 0;
@@ -192,13 +200,14 @@ CellTree::CellTree(const World& world, std::span<const Box> floors, std::span<co
     contents.frequented.push_back(
         {floor.min - beyond_floor, floor.max + beyond_floor + up * headroom});
 
-  // At the last size the whole level is one cell.
-  for (float size = finest_cell; size == finest_cell || cells_.size() > max_cells; size *= 1.15F) {
+  // A size that is large enough leaves the whole level one cell, so this ends.
+  float size = finest_cell;
+  do {
     nodes_.clear();
     cells_.clear();
-    if (size > length(bounds_.size())) contents.frequented.clear();
     root_ = Builder(*this, world, size).build(bounds_, contents, 0);
-  }
+    size *= 1.15F;
+  } while (cells_.size() > max_cells);
 }
 
 CellId CellTree::cell_at(Vec3 point) const {
@@ -226,10 +235,7 @@ void CellTree::trace(Vec3 from, Vec3 to, std::vector<Crossing>& crossings) const
     auto [child, enter, leave] = waiting[--count];
     while (child >= 0) {
       const Node& node = nodes_[child];
-      const float gap = node.split - start[node.axis];
-      const std::size_t first = gap > 0 ? 0 : 1;
-      const bool approaches = first == 0 ? run[node.axis] > 0 : run[node.axis] < 0;
-      const float meets = approaches ? gap / run[node.axis] : leave;
+      const auto [first, meets] = meeting_of(node.split - start[node.axis], run[node.axis]);
       if (meets > enter && meets < leave)
         waiting[count++] = {node.children[1 - first], meets, std::exchange(leave, meets)};
       child = node.children[meets <= enter ? 1 - first : first];

@@ -124,7 +124,8 @@ void FogOfWar::update(const game::MatchView& match, const Replicas& replicas) {
   for (const std::uint16_t index : replicas.urgent())
     EntitySet::set_bit(groups_[index / EntitySet::word_bits].warped, index, true);
   carried_.clear();
-  for (std::uint16_t index = 0; index < count; ++index) update_target(index);
+  for (std::size_t index = 0; index < count; ++index)
+    update_target(static_cast<std::uint16_t>(index));
 }
 
 void FogOfWar::update_doors() {
@@ -239,7 +240,10 @@ void FogOfWar::update(const Viewer& viewer, float lookahead, ClientFog& fog) {
   assert(match_ != nullptr);
   fog.groups_.resize(groups_.size());
   const bool sees_anew = update_viewer(viewer, lookahead, fog);
-  for (std::size_t at = 0; at < groups_.size(); ++at) update_word(at, sees_anew, viewer, fog);
+  const bool has_warped =
+      std::exchange(fog.warps_, viewer.viewpoint.warps) != viewer.viewpoint.warps;
+  for (std::size_t at = 0; at < groups_.size(); ++at)
+    update_word(at, has_warped ? ~Word{0} : turns_, sees_anew, viewer, fog);
   for (const auto& [index, carrier] : carried_) {
     if (!viewer.takes_objects && replicas_->all()[index].id >= first_object_id) continue;
     for (const auto set : {&ClientFog::Group::shown, &ClientFog::Group::in_view})
@@ -248,7 +252,7 @@ void FogOfWar::update(const Viewer& viewer, float lookahead, ClientFog& fog) {
   if ((updates_ + viewer.slot) % spot_check_period == 0) spot_check(viewer, fog);
 }
 
-void FogOfWar::update_word(std::size_t at, bool sees_anew, const Viewer& viewer,
+void FogOfWar::update_word(std::size_t at, Word turns, bool sees_anew, const Viewer& viewer,
                            ClientFog& fog) const {
   const Group& group = groups_[at];
   ClientFog::Group& own = fog.groups_[at];
@@ -258,7 +262,7 @@ void FogOfWar::update_word(std::size_t at, bool sees_anew, const Viewer& viewer,
   const Word was_shown = own.shown & unbroken;
   const Word spotted = own.spotted &= unbroken;
   const Word changed = sees_anew ? ~Word{0} : group.moved | group.warped | spotted;
-  const Word tested = testable & ((was_shown & turns_) | (~was_shown & changed));
+  const Word tested = testable & ((was_shown & turns) | (~was_shown & changed));
 
   Word noticed = fog.sees_all_ ? tested : tested & spotted;
   EntitySet::for_each(tested & ~noticed, at, [&](std::uint16_t index) {

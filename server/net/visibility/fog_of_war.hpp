@@ -74,6 +74,7 @@ class ClientFog {
   bool was_spectating_ = true;
   std::uint32_t revision_ = 0;
   std::uint16_t last_checked_ = 0;
+  std::uint8_t warps_ = 0;
 };
 
 /// It errs toward sending. A client counts as seeing all that can be seen from anywhere that it
@@ -109,7 +110,8 @@ class FogOfWar {
   bool flood_from_teleporters(const Box& body, const Box& around_exit);
   void see_through_doors(const Box& body, ClientFog& fog) const;
 
-  void update_word(std::size_t at, bool sees_anew, const Viewer& viewer, ClientFog& fog) const;
+  void update_word(std::size_t at, EntitySet::Word turns, bool sees_anew, const Viewer& viewer,
+                   ClientFog& fog) const;
   bool could_notice(std::uint16_t index, Vec3 eye, const ClientFog& fog) const;
   void spot_check(const Viewer& viewer, ClientFog& fog) const;
 

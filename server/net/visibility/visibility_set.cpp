@@ -43,6 +43,14 @@ std::optional<RaySpan> span_in(const Brush& brush, Vec3 from, Vec3 to) {
   return span->enter < span->leave ? span : std::nullopt;
 }
 
+/// Whether one can get from a cell to a part of `box` that is outside the level.
+bool leads_out(const Box& cell, const Box& box, const Box& level) {
+  return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
+    return (cell.min[axis] == level.min[axis] && box.min[axis] < level.min[axis]) ||
+           (cell.max[axis] == level.max[axis] && box.max[axis] > level.max[axis]);
+  });
+}
+
 std::vector<Box> triggers_of(ActuatorId door, const Geometry& geometry) {
   std::vector<Box> triggers;
   for (std::size_t id = 0; id < geometry.actuators.size(); ++id) {
@@ -143,13 +151,14 @@ class VisibilitySet::Baker {
   void grow_view(const Box& source, std::span<const CellWord> view) {
     std::bitset<CellTree::max_cells> expanded;
     std::bitset<CellTree::max_cells> tried;
+    std::vector<CellId> around;
     for (bool has_grown = true; std::exchange(has_grown, false);) {
-      for (CellId cell = 0; cell < set_.cells_.size(); ++cell) {
-        if (!contains(view, cell) || expanded[cell]) continue;
+      for (std::size_t cell = 0; cell < set_.cells_.size(); ++cell) {
+        if (!contains(view, static_cast<CellId>(cell)) || expanded[cell]) continue;
         expanded[cell] = true;
-        // A line may add to the list.
-        for (std::size_t i = 0; i < neighbours_[cell].size(); ++i) {
-          const CellId next = neighbours_[cell][i];
+        // A copy, as a line may add to the list.
+        around = neighbours_[cell];
+        for (const CellId next : around) {
           if (contains(view, next) || tried[next]) continue;
           tried[next] = true;
           has_grown = try_lines(source, set_.cells_.bounds(next)) || has_grown;
@@ -257,15 +266,14 @@ VisibilitySet::VisibilitySet(const game::Arena& arena, const std::stop_token& st
 
 bool VisibilitySet::flood(Vec3 start, const Box& box, std::vector<CellId>& found) const {
   const CellId first = cells_.cell_at(start);
-  if (first == no_cell || !cells_.bounds().encloses(box) ||
-      first_neighbour_[first] == first_neighbour_[first + 1]) {
-    return false;
-  }
+  if (first == no_cell || first_neighbour_[first] == first_neighbour_[first + 1]) return false;
+  const bool may_leave = !cells_.bounds().encloses(box);
   std::bitset<CellTree::max_cells> tried;
   tried[first] = true;
   found.push_back(first);
   for (std::size_t next = found.size() - 1; next < found.size(); ++next) {
     const CellId cell = found[next];
+    if (may_leave && leads_out(cells_.bounds(cell), box, cells_.bounds())) return false;
     for (std::uint32_t i = first_neighbour_[cell]; i < first_neighbour_[cell + 1]; ++i) {
       const CellId neighbour = neighbours_[i];
       if (tried[neighbour]) continue;
