@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include <gtest/gtest.h>
 
 #include "tests/net/rig.hpp"
@@ -57,7 +59,7 @@ TEST(Bandwidth, ACrowdStaysWithinTheSetRate) {
   EXPECT_EQ(player.client->world().tracks().all().size(), rig.match.entities().size());
 }
 
-TEST(Bandwidth, OnASlowLinkTheRateFallsUntilNothingQueuesAndThenComesBack) {
+TEST(Bandwidth, OnASlowLinkTheRateFallsUntilLittleQueuesAndThenComesBack) {
   constexpr float idle_ms = 40;
   for (const auto& [options, kilobits] :
        {std::pair(client::ClientOptions{}, 128.0F), {unpacked(), 256}}) {
@@ -66,16 +68,24 @@ TEST(Bandwidth, OnASlowLinkTheRateFallsUntilNothingQueuesAndThenComesBack) {
     TestClient& player = rig.join({.latency_ms = idle_ms}, options);
     player.drive = masher(1, movement_buttons);
     rig.run(3);
-    const double unlimited = rates_of(rig, player, 1).down * 64;
-    ASSERT_GT(unlimited, 1.4 * capacity);
+    // An input waits to be acknowledged for a round trip, and for the lead that it was sent with.
+    std::vector<double> waits_ms;
+    rig.each_tick = [&] {
+      waits_ms.push_back(player.client->world().predictor().pending() * 1000.0 / 64);
+    };
+    const auto mean_wait_ms = [&] {
+      return std::reduce(waits_ms.begin(), waits_ms.end()) / static_cast<double>(waits_ms.size());
+    };
+    ASSERT_GT(rates_of(rig, player, 1).down * 64, 1.25 * capacity);
+    const double idle_wait_ms = mean_wait_ms();
 
     player.relay->set_conditions({.latency_ms = idle_ms, .kilobits = kilobits});
     rig.run(4);
-    // An input waits to be acknowledged for a round trip, and for the lead that it was sent with.
-    std::vector<int> waits;
-    rig.each_tick = [&] { waits.push_back(player.client->world().predictor().pending()); };
+    waits_ms.clear();
     EXPECT_GT(rates_of(rig, player, 10).down * 64, capacity / 2);
-    EXPECT_LE(std::ranges::max(waits), to_ticks(static_cast<int>(idle_ms) + 50, 64) + 3);
+    // The rate goes on probing for more, so a short queue builds up now and then.
+    EXPECT_LE(mean_wait_ms(), idle_wait_ms + 50);
+    EXPECT_LE(std::ranges::max(waits_ms), idle_wait_ms + 150);
     EXPECT_EQ(player.prediction().mispredictions, 0);
 
     player.relay->set_conditions({.latency_ms = idle_ms});

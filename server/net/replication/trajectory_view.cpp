@@ -29,6 +29,8 @@ constexpr float least_crowd = 330;
 
 /// A loss is made up in time on a shorter one.
 constexpr int long_round_trip_ms = 80;
+/// From here on, two copies are too often both lost.
+constexpr float heavy_loss = 0.1F;
 
 // About what an update takes, with its id.
 constexpr std::size_t difference_bits = 64;
@@ -129,7 +131,6 @@ void TrajectoryView::update_group(std::size_t at, Word turns, const Sources& fro
     EntitySet::set_bit(keyed, *own, EntitySet::has_bit(news.new_status & shown, *own));
     EntitySet::set_bit(group.off_chain, *own, true);
   }
-  // Word of a loss takes a round trip, so on a lossy link each update goes twice.
   const Word repeated = group.repeated = std::exchange(group.unrepeated, 0);
   const Word fresh = came_or_went | (shown & news.warped);
   group.off_chain |= fresh | (keyed & (group.owed | repeated)) | (repeated & group.was_whole);
@@ -143,16 +144,22 @@ void TrajectoryView::update_group(std::size_t at, Word turns, const Sources& fro
     if (EntitySet::has_bit(news.keyed[levels_[index].wanted], index))
       set_level(index, levels_[index].wanted);
   });
-  if (from.log.is_lossy()) group.unrepeated = group.owed;
-  // One who came into view a round trip late would be seen to pop in, so that goes four times.
-  if (from.log.is_lossy() ||
-      from.log.unanswered() * 1000 > long_round_trip_ms * from.snapshot_rate) {
-    group.unrepeated |= shown & ((fresh & in_view) | group.appeared[0] | group.appeared[1]);
-  }
-  group.appeared = {fresh & in_view, group.appeared[0]};
+  plan_repeats(group, fresh & in_view, from);
   group.second_copies = repeated & ~group.owed;
   group.owed |= repeated;
   group.was_whole = group.off_chain;
+}
+
+/// Word of a loss takes a round trip, so on a lossy link each update goes again unasked. One who
+/// came into view that late would be seen to pop in.
+void TrajectoryView::plan_repeats(Group& group, Word appeared, const Sources& from) {
+  const bool is_lossy = from.log.is_lossy();
+  const bool is_slow = from.log.unanswered() * 1000 > long_round_trip_ms * from.snapshot_rate;
+  Word four_times = is_lossy || is_slow ? appeared : 0;
+  if (from.log.loss() > heavy_loss) four_times = group.owed;
+  group.unrepeated =
+      (is_lossy ? group.owed : 0) | four_times | group.four_times[0] | group.four_times[1];
+  group.four_times = {four_times, group.four_times[0]};
 }
 
 void TrajectoryView::choose_level(std::uint16_t index, const Sources& from) {

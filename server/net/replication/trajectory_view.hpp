@@ -47,12 +47,12 @@ class TrajectoryView {
     Word owed = 0;       ///< its newest keyframe, or its removal
     Word missing = 0;    ///< of those, one that the client lacks, or has where it was before a warp
     Word off_chain = 0;  ///< the client may lack the keyframe before, and so is sent a whole one
-    // On a lossy link each update goes in two snapshots running.
+    // On a lossy link each update goes in two or four snapshots running.
     Word unrepeated = 0;  ///< it goes in this one, and is to go in the next
     Word was_whole = 0;
-    Word repeated = 0;               ///< it went in the last one
-    Word second_copies = 0;          ///< of those, one with nothing newer
-    std::array<Word, 2> appeared{};  ///< in the last snapshot, and in the one before
+    Word repeated = 0;                 ///< it went in the last one
+    Word second_copies = 0;            ///< of those, one with nothing newer
+    std::array<Word, 2> four_times{};  ///< as of the last snapshot, and the one before
   };
 
   struct Levels {
@@ -76,6 +76,7 @@ class TrajectoryView {
   void adapt(const Sources& from);
   void note_losses(const Sources& from);
   void update_group(std::size_t at, Word turns, const Sources& from);
+  static void plan_repeats(Group& group, Word appeared, const Sources& from);
   void choose_level(std::uint16_t index, const Sources& from);
   void set_level(std::uint16_t index, DetailLevel level);
   /// Those that are owed, and are among the words that `choose` gives.
