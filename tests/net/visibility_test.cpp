@@ -47,6 +47,20 @@ level::Level maze(Angle yaw) {
   return level;
 }
 
+CellBits view_from(std::span<const CellId> cells, const VisibilitySet& set) {
+  CellBits view(set.words());
+  const auto add = [&](std::span<const CellWord> more) {
+    std::transform(more.begin(), more.end(), view.begin(), view.begin(), std::bit_or());
+  };
+  CellGroup group;
+  group.assign(cells);
+  for (const CellId cell : cells) add(set.seen_from(cell));
+  for (const VisibilitySet::Door& door : set.doors()) {
+    if (group.meets(door.in_view)) add(door.in_view);
+  }
+  return view;
+}
+
 struct Tally {
   int visible = 0;
   int missed = 0;
@@ -54,27 +68,27 @@ struct Tally {
   int culled = 0;
 };
 
-/// Of pairs of places on the ground, each with the cells within a hull's width of it.
+/// Of pairs of places on the ground, each with the cells within a hull's width of it. The doors are
+/// open, as `in_sight` knows no movers.
 Tally tally_pairs(level::Level level) {
   const auto arena = game::prepare_arena(std::move(level), {});
   const VisibilitySet set(*arena);
   const auto polygons = arena->nav_mesh.polygons();
   Random random(2);
   std::vector<std::pair<Vec3, std::vector<CellId>>> eyes;
-  while (eyes.size() < 200) {
+  while (eyes.size() < 400) {
     const std::vector<Vec3>& corners = polygons[random.below(polygons.size())];
-    const Vec3 eye =
-        lerp(corners[0], corners[random.below(corners.size())], random.between(0, 1)) + up * 50;
+    const Vec3 other = corners[random.below(corners.size())];
+    const Vec3 eye = lerp(corners[0], other, random.between(0, 1)) + up * 50;
     std::vector<CellId> cells;
     if (set.flood(eye, Box{}.grown(30).moved(eye), cells)) eyes.emplace_back(eye, cells);
   }
   Tally tally;
   for (const auto& [from, from_cells] : eyes) {
-    CellGroup group;
-    group.assign(from_cells);
+    const CellBits view = view_from(from_cells, set);
     for (const auto& [to, to_cells] : eyes) {
-      const bool may_see = std::ranges::any_of(
-          to_cells, [&](CellId cell) { return group.meets(set.seen_from(cell)); });
+      const bool may_see =
+          std::ranges::any_of(to_cells, [&](CellId cell) { return contains(view, cell); });
       const bool sees = arena->world.in_sight(from, to);
       ++(sees ? tally.visible : tally.hidden);
       tally.missed += sees && !may_see ? 1 : 0;
