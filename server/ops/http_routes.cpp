@@ -15,6 +15,8 @@ using http::media_type_of;
 using http::plain_text;
 using http::Response;
 
+constexpr Seconds drawing_patience = 1;
+
 /// Makes replies from values no older than their requests. Those that share one share its text.
 template <typename Value, typename Write>
 auto fresh(OnRequest<Value>& source, const ServerInfo& info, Write write) {
@@ -108,11 +110,16 @@ http::Reply HttpRoutes::post_command(AdminCommand command) {
 }
 
 /// A level is drawn when it is first asked for, and on a thread of its own: a large one takes long
-/// enough to fail a health check.
+/// enough to fail a health check, and perhaps longer than a request may wait. 202 says to ask
+/// again.
 http::Reply HttpRoutes::level() {
   return [this, asked = clock_now()]() -> std::optional<Response> {
     const auto* made = channels_.report.since(asked);
-    if (made == nullptr || (drawing_.valid() && !is_ready(drawing_))) return std::nullopt;
+    if (made == nullptr) return std::nullopt;
+    if (drawing_.valid() && !is_ready(drawing_)) {
+      if (clock_now() - asked < to_nanoseconds(drawing_patience)) return std::nullopt;
+      return Response{http::accepted, "{}"};
+    }
     const protocol::Epoch epoch = made->value.epoch;
     if (drawn_epoch_ == epoch) return Response{http::ok, drawing_.get()};
     auto arena = made->value.arena.lock();

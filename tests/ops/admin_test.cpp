@@ -25,13 +25,21 @@ http::Response post_command(const ServerProcess& server, const std::string& acti
   return server.post("/api/v1/admin/" + action, body, server.token());
 }
 
+/// Asks again for as long as the answer is still being made.
+http::Response await_get(const ServerProcess& server, const std::string& path,
+                         const std::string& token) {
+  http::Response answer = server.get(path, token);
+  while (answer.status == http::accepted) answer = server.get(path, token);
+  return answer;
+}
+
 TEST(Admin, EveryRouteNeedsTheToken) {
   const ServerProcess server({}, {"TALLYHO_HTTP_ADMIN_TOKEN=open-sesame"});
   for (const char* token : {"", "open", "open-sesame2", "OPEN-SESAME"}) {
     for (const char* path :
          {"/api/v1/admin/status", "/api/v1/admin/bans", "/live/scene", "/live/level"}) {
       EXPECT_EQ(server.get(path, token).status, 401) << path;
-      EXPECT_EQ(server.get(path, "open-sesame").status, 200) << path;
+      EXPECT_EQ(await_get(server, path, "open-sesame").status, 200) << path;
     }
     for (const std::string_view action : names_of(ops::AdminAction{})) {
       EXPECT_EQ(server.post("/api/v1/admin/" + std::string(action), "{}", token).status, 401);
@@ -153,7 +161,9 @@ TEST(Admin, EverybodyHearsThatABannedPlayerHasLeft) {
 
 TEST(Admin, ChangesTheMapAndTheLiveViewsPlan) {
   const ServerProcess server({"--map", "farm," + project_file("tests/scenarios/yard.map")});
-  const auto plan = [&] { return json_of(server.get("/live/level", server.token()))["plan"]; };
+  const auto plan = [&] {
+    return json_of(await_get(server, "/live/level", server.token()))["plan"];
+  };
   const auto farm = plan();
   EXPECT_EQ(admin(server, {"map", "yard"}).exit_code, 0);
   ASSERT_TRUE(eventually([&] { return json_of(server.get("/api/v1/status"))["map"] == "yard"; }));

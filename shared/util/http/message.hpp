@@ -13,6 +13,7 @@ namespace tallyho::http {
 enum Status : int {
   switching_protocols = 101,
   ok = 200,
+  accepted = 202,
   bad_request = 400,
   unauthorized = 401,
   not_found = 404,

@@ -123,8 +123,11 @@ async function call(path, body) {
 /** @returns {Promise<Scene>} */
 export const fetchScene = () => call("live/scene");
 
-/** @returns {Promise<Level>} */
-export const fetchLevel = () => call("live/level");
+/** The answer is empty while the level is still being drawn. @returns {Promise<Level>} */
+export async function fetchLevel() {
+  const level = await call("live/level");
+  return "plan" in level ? level : fetchLevel();
+}
 
 /** @returns {Promise<{bans: Ban[]}>} */
 export const fetchBans = () => call("api/v1/admin/bans");
