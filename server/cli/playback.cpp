@@ -22,11 +22,10 @@ playback::Playback open_playback(const std::string& path, ByteView file) {
 }
 
 ExitCode run_playback(PlaybackOptions& options) {
-  runtime::Config config = options.sources.load();
+  const runtime::Config config = options.sources.load();
   const std::string file = read_file(options.path, record::max_file_bytes);
   // While a stop signal still ends the process, as a long recording is slow to verify.
   playback::Playback playback = open_playback(options.path, as_bytes(file));
-  config.maps = {playback.view().arena()->level.name};
 
   hold_stop_signals();
   const runtime::Log log(config.log);

@@ -19,13 +19,13 @@ constexpr Seconds drawing_patience = 1;
 
 /// Makes replies from values no older than their requests. Those that share one share its text.
 template <typename Value, typename Write>
-auto fresh(OnRequest<Value>& source, const ServerInfo& info, Write write) {
+auto fresh(OnRequest<Value>& source, Write write) {
   const auto last = std::make_shared<std::pair<Nanoseconds, Response>>();
-  return [&source, &info, write, last]() -> http::Reply {
-    return [&source, &info, write, last, asked = clock_now()]() -> std::optional<Response> {
+  return [&source, write, last]() -> http::Reply {
+    return [&source, write, last, asked = clock_now()]() -> std::optional<Response> {
       const auto* made = source.since(asked);
       if (made == nullptr) return std::nullopt;
-      if (last->first != made->at) *last = {made->at, {http::ok, write(info, made->value)}};
+      if (last->first != made->at) *last = {made->at, {http::ok, write(made->value)}};
       return last->second;
     };
   };
@@ -37,16 +37,16 @@ bool is_ready(const std::shared_future<std::string>& text) {
 
 }  // namespace
 
-HttpRoutes::HttpRoutes(OpsChannels& channels, ServerInfo info, std::string admin_token)
-    : channels_(channels), info_(std::move(info)), admin_token_(std::move(admin_token)) {
+HttpRoutes::HttpRoutes(OpsChannels& channels, std::string admin_token)
+    : channels_(channels), admin_token_(std::move(admin_token)) {
   get("/healthz", Access::open, [this] { return at_once(health()); });
   get("/readyz", Access::open, [this] { return at_once(readiness()); });
   get("/metrics", Access::open, [this] {
     return at_once({http::ok, metrics_text(channels_.metrics.get()), "text/plain; version=0.0.4"});
   });
-  get("/api/v1/status", Access::open, fresh(channels.report, info_, public_status_json));
+  get("/api/v1/status", Access::open, fresh(channels.report, public_status_json));
 
-  get("/api/v1/admin/status", Access::admin, fresh(channels.report, info_, admin_status_json));
+  get("/api/v1/admin/status", Access::admin, fresh(channels.report, admin_status_json));
   for (const std::string_view name : names_of(AdminAction{})) {
     const auto action = or_throw(parse_name<AdminAction>(name));
     routes_[fmt::format("/api/v1/admin/{}", name)] = {
@@ -61,7 +61,7 @@ HttpRoutes::HttpRoutes(OpsChannels& channels, ServerInfo info, std::string admin
       return at_once({http::ok, std::string(file.text), media_type_of(file.name)});
     });
   }
-  get("/live/scene", Access::admin, fresh(channels.scene, info_, scene_json));
+  get("/live/scene", Access::admin, fresh(channels.scene, scene_json));
   get("/live/level", Access::admin, [this] { return level(); });
 }
 
@@ -94,11 +94,6 @@ Response HttpRoutes::readiness() const {
 }
 
 http::Reply HttpRoutes::post_command(AdminCommand command) {
-  if (command.action == AdminAction::map && std::ranges::count(info_.rotation, command.map) == 0) {
-    return at_once(error_response(http::not_found,
-                                  fmt::format("no map {}: the rotation is {}", quote(command.map),
-                                              fmt::join(info_.rotation, ", "))));
-  }
   const auto ticket = channels_.commands.post(std::move(command));
   if (!ticket) return at_once(error_response(http::unavailable, "too many commands are waiting"));
   return [ticket]() -> std::optional<Response> {

@@ -14,7 +14,7 @@ namespace tallyho::ops {
 /// OpsChannels.
 class HttpRoutes {
  public:
-  HttpRoutes(OpsChannels& channels, ServerInfo info, std::string admin_token);
+  HttpRoutes(OpsChannels& channels, std::string admin_token);
   HttpRoutes(const HttpRoutes&) = delete;
   HttpRoutes& operator=(const HttpRoutes&) = delete;
 
@@ -36,7 +36,6 @@ class HttpRoutes {
   http::Reply level();
 
   OpsChannels& channels_;
-  ServerInfo info_;
   std::string admin_token_;
   std::map<std::string, Route, std::less<>> routes_;
   std::optional<protocol::Epoch> drawn_epoch_;

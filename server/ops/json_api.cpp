@@ -57,7 +57,7 @@ Json player_json(const PlayerReport& player, const SimSettings& sim, bool for_ad
   return json;
 }
 
-Json status_json(const ServerInfo& info, const Report& report, bool for_admin) {
+Json status_json(const Report& report, bool for_admin) {
   const Metrics& metrics = report.metrics;
   Json players = Json::array();
   for (const PlayerReport& player : report.players)
@@ -66,7 +66,7 @@ Json status_json(const ServerInfo& info, const Report& report, bool for_admin) {
   if (report.phase_end) {
     seconds_left = std::max<Tick>(*report.phase_end - report.tick, 0) / metrics.tick_rate;
   }
-  Json json{{"name", info.name},
+  Json json{{"name", report.info->name},
             {"version", program_version()},
             {"state", name_of(metrics.service)},
             {"map", report.map},
@@ -78,7 +78,16 @@ Json status_json(const ServerInfo& info, const Report& report, bool for_admin) {
             {"teams", {{"red", report.red_score}, {"blue", report.blue_score}}},
             {"max_players", metrics.max_players}};
   json["players"] = std::move(players);
-  if (for_admin) json["rotation"] = info.rotation;
+  if (!for_admin) return json;
+  json["rotation"] = report.info->rotation;
+  json["rotation_entry"] = report.info->rotation_entry;
+  Json& recent = json["recent"] = Json::array();
+  for (const RecentPlayer& player : report.recent) {
+    recent.push_back({{"name", player.name},
+                      {"account", player.account},
+                      {"address", to_string(player.address.ip)},
+                      {"left_at", player.left_at}});
+  }
   return json;
 }
 
@@ -231,17 +240,18 @@ void parse_ban(AdminCommand& command, Fields& fields) {
 
 }  // namespace
 
-std::string public_status_json(const ServerInfo& info, const Report& report) {
-  return dump(status_json(info, report, false));
+std::string public_status_json(const Report& report) {
+  return dump(status_json(report, false));
 }
 
-std::string admin_status_json(const ServerInfo& info, const Report& report) {
-  return dump(status_json(info, report, true));
+std::string admin_status_json(const Report& report) {
+  return dump(status_json(report, true));
 }
 
-std::string scene_json(const ServerInfo& info, const Scene& scene) {
-  Json json = status_json(info, scene.report, true);
+std::string scene_json(const Scene& scene) {
+  Json json = status_json(scene.report, true);
   json["epoch"] = scene.report.epoch;
+  json["run"] = scene.run;
   json["load"] = load_json(scene.report.metrics);
   json["feed"] = feed_json(scene.feed, scene.report.sim->skills);
   Json& hud = json["hud"] = Json::array();

@@ -6,16 +6,10 @@
 
 namespace tallyho::ops {
 
-/// What the API says of the server that never changes.
-struct ServerInfo {
-  std::string name;
-  std::vector<std::string> rotation;  ///< the maps' short names
-};
-
 /// Without addresses, accounts or positions.
-std::string public_status_json(const ServerInfo& info, const Report& report);
-std::string admin_status_json(const ServerInfo& info, const Report& report);
-std::string scene_json(const ServerInfo& info, const Scene& scene);
+std::string public_status_json(const Report& report);
+std::string admin_status_json(const Report& report);
+std::string scene_json(const Scene& scene);
 
 /// The plan, the navmesh and the shapes of the movers. Slow for a large level.
 std::string level_json(const game::Arena& arena, protocol::Epoch epoch, std::string_view mode);

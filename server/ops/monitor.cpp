@@ -22,6 +22,7 @@ Monitor::Monitor(const game::MatchView& match, const net::NetServer& net,
 }
 
 void Monitor::note_events() {
+  for (const net::ConnectionEvent& event : net_.connection_events()) note_connection(event);
   for (const Event& event : match_.events()) {
     ++metrics_.events[index_of(event.type)];
     if (match_.tick() >= watched_until_ || game::row_of(event.type).feed.pattern_for(event).empty())
@@ -30,6 +31,14 @@ void Monitor::note_events() {
     item.number = feed_count_;
     item.event = event;
   }
+}
+
+void Monitor::note_connection(const net::ConnectionEvent& event) {
+  if (event.account.empty()) return;
+  std::erase_if(recent_, [&](const RecentPlayer& one) { return one.account == event.account; });
+  if (event.kind != net::ConnectionEvent::Kind::ended) return;
+  if (recent_.size() == max_recent_players) recent_.pop_back();
+  recent_.insert(recent_.begin(), {event.name, event.account, event.address, store::unix_now()});
 }
 
 void Monitor::note_late_tick(std::int64_t skipped) {
@@ -51,6 +60,7 @@ void Monitor::end_tick(const TickTimer& timer, ServiceState service) {
   channels_.scene.serve([this](Scene& scene) {
     fill(scene.report);
     fill_scene(scene, match_);
+    scene.run = run_;
     scene.feed = feed_;
     watched_until_ = match_.tick() + match_.settings().sim.ticks(watch_ms);
   });
@@ -80,6 +90,8 @@ void Monitor::sample() {
 void Monitor::fill(Report& report) const {
   report.metrics = metrics_;
   report.sim = sim_;
+  report.info = info_;
+  report.recent = recent_;
   fill_report(report, match_, net_);
 }
 

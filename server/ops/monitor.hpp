@@ -22,7 +22,9 @@ class Monitor {
   Monitor(const game::MatchView& match, const net::NetServer& net,
           const store::ProfileService* profiles);
 
-  /// Before the match's events are cleared.
+  void set_info(ServerInfo info) { info_ = std::make_shared<ServerInfo>(std::move(info)); }
+
+  /// Before the events of the match and of the network are cleared.
   void note_events();
 
   /// The tick ended after the next was due, and `skipped` more were given up.
@@ -33,6 +35,7 @@ class Monitor {
   OpsChannels& channels() { return channels_; }
 
  private:
+  void note_connection(const net::ConnectionEvent& event);
   void count_time(const TickTimer& timer);
   void sample();
   void fill(Report& report) const;
@@ -41,6 +44,9 @@ class Monitor {
   std::shared_ptr<const SimSettings> sim_ = std::make_shared<SimSettings>(match_.settings().sim);
   const net::NetServer& net_;
   const store::ProfileService* profiles_;
+  std::shared_ptr<const ServerInfo> info_ = std::make_shared<ServerInfo>();
+  std::string run_ = crypto::random_hex(8);
+  std::vector<RecentPlayer> recent_;
   Metrics metrics_;
   Seconds slowest_tick_ = 0;
   Feed feed_;

@@ -17,8 +17,27 @@ struct PlayerReport {
   std::optional<float> speed_cap;
 };
 
+/// One who has left.
+struct RecentPlayer {
+  std::string name;
+  std::string account;
+  Address address;
+  store::UnixTime left_at = 0;
+};
+
+constexpr std::size_t max_recent_players = 50;
+
+/// What the API says of the server that neither the match nor the network knows.
+struct ServerInfo {
+  std::string name;
+  std::vector<std::string> rotation;  ///< the maps' short names
+  std::string rotation_entry;         ///< the one that is being played
+};
+
 struct Report {
   Metrics metrics;
+  std::shared_ptr<const ServerInfo> info;
+  std::vector<RecentPlayer> recent;  ///< the last to leave first
   std::string map;
   std::string mode;
   std::weak_ptr<const game::Arena> arena;
@@ -48,6 +67,7 @@ using Feed = std::array<FeedItem, 64>;
 /// What the live view shows.
 struct Scene {
   Report report;
+  std::string run;  ///< differs after a restart
   std::vector<Entity> entities;
   std::vector<FoxPath> paths;
   std::vector<Vec3> corners;

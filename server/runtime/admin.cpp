@@ -1,6 +1,6 @@
 #include "server/runtime/admin.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "shared/util/error.hpp"
 
@@ -96,6 +96,11 @@ std::string Admin::unban(const std::string& target) {
 }
 
 std::string Admin::change_map(const std::string& map) {
+  const std::vector<std::string> names = rotation_.names();
+  if (std::ranges::count(names, map) == 0) {
+    throw CommandRefused(http::not_found, fmt::format("no map {}: the rotation is {}", quote(map),
+                                                      fmt::join(names, ", ")));
+  }
   if (draining_) throw CommandRefused(http::conflict, "the server is draining");
   if (!rotation_.request(map)) throw CommandRefused(http::conflict, "another map is on its way");
   return "changing the map to " + in_quotes(map);

@@ -14,7 +14,7 @@ HttpService::HttpService(const Config& config, const Log& log, ops::OpsChannels&
   if (!wanted) return;
   const bool made = config.http.admin_token.empty();
   const std::string token = made ? crypto::random_hex(made_token_bytes) : config.http.admin_token;
-  routes_.emplace(channels, ops::ServerInfo{config.net.name, rotation_names(config)}, token);
+  routes_.emplace(channels, token);
   server_.emplace(*wanted,
                   [this](const http::Request& request) { return routes_->handle(request); });
 

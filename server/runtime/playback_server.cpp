@@ -28,7 +28,10 @@ PlaybackServer::PlaybackServer(const Config& config, const Log& log, playback::P
            commands_, net::package_level(*playback.view().arena()), accounts_,
            playback.first_viewer_slot()),
       event_log_(log),
-      monitor_(playback.view(), net_, nullptr) {}
+      monitor_(playback.view(), net_, nullptr) {
+  const std::string& map = playback.view().arena()->level.name;
+  monitor_.set_info({config.net.name, {map}, map});
+}
 
 void PlaybackServer::announce_start() const {
   const playback::Playhead& playhead = playback_.playhead();

@@ -33,6 +33,8 @@ class Rotation {
   Rotation(const Config& config, const Log& log);
 
   const LoadedMap& current() const { return current_; }
+  std::vector<std::string> names() const { return rotation_names(config_); }
+  std::string current_name() const { return entries_[index_].name(); }
 
   /// Starts on the next map of the rotation, unless one is on its way.
   void prepare_next();

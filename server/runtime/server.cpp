@@ -134,7 +134,8 @@ void Server::begin_stop() {
   net_.shut_down();
 }
 
-void Server::announce_map() const {
+void Server::announce_map() {
+  monitor_.set_info({config_.net.name, rotation_.names(), rotation_.current_name()});
   const level::Level& level = match_.arena()->level;
   log_.info(fmt::format("Map: {}", in_quotes(level.name)));
   if (const auto& mode = match_.ruleset().mode) log_.info("Mode: " + in_quotes(mode->name));

@@ -49,7 +49,7 @@ class Server final : public TickedServer {
   void publish(Seconds now);
   void end_tick(const ops::TickTimer& timer);
   bool is_last_match() const { return last_match_ || admin_.draining(); }
-  void announce_map() const;
+  void announce_map();
 
   const Config& config_;
   const Log& log_;
