@@ -16,6 +16,8 @@ TEST(BotsCommand, GivesEveryPromisedFigureAndKeepsProgressOffStdout) {
   const Outcome outcome = server.client(brief_bots({"--count", "8"}));
   const auto result = result_of(outcome);
   EXPECT_EQ(result.at("connected"), 8);
+  EXPECT_EQ(result.at("completed"), true);
+  EXPECT_GE(result.at("measured_seconds"), 1);
   for (const char* key : {"dropped", "refused", "churned", "mispredictions"})
     EXPECT_EQ(result.at(key), 0) << key;
   for (const char* key :
@@ -124,6 +126,7 @@ TEST(BotsCommand, SenselessFlagsAreRefusedBeforeJoining) {
   const std::array<std::string, 3> cases[] = {
       {"--fail-if", "misprediction>0", "did you mean 'mispredictions'?"},
       {"--fail-if", "first_mismatch>0", "is not one of connected, dropped"},
+      {"--fail-if", "completed<1", "unknown figure 'completed'"},
       {"--fail-if", "dropped", "a shell needs the quotes"},
       {"--fail-if", "dropped=>1", "one of > >= < <= == !="},
       {"--fail-if", "dropped>nan", "and a number"},
@@ -143,7 +146,8 @@ TEST(BotsCommand, WithoutMetricsTheReportSaysWhatItShowsOfTheTick) {
   const ServerProcess server({"--set", markup_for_a_name});
   result_of(server.client(brief_bots({"--report", folder.file("r.html")})));
   const std::string html = read_report(folder.file("r.html"));
-  for (const char* part : {"<h2>Gap", "Give --metrics", "<h2>Traffic", "<h2>Latency", "<h2>Corr"})
+  for (const char* part :
+       {">passed<", "<h2>Gap", "Give --metrics", "<h2>Traffic", "<h2>Latency", "<h2>Corr"})
     EXPECT_TRUE(holds(html, part)) << part;
   EXPECT_FALSE(holds(html, "<h2>Tick time"));
 }

@@ -58,7 +58,7 @@ TEST(Series, AWeekStaysSmallAndKeepsItsMeanAndItsOneSpike) {
 
 TEST(Chart, AValueThatIsNotANumberBreaksTheLine) {
   const report::Line line{"", report::blue, {{0, 0}, {1, std::nan("")}, {2, 1}}};
-  const std::string svg = report::draw_chart({.lines = {line}}, 2, 500);
+  const std::string svg = report::draw_chart({.lines = {line}}, 2);
   EXPECT_NE(svg.find("h0M"), std::string::npos);
   EXPECT_EQ(svg.find("h0L"), std::string::npos);
 }

@@ -1,5 +1,4 @@
 #include <csignal>
-#include <filesystem>
 
 #include "server/level/load.hpp"
 #include "shared/input_script/input_script.hpp"
@@ -78,15 +77,10 @@ TEST_F(ReplayCommand, BadInputIsRefusedBeforeJoining) {
   EXPECT_FALSE(holds(server.stop().err, "Connect"));
 }
 
-TEST_F(ReplayCommand, ARefusalIsExit3AndLeavesTheReportPathAsItWas) {
-  const std::string wrong_key(64, '1');
-  const std::string old = folder.write("old.html", "old");
-  for (const std::string& path : {report, old}) {
-    expect_error(server.client({"replay", script, "--server-key", wrong_key, "--report", path}), 3,
-                 "could not join");
-  }
-  EXPECT_FALSE(std::filesystem::exists(report));
-  EXPECT_EQ(read_file(old, 100), "old");
+TEST_F(ReplayCommand, SwappedPathsLeaveTheInputFileAsItWas) {
+  const std::string input = read_file(script, mebibyte);
+  expect_error(server.client({"replay", report, "--report", script}), 2, "report.html");
+  EXPECT_EQ(read_file(script, mebibyte), input);
 }
 
 TEST_F(ReplayCommand, OneThatIsInterruptedDoesNotPass) {

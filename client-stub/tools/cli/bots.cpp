@@ -5,6 +5,7 @@
 #include "client-stub/tools/bots/behaviour.hpp"
 #include "client-stub/tools/cli/bots_result.hpp"
 #include "client-stub/tools/cli/link_options.hpp"
+#include "client-stub/tools/cli/report_file.hpp"
 #include "client-stub/tools/cli/results.hpp"
 #include "client-stub/tools/cli/server_watch.hpp"
 #include "client-stub/tools/cli/subcommands.hpp"
@@ -12,7 +13,6 @@
 #include "protocol/token/token.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/io/clock.hpp"
-#include "shared/util/io/file.hpp"
 #include "shared/util/io/socket.hpp"
 
 namespace tallyho::client {
@@ -87,6 +87,7 @@ BotsResult run_watched(Swarm& swarm, const BotsOptions& options, report::LoadRep
   };
   BotsResult result{.generator = run_swarm(swarm, options.seconds, {on_settled, on_interval})};
   result.totals = swarm.totals();
+  result.asked_seconds = options.seconds;
   if (watch) {
     result.has_metrics = true;
     result.server = watch->finish();
@@ -95,13 +96,10 @@ BotsResult run_watched(Swarm& swarm, const BotsOptions& options, report::LoadRep
   return result;
 }
 
-ExitCode run_bots(BotsOptions& options) {
-  const auto thresholds = parse_thresholds(options.thresholds, !options.metrics.empty());
-  if (!options.report.empty()) require_writable(options.report);
-  hold_stop_signals();
+ExitCode load_server(BotsOptions& options, std::span<const Threshold> thresholds,
+                     report::LoadReport& report, const ReportFile& file) {
   allow_many_sockets();  // each bot has one, and a second behind the network simulator
   Swarm swarm(swarm_options_of(options), maker_of(options.behaviour), clock_seconds());
-  report::LoadReport report;
   const BotsResult result = run_watched(swarm, options, report);
   if (result.totals.connected == 0 && !result.totals.endings.empty()) {
     throw EnvironmentError(fmt::format("could not join {} ({})", options.link.server(),
@@ -113,8 +111,20 @@ ExitCode run_bots(BotsOptions& options) {
                                  name_of(options.behaviour), result.generator.elapsed,
                                  options.link.describe(swarm.server_name(), swarm.tick_rate()));
   const ExitCode code = print_result(result.json(), summary, options.link.json());
-  if (!options.report.empty()) write_file(options.report, report.html(summary));
+  file.write(summary);
   return code;
+}
+
+ExitCode run_bots(BotsOptions& options) {
+  const auto thresholds = parse_thresholds(options.thresholds, !options.metrics.empty());
+  hold_stop_signals();
+  report::LoadReport report;
+  const ReportFile file(
+      options.report,
+      fmt::format("{} {} bots for {:g} s on {}", options.swarm.count, name_of(options.behaviour),
+                  options.seconds, options.link.server()),
+      [&](const report::Summary& summary) { return report.html(summary); });
+  return file.guard([&] { return load_server(options, thresholds, report, file); });
 }
 
 }  // namespace

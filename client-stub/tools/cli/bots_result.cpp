@@ -56,6 +56,8 @@ Json server_figures(const std::optional<report::ServerInterval>& read, double me
 
 Json BotsResult::json() const {
   Json result = swarm_figures(totals);
+  result["completed"] = generator.completed;
+  result["measured_seconds"] = generator.elapsed;
   result["generator_late_percent"] = generator.late_percent();
   result["generator_cpu_percent"] = generator.cpu_percent();
   if (has_metrics)
@@ -77,6 +79,11 @@ report::Summary BotsResult::summary(std::span<const Threshold> thresholds) const
     if (const auto failure = threshold.failure(number)) summary.failures.push_back(*failure);
   }
 
+  if (!generator.completed) {
+    summary.ending = report::Ending::cut_short;
+    summary.warnings.push_back(fmt::format("the run was cut short, after {:.1f} s of {:g}",
+                                           generator.elapsed, asked_seconds));
+  }
   if (generator.late_percent() > tolerable_late_percent) {
     summary.warnings.push_back(
         fmt::format("the generator fell behind for {:.1f}% of the run, so the figures show its "
@@ -92,7 +99,8 @@ std::vector<Threshold> parse_thresholds(std::span<const std::string> texts, bool
   const Json every = BotsResult{.has_metrics = true}.json();
   std::vector<std::string_view> keys;
   for (const auto& [key, value] : every.get_ref<const Json::object_t&>()) {
-    if (!value.is_object() && key != "first_mismatch") keys.emplace_back(key);
+    if (!value.is_object() && !value.is_boolean() && key != "first_mismatch")
+      keys.emplace_back(key);
   }
   std::vector<Threshold> thresholds;
   try {

@@ -12,6 +12,7 @@ namespace tallyho::client {
 struct BotsResult {
   SwarmTotals totals;
   GeneratorLoad generator;
+  Seconds asked_seconds = 0;
   bool has_metrics = false;
   std::optional<report::ServerInterval> server;  ///< empty when the metrics could not be read
   std::string metrics_trouble;

@@ -63,7 +63,8 @@ GeneratorLoad run_swarm(Swarm& swarm, Seconds duration, const RunHooks& hooks) {
       progress.show(run.end, progress_of(run, interval.counters));
       hooks.on_interval(interval);
     }
-    if (settled && load.elapsed >= settled->elapsed + duration) break;
+    load.completed = settled && load.elapsed - settled->elapsed >= duration;
+    if (load.completed) break;
 
     frame += 1.0 / swarm.tick_rate();
     const Seconds late = std::max(clock_seconds() - frame, 0.0);
@@ -71,7 +72,7 @@ GeneratorLoad run_swarm(Swarm& swarm, Seconds duration, const RunHooks& hooks) {
     frame += late;
   }
   const GeneratorLoad from = settled.value_or(load);
-  return {load.elapsed - from.elapsed, load.late - from.late, load.cpu - from.cpu};
+  return {load.elapsed - from.elapsed, load.late - from.late, load.cpu - from.cpu, load.completed};
 }
 
 }  // namespace tallyho::client

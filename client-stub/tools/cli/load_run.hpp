@@ -8,8 +8,9 @@ namespace tallyho::client {
 /// How the generator itself fared while it measured.
 struct GeneratorLoad {
   Seconds elapsed = 0;
-  Seconds late = 0;  ///< by which frames missed the start of the next
-  Seconds cpu = 0;   ///< of the bots' thread
+  Seconds late = 0;        ///< by which frames missed the start of the next
+  Seconds cpu = 0;         ///< of the bots' thread
+  bool completed = false;  ///< whether it measured for as long as it was asked to
 
   double late_percent() const { return 100 * ratio(late, elapsed); }
   double cpu_percent() const { return 100 * ratio(cpu, elapsed); }

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "client-stub/tools/cli/link_options.hpp"
+#include "client-stub/tools/cli/report_file.hpp"
 #include "client-stub/tools/cli/results.hpp"
 #include "client-stub/tools/cli/subcommands.hpp"
 #include "client-stub/tools/report/replay_report.hpp"
@@ -77,19 +78,8 @@ std::string replay_failure(const Replay& replay, const ClientStats& stats) {
   return "";
 }
 
-void check_report_path(const ReplayOptions& options) {
-  std::error_code missing;
-  if (std::filesystem::equivalent(options.report, options.script, missing))
-    throw InputError(options.report, 0, "the report would replace the input file");
-  require_writable(options.report);
-}
-
-ExitCode run_replay(ReplayOptions& options) {
-  Replay replay(
-      parse_input_script(read_text_file(options.script, max_script_bytes), options.script));
-  if (!options.report.empty()) check_report_path(options);
-  hold_stop_signals();
-  report::ReplayReport report;
+ExitCode play_input(Replay& replay, ReplayOptions& options, report::ReplayReport& report,
+                    const ReportFile& file) {
   const auto connected = or_throw(
       Client::connect(client_options_of(options),
                       std::make_shared<LevelCache>(options.link.level_cache()), clock_seconds()));
@@ -116,8 +106,22 @@ ExitCode run_replay(ReplayOptions& options) {
   if (const std::string failure = replay_failure(replay, client.stats()); !failure.empty())
     summary.failures.push_back(failure);
   const ExitCode code = print_result(result, summary, options.link.json());
-  if (!options.report.empty()) write_file(options.report, report.html(summary));
+  file.write(summary);
   return code;
+}
+
+ExitCode run_replay(ReplayOptions& options) {
+  // Read first: were the two paths swapped, the report would replace the input.
+  Replay replay(
+      parse_input_script(read_text_file(options.script, max_script_bytes), options.script));
+  if (std::error_code missing; std::filesystem::equivalent(options.report, options.script, missing))
+    throw InputError(options.report, 0, "the report would replace the input file");
+  hold_stop_signals();
+  report::ReplayReport report;
+  const ReportFile file(options.report,
+                        fmt::format("{} on {}", options.script, options.link.server()),
+                        [&](const report::Summary& summary) { return report.html(summary); });
+  return file.guard([&] { return play_input(replay, options, report, file); });
 }
 
 }  // namespace

@@ -1,14 +1,8 @@
 #include "client-stub/tools/cli/results.hpp"
 
-#include <cerrno>
 #include <limits>
-#include <system_error>
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include "shared/util/error.hpp"
 
 namespace tallyho::client {
 namespace {
@@ -72,19 +66,6 @@ ExitCode print_result(const Json& result, const report::Summary& summary, bool a
 std::string explain(const Mismatch& mismatch) {
   return fmt::format("tick {}: {} was predicted as {} but is {}", mismatch.tick, mismatch.field,
                      mismatch.predicted, mismatch.actual);
-}
-
-void require_writable(const std::string& path) {
-  constexpr int flags = O_WRONLY | O_NONBLOCK | O_CLOEXEC;
-  int file = open(path.c_str(), flags | O_CREAT | O_EXCL, 0600);
-  if (file >= 0) {
-    unlink(path.c_str());
-  } else if (errno == EEXIST) {
-    file = open(path.c_str(), flags);
-  }
-  if (file < 0)
-    throw InputError(path, 0, "cannot be written: " + std::generic_category().message(errno));
-  close(file);
 }
 
 }  // namespace tallyho::client

@@ -24,8 +24,4 @@ ExitCode print_result(const Json& result, const report::Summary& summary, bool a
 /// "tick 12: velocity.x was predicted as 50.15625 but is 50".
 std::string explain(const Mismatch& mismatch);
 
-/// Throws InputError unless a file can be written at `path`, and leaves the path as it was. A long
-/// run must not end by losing its report.
-void require_writable(const std::string& path);
-
 }  // namespace tallyho::client

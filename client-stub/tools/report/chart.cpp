@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -13,11 +14,13 @@ namespace {
 
 // In pixels.
 constexpr double chart_height = 200;
-constexpr double left_margin = 46;
-constexpr double right_margin = 20;
 constexpr double top_margin = 10;
 constexpr double bottom_margin = 24;
-constexpr double time_label_spacing = 50;
+
+/// The lines are drawn this wide, and then stretched to fit.
+constexpr double plot_width = 1000;
+/// A narrow chart hides every other label.
+constexpr double max_time_steps = 9;
 
 /// In the order of Stroke. Dashes are thin, so that a line beneath them shows.
 constexpr std::array stroke_widths{2.0, 1.0, 5.0};
@@ -61,14 +64,14 @@ Axis value_axis(const Chart& chart) {
           chart_height - bottom_margin, top_margin};
 }
 
-std::string value_grid(const Axis& values, const Axis& time) {
+std::string value_grid(const Axis& values) {
   std::string svg;
   for (int i = 0; i <= values.steps(); ++i) {
     const double value = (std::round(values.low / values.step) + i) * values.step;
     const double y = values.pixel_of(value);
-    svg += fmt::format(R"(<path class="grid" d="M{:g} {:.1f}H{:g}"/>)"
-                       R"(<text x="{:g}" y="{:.1f}" text-anchor="end">{:g}</text>)",
-                       time.first_pixel, y, time.last_pixel, time.first_pixel - 7, y + 4, value);
+    svg += fmt::format(R"(<line class="grid" x2="100%" y1="{0:.1f}" y2="{0:.1f}"/>)"
+                       R"(<text x="-7" y="{1:.1f}" text-anchor="end">{2:g}</text>)",
+                       y, y + 4, value);
   }
   return svg;
 }
@@ -78,18 +81,19 @@ std::string time_labels(Axis time) {
                             : time.high > 5 * 60 ? std::pair(60, "min")
                                                  : std::pair(1, "s");
   time.high /= unit;
-  time.step = round_step(time.high * time_label_spacing / (time.last_pixel - time.first_pixel));
+  time.step = round_step(time.high / max_time_steps);
   std::string svg;
   for (int i = 0; i <= time.steps(); ++i) {
-    svg += fmt::format(R"(<text x="{:.1f}" y="{:g}" text-anchor="middle">{:g} {}</text>)",
-                       time.pixel_of(i * time.step), chart_height - 6, i * time.step, name);
+    svg += fmt::format(R"(<text{} x="{:.1f}%" y="{:g}" text-anchor="middle">{:g} {}</text>)",
+                       i % 2 == 0 ? "" : R"( class="minor")", 100 * i * time.step / time.high,
+                       chart_height - 6, i * time.step, name);
   }
   return svg;
 }
 
 }  // namespace
 
-std::string draw_line(const Line& line, double pixel) {
+std::string draw_line(const Line& line, double weight) {
   std::string path;
   bool joined = false;
   for (const Point point : line.points) {
@@ -101,10 +105,10 @@ std::string draw_line(const Line& line, double pixel) {
     joined = std::isfinite(point.y) && line.stroke != Stroke::dots;
   }
   const std::string dashes =
-      line.stroke == Stroke::dashed ? fmt::format("{:.3g}", 5 * pixel) : "none";
+      line.stroke == Stroke::dashed ? fmt::format("{:.3g}", 5 * weight) : "none";
   return fmt::format(
       R"(<path class="line" d="{}" stroke="{}" stroke-width="{:.3g}" stroke-dasharray="{}"/>)",
-      path, line.colour, pixel * stroke_widths[static_cast<std::size_t>(line.stroke)], dashes);
+      path, line.colour, weight * stroke_widths[static_cast<std::size_t>(line.stroke)], dashes);
 }
 
 std::string draw_caption(const Chart& chart) {
@@ -120,18 +124,20 @@ std::string draw_caption(const Chart& chart) {
                      map_svg::escaped(chart.title), map_svg::escaped(chart.unit), key);
 }
 
-std::string draw_chart(const Chart& chart, double seconds, double width) {
+std::string draw_chart(const Chart& chart, double seconds) {
+  assert(seconds > 0);
   const Axis values = value_axis(chart);
-  const Axis time{.high = seconds > 0 ? seconds : 1,
-                  .first_pixel = left_margin,
-                  .last_pixel = width - right_margin};
-  std::string svg = value_grid(values, time) + time_labels(time);
+  const Axis time{.high = seconds, .last_pixel = plot_width};
+  std::string lines;
   for (Line line : chart.lines) {
     for (Point& point : line.points) point = {time.pixel_of(point.x), values.pixel_of(point.y)};
-    if (!line.points.empty()) svg += "\n" + draw_line(line);
+    if (!line.points.empty()) lines += "\n" + draw_line(line);
   }
-  return fmt::format("{}<svg viewBox=\"0 0 {:g} {:g}\">{}</svg>\n{}", draw_caption(chart), width,
-                     chart_height, svg,
+  return fmt::format(R"({0}<div class="chart"><svg width="100%" height="{1:g}">{2}
+<svg viewBox="0 0 {3:g} {1:g}" preserveAspectRatio="none">{4}</svg></svg></div>
+{5})",
+                     draw_caption(chart), chart_height, value_grid(values) + time_labels(time),
+                     plot_width, lines,
                      chart.note.empty() ? "" : "<p>" + map_svg::escaped(chart.note) + "</p>\n");
 }
 

@@ -32,11 +32,12 @@ struct Chart {
   std::string note;
 };
 
-/// The inside of an HTML figure, from 0 to `seconds`, drawn to be shown about `width` pixels wide.
-std::string draw_chart(const Chart& chart, double seconds, double width);
+/// The inside of an HTML figure, from 0 to `seconds`. Its lines stretch to any width, and its text
+/// keeps its size.
+std::string draw_chart(const Chart& chart, double seconds);
 
-/// An SVG path through the points as they are. `pixel` is the size of one in their units.
-std::string draw_line(const Line& line, double pixel = 1);
+/// An SVG path through the points as they are. `weight` multiplies its width on the screen.
+std::string draw_line(const Line& line, double weight = 1);
 
 /// A figure's heading and its key to the lines.
 std::string draw_caption(const Chart& chart);

@@ -18,6 +18,9 @@ constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 /// A step this long between snapshots is a teleport or a respawn, and is not drawn.
 constexpr float longest_drawn_step = 200;
 
+/// The path must stand out from the level's own lines.
+constexpr double path_weight = 1.5;
+
 /// Evenly spread.
 template <typename Item>
 std::vector<Item> at_most(std::size_t count, const std::vector<Item>& items) {
@@ -115,7 +118,7 @@ std::string ReplayReport::draw_path() const {
                                actual)};
   std::string svg = plan.svg;
   const double pixel = 1.8 * plan.units_per_pixel();
-  for (const Line& line : chart.lines) svg += draw_line(line, pixel);
+  for (const Line& line : chart.lines) svg += draw_line(line, path_weight);
   const Point start = actual(moments_.front());
   svg += fmt::format(
       R"svg(<g transform="translate({:.0f} {:.0f}) rotate({:.0f}) scale({:.3g})">{}</g>)svg",
