@@ -1,5 +1,7 @@
 // The server's routes, and the shapes of what they return.
 
+import { currentToken } from "./token.js";
+
 /**
  * @import {EntityKind, HudKind, Team} from "./enums.js"
  *
@@ -19,11 +21,19 @@
  * @property {string} account
  * @property {boolean} muted
  *
+ * @typedef {object} RecentPlayer One who has left.
+ * @property {string} name
+ * @property {string} account
+ * @property {string} address Without a port.
+ * @property {number} left_at In Unix time.
+ *
  * @typedef {[id: number, kind: EntityKind, life: number, team: Team, state: number,
- *            health: number, yaw: number, firing: boolean, x: number, y: number]} EntityRow
+ *            health: number, yaw: number, firing: boolean, x: number, y: number,
+ *            z?: number]} EntityRow
  *
  * @typedef {object} GameEvent
  * @property {number} number
+ * @property {string} type
  * @property {string} line What to show, with placeholders such as {actor}.
  * @property {number} actor
  * @property {number} target
@@ -54,6 +64,8 @@
  * @property {string} map
  * @property {string} mode
  * @property {string[]} rotation
+ * @property {string} rotation_entry The one that is being played.
+ * @property {string} run Differs after a restart.
  * @property {number} epoch Moves with each change of map.
  * @property {number} tick
  * @property {number} tick_rate
@@ -62,6 +74,7 @@
  * @property {{red: number, blue: number}} teams
  * @property {number} max_players
  * @property {Player[]} players
+ * @property {RecentPlayer[]} recent
  * @property {EntityRow[]} entities
  * @property {Record<number, number[]>} paths The corners ahead of each fox: x, y, x, y...
  * @property {number[][]} movers The offset of each: x, y, z.
@@ -83,41 +96,40 @@
  * @property {Mover[]} movers
  * @property {{name: string, colour: string}[]} legend
  *
- * @typedef {{target: string, reason: string, expires_at: number | null}} Ban
+ * @typedef {{target: string, name?: string, reason: string, expires_at: number | null}} Ban
  */
 
-const TIMEOUT_MS = 8000;
+const READ_TIMEOUT_MS = 8000;
+/** A change of map is answered only once the level has loaded. */
+const COMMAND_TIMEOUT_MS = 120_000;
+/** What a proxy answers when the server behind it is gone. */
+const BAD_GATEWAY = 502;
 
 export class Unauthorized extends Error {}
+export class Unreachable extends Error {}
 
-/** Keeps the token for this tab only. @param {string} token */
-export function setToken(token) {
-  sessionStorage.setItem("token", token);
+/** @param {Error} error @returns {never} */
+function throwUnreachable(error) {
+  throw error.name === "TimeoutError" ? error : new Unreachable("the server cannot be reached");
 }
 
-export function hasToken() {
-  return sessionStorage.getItem("token") !== null;
-}
-
-/** Takes the token from a link, and out of the address bar, where a screenshot would show it. */
-export function adoptLinkedToken() {
-  const prefix = "#token=";
-  if (!location.hash.startsWith(prefix)) return;
-  setToken(location.hash.slice(prefix.length));
-  history.replaceState(null, "", location.pathname);
-}
-
-/** @param {string} path @param {object} [body] */
+/** @param {string} path @param {object} [body] @returns {Promise<any>} */
 async function call(path, body) {
+  const token = currentToken() ?? "";
+  // No server has any other token, and a header could not carry it.
+  if (!/^[!-~]+$/.test(token)) throw new Unauthorized("that is not a token");
   const response = await fetch(path, {
     method: body ? "POST" : "GET",
-    headers: { Authorization: `Bearer ${sessionStorage.getItem("token")}` },
+    headers: { Authorization: `Bearer ${token}` },
     body: JSON.stringify(body),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new (response.status === 401 ? Unauthorized : Error)(answer.error);
-  return answer;
+    signal: AbortSignal.timeout(body ? COMMAND_TIMEOUT_MS : READ_TIMEOUT_MS),
+  }).catch(throwUnreachable);
+  if (response.ok) return response.json().catch(throwUnreachable);
+  if (response.status === 401 && token !== currentToken()) return call(path, body);
+  // A proxy's errors are not JSON.
+  const { error = `HTTP status ${response.status}` } = await response.json().catch(() => ({}));
+  if (response.status === 401) throw new Unauthorized(error);
+  throw new (response.status === BAD_GATEWAY ? Unreachable : Error)(error);
 }
 
 /** @returns {Promise<Scene>} */
@@ -133,4 +145,4 @@ export async function fetchLevel() {
 export const fetchBans = () => call("api/v1/admin/bans");
 
 /** @param {string} action @param {object} fields @returns {Promise<{message: string}>} */
-export const sendOrder = (action, fields) => call(`api/v1/admin/${action}`, fields);
+export const sendCommand = (action, fields) => call(`api/v1/admin/${action}`, fields);

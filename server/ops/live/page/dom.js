@@ -36,6 +36,26 @@ export function setText(element, text) {
 }
 
 /**
+ * Moves only what is out of place, so that the rest keeps its focus and its place on the screen.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export function setChildren(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = child.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
+const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
+
+/** "14:05:09", in the viewer's zone. */
+export const timeText = (date = new Date()) => clock.format(date);
+
+/**
  * Clears a canvas and fits it to its box, to be drawn on in CSS pixels.
  * @param {HTMLCanvasElement} canvas
  */

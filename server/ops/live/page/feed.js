@@ -1,10 +1,14 @@
 // What has happened since the page opened, newest first.
 
-import { byId, make } from "./dom.js";
+import { byId, find, make, timeText } from "./dom.js";
 
 /** @import {GameEvent, Player} from "./api.js" */
 
-const MAX_LINES = 100;
+/** Each kind has its own limit, so that no number of kills pushes out a line of chat. */
+const MAX_LINES = { chat: 500, play: 100, note: 20 };
+const CHAT_TYPES = ["chat", "team_chat"];
+/** The server keeps no events for a page that has not asked for this long. */
+const KEPT_MS = 5000;
 
 /**
  * Fills in the line that the server's table of events gives. Only that line is searched for
@@ -34,6 +38,19 @@ export class Feed {
   #list = byId("feed");
   /** @type {number | undefined} */
   #newest;
+  #shownAt = Infinity;
+
+  constructor() {
+    const chatOnly = find("chat-only", HTMLInputElement);
+    chatOnly.onchange = () => this.#list.classList.toggle("chat-only", chatOnly.checked);
+  }
+
+  /** The new server numbers its events from 1 again. */
+  restarted() {
+    this.#newest = 0;
+    this.#shownAt = Infinity;
+    this.#add("note", "The server restarted");
+  }
 
   /** @param {GameEvent[]} events The latest, in any order. @param {Map<number, Player>} players */
   show(events, players) {
@@ -42,11 +59,18 @@ export class Feed {
     const seen = this.#newest ?? newest;
     this.#newest = newest;
     const fresh = events.filter((event) => event.number > seen).sort((a, b) => a.number - b.number);
-    for (const event of fresh) {
-      const words = phrase(event, players);
-      const time = make("time", "", new Date().toLocaleTimeString("en-GB"));
-      this.#list.prepend(make("li", "", time, make("span", "", ...words)));
+    if (performance.now() - this.#shownAt > KEPT_MS || fresh[0]?.number > seen + 1) {
+      this.#add("note", "Some events may be missing here");
     }
-    while (this.#list.children.length > MAX_LINES) this.#list.lastChild?.remove();
+    this.#shownAt = performance.now();
+    for (const event of fresh) {
+      this.#add(CHAT_TYPES.includes(event.type) ? "chat" : "play", ...phrase(event, players));
+    }
+  }
+
+  /** @param {keyof MAX_LINES} kind @param {(Node | string)[]} words */
+  #add(kind, ...words) {
+    this.#list.prepend(make("li", kind, make("time", "", timeText()), make("span", "", ...words)));
+    this.#list.getElementsByClassName(kind).item(MAX_LINES[kind])?.remove();
   }
 }

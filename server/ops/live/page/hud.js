@@ -6,7 +6,7 @@ import { TEAM_COLOURS } from "./sprites.js";
 /** @import {HudItem} from "./api.js" */
 /** @import {Camera} from "./camera.js" */
 /** @import {Actor} from "./motion.js" */
-/** @import {Labels} from "./sprites.js" */
+/** @import {Label} from "./labels.js" */
 
 /** @param {HudItem} item */
 function textOf({ text, progress }) {
@@ -34,20 +34,19 @@ export function drawZones(context, camera, items) {
 }
 
 /**
- * @param {Labels} labels
  * @param {Camera} camera
  * @param {HudItem[]} items
  * @param {Actor[]} actors
  * @param {number} clearance Between an actor and its label, in pixels.
+ * @returns {Label[]}
  */
-export function drawMarkers(labels, camera, items, actors, clearance) {
-  for (const item of items) {
+export function markerLabels(camera, items, actors, clearance) {
+  return items.filter(({ kind }) => kind !== "text").map((item, index) => {
     const { kind, entity, team, box } = item;
-    if (kind === "text") continue;
     const actor = kind === "marker" ? actors.find(({ id }) => id === entity) : undefined;
     const place = actor ?? { x: (box[0] + box[2]) / 2, y: (box[1] + box[3]) / 2 };
     const [x, y] = camera.toScreen(place.x, place.y);
-    // Below an actor, as names go above.
-    labels.draw(`◆ ${textOf(item)}`.trim(), TEAM_COLOURS[team], x, actor ? y + clearance : y);
-  }
+    const text = `◆ ${textOf(item)}`.trim();
+    return { key: `marker ${index}`, text, colour: TEAM_COLOURS[team], x, y, clearance };
+  });
 }

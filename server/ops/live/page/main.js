@@ -1,112 +1,121 @@
 // Asks the server for the scene ten times a second, and hands it to each part of the page.
 
-import { showRotation, wireAdmin } from "./admin.js";
+import { RotationList, wireAdmin } from "./admin.js";
 import * as api from "./api.js";
-import { byId, find, setText } from "./dom.js";
+import { BanForm, wireBanList } from "./bans.js";
+import { ignoreDoubleClicks } from "./commands.js";
+import { Connection } from "./connection.js";
+import { byId } from "./dom.js";
 import { Feed } from "./feed.js";
+import { showHeader } from "./header.js";
 import { showLines } from "./hud.js";
 import { MapView } from "./map.js";
 import { Motion } from "./motion.js";
 import { Plots } from "./plots.js";
 import { Scoreboard } from "./scoreboard.js";
+import { PlayerPanel } from "./player_panel.js";
+import { askForToken, currentToken, noteAccepted, wasAccepted, wireToken } from "./token.js";
 
 const POLL_MS = 100;
 const RETRY_MS = 1000;
+/** A scene that takes longer leaves a picture that is no longer live. */
+const OVERDUE_MS = 2500;
 
+const HINTS = {
+  first: "Enter http.admin_token, or open the link in the server's log.",
+  wrong: "The server refused that token. Enter http.admin_token, or open the latest link in the " +
+    "server's log: a token that the server makes lasts only until it stops.",
+  expired: "The server has restarted with a new token, or its token was changed. Open the latest " +
+    "link in its log, or enter the new token. Set http.admin_token to keep one across restarts.",
+};
+
+/** @type {api.Scene | undefined} */
+let latest;
 /** By slot. @type {Map<number, api.Player>} */
 let players = new Map();
-/** Of the level that the map shows. @type {number | undefined} */
-let epoch;
-/** @type {api.HudItem[]} */
-let hud = [];
+/** The run and the epoch of the level that the map shows. */
+let shownLevel = "";
+let loadingLevel = false;
+let motion = new Motion();
+let plots = new Plots();
 
-const motion = new Motion();
+const connection = new Connection();
 const feed = new Feed();
-const plots = new Plots();
-const scoreboard = new Scoreboard();
-const map = new MapView((slot) => scoreboard.select(players.get(slot ?? -1)));
+const rotation = new RotationList();
+const panel = new PlayerPanel(new BanForm());
+const scoreboard = new Scoreboard(panel);
+const map = new MapView((slot) => scoreboard.pick(players.get(slot ?? -1)));
 
 const seconds = () => performance.now() / 1000;
 
 /** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** @param {string} state */
-function showState(state) {
-  setText(byId("state"), state);
-  byId("state").dataset.state = state;
-}
-
-/** @param {number | null} left In seconds. */
-function clockText(left) {
-  return left === null ? "–:––" : `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+/** Scenes keep coming meanwhile, as a large level takes long to draw. @param {api.Scene} scene */
+async function loadLevel({ run, epoch }) {
+  if (loadingLevel || shownLevel === `${run} ${epoch}`) return;
+  loadingLevel = true;
+  map.showLoading();
+  try {
+    const level = await api.fetchLevel();
+    await map.setLevel(level);
+    shownLevel = `${run} ${level.epoch}`;
+  } catch {
+    // A later scene tries again, or tells what became of the server.
+    await pause(RETRY_MS);
+  }
+  loadingLevel = false;
 }
 
 /** @param {api.Scene} scene */
-function showHeader(scene) {
-  document.title = `${scene.name} · ${scene.map}`;
-  setText(byId("name"), scene.name);
-  const game = scene.mode === scene.map ? scene.map : `${scene.mode} on ${scene.map}`;
-  setText(byId("summary"), `${game} · ${scene.tick_rate} Hz · v${scene.version}`);
-  setText(byId("red-score"), scene.teams.red);
-  setText(byId("blue-score"), scene.teams.blue);
-  setText(byId("clock"), clockText(scene.seconds_left));
-  setText(byId("phase"), scene.phase.replace("_", "-"));
-  const bots = scene.players.filter((player) => player.bot).length;
-  const people = `${scene.players.length - bots} of ${scene.max_players}`;
-  setText(byId("player-count"), bots > 0 ? `${people}, and bots: ${bots}` : people);
-  showState(scene.state === "open" ? "live" : scene.state);
-}
-
-async function refresh() {
-  const scene = await api.fetchScene();
+function show(scene) {
+  if (latest && latest.run !== scene.run) {
+    [motion, plots] = [new Motion(), new Plots()];
+    connection.restarted();
+    feed.restarted();
+  }
+  latest = scene;
+  connection.answered(scene.state);
   byId("view").hidden = false;
+  const earlier = players;
   players = new Map(scene.players.map((player) => [player.slot, player]));
   motion.add(scene, seconds());
   showHeader(scene);
-  hud = scene.hud;
-  showLines(hud);
-  showRotation(scene.rotation);
-  scoreboard.show(scene.players);
-  feed.show(scene.feed, players);
+  showLines(scene.hud);
+  rotation.show(scene);
+  panel.show(scene);
+  scoreboard.show(scene);
+  // Whoever speaks and leaves at once is only in the scene before.
+  feed.show(scene.feed, new Map([...earlier, ...players]));
   plots.show(scene);
-  if (scene.epoch === epoch) return;
-  const level = await api.fetchLevel();
-  await map.setLevel(level);
-  epoch = level.epoch;
+  loadLevel(scene);
 }
 
-/** Returns once a token has been given, in the form or by a link. @param {string} hint */
-async function askForToken(hint) {
-  const form = byId("login");
-  showState("locked");
-  setText(byId("login-hint"), hint);
-  byId("view").hidden = true;
-  form.hidden = false;
-  await new Promise((resolve) => {
-    onhashchange = () => resolve(api.adoptLinkedToken());
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      resolve(api.setToken(find("token", HTMLInputElement).value));
-    };
-  });
-  form.hidden = true;
+async function refresh() {
+  const timer = setTimeout(() => connection.overdue(), OVERDUE_MS);
+  const scene = await api.fetchScene().finally(() => clearTimeout(timer));
+  noteAccepted();
+  show(scene);
+}
+
+/** @param {string} hint */
+function lock(hint) {
+  connection.locked();
+  return askForToken(hint);
 }
 
 async function poll() {
-  api.adoptLinkedToken();
-  if (!api.hasToken()) await askForToken("Enter http.admin_token, or open the link in the log.");
+  if (currentToken() === null) await lock(HINTS.first);
   for (;;) {
     // A hidden tab gets no frames, and so costs the server nothing.
     await new Promise(requestAnimationFrame);
     try {
       await Promise.all([refresh(), pause(POLL_MS)]);
     } catch (error) {
-      epoch = undefined;
       if (error instanceof api.Unauthorized) {
-        await askForToken("The server refused that token. One that it made lasts until it stops.");
+        await lock(wasAccepted() ? HINTS.expired : HINTS.wrong);
       } else {
-        showState("no answer");
+        connection.failed(/** @type {Error} */ (error));
         await pause(RETRY_MS);
       }
     }
@@ -114,10 +123,14 @@ async function poll() {
 }
 
 function animate() {
-  map.draw(motion.at(seconds()), hud, players, scoreboard.selected);
   requestAnimationFrame(animate);
+  const subjects = { players, selected: panel.player, found: scoreboard.found };
+  map.draw(motion.at(seconds()), latest?.hud ?? [], subjects);
 }
 
-wireAdmin(() => scoreboard.selected);
+ignoreDoubleClicks();
+wireToken();
+wireAdmin(() => connection.drainAccepted());
+wireBanList();
 animate();
 poll();

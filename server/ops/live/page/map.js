@@ -1,19 +1,37 @@
 // The level from above: a canvas of ground, redrawn when the camera moves, under one of actors.
 
 import { Camera } from "./camera.js";
-import { byId, find, freshContext, make } from "./dom.js";
+import { byId, find, freshContext } from "./dom.js";
 import { FOX_STATE_NAMES } from "./enums.js";
-import { drawMarkers, drawZones } from "./hud.js";
+import { drawZones, markerLabels } from "./hud.js";
+import { Labels } from "./labels.js";
+import { Legend } from "./legend.js";
 import { drawMover } from "./movers.js";
-import { FOX_COLOURS, Labels, SPRITES } from "./sprites.js";
+import { drawHeightMark, FOX_COLOURS, SPRITES } from "./sprites.js";
 
 /** @import {HudItem, Level, Player} from "./api.js" */
+/** @import {Label} from "./labels.js" */
 /** @import {Actor, Moment} from "./motion.js" */
+
+/**
+ * @typedef {object} Subjects Whom the labels name.
+ * @property {Map<number, Player>} players By slot.
+ * @property {Player} [selected]
+ * @property {Set<number>} found The slots that the search finds.
+ */
 
 const ZOOM_STEP = 1.5;
 const PICK_PIXELS = 20;
-/** With more players than this, their names would hide the level. */
-const MAX_NAMES = 64;
+/** With more of them in view than this, their labels would hide the level. */
+const MAX_LABELS = { names: 64, found: 16, foxes: 48 };
+/** Higher than a jump. */
+const STOREY_UNITS = 64;
+
+/** The height that most players and animals are near. @param {Actor[]} actors */
+function medianHeight(actors) {
+  const heights = actors.flatMap(({ z }) => z ?? []).sort((a, b) => a - b);
+  return heights[Math.floor((heights.length - 1) / 2)] ?? 0;
+}
 
 /** The plan's (x, y) is the world's (x, -y). @param {string} plan SVG. */
 async function loadPlan(plan) {
@@ -33,6 +51,8 @@ export class MapView {
   #showNames = find("show-names", HTMLInputElement);
   #showPaths = find("show-paths", HTMLInputElement);
   #showNavmesh = find("show-navmesh", HTMLInputElement);
+  #labels = new Labels();
+  #legend = new Legend();
   #camera;
   /** @type {(Level & Awaited<ReturnType<typeof loadPlan>>) | undefined} */
   #level;
@@ -49,13 +69,20 @@ export class MapView {
     this.#showNavmesh.onchange = () => (camera.moved = true);
   }
 
+  /** The last level's plan would be wrong under the new one's actors. */
+  showLoading() {
+    byId("loading").hidden = false;
+  }
+
   /** @param {Level} level */
   async setLevel(level) {
-    byId("legend").replaceChildren(...level.legend.map(({ name, colour }) => {
-      const swatch = make("i", "");
-      swatch.style.background = colour;
-      return make("li", "", swatch, name);
-    }));
+    await this.#setPlan(level);
+    this.#legend.setLevel(level);
+    byId("loading").hidden = true;
+  }
+
+  /** Keeps the camera where it is if the plan is the same. @param {Level} level */
+  async #setPlan(level) {
     if (level.plan === this.#level?.plan) return void Object.assign(this.#level, level);
     const plan = await loadPlan(level.plan);
     if (this.#level) URL.revokeObjectURL(this.#level.image.src);
@@ -66,13 +93,13 @@ export class MapView {
   /**
    * @param {Moment} moment
    * @param {HudItem[]} hud
-   * @param {Map<number, Player>} players
-   * @param {Player} [selected]
+   * @param {Subjects} subjects
    */
-  draw({ actors, movers }, hud, players, selected) {
+  draw({ actors, movers }, hud, subjects) {
     if (!this.#level) return;
     if (this.#camera.moved) this.#drawGround();
     this.#actors = actors;
+    this.#legend.note(actors);
     const context = freshContext(this.#canvas);
     for (const [id, mover] of this.#level.movers.entries()) {
       drawMover(context, this.#camera, mover, movers[id] ?? mover.start);
@@ -82,26 +109,55 @@ export class MapView {
     const size = Math.max(Math.min(this.#camera.scale * 5, 1.1), this.#camera.scale * 2, 0.6);
     const foxes = this.#showPaths.checked ? actors.filter(({ kind }) => kind === "fox") : [];
     for (const fox of foxes) this.#drawPath(context, fox);
-
-    const labels = new Labels(context);
-    /** @param {Actor} actor @param {string} text @param {string} colour */
-    const label = (actor, text, colour) => {
-      const [x, y] = this.#camera.toScreen(actor.x, actor.y);
-      labels.draw(text, colour, x, y - 9 - (actor.kind === "fox" ? 18 : 12) * size);
-    };
-    const chosen = actors.find(({ id }) => id === selected?.slot);
-    if (chosen) label(chosen, `▸ ${selected?.name}`, "#000");
-    drawMarkers(labels, this.#camera, hud, actors, 9 + 10 * size);
-    for (const fox of foxes) {
-      const state = FOX_STATE_NAMES[fox.state];
-      label(fox, state, FOX_COLOURS[state]);
-    }
-    if (this.#showNames.checked && players.size <= MAX_NAMES) {
-      const standing = actors.filter(({ kind, health }) => kind === "player" && health > 0);
-      for (const { x, y } of standing) labels.keepClear(...this.#camera.toScreen(x, y), 20 * size);
-      for (const actor of standing) label(actor, players.get(actor.id)?.name ?? "", "#111512a8");
-    }
     this.#drawSprites(context, size);
+    this.#drawLabels(context, size, hud, subjects);
+  }
+
+  /** @param {{x: number, y: number}} point On the canvas. */
+  #inView({ x, y }) {
+    return x >= 0 && y >= 0 && x <= this.#canvas.clientWidth && y <= this.#canvas.clientHeight;
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {number} size
+   * @param {HudItem[]} hud
+   * @param {Subjects} subjects
+   */
+  #drawLabels(context, size, hud, { players, selected, found }) {
+    /** @param {Actor["kind"]} kind */
+    const visible = (kind) => this.#actors.filter((actor) => actor.kind === kind).map((actor) => {
+      const [x, y] = this.#camera.toScreen(actor.x, actor.y);
+      return { ...actor, x, y, key: `${kind} ${actor.id}` };
+    }).filter((actor) => this.#inView(actor));
+    /** @template T @param {T[]} items @param {number} limit */
+    const unlessOver = (items, limit) => (items.length > limit ? [] : items);
+
+    const clearance = 11 * size;
+    const people = visible("player").map((actor) =>
+      ({ ...actor, text: players.get(actor.id)?.name ?? "", clearance })).filter((it) => it.text);
+    const sought = [
+      ...people.filter(({ id }) => id === selected?.slot),
+      ...unlessOver(people.filter(({ id }) => found.has(id) && id !== selected?.slot),
+        MAX_LABELS.found),
+    ];
+    const standing = people.filter((it) => it.health > 0 && !sought.includes(it));
+    /** @type {Label[]} */
+    const labels = [
+      ...sought.map((it) => ({ ...it, text: `▸ ${it.text}`, colour: "#000" })),
+      ...unlessOver(visible("fox"), MAX_LABELS.foxes).map((fox) => {
+        const text = FOX_STATE_NAMES[fox.state];
+        return { ...fox, text, colour: FOX_COLOURS[text], clearance: 17 * size };
+      }),
+      ...markerLabels(this.#camera, hud, this.#actors, 14 * size).filter((it) => this.#inView(it)),
+      ...unlessOver(this.#showNames.checked ? standing : [], MAX_LABELS.names)
+        .map((it) => ({ ...it, colour: "#111512b8", optional: true })),
+    ];
+    const { offsetLeft: left, offsetTop: top, offsetWidth: width, offsetHeight: height } =
+      byId("hud");
+    const covered = width > 0 ? [{ x: left + width / 2, y: top + height / 2, width, height }] : [];
+    const sprites = people.map(({ x, y }) => ({ x, y, width: 16 * size, height: 16 * size }));
+    this.#labels.draw(context, labels, covered, sprites);
   }
 
   #drawGround() {
@@ -126,12 +182,20 @@ export class MapView {
 
   /** @param {CanvasRenderingContext2D} context @param {number} size */
   #drawSprites(context, size) {
+    const ground = medianHeight(this.#actors);
     for (const [kind, drawSprite] of Object.entries(SPRITES)) {
       for (const actor of this.#actors) {
         if (actor.kind !== kind) continue;
         context.save();
         context.translate(...this.#camera.toScreen(actor.x, actor.y));
         context.scale(size, size);
+        const rise = (actor.z ?? ground) - ground;
+        if ((kind === "player" || kind === "fox") && Math.abs(rise) >= STOREY_UNITS) {
+          context.save();
+          context.translate(13, -7);
+          drawHeightMark(context, Math.sign(rise));
+          context.restore();
+        }
         drawSprite(context, actor);
         context.restore();
       }

@@ -15,6 +15,7 @@
  * @property {boolean} firing
  * @property {number} x
  * @property {number} y
+ * @property {number} [z]
  * @property {number[]} path
  *
  * @typedef {{time: number, lag: number, actors: Map<number, Actor>, movers: number[][]}} Frame
@@ -25,8 +26,8 @@ const DELAY_SECONDS = 0.2;
 const KEPT_FRAMES = 12;
 
 /** @param {EntityRow} row @param {Scene["paths"]} paths @returns {Actor} */
-function actorOf([id, kind, life, team, state, health, yaw, firing, x, y], paths) {
-  return { id, kind, life, team, state, health, yaw, firing, x, y, path: paths[id] ?? [] };
+function actorOf([id, kind, life, team, state, health, yaw, firing, x, y, z], paths) {
+  return { id, kind, life, team, state, health, yaw, firing, x, y, z, path: paths[id] ?? [] };
 }
 
 /** @param {Actor} from @param {Actor | undefined} to @param {number} share */

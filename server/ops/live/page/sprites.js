@@ -1,6 +1,6 @@
 // How each kind of actor looks from above: around the origin, facing right, some 20 pixels across.
 
-import { OBJECT_SHAPE_NAMES } from "./enums.js";
+import { FOX_STATE_NAMES, OBJECT_SHAPE_NAMES } from "./enums.js";
 
 /** @import {Actor} from "./motion.js" */
 /** @typedef {CanvasRenderingContext2D} Context */
@@ -8,7 +8,6 @@ import { OBJECT_SHAPE_NAMES } from "./enums.js";
 const INK = "#20251f";
 const FOX = "#f07416";
 const MEDIC = 1;
-const LABEL_HEIGHT = 15;
 export const TEAM_COLOURS = { red: "#d63b30", blue: "#2470d6", spectator: "#3d4450" };
 
 /** @type {Record<import("./enums.js").FoxState, string>} */
@@ -39,6 +38,8 @@ const SHAPES = {
   fox: new Path2D("M15 0L8 -4L4 -7.5L4 -3.5Q-3 -6 -7 -1.5Q-12 -6 -19 0Q-12 6 -7 1.5Q-3 6 4 3.5" +
     "L4 7.5L8 4Z"),
   brush: new Path2D("M-14 -2.8Q-17 -1.8 -19 0Q-17 1.8 -14 2.8L-15 0Z"),
+  collar: new Path2D(disc(0, 3.6)),
+  arrow: new Path2D("M0 -5L5 4H-5Z"),
   nose: new Path2D(disc(14, 1.3)),
 };
 
@@ -99,6 +100,7 @@ export const SPRITES = {
     paint(context, SHAPES.fox, FOX, INK);
     paint(context, SHAPES.brush, "#fff");
     paint(context, SHAPES.nose, INK);
+    paint(context, SHAPES.collar, FOX_COLOURS[FOX_STATE_NAMES[actor.state]], "#fff");
   },
   chicken(context, actor) {
     const size = 0.7 + 0.12 * actor.state;
@@ -110,38 +112,8 @@ export const SPRITES = {
   },
 };
 
-/** The labels of one frame. One that would cover an earlier one is left out. */
-export class Labels {
-  #context;
-  /** @type {{x: number, y: number, width: number}[]} */
-  #taken = [];
-
-  /** @param {Context} context */
-  constructor(context) {
-    this.#context = context;
-    context.font = `600 10px ${getComputedStyle(context.canvas).fontFamily}`;
-    context.textAlign = "center";
-    context.textBaseline = "middle";
-  }
-
-  /** @param {number} x @param {number} y @param {number} width */
-  keepClear(x, y, width) {
-    this.#taken.push({ x, y, width });
-  }
-
-  /** @param {string} text @param {string} colour @param {number} x @param {number} y */
-  draw(text, colour, x, y) {
-    const context = this.#context;
-    const width = context.measureText(text).width + 9;
-    const covers = this.#taken.some((other) =>
-      Math.abs(other.x - x) < (other.width + width) / 2 && Math.abs(other.y - y) < LABEL_HEIGHT);
-    if (covers) return;
-    this.keepClear(x, y, width);
-    context.beginPath();
-    context.roundRect(x - width / 2, y - LABEL_HEIGHT / 2, width, LABEL_HEIGHT, 5);
-    context.fillStyle = colour;
-    context.fill();
-    context.fillStyle = "#fff";
-    context.fillText(text, x, y + 0.5);
-  }
+/** @param {Context} context @param {number} direction 1 for up, and -1 for down. */
+export function drawHeightMark(context, direction) {
+  context.scale(1, direction);
+  paint(context, SHAPES.arrow, "#fff", INK, 2);
 }
