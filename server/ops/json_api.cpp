@@ -240,13 +240,9 @@ void parse_ban(AdminCommand& command, Fields& fields) {
 
 }  // namespace
 
-std::string public_status_json(const Report& report) {
-  return dump(status_json(report, false));
-}
+std::string public_status_json(const Report& report) { return dump(status_json(report, false)); }
 
-std::string admin_status_json(const Report& report) {
-  return dump(status_json(report, true));
-}
+std::string admin_status_json(const Report& report) { return dump(status_json(report, true)); }
 
 std::string scene_json(const Scene& scene) {
   Json json = status_json(scene.report, true);

@@ -44,6 +44,7 @@ th, td { padding: 3px 12px 3px 0; border-bottom: 1px solid #e9e6dc; text-align: 
   body { margin: 16px auto; padding: 0 10px }
   h1 { font-size: 22px }
   figure { grid-column: 1 / -1; padding: 12px 10px }
+  figcaption h2 { width: 100% }
   dl { display: block }
   dl div { display: flex; flex-wrap: wrap; justify-content: space-between; align-items: baseline; gap: 0 12px }
 }

@@ -35,7 +35,7 @@ export class BanForm {
   openFor({ name, account, ip }, reason, onBanned) {
     if (reason) this.#reason.value = reason;
     this.#open([
-      new Option(`The account of ${name}`, account),
+      new Option(`${name} (account)`, account),
       new Option(`Everybody at ${ip}`, ip),
     ], onBanned);
   }

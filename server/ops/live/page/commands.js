@@ -9,7 +9,8 @@ const TOAST_MS = 10_000;
 
 /** @type {ShowAnswer} */
 export function toast(text, className) {
-  const line = make("span", className, text);
+  // A whole key would fill four lines of a phone.
+  const line = make("span", className, text.replace(/(key:[0-9a-f]{8})[0-9a-f]{56}/g, "$1…"));
   byId("toast").replaceChildren(line);
   setTimeout(() => line.remove(), TOAST_MS);
 }

@@ -11,9 +11,9 @@ import { showHeader } from "./header.js";
 import { showLines } from "./hud.js";
 import { MapView } from "./map.js";
 import { Motion } from "./motion.js";
+import { PlayerPanel } from "./player_panel.js";
 import { Plots } from "./plots.js";
 import { Scoreboard } from "./scoreboard.js";
-import { PlayerPanel } from "./player_panel.js";
 import { askForToken, currentToken, noteAccepted, wasAccepted, wireToken } from "./token.js";
 
 const POLL_MS = 100;
@@ -55,12 +55,13 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 async function loadLevel({ run, epoch }) {
   if (loadingLevel || shownLevel === `${run} ${epoch}`) return;
   loadingLevel = true;
-  map.showLoading();
+  map.showLoading("Drawing the level…");
   try {
     const level = await api.fetchLevel();
     await map.setLevel(level);
     shownLevel = `${run} ${level.epoch}`;
-  } catch {
+  } catch (error) {
+    map.showLoading(`The level cannot be shown: ${/** @type {Error} */ (error).message}`);
     // A later scene tries again, or tells what became of the server.
     await pause(RETRY_MS);
   }

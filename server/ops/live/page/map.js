@@ -1,7 +1,7 @@
 // The level from above: a canvas of ground, redrawn when the camera moves, under one of actors.
 
 import { Camera } from "./camera.js";
-import { byId, find, freshContext } from "./dom.js";
+import { byId, find, freshContext, setText } from "./dom.js";
 import { FOX_STATE_NAMES } from "./enums.js";
 import { drawZones, markerLabels } from "./hud.js";
 import { Labels } from "./labels.js";
@@ -23,7 +23,9 @@ import { drawHeightMark, FOX_COLOURS, SPRITES } from "./sprites.js";
 const ZOOM_STEP = 1.5;
 const PICK_PIXELS = 20;
 /** With more of them in view than this, their labels would hide the level. */
-const MAX_LABELS = { names: 64, found: 16, foxes: 48 };
+const MAX_LABELS = { found: 16, foxes: 48 };
+/** Names show while the map has this much room for each player in view. */
+const SQUARE_PIXELS_PER_NAME = 3000;
 /** Higher than a jump. */
 const STOREY_UNITS = 64;
 
@@ -69,8 +71,9 @@ export class MapView {
     this.#showNavmesh.onchange = () => (camera.moved = true);
   }
 
-  /** The last level's plan would be wrong under the new one's actors. */
-  showLoading() {
+  /** Covers the last level's plan, which may not be the actors' level. @param {string} text */
+  showLoading(text) {
+    setText(byId("loading"), text);
     byId("loading").hidden = false;
   }
 
@@ -133,6 +136,7 @@ export class MapView {
     /** @template T @param {T[]} items @param {number} limit */
     const unlessOver = (items, limit) => (items.length > limit ? [] : items);
 
+    const foxes = visible("fox");
     const clearance = 11 * size;
     const people = visible("player").map((actor) =>
       ({ ...actor, text: players.get(actor.id)?.name ?? "", clearance })).filter((it) => it.text);
@@ -142,21 +146,24 @@ export class MapView {
         MAX_LABELS.found),
     ];
     const standing = people.filter((it) => it.health > 0 && !sought.includes(it));
+    const room = this.#canvas.clientWidth * this.#canvas.clientHeight / SQUARE_PIXELS_PER_NAME;
+    const named = this.#showNames.checked && people.length <= room ? standing : [];
     /** @type {Label[]} */
     const labels = [
-      ...sought.map((it) => ({ ...it, text: `▸ ${it.text}`, colour: "#000" })),
-      ...unlessOver(visible("fox"), MAX_LABELS.foxes).map((fox) => {
+      ...sought.map((it) =>
+        ({ ...it, text: `▸ ${it.text}`, colour: it.id === selected?.slot ? "#000" : "#0b5f6a" })),
+      ...unlessOver(foxes, MAX_LABELS.foxes).map((fox) => {
         const text = FOX_STATE_NAMES[fox.state];
         return { ...fox, text, colour: FOX_COLOURS[text], clearance: 17 * size };
       }),
       ...markerLabels(this.#camera, hud, this.#actors, 14 * size).filter((it) => this.#inView(it)),
-      ...unlessOver(this.#showNames.checked ? standing : [], MAX_LABELS.names)
-        .map((it) => ({ ...it, colour: "#111512b8", optional: true })),
+      ...named.map((it) => ({ ...it, colour: "#111512b8", optional: true })),
     ];
     const { offsetLeft: left, offsetTop: top, offsetWidth: width, offsetHeight: height } =
       byId("hud");
     const covered = width > 0 ? [{ x: left + width / 2, y: top + height / 2, width, height }] : [];
-    const sprites = people.map(({ x, y }) => ({ x, y, width: 16 * size, height: 16 * size }));
+    const sprites = [...people, ...foxes]
+      .map(({ x, y }) => ({ x, y, width: 16 * size, height: 16 * size }));
     this.#labels.draw(context, labels, covered, sprites);
   }
 

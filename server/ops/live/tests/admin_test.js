@@ -86,7 +86,7 @@ export async function keepsTypedTextThroughErrorsAndCancel(fixture) {
   await page.locator("#ban-error").getByText("is not an account").waitFor();
   await page.click("#cancel-ban");
   await page.click("#new-ban");
-  for (const [field, text] of Object.entries(typed)) assert.equal(await page.inputValue(field), text);
+  for (const field in typed) assert.equal(await page.inputValue(field), typed[field]);
   await page.keyboard.press("Escape");
 
   await page.locator("#players").getByText("ada").click();

@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
+/** Set it lower to see a failure sooner. */
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 
 /** A small level, which loads faster than the farm. */

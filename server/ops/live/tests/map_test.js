@@ -76,19 +76,18 @@ export async function labelsEveryFoxInACrowdAndMarksHeight(fixture) {
   const server = await fixture.server("--map", "farm", "--set", `animals.foxes=${foxes}`);
   fixture.bots(server, 4);
   const page = await fixture.watch(server);
-  let height = 0;
   // The worst case: everybody on one spot.
   await editAnswers(page, "live/scene", (scene) => {
     scene.entities = scene.entities.filter(([, kind]) => kind === "fox" || kind === "player");
     for (const row of scene.entities) row.splice(8, 3, 0, 0, 0);
-    scene.entities.find(([, kind]) => kind === "fox")[10] = height;
   });
   await page.locator("#legend").getByText("Above the rest").waitFor();
   await page.uncheck("#show-paths");
   await scenes(page, 3);
   for (const frame of await page.evaluate(recordFrames, 20)) {
     const labels = frame.filter(({ text }) => text);
-    assert.equal(labels.filter(({ text }) => /^(wander|hunt|carry|held)$/.test(text)).length, foxes);
+    const states = labels.filter(({ text }) => /^(wander|hunt|carry|held)$/.test(text));
+    assert.equal(states.length, foxes);
     assert.ok(frame.findLastIndex(({ sprite }) => sprite) < frame.indexOf(labels[0]));
     for (const a of labels) {
       assert.ok(labels.every((b) => a === b || Math.abs(a.y - b.y) >= 16 ||
@@ -96,6 +95,7 @@ export async function labelsEveryFoxInACrowdAndMarksHeight(fixture) {
     }
   }
 
+  let height = 0;
   await editAnswers(page, "live/scene", (scene) => {
     scene.entities = [0, 0, height].map((z, id) =>
       [id, "player", 0, "red", 0, 100, 0, false, 200 * id, 0, z]);
