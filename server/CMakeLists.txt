@@ -12,6 +12,7 @@ add_subdirectory(playback)
 tallyho_library(tallyho_runtime FOLDERS runtime
   PUBLIC tallyho_game tallyho_io tallyho_level tallyho_net tallyho_ops tallyho_playback
          tallyho_record tallyho_server_bots tallyho_store tallyho_web
+         nlohmann_json::nlohmann_json
   PRIVATE spdlog::spdlog tomlplusplus::tomlplusplus)
 
 tallyho_library(tallyho_scenario FOLDERS scenario

@@ -186,7 +186,7 @@ tallyho_message to_c(const protocol::GameMessage& message) {
   return result;
 }
 
-tallyho_setting to_c(const protocol::SettingList::value_type& setting) {
+tallyho_setting to_c(const SettingList::value_type& setting) {
   const auto& [key, value] = setting;
   constexpr double largest = std::numeric_limits<float>::max();
   const double number = parse_number(value).value_or(value == "true" ? 1 : 0);

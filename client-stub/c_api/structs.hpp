@@ -20,7 +20,7 @@ tallyho_entity to_c(const FrameClient::ShownEntity& entity, const Space& space);
 tallyho_event to_c(const FrameClient::ShownEvent& shown, const Space& space);
 tallyho_standing to_c(const Standing& standing, const client::Scoreboard& scoreboard);
 tallyho_message to_c(const protocol::GameMessage& message);
-tallyho_setting to_c(const protocol::SettingList::value_type& setting);
+tallyho_setting to_c(const SettingList::value_type& setting);
 
 // These two only while playing.
 tallyho_player player_of(const FrameClient& frames, const Space& space);

@@ -35,6 +35,16 @@ Result<> apply_overrides(SimSettings& settings, const std::vector<std::string>& 
   return {};
 }
 
+/// One that only a newer server knows has no part in our prediction.
+Result<> take_settings(SimSettings& settings, const SettingList& values,
+                       const std::vector<std::string>& overrides) {
+  if (const Result<> taken = set_values(settings, values); !taken) {
+    return input_failure("the server sent a setting that this client cannot use: " +
+                         taken.error().message);
+  }
+  return apply_overrides(settings, overrides);
+}
+
 /// A hello must fit one datagram, as the server takes no fragments.
 Result<> check_options(const ClientOptions& options) {
   if (options.hello.password.size() > protocol::max_password_bytes) {
@@ -49,8 +59,8 @@ Result<> check_options(const ClientOptions& options) {
   return apply_overrides(unused, options.overrides);
 }
 
-ShotRules shot_rules_of(const protocol::SettingList& rules) {
-  using Rule = protocol::SettingList::value_type;
+ShotRules shot_rules_of(const SettingList& rules) {
+  using Rule = SettingList::value_type;
   return {.friendly_fire = std::ranges::count(rules, Rule("combat.friendly_fire", "true")) > 0};
 }
 
@@ -125,6 +135,7 @@ void Client::on_message(ByteView bytes) {
   if (!message) return give_up("the server sent a malformed message");
   std::visit(Overloaded{[&](protocol::Goodbye& goodbye) { connection_.close(goodbye); },
                         [&](protocol::Welcome& welcome) { on_welcome(std::move(welcome)); },
+                        [&](protocol::SettingsChange& change) { on_settings(change); },
                         [&](protocol::LevelOffer& offer) { on_offer(offer); },
                         [&](protocol::LevelChunk& chunk) { on_chunk(chunk); },
                         [&](protocol::Bulletin& bulletin) { on_bulletin(bulletin); },
@@ -146,16 +157,26 @@ void Client::on_welcome(protocol::Welcome welcome) {
     return give_up("the server chose a simulation that this client does not have");
   }
   rules_.sim.version = welcome.simulation_version;
-  SettingTable table;
-  describe(table, rules_.sim);
-  // One that only a newer server knows has no part in our prediction.
-  if (const Result<> taken = table.set_known(welcome.settings); !taken) {
-    return give_up("the server sent a setting that this client cannot use: " +
-                   taken.error().message);
-  }
-  if (const Result<> taken = apply_overrides(rules_.sim, overrides_); !taken)
+  if (const Result<> taken = take_settings(rules_.sim, welcome.settings, overrides_); !taken)
     return give_up(taken.error().message);
   welcome_ = std::move(welcome);
+}
+
+void Client::on_settings(const protocol::SettingsChange& change) {
+  if (!welcome_) return give_up("the server changed its settings before its welcome");
+  update_values(welcome_->settings, change.settings);
+  update_values(welcome_->rules, change.rules);
+  rules_.shots = shot_rules_of(welcome_->rules);
+  if (change.settings.empty()) return;
+
+  SimSettings changed = rules_.sim;
+  if (const Result<> taken = take_settings(changed, change.settings, overrides_); !taken)
+    return give_up(taken.error().message);
+  if (changed.tick_rate != rules_.sim.tick_rate || !have_same_rows(changed, rules_.sim))
+    return give_up("the server changed a setting that is fixed for a session");
+  if (world_) world_->keep_settings();
+  rules_.sim = std::move(changed);
+  rules_.revision = protocol::revision_after(rules_.revision);
 }
 
 void Client::on_offer(const protocol::LevelOffer& offer) {
@@ -164,6 +185,7 @@ void Client::on_offer(const protocol::LevelOffer& offer) {
   world_.reset();
   level_.reset();
   offer_ = offer;
+  rules_.level_gravity = offer.gravity;
   download_ = levels_->start_download(offer);
   level_requested_ = false;
 }

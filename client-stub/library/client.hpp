@@ -119,7 +119,7 @@ class Client {
     return welcome_->slot;
   }
 
-  /// Empty until it has come.
+  /// Empty until it has come. Its settings are kept up to date.
   const std::optional<protocol::Welcome>& welcome() const { return welcome_; }
   const std::string& server_name() const { return welcome_->server_name; }
   const protocol::LevelOffer& level() const { return offer_; }
@@ -152,6 +152,7 @@ class Client {
 
   void on_message(ByteView bytes);
   void on_welcome(protocol::Welcome welcome);
+  void on_settings(const protocol::SettingsChange& change);
   void on_offer(const protocol::LevelOffer& offer);
   void on_chunk(const protocol::LevelChunk& chunk);
   void on_bulletin(const protocol::Bulletin& bulletin);

@@ -20,7 +20,7 @@ ClientWorld::ClientWorld(const protocol::Snapshot& first, const PlayRules& rules
       predictor_(first, first.level_tick.value_or(tick_), rules.sim, world, stats),
       input_clock_(rules.sim.tick_rate, now),
       view_clock_(rules.sim.tick_rate, rules.interpolation_ms, tick_, now),
-      tracks_({{rules.sim.tick_rate, rules.sim.movement.gravity},
+      tracks_({{rules.sim.tick_rate, rules.level_gravity},
                std::max(1, rules.sim.ticks(rules.interpolation_ms)),
                tick_}) {
   level_clock_.observe(tick_, first.level_tick);
@@ -69,6 +69,7 @@ Advance ClientWorld::advance(const Input& input, const std::optional<Sight>& sig
   const auto moment = static_cast<std::int32_t>(std::floor(std::fmod(shown, 65536) * 256));
   protocol::TimedInput timed{input, static_cast<std::uint16_t>(moment >> 8),
                              static_cast<std::uint8_t>(moment)};
+  timed.revision = rules_.revision;
 
   std::optional<CrosshairHit> shot;
   const StepResult result = predictor_.advance(input, [&](const StepResult& stepped) {

@@ -15,7 +15,9 @@ struct PlayRules {
   Slot slot = 0;
   int interpolation_ms = 0;
   SimSettings sim;
+  protocol::SettingsRevision revision = 0;  ///< of `sim`
   ShotRules shots;
+  float level_gravity = 0;  ///< that trajectories fall by
 };
 
 /// One predicted tick.
@@ -37,6 +39,8 @@ class ClientWorld {
   int snapshots_until(const protocol::Snapshot& snapshot) const;
   std::optional<Comparison> apply(const protocol::Snapshot& snapshot);
   void settle();
+  /// Just before the rules' settings change.
+  void keep_settings() { predictor_.keep_settings(); }
 
   bool wants_input() const { return input_clock_.due() && predictor_.has_room(); }
   /// Weapons point as `sight` has it, or else along the input's view.

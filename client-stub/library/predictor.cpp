@@ -63,6 +63,18 @@ bool Predictor::has_room() const {
          solids_.effort() < max_frame_effort / 2;
 }
 
+void Predictor::keep_settings() {
+  if (earlier_settings_.empty() || earlier_settings_.back().last_input != newest_)
+    earlier_settings_.push_back({newest_, settings_});
+}
+
+const SimSettings& Predictor::settings_for(protocol::InputNumber number) const {
+  for (const EarlierSettings& earlier : earlier_settings_) {
+    if (protocol::inputs_between(number, earlier.last_input) >= 0) return earlier.settings;
+  }
+  return settings_;
+}
+
 std::optional<Comparison> Predictor::reconcile(const protocol::Snapshot& snapshot,
                                                Tick level_tick) {
   const int progress = protocol::inputs_between(acknowledged_, snapshot.input);
@@ -84,6 +96,9 @@ std::optional<Comparison> Predictor::reconcile(const protocol::Snapshot& snapsho
   acknowledged_ = snapshot.input;
   acknowledged_tick_ = input_tick;
   if (overtaken) simulated_ = newest_ = acknowledged_;
+  std::erase_if(earlier_settings_, [this](const EarlierSettings& earlier) {
+    return protocol::inputs_between(earlier.last_input, acknowledged_) >= 0;
+  });
   const bool intervened =
       snapshot.has_own &&
       std::exchange(interventions_, snapshot.interventions.count) != snapshot.interventions.count;
@@ -135,9 +150,10 @@ void Predictor::rewind() {
 void Predictor::replay_to(protocol::InputNumber number) {
   for (; protocol::inputs_between(simulated_, number) > 0; ++simulated_) {
     Entry& next = at(simulated_ + 1);
-    next.after = step_among_movers(at(simulated_).after, next.timed.input, settings_, solids_,
-                                   movers_, tick_of(simulated_ + 1))
-                     .state;
+    next.after =
+        step_among_movers(at(simulated_).after, next.timed.input, settings_for(simulated_ + 1),
+                          solids_, movers_, tick_of(simulated_ + 1))
+            .state;
   }
 }
 

@@ -66,6 +66,9 @@ class Predictor {
     return result;
   }
 
+  /// Call it just before the settings change. The inputs so far go on being run with the old ones.
+  void keep_settings();
+
   /// Compares, and where they differ takes the server's state. Nothing when the snapshot is for an
   /// input older than one already acknowledged. Follow the last of a frame with `replay`.
   std::optional<Comparison> reconcile(const protocol::Snapshot& snapshot, Tick level_tick);
@@ -99,6 +102,12 @@ class Predictor {
     PlayerState claimed;
   };
 
+  struct EarlierSettings {
+    protocol::InputNumber last_input = 0;
+    SimSettings settings;
+  };
+
+  const SimSettings& settings_for(protocol::InputNumber number) const;
   Entry& at(protocol::InputNumber number) { return history_[number % history_.size()]; }
   const Entry& at(protocol::InputNumber number) const { return history_[number % history_.size()]; }
   /// Returns whether any has changed.
@@ -123,6 +132,7 @@ class Predictor {
   /// The newest state as it was before word came of a mover that somebody else has started. That
   /// comes before the mover has moved, so only `replay` shows whether it is a correction.
   std::optional<PlayerState> before_mover_;
+  std::vector<EarlierSettings> earlier_settings_;  ///< of unacknowledged inputs, in order
 };
 
 }  // namespace tallyho::client

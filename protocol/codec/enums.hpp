@@ -23,8 +23,8 @@ enum class Capability : std::uint8_t {
   /// It reads the rows that a config adds to the tables, entities with ids from 16384, the HUD and
   /// its goal. So it can play any mode.
   modes,
-  /// It reads PackedSnapshot and Bulletin.packed_actions, and sends PackedInputs, once
-  /// Welcome.packed has said to. It counts only together with all of those above.
+  /// It reads PackedSnapshot, Bulletin.packed_actions and SettingsChange, and sends PackedInputs,
+  /// once Welcome.packed has said to. It counts only together with all of those above.
   packed,
 };
 

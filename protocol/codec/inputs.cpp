@@ -13,7 +13,7 @@ void encode_inputs(const InputPacket& packet, Bytes& bytes) {
   std::uint8_t index = 0;
   wire::Input* next = nullptr;
   const auto inputs = out.CreateUninitializedVectorOfStructs(packet.inputs.size(), &next);
-  for (const auto& [input, view_tick, view_fraction, aim, hash] : packet.inputs) {
+  for (const auto& [input, view_tick, view_fraction, aim, hash, revision] : packet.inputs) {
     assert(!aim || index < max_inputs_per_packet);
     if (aim) aims[aim_count++] = {aim->yaw, aim->pitch, index};
     ++index;

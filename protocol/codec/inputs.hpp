@@ -25,6 +25,8 @@ struct TimedInput {
   std::optional<Aim> aim;
   /// Of the state that the client predicted after it. Only packed inputs have one.
   std::optional<StateHash> hash;
+  /// Of the settings that it was predicted with. Only packed inputs have one.
+  SettingsRevision revision = 0;
 };
 
 /// Which snapshots the client has applied.

@@ -13,6 +13,7 @@
 #include "shared/sim/match/event.hpp"
 #include "shared/sim/match/hud.hpp"
 #include "shared/util/bytes.hpp"
+#include "shared/util/setting_table.hpp"
 
 namespace tallyho::protocol {
 
@@ -94,9 +95,6 @@ struct Follow {
 using ClientMessage =
     std::variant<Ignored, Hello, LevelRequest, LevelReady, Choice, Chat, GameMessage, Follow>;
 
-/// Keys and values.
-using SettingList = std::vector<std::pair<std::string, std::string>>;
-
 struct Welcome {
   Slot slot = 0;
   std::string server_name;
@@ -107,6 +105,19 @@ struct Welcome {
   bool packed = false;
 };
 
+struct SettingsChange {
+  SettingList settings;
+  SettingList rules;
+};
+
+/// How many SettingsChanges with predicted settings a client has been sent, modulo the limit.
+using SettingsRevision = std::uint8_t;
+constexpr int settings_revision_bits = 2;
+
+constexpr SettingsRevision revision_after(SettingsRevision revision) {
+  return static_cast<SettingsRevision>((revision + 1) % (1 << settings_revision_bits));
+}
+
 struct LevelOffer {
   Epoch epoch = 0;
   std::string name;
@@ -114,6 +125,7 @@ struct LevelOffer {
   std::size_t size = 0;
   std::vector<Coop> coops;
   std::string mode;
+  float gravity = 0;
 };
 
 struct LevelChunk {
@@ -180,8 +192,8 @@ class BulletinWriter {
   std::unique_ptr<Parts> parts_;
 };
 
-using ServerMessage =
-    std::variant<Ignored, Goodbye, Welcome, LevelOffer, LevelChunk, Bulletin, GameMessage>;
+using ServerMessage = std::variant<Ignored, Goodbye, Welcome, LevelOffer, LevelChunk, Bulletin,
+                                   GameMessage, SettingsChange>;
 
 Bytes encode_client_message(const ClientMessage& message);
 Bytes encode_server_message(const ServerMessage& message);

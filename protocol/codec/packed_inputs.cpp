@@ -133,6 +133,24 @@ TimedInput read_first_input(BitReader& in) {
   return timed;
 }
 
+void write_revisions(BitWriter& out, std::span<const TimedInput> inputs) {
+  const SettingsRevision first = inputs.front().revision;
+  out.number(first, 0);
+  if (!out.flag(std::ranges::count(inputs, first, &TimedInput::revision) < std::ssize(inputs)))
+    return;
+  for (const TimedInput& timed : inputs.subspan(1))
+    out.bits(timed.revision, settings_revision_bits);
+}
+
+void read_revisions(BitReader& in, std::span<TimedInput> inputs) {
+  const auto first = static_cast<SettingsRevision>(in.number(0));
+  const bool differ = in.flag();
+  inputs.front().revision = first;
+  for (TimedInput& timed : inputs.subspan(1))
+    timed.revision =
+        differ ? static_cast<SettingsRevision>(in.bits(settings_revision_bits)) : first;
+}
+
 }  // namespace
 
 void encode_packed_inputs(const InputPacket& packet, Bytes& bytes) {
@@ -155,6 +173,7 @@ void encode_packed_inputs(const InputPacket& packet, Bytes& bytes) {
     write_later_input(bits, inputs[i], guess);
   }
   for (const TimedInput& timed : inputs.last(hashed)) bits.bits(timed.hash.value_or(0), 32);
+  write_revisions(bits, inputs);
 
   Builder out(256);
   const auto root = wire::CreatePackedInputs(out, write_vector(out, bits.bytes()));
@@ -180,6 +199,7 @@ bool decode_packed_inputs(ByteView bytes, InputNumber near, InputPacket& packet)
     packet.inputs.push_back(read_later_input(in, guess));
   }
   for (TimedInput& timed : std::span(packet.inputs).last(hashed)) timed.hash = in.bits(32);
+  read_revisions(in, packet.inputs);
   return in.passed();
 }
 

@@ -5,6 +5,7 @@
 #include "protocol/codec/level_package.hpp"
 #include "protocol/codec/messages.hpp"
 #include "protocol/codec/standing.hpp"
+#include "shared/sim/movement/sim_settings.hpp"
 
 namespace tallyho::protocol {
 namespace {
@@ -33,6 +34,11 @@ flatbuffers::Offset<wire::Welcome> write(Builder& out, const Welcome& welcome) {
                              welcome.packed);
 }
 
+flatbuffers::Offset<wire::SettingsChange> write(Builder& out, const SettingsChange& change) {
+  const auto settings = write(out, change.settings);
+  return wire::CreateSettingsChange(out, settings, write(out, change.rules));
+}
+
 flatbuffers::Offset<wire::LevelOffer> write(Builder& out, const LevelOffer& offer) {
   std::vector<wire::Coop> coops;
   for (const Coop& coop : offer.coops) {
@@ -43,7 +49,7 @@ flatbuffers::Offset<wire::LevelOffer> write(Builder& out, const LevelOffer& offe
   const auto mode = write_unless_empty(out, offer.mode);
   return wire::CreateLevelOffer(out, offer.epoch, name, hash,
                                 static_cast<std::uint32_t>(offer.size), write_structs(out, coops),
-                                mode);
+                                mode, offer.gravity);
 }
 
 flatbuffers::Offset<wire::LevelChunk> write(Builder& out, const LevelChunk& chunk) {
@@ -150,7 +156,8 @@ LevelOffer read(Checker& check, const wire::LevelOffer& from) {
   LevelOffer offer{.epoch = from.epoch(),
                    .name = Checker::line(from.name(), max_text_bytes),
                    .size = from.size(),
-                   .mode = Checker::line(from.mode(), max_text_bytes)};
+                   .mode = Checker::line(from.mode(), max_text_bytes),
+                   .gravity = check.number(from.gravity(), any_speed.max)};
   check.require(offer.size > 0 && offer.size <= max_package_bytes);
   if (check.require(from.hash() != nullptr && from.hash()->size() == offer.hash.size())) {
     std::copy_n(from.hash()->data(), offer.hash.size(), offer.hash.begin());
@@ -243,6 +250,8 @@ ServerMessage read(Checker& check, const wire::ServerMessage& from) {
   if (const auto* bulletin = from.body_as_Bulletin()) return read(check, *bulletin);
   if (const auto* message = from.body_as_GameMessage())
     return read_game_message<ServerMessage>(*message);
+  if (const auto* change = from.body_as_SettingsChange())
+    return SettingsChange{read(check, change->settings()), read(check, change->rules())};
   return Ignored{};
 }
 

@@ -96,6 +96,15 @@ Digest sha256(ByteView bytes) {
   return digest;
 }
 
+Digest hmac_sha256(ByteView key, ByteView bytes) {
+  crypto_auth_hmacsha256_state state;
+  crypto_auth_hmacsha256_init(&state, key.data(), key.size());
+  crypto_auth_hmacsha256_update(&state, bytes.data(), bytes.size());
+  Digest digest;
+  crypto_auth_hmacsha256_final(&state, digest.data());
+  return digest;
+}
+
 bool equal_secrets(std::string_view a, std::string_view b) {
   // Digests have one length, so a guess of the wrong length is no quicker to refuse.
   return crypto_verify_32(sha256(as_bytes(a)).data(), sha256(as_bytes(b)).data()) == 0;

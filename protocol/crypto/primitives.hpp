@@ -45,6 +45,7 @@ void fill_random(std::span<std::uint8_t> bytes);
 std::string random_hex(std::size_t byte_count);
 
 Digest sha256(ByteView bytes);
+Digest hmac_sha256(ByteView key, ByteView bytes);
 
 /// The time that this takes does not tell where, or whether, the two differ.
 bool equal_secrets(std::string_view a, std::string_view b);

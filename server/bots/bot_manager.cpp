@@ -56,6 +56,12 @@ bool is_anybody_on(const game::Match& match) {
   });
 }
 
+void require_slots(const BotSettings& settings, int first_slot) {
+  if (first_slot + settings.fill <= max_slots) return;
+  throw InputError(fmt::format("server.max_players and bots.fill add up to {}, and {} is the most",
+                               first_slot + settings.fill, max_slots));
+}
+
 BotManager::BotManager(const BotSettings& settings, const game::Match& match,
                        game::CommandQueue& commands, int first_slot, SharedNavGraph graph)
     : settings_(settings),
@@ -64,16 +70,12 @@ BotManager::BotManager(const BotSettings& settings, const game::Match& match,
       first_slot_(first_slot),
       // Apart from the match's own numbers, which come from the same seed.
       seeds_(~match.seed()) {
-  if (first_slot + settings.fill > max_slots) {
-    throw InputError(
-        fmt::format("server.max_players and bots.fill add up to {}, and {} is the most",
-                    first_slot + settings.fill, max_slots));
-  }
-  change_level(std::move(graph));
+  require_slots(settings, first_slot);
+  change_level(std::move(graph), settings);
 }
 
 void BotManager::update(bool awake) {
-  if (settings_.fill == 0) return;
+  if (settings_.fill == 0 && teams_[0].empty() && teams_[1].empty()) return;
   awake_ = awake;
   const auto wanted = wanted_counts();
   // Leaves come first, to free their slots.
@@ -149,8 +151,9 @@ std::vector<Slot> BotManager::slots() const {
   return slots;
 }
 
-void BotManager::change_level(SharedNavGraph graph) {
-  assert(graph || settings_.fill == 0);
+void BotManager::change_level(SharedNavGraph graph, const BotSettings& settings) {
+  assert(graph || settings.fill == 0);
+  settings_ = settings;
   for (Members& members : teams_) {
     for (Member& member : members) member.bot.reset();
   }

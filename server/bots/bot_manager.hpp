@@ -14,13 +14,16 @@ SharedNavGraph bake_nav_graph(const std::shared_ptr<const game::Arena>& arena);
 /// Whether a person who has the level is playing or watching.
 bool is_anybody_on(const game::Match& match);
 
+/// Throws InputError when the slots from `first_slot` on are too few.
+void require_slots(const BotSettings& settings, int first_slot);
+
 /// It only reads the match, and changes it as clients do: by commands. Each tick the caller applies
 /// the queue, runs `update`, applies what that has queued, and steps the match with `add_inputs`.
 /// It knows no clock, so the same seed gives the same match at any speed.
 class BotManager {
  public:
-  /// Bots take slots from `first_slot` on, which nobody else may. Throws InputError when those are
-  /// too few. `graph` is of the match's arena, and may be null if `settings.fill` is 0.
+  /// Bots take slots from `first_slot` on, which nobody else may. Throws as `require_slots`.
+  /// `graph` is of the match's arena, and may be null if `settings.fill` is 0.
   BotManager(const BotSettings& settings, const game::Match& match, game::CommandQueue& commands,
              int first_slot, SharedNavGraph graph);
 
@@ -33,8 +36,8 @@ class BotManager {
 
   /// They must wait, as clients do, when the match changes its arena.
   std::vector<Slot> slots() const;
-  /// After the match has changed its arena.
-  void change_level(SharedNavGraph graph);
+  /// After the match has changed its arena. `graph` may be null if `settings.fill` is 0.
+  void change_level(SharedNavGraph graph, const BotSettings& settings);
 
  private:
   struct Member {

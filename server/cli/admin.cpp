@@ -1,8 +1,7 @@
-#include <algorithm>
-
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "server/cli/admin_verbs.hpp"
 #include "server/cli/subcommands.hpp"
 #include "server/ops/admin_command.hpp"
 #include "server/ops/http_server.hpp"
@@ -14,95 +13,18 @@ namespace tallyho::cli {
 namespace {
 
 constexpr Seconds health_timeout = 2;
-constexpr Seconds command_timeout = 2 * http::limits::waiting_time;
+constexpr Seconds command_timeout = http::limits::waiting_time + ops::max_command_time;
 
 struct AdminOptions {
   runtime::ConfigSources sources;
   bool json = false;
-  std::string argument;
-  std::string reason;
-  int minutes = 0;
+  AdminArguments arguments;
 };
-
-/// A subcommand, which has its route's name.
-struct AdminVerb {
-  const char* name;
-  const char* help;
-  const char* field = nullptr;  ///< that its argument fills
-  const char* field_help = nullptr;
-  void (*print)(const nlohmann::json&) = nullptr;  ///< set for those that only read
-};
-
-void print_server_status(const nlohmann::json& status) {
-  const auto show = [](const nlohmann::json& value) {
-    return value.is_string() ? value.get<std::string>() : value.dump();
-  };
-  // An older server does not say.
-  const auto is_bot = [](const nlohmann::json& player) { return player.value("bot", false); };
-  const nlohmann::json& players = status.at("players");
-  const auto bots = std::count_if(players.begin(), players.end(), is_bot);
-  fmt::print("{} is {}: {} on {}, red {} blue {}, {} of {} players{}\n", show(status.at("name")),
-             show(status.at("state")), show(status.at("phase")), show(status.at("map")),
-             show(status.at("teams").at("red")), show(status.at("teams").at("blue")),
-             std::ssize(players) - bots, show(status.at("max_players")),
-             bots > 0 ? fmt::format(", and bots: {}", bots) : "");
-  constexpr std::string_view row = "{:>4}  {:<20}  {:<9}  {:>5}  {:>4}  {:<21}  {}{}\n";
-  fmt::print(row, "slot", "name", "team", "score", "ping", "address", "account", "");
-  for (const nlohmann::json& player : players) {
-    const auto cell = [&](const char* name) { return show(player.at(name)); };
-    fmt::print(row, cell("slot"), runtime::in_quotes(cell("name")), cell("team"), cell("score"),
-               cell("ping_ms"), cell("address"), is_bot(player) ? "bot" : cell("account"),
-               player.at("muted").get<bool>() ? "  muted" : "");
-  }
-}
-
-void print_ban_list(const nlohmann::json& answer) {
-  for (const nlohmann::json& ban : answer.at("bans")) {
-    const nlohmann::json& end = ban.at("expires_at");
-    fmt::print("{}  {}  {}\n", ban.at("target").get<std::string>(),
-               end.is_null() ? "for good"
-                             : fmt::format("until {:%FT%TZ}", fmt::gmtime(end.get<std::time_t>())),
-               runtime::in_quotes(ban.at("reason").get<std::string>()));
-  }
-}
-
-constexpr const char* player_help = "A slot, a name or an account";
-constexpr const char* target_help = "An account, an IP address, or a range such as 10.1.0.0/16";
-
-constexpr auto admin_verbs = std::to_array<AdminVerb>({
-    {.name = "status", .help = "Show the match and its players", .print = print_server_status},
-    {"say", "Say something to everybody", "text", "One line"},
-    {"kick", "Disconnect a player", "player", player_help},
-    {"mute", "Stop a player's chat", "player", player_help},
-    {"unmute", "Let a player chat again", "player", player_help},
-    {"ban", "Shut somebody out", "target",
-     "A player's slot or name, an account, an address or a range"},
-    {"unban", "Lift a ban", "target", target_help},
-    {.name = "bans", .help = "List the bans in force", .print = print_ban_list},
-    {"map", "Change to another map of the rotation", "map", "Its name"},
-    {"drain", "Refuse new players, and exit when the match ends or the server is empty"},
-});
 
 Address admin_address(const ops::HttpSettings& settings) {
   const auto address = ops::address_of(settings);
   if (!address) throw InputError("http.listen is off, so there is no server to call");
   return reachable(*address);
-}
-
-bool is_ban_target(std::string_view text) {
-  return text.starts_with("key:") || text.starts_with("token:") || parse_ip_range(text);
-}
-
-std::string admin_body(const AdminVerb& verb, const AdminOptions& options) {
-  nlohmann::json body = nlohmann::json::object();
-  if (verb.field != nullptr) {
-    const bool bans_player =
-        verb.name == name_of(ops::AdminAction::ban) && !is_ban_target(options.argument);
-    body[bans_player ? "player" : verb.field] = options.argument;
-  }
-  if (!options.reason.empty()) body["reason"] = options.reason;
-  if (options.minutes > 0) body["minutes"] = options.minutes;
-  return body.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 ExitCode run_admin_verb(const AdminVerb& verb, AdminOptions& options) {
@@ -115,20 +37,14 @@ ExitCode run_admin_verb(const AdminVerb& verb, AdminOptions& options) {
   const http::Response response =
       http::call(server,
                  {reads ? "GET" : "POST", fmt::format("/api/v1/admin/{}", verb.name),
-                  reads ? "" : admin_body(verb, options), settings.admin_token},
+                  reads ? "" : admin_body(verb, options.arguments), settings.admin_token},
                  command_timeout);
 
   const auto answer = nlohmann::json::parse(response.body, nullptr, false);
   if (!answer.is_object()) throw EnvironmentError(to_string(server) + " is not a Tallyho server");
   if (response.status >= http::internal_error) throw EnvironmentError(answer.value("error", ""));
   if (response.status != http::ok) throw InputError(answer.value("error", ""));
-  if (options.json) {
-    fmt::print("{}\n", response.body);
-  } else if (reads) {
-    verb.print(answer);
-  } else {
-    fmt::print("{}\n", answer.value("message", ""));
-  }
+  options.json ? fmt::print("{}\n", response.body) : print_answer(verb, answer);
   return ExitCode::success;
 }
 
@@ -151,6 +67,19 @@ ExitCode run_admin_health(AdminOptions& options) {
   return healthy ? ExitCode::success : ExitCode::check_failed;
 }
 
+void add_arguments(Subcommand& command, const AdminVerb& verb, AdminArguments& arguments) {
+  if (verb.first.field != nullptr)
+    command.argument(verb.first.field, arguments.first, verb.first.help);
+  if (verb.second.field != nullptr)
+    command.argument(verb.second.field, arguments.second, verb.second.help);
+  if (verb.has_reason)
+    command.option("--reason TEXT", arguments.reason, "What the player is told.");
+  if (!verb.has_length) return;
+  command.option("--minutes N", arguments.minutes, {0, ops::max_ban_minutes},
+                 "How long it lasts; 0 is for good.");
+  command.flag("--replace", arguments.replace, "Even if one that lasts longer is in force.");
+}
+
 }  // namespace
 
 void add_admin_command(Subcommand root) {
@@ -167,19 +96,11 @@ void add_admin_command(Subcommand root) {
   add("health", "Exit 0 if the server is ticking, and 1 if not").on_run([options] {
     return run_admin_health(*options);
   });
-  for (const AdminVerb& verb : admin_verbs) {
+  for (const AdminVerb& verb : admin_verbs()) {
     Subcommand command = add(verb.name, verb.help);
     options->sources.add_shorthand(command, "--token TOKEN", "http.admin_token",
                                    "Other users can see this; prefer $TALLYHO_HTTP_ADMIN_TOKEN.");
-    if (verb.field != nullptr) command.argument(verb.field, options->argument, verb.field_help);
-    const auto action = from_name<ops::AdminAction>(verb.name);
-    if (action == ops::AdminAction::kick || action == ops::AdminAction::ban) {
-      command.option("--reason TEXT", options->reason, "What the player is told.");
-    }
-    if (action == ops::AdminAction::ban) {
-      command.option("--minutes N", options->minutes, {0, ops::max_ban_minutes},
-                     "How long it lasts; 0 is for good.");
-    }
+    add_arguments(command, verb, options->arguments);
     command.on_run([options, &verb] { return run_admin_verb(verb, *options); });
   }
 }

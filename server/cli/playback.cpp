@@ -27,15 +27,14 @@ ExitCode run_playback(PlaybackOptions& options) {
   // While a stop signal still ends the process, as a long recording is slow to verify.
   playback::Playback playback = open_playback(options.path, as_bytes(file));
 
-  hold_stop_signals();
+  hold_server_signals();
   const runtime::Log log(config.log);
   for (const std::string& warning : options.sources.warnings()) log.warn(warning);
   runtime::PlaybackServer server(config, log, playback);
   const runtime::HttpService http(config, log, server.monitor().channels());
   const runtime::WebService web(config.web, log, server.upgrades());
   server.announce_start();
-  runtime::run_ticks(server, playback.playhead().tick_rate(), log);
-  return ExitCode::success;
+  return runtime::run_ticks(server, playback.playhead().tick_rate(), log);
 }
 
 }  // namespace

@@ -1,7 +1,10 @@
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include "server/cli/console.hpp"
 #include "server/cli/subcommands.hpp"
-#include "server/ops/agones.hpp"
+#include "server/runtime/agones_lifecycle.hpp"
 #include "server/runtime/config_sources.hpp"
 #include "server/runtime/http_service.hpp"
 #include "server/runtime/server.hpp"
@@ -15,42 +18,48 @@ struct ServeOptions {
   bool print_config = false;
 };
 
-/// Null unless the server runs under Agones.
-std::unique_ptr<ops::Agones> join_agones(runtime::Server& server, const runtime::Log& log) {
-  const auto port = ops::agones_port();
-  if (!port) return nullptr;
-  server.make_match_last();
-  return std::make_unique<ops::Agones>(
-      *port, [&log](std::string_view line) { log.info(line); },
-      [&log](std::string_view line) { log.warn(line); });
-}
-
-ExitCode serve(ServeOptions& options) {
+ExitCode print_config(ServeOptions& options) {
   runtime::Config config;
   SettingTable table;
   describe(table, config);
   options.sources.apply(table);
   or_throw(check_tables(config.match.sim));
-  if (options.print_config) {
-    game::mark_level_aliases(table, config.match);
-    fmt::print("{}", runtime::to_toml(table));
-    return ExitCode::success;
-  }
+  game::mark_level_aliases(table, config.match);
+  fmt::print("{}", runtime::to_toml(table));
+  return ExitCode::success;
+}
 
-  hold_stop_signals();
+ExitCode serve(ServeOptions& options) {
+  // Before anything is opened, which would take the place of an input that is closed.
+  const bool has_input = fcntl(STDIN_FILENO, F_GETFD) != -1;
+  const runtime::Config config = options.sources.load_for_serving();
+  const auto agones_port = ops::agones_port();
+  hold_server_signals();
   const runtime::Log log(config.log);
   for (const std::string& warning : options.sources.warnings()) log.warn(warning);
-  runtime::Server server(config, log);
+
+  std::jthread early_stop = runtime::watch_for_early_stop(log);
+  runtime::Server server(config, log, [&options] { return options.sources.load_for_serving(); });
+  early_stop = {};
+
   const runtime::HttpService http(config, log, server.monitor().channels());
   const runtime::WebService web(config.web, log, server.upgrades());
-  const auto agones = join_agones(server, log);
   server.start_recording();
+  std::optional<runtime::AgonesLifecycle> agones;
+  if (agones_port) agones.emplace(*agones_port, server, log);
+  std::optional<Console> console;
+  if (config.console && has_input) console.emplace(server.monitor().channels());
   server.announce_start();
-  runtime::run_ticks(server, config.match.sim.tick_rate, log, [&] {
-    if (agones) agones->beat(server.net());
-  });
-  server.profiles().close();
-  return ExitCode::success;
+
+  const auto after_tick = [&] {
+    if (take_hangup()) server.reload("SIGHUP");
+    return agones ? agones->update(clock_seconds()) : !server.finished();
+  };
+  const auto close = [&] {
+    if (!server.close()) return ExitCode::environment_failed;
+    return agones && agones->has_failed() ? ExitCode::bad_input : ExitCode::success;
+  };
+  return runtime::run_ticks(server, config.match.sim.tick_rate, log, {after_tick, close});
 }
 
 }  // namespace
@@ -72,7 +81,8 @@ void add_serve_command(Subcommand root) {
   shorthand("--bots N", "bots.fill", "Keep the match at N players with the server's own bots. [0]");
   shorthand("--record FILE-OR-FOLDER", "record.path", "Record each match, for verify and inspect.");
   command.flag("--print-config", options->print_config, "Print every setting as TOML, and exit.");
-  command.on_run([options] { return serve(*options); });
+  command.on_run(
+      [options] { return options->print_config ? print_config(*options) : serve(*options); });
 }
 
 }  // namespace tallyho::cli

@@ -29,6 +29,7 @@ Bodies::Bodies(const MatchSettings& settings, const Arena& arena)
 void Bodies::reset(const Arena& arena) {
   bodies_.clear();
   dynamics_ = Dynamics(arena, settings_.sim, settings_.match.max_bodies);
+  generations_.resize(settings_.match.max_bodies);
 }
 
 Body& Bodies::add(Weapon weapon, const Player& thrower, const Motion& start, Tick now) {

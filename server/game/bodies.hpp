@@ -34,6 +34,8 @@ class Bodies {
 
   /// Removes them all, and moves to another arena.
   void reset(const Arena& arena);
+  /// After the settings have changed.
+  void update_gravity() { dynamics_.set_gravity(settings_.sim.movement.gravity); }
 
   /// A pack is of no weapon. With no room left, it replaces the oldest pack, or else the oldest
   /// projectile.

@@ -12,10 +12,12 @@
 #include "server/game/ruleset.hpp"
 #include "shared/sim/match/entity.hpp"
 #include "shared/util/bytes.hpp"
+#include "shared/util/setting_table.hpp"
 
 namespace tallyho::game {
 
 struct Arena;
+struct MatchSettings;
 
 /// Rewinds are counted in this many parts of a tick.
 constexpr int rewind_steps_per_tick = 256;
@@ -32,6 +34,9 @@ struct UserCommand {
   std::optional<Aim> aim;
   /// How many ticks ago it was due. It meets the movers as they were then, as its client did.
   std::uint8_t age = 0;
+  /// Its client predicted it with the settings from before the last ChangeSettings, and so it is
+  /// stepped with those.
+  bool has_earlier_settings = false;
 };
 
 /// What a player brings from their account.
@@ -105,6 +110,7 @@ struct ChangeArena {
   std::uint64_t joins = 0;  ///< the last serial that was given to a player
   std::vector<Player> players;
   Ruleset ruleset;
+  std::shared_ptr<const MatchSettings> settings;  ///< null for the same
 };
 
 /// A player whom ChangeArena left waiting has the level now, or a bot is to start playing.
@@ -119,12 +125,18 @@ struct Message {
   Bytes data;
 };
 
+/// Each must be a value that its setting takes, and one that takes effect now.
+struct ChangeSettings {
+  SettingList values;
+};
+
 }  // namespace command
 
 /// Everything that can change a match. Recordings store these by index, so add new ones last.
-using MatchCommand = std::variant<command::Step, command::Join, command::Resume, command::Leave,
-                                  command::Choose, command::Place, command::Say, command::Restore,
-                                  command::ChangeArena, command::Ready, command::Message>;
+using MatchCommand =
+    std::variant<command::Step, command::Join, command::Resume, command::Leave, command::Choose,
+                 command::Place, command::Say, command::Restore, command::ChangeArena,
+                 command::Ready, command::Message, command::ChangeSettings>;
 
 /// What is to be applied before the next step, in order.
 using CommandQueue = std::vector<MatchCommand>;

@@ -109,6 +109,11 @@ bool apply_to(MatchState& match, const command::Restore& command) {
 }
 
 bool apply_to(MatchState& match, const command::ChangeArena& command) {
+  if (command.settings) {
+    assert(have_same_rows(match.settings.sim, command.settings->sim));
+    match.settings = *command.settings;
+  }
+  match.earlier_sim = match.settings.sim;
   match.tick = command.tick;
   match.random = Random(command.seed);
   match.players.assign(command.players, command.joins);
@@ -132,11 +137,21 @@ bool apply_to(MatchState& match, const command::Message& command) {
   return true;
 }
 
+bool apply_to(MatchState& match, const command::ChangeSettings& command) {
+  match.earlier_sim = match.settings.sim;
+  [[maybe_unused]] const Result<> taken = set_values(match.settings, command.values);
+  assert(taken && have_same_rows(match.earlier_sim, match.settings.sim));
+  match.bodies.update_gravity();
+  for (const auto& mode : match.modes) mode->on_settings_changed();
+  return true;
+}
+
 }  // namespace
 
 MatchState::MatchState(const MatchSettings& rules, std::shared_ptr<const Arena> first_arena,
                        std::uint64_t seed, Tick first_tick, Ruleset first_ruleset)
     : settings(rules),
+      earlier_sim(rules.sim),
       arena(std::move(first_arena)),
       ruleset(std::move(first_ruleset)),
       random(seed),
@@ -174,7 +189,7 @@ void Match::observe(std::function<void(const MatchCommand&)> observer) {
 }
 
 void Match::change_arena(std::shared_ptr<const Arena> arena, std::span<const Slot> loading,
-                         Ruleset ruleset) {
+                         Ruleset ruleset, std::shared_ptr<const MatchSettings> settings) {
   std::vector<Player> staying(players().begin(), players().end());
   for (Player& player : staying) {
     if (player.is_loading()) player.respawn_at = 0;
@@ -185,7 +200,10 @@ void Match::change_arena(std::shared_ptr<const Arena> arena, std::span<const Slo
                              .seed = Random(state_->random).next(),
                              .joins = state_->players.joins(),
                              .players = std::move(staying),
-                             .ruleset = std::move(ruleset)});
+                             .ruleset = std::move(ruleset),
+                             .settings = std::move(settings)});
+  if (!state_->settings.match.even_teams) return;
+  for (const command::Choose& move : moves_to_even_teams(*state_)) apply(move);
 }
 
 bool Match::wants_next_arena() const {

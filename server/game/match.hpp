@@ -79,10 +79,13 @@ class Match final : public MatchView {
   bool wants_next_arena() const;
 
   /// Starts a new match on another level, with the same players. Those in `loading` stay out of the
-  /// world until they are `ready`.
+  /// world until they are `ready`. Any new `settings` must have the same rows and tick rate. Then
+  /// it evens the teams, if the settings say to.
   void change_arena(std::shared_ptr<const Arena> arena, std::span<const Slot> loading = {},
-                    Ruleset ruleset = {});
+                    Ruleset ruleset = {}, std::shared_ptr<const MatchSettings> settings = nullptr);
   void ready(Slot slot) { apply(command::Ready{slot}); }
+
+  void change_settings(SettingList values) { apply(command::ChangeSettings{std::move(values)}); }
 
   /// The seed that it was made with.
   std::uint64_t seed() const { return seed_; }

@@ -1,6 +1,7 @@
 #include "server/game/match_settings.hpp"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include "shared/sim/match/entity.hpp"
 
@@ -173,6 +174,9 @@ void describe_play(SettingTable& table, PlaySettings& match) {
             "How many lines of chat a player may send at once.");
   table.add("match.chat_interval_ms", match.chat_interval_ms, up_to_an_hour,
             "After that, the milliseconds from one line to the next.");
+  table.add("match.even_teams", match.even_teams,
+            "Whether a new match moves the larger team's latest players to the other, until the "
+            "two differ by one at most.");
 }
 
 }  // namespace
@@ -188,6 +192,28 @@ void describe(SettingTable& table, MatchSettings& settings) {
   describe_items(table, settings.items);
   describe_play(table, settings.match);
   describe(table, settings.animals);
+}
+
+bool matches_key(std::initializer_list<const char*> patterns, const std::string& key) {
+  return std::ranges::any_of(
+      patterns, [&](const char* pattern) { return fnmatch(pattern, key.c_str(), 0) == 0; });
+}
+
+TakesEffect takes_effect(const std::string& key) {
+  if (key == "server.tick_rate") return TakesEffect::restart;
+  const bool waits =
+      // What is in the world could no longer fit where it is.
+      matches_key({"movement.*hull_*", "combat.grenade_size", "medic.pack_size", "weapons.*.size"},
+                  key) ||
+      // A player's state is relative to these.
+      matches_key({"classes.*.abilities", "classes.*.weapons", "weapons.*.magazine",
+                   "weapons.*.spare_ammo", "skills.*.level_xp", "medic.level_*_xp"},
+                  key) ||
+      // A match is set up from these.
+      matches_key({"weapons.*.kind", "weapons.*.bounces", "weapons.*_items", "animals.*",
+                   "combat.max_rewind_ms", "match.max_bodies", "match.time_limit_ms"},
+                  key);
+  return waits ? TakesEffect::next_match : TakesEffect::now;
 }
 
 void mark_level_aliases(SettingTable& table, const MatchSettings& settings) {

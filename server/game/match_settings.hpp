@@ -72,6 +72,7 @@ struct PlaySettings {
   int max_bodies = 256;
   int chat_burst = 4;
   int chat_interval_ms = 1000;
+  bool even_teams = true;
 };
 
 /// Every setting of the game's rules.
@@ -86,6 +87,15 @@ struct MatchSettings {
 
 /// Describes `sim` too.
 void describe(SettingTable& table, MatchSettings& settings);
+
+/// When a new value for a setting can take effect on a running server.
+enum class TakesEffect : std::uint8_t { now, next_match, restart };
+
+/// `key` must be one of MatchSettings.
+TakesEffect takes_effect(const std::string& key);
+
+/// Whether any of the shell `patterns` matches.
+bool matches_key(std::initializer_list<const char*> patterns, const std::string& key);
 
 /// First Aid's levels have a list, and four older keys that suffice only while there are four. Call
 /// it once the settings are loaded, so that one or the other is listed.

@@ -32,7 +32,8 @@ struct MatchState {
   MatchState(const MatchSettings& rules, std::shared_ptr<const Arena> first_arena,
              std::uint64_t seed, Tick first_tick, Ruleset first_ruleset);
 
-  const MatchSettings settings;
+  MatchSettings settings;
+  SimSettings earlier_sim;  ///< from before the last ChangeSettings
   std::shared_ptr<const Arena> arena;
   Ruleset ruleset;
   Random random;

@@ -48,6 +48,7 @@ class Mode {
   /// In order, before the command that caused it is over.
   virtual void on_event(const Event& /*event*/) {}
   virtual void on_message(Player& /*sender*/, int /*kind*/, ByteView /*data*/) {}
+  virtual void on_settings_changed() {}
 
   // Each of these may change its subject, or refuse it by returning false.
   virtual bool allow_damage(Damage& /*damage*/) { return true; }

@@ -18,6 +18,8 @@ constexpr std::string_view built_in_mode = "farm";
 struct Script {
   std::string name;  ///< its file's, without the folder or the .lua
   std::string source;
+
+  friend bool operator==(const Script&, const Script&) = default;
 };
 
 /// With the settings and the level, it is all that a match's rules depend on, so a recording holds
@@ -30,6 +32,8 @@ struct Ruleset {
 
   std::string_view mode_name() const { return mode ? std::string_view(mode->name) : built_in_mode; }
   bool has_scripts() const { return mode || !plugins.empty(); }
+
+  friend bool operator==(const Ruleset&, const Ruleset&) = default;
 };
 
 }  // namespace tallyho::game

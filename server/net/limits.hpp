@@ -23,6 +23,10 @@ constexpr Seconds handshake_time = 20;
 /// For how long a client may neither take more of the level nor say that it is ready.
 constexpr Seconds level_stall_time = 120;
 constexpr Seconds goodbye_time = 2;
+/// For how long a hello may wait for the server to open. It is within the silence above.
+constexpr Seconds hello_wait_time = 4;
+/// For how long a client's inputs may go on having the settings from before a change.
+constexpr Seconds settings_switch_time = 2;
 
 /// The bursts let through what piles up while the server itself stalls for a few seconds.
 constexpr Rate datagrams_per_connection{1000, 1000};

@@ -22,6 +22,7 @@ NetServer::NetServer(NetSettings settings, crypto::KeyPair key, const game::Matc
                      Slot first_slot)
     : settings_(std::move(settings)),
       match_(match),
+      accounts_(accounts),
       snapshots_(settings_, match),
       gateway_(settings_, std::move(key), *this, stats_),
       sessions_(settings_, gateway_, match, commands, accounts, stats_,
@@ -36,6 +37,17 @@ NetServer::NetServer(NetSettings settings, crypto::KeyPair key, const game::Matc
 void NetServer::change_level(SharedPackage package) {
   snapshots_.change_level();
   sessions_.change_level(std::move(package), now_);
+}
+
+void NetServer::change_settings(NetSettings settings) {
+  assert(settings.max_players == settings_.max_players &&
+         settings.snapshot_rate == settings_.snapshot_rate);
+  settings_ = std::move(settings);
+  older_settings_ = match_.settings().sim;
+  older_settings_.version = oldest_simulation_version;
+  bulletins_.set_earshot(settings_.earshot);
+  queries_.refresh(accounts_.needs_password());
+  sessions_.send_settings(now_);
 }
 
 void NetServer::receive(Seconds now) {
@@ -104,8 +116,11 @@ std::span<const game::UserCommand> NetServer::pick_inputs() {
     inputs.begin_tick();
     const std::size_t first = inputs_.size();
     while (const auto step = inputs.take()) {
+      const bool is_earlier = !step->filler && SettingsSender::has_earlier_settings(
+                                                   *session, step->timed.revision, now_);
       inputs_.push_back({session->slot, step->timed.input, rewind_of(*session, step->timed),
-                         step->filler, step->timed.aim, inputs.age()});
+                         step->filler, step->timed.aim, inputs.age(), is_earlier});
+      session->idle.note(step->timed.input);
       ++(step->filler ? stats_.missing_inputs : stats_.inputs);
       if (step->filler) ++session->missing_inputs;
     }
@@ -132,11 +147,7 @@ void NetServer::excuse_older_clients() {
       continue;
     }
     const PlayerState actual = as_simulation_1(match_.player(session->slot)->state);
-    if (!first_difference(*session->stream->older_prediction, actual)) continue;
-    // A released client would count a cause that it does not know as a respawn.
-    session->stream->interventions.add(session->capabilities.has(protocol::Capability::open_enums)
-                                           ? Intervention::older_simulation
-                                           : Intervention::knockback);
+    if (first_difference(*session->stream->older_prediction, actual)) excuse_older_client(*session);
   }
 }
 

@@ -35,6 +35,14 @@ class NetServer : private Gateway::Callbacks {
   std::vector<Slot> joined_slots() const;
   /// After the match has changed its arena.
   void change_level(SharedPackage package);
+  /// After the host's settings or the match's have changed, and before any `change_level` that goes
+  /// with them. It must keep its address, its slots, its snapshot rate and its timeout.
+  void change_settings(NetSettings settings);
+  /// Whether every client has the match's settings, or has had its time. Only then may they change
+  /// in mid-match.
+  bool has_settled_settings() const {
+    return SettingsSender::have_all_switched(sessions_.sessions(), now_);
+  }
   /// Of the present level. Without it, no enemy is hidden.
   void set_visibility(SharedVisibility bake) { snapshots_.set_visibility(std::move(bake)); }
   /// `slot` must have a session, for both of these.
@@ -42,6 +50,16 @@ class NetServer : private Gateway::Callbacks {
   void set_muted(Slot slot, bool muted);
   /// From now on, every hello gets this answer.
   void refuse_joins(protocol::Goodbye goodbye) { sessions_.refuse_joins(std::move(goodbye)); }
+  /// Until `release_joins`, each hello waits a few seconds for it. Then it gets `otherwise`, if
+  /// there is one, and else the usual answer.
+  void hold_joins(std::optional<protocol::Goodbye> otherwise) {
+    sessions_.hold_joins(std::move(otherwise));
+  }
+  void release_joins() { sessions_.release_joins(); }
+  /// A slot is kept for each of these accounts.
+  void set_seats(std::vector<std::string> accounts) { sessions_.set_seats(std::move(accounts)); }
+  /// The port that players reach this server's by, unless the settings name one.
+  void set_mapped_port(std::uint16_t port) { queries_.set_mapped_port(port); }
   void disconnect_all(const protocol::Goodbye& goodbye) { gateway_.close_all(goodbye); }
   /// Says goodbye to everybody, and lets nobody else in.
   void shut_down();
@@ -96,6 +114,7 @@ class NetServer : private Gateway::Callbacks {
 
   NetSettings settings_;
   const game::MatchView& match_;
+  const Accounts& accounts_;
   NetStats stats_;
   Snapshots snapshots_;
   Gateway gateway_;

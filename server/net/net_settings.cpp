@@ -13,6 +13,14 @@ void describe(SettingTable& table, NetSettings& settings) {
   table.add("server.port", settings.port, {0, 65535}, "The game's UDP port; 0 takes any free one.");
   table.add("server.max_players", settings.max_players, {1, max_slots},
             "Slots for players and spectators together.");
+  table.add("server.public_port", settings.public_port, {0, 65535},
+            "The port that server browsers are told, behind a port mapping. With 0 it is the one "
+            "that Agones gives, or else server.port.");
+  table.add("server.reserved_slots", settings.reserved_slots, {0, max_slots},
+            "How many slots only server.reserved_accounts may take.");
+  table.add("server.idle_kick_ms", settings.idle_kick_ms, {0, 86400000},
+            "How long a player on a team may neither move, look nor chat before being kicked; 0 "
+            "for ever.");
   table.add("net.snapshot_rate", settings.snapshot_rate, {0, max_tick_rate},
             "Snapshots a second to each client; 0, or more than the tick rate, is one every tick. "
             "Under 20, others are shown so late that shots at them miss.");

@@ -14,6 +14,10 @@ struct NetSettings {
   std::string bind = "0.0.0.0";
   int port = default_port;
   int max_players = 64;
+  int public_port = 0;
+  int reserved_slots = 0;
+  std::vector<std::string> reserved_accounts;  ///< the runtime describes it, as it knows accounts
+  int idle_kick_ms = 0;
 
   int snapshot_rate = 0;
   int timeout_ms = 10000;

@@ -1,6 +1,6 @@
 tallyho_library(tallyho_ops
   PUBLIC tallyho_http tallyho_net tallyho_store
-  PRIVATE tallyho_level nlohmann_json::nlohmann_json PkgConfig::microhttpd)
+  PRIVATE tallyho_level nlohmann_json::nlohmann_json PkgConfig::microhttpd Threads::Threads)
 
 # Every file of live/page/ goes into the program, with a table of them for live_files.hpp.
 file(GLOB page_files CONFIGURE_DEPENDS live/page/*)

@@ -1,4 +1,4 @@
-// Admin commands, and the queue that takes them from HTTP to the tick.
+// Admin commands, and the queue that takes them from HTTP and the console to the tick.
 #pragma once
 
 #include <array>
@@ -12,18 +12,34 @@
 #include "server/store/ban.hpp"
 #include "shared/util/http/message.hpp"
 #include "shared/util/names.hpp"
+#include "shared/util/ticks.hpp"
 
 namespace tallyho::ops {
 
 /// Each name is the last part of a route.
-enum class AdminAction : std::uint8_t { say, kick, mute, unmute, ban, unban, bans, map, drain };
+enum class AdminAction : std::uint8_t {
+  say,
+  kick,
+  mute,
+  unmute,
+  ban,
+  unban,
+  bans,
+  map,
+  drain,
+  set,
+  reload
+};
 
 constexpr auto names_of(AdminAction) {
   return std::to_array<std::string_view>(
-      {"say", "kick", "mute", "unmute", "ban", "unban", "bans", "map", "drain"});
+      {"say", "kick", "mute", "unmute", "ban", "unban", "bans", "map", "drain", "set", "reload"});
 }
 
 constexpr int max_ban_minutes = 100 * 365 * 24 * 60;
+
+/// How long a request waits for a command that the tick has taken. Some read levels.
+constexpr Seconds max_command_time = 60;
 
 /// What an admin wants done. A field that the action does not take is empty.
 struct AdminCommand {
@@ -33,14 +49,33 @@ struct AdminCommand {
   std::string text;
   std::string reason;
   std::string map;
-  int minutes = 0;  ///< of a ban; 0 is for good
+  int minutes = 0;       ///< of a ban or a mute; 0 is for good
+  bool replace = false;  ///< a ban or a mute that is longer
+  std::string key;
+  std::string value;
+
+  std::string by;    ///< a token's name, "console" or "SIGHUP"; empty for the token with no name
+  std::string from;  ///< the address of a request
+};
+
+/// The keys that a `set` or a `reload` has changed, by when each takes effect.
+struct ChangedKeys {
+  std::vector<std::string> now;
+  std::vector<std::string> next_match;
+  std::vector<std::string> restart;
 };
 
 struct AdminResult {
   http::Status status = http::ok;
   std::string message;
   std::vector<store::Ban> bans;
+  ChangedKeys changed;
 };
+
+/// From a request's JSON. Throws InputError, naming the field and the cause.
+AdminCommand parse_admin_command(AdminAction action, std::string_view body);
+/// For one that has succeeded.
+std::string result_json(AdminAction action, const AdminResult& result);
 
 /// Takes admin commands to the tick thread, which never waits for it, and their results back.
 class AdminQueue {
@@ -50,6 +85,7 @@ class AdminQueue {
   struct Ticket {
     AdminCommand command;
     AdminResult result;
+    std::atomic<bool> taken = false;
     std::atomic<bool> done = false;
   };
 
@@ -70,6 +106,7 @@ class AdminQueue {
     if (!lock || tickets_.empty()) return nullptr;
     auto ticket = tickets_.front().lock();
     tickets_.pop_front();
+    if (ticket) ticket->taken = true;
     return ticket;
   }
 

@@ -22,12 +22,12 @@ template <typename Value, typename Write>
 auto fresh(OnRequest<Value>& source, Write write) {
   const auto last = std::make_shared<std::pair<Nanoseconds, Response>>();
   return [&source, write, last]() -> http::Reply {
-    return [&source, write, last, asked = clock_now()]() -> std::optional<Response> {
+    return {[&source, write, last, asked = clock_now()]() -> std::optional<Response> {
       const auto* made = source.since(asked);
       if (made == nullptr) return std::nullopt;
       if (last->first != made->at) *last = {made->at, {http::ok, write(made->value)}};
       return last->second;
-    };
+    }};
   };
 }
 
@@ -37,8 +37,11 @@ bool is_ready(const std::shared_future<std::string>& text) {
 
 }  // namespace
 
-HttpRoutes::HttpRoutes(OpsChannels& channels, std::string admin_token)
-    : channels_(channels), admin_token_(std::move(admin_token)) {
+HttpRoutes::HttpRoutes(OpsChannels& channels, std::string made_token,
+                       WrongTokenCallback on_wrong_token)
+    : channels_(channels),
+      made_token_(std::move(made_token)),
+      on_wrong_token_(std::move(on_wrong_token)) {
   get("/healthz", Access::open, [this] { return at_once(health()); });
   get("/readyz", Access::open, [this] { return at_once(readiness()); });
   get("/metrics", Access::open, [this] {
@@ -51,8 +54,11 @@ HttpRoutes::HttpRoutes(OpsChannels& channels, std::string admin_token)
     const auto action = or_throw(parse_name<AdminAction>(name));
     routes_[fmt::format("/api/v1/admin/{}", name)] = {
         action == AdminAction::bans ? "GET" : "POST", Access::admin,
-        [this, action](const auto& request) {
-          return post_command(parse_admin_command(action, request.body));
+        [this, action](const http::Request& request, const AdminToken& token) {
+          AdminCommand command = parse_admin_command(action, request.body);
+          command.by = token.name;
+          command.from = to_string(request.from.ip);
+          return post_command(std::move(command));
         }};
   }
 
@@ -67,20 +73,35 @@ HttpRoutes::HttpRoutes(OpsChannels& channels, std::string admin_token)
 
 void HttpRoutes::get(std::string path, Access access, std::function<http::Reply()> reply) {
   routes_[std::move(path)] = {"GET", access,
-                              [reply = std::move(reply)](const http::Request&) { return reply(); }};
+                              [reply = std::move(reply)](const auto&...) { return reply(); }};
 }
 
 http::Reply HttpRoutes::handle(const http::Request& request) {
   const auto found = routes_.find(request.path);
   if (found == routes_.end()) return at_once(error_response(http::not_found, "no such route"));
   const Route& route = found->second;
-  if (route.access == Access::admin && !crypto::equal_secrets(request.token, admin_token_)) {
+  const auto token = route.access == Access::admin ? find_token(request.token) : AdminToken{};
+  if (!token) {
+    if (!request.token.empty()) on_wrong_token_(request);
     return at_once(error_response(http::unauthorized, "the admin token is missing or wrong"));
   }
   if ((request.method == "HEAD" ? "GET" : request.method) != route.method) {
     return at_once(http::wrong_method(route.method));
   }
-  return route.handler(request);
+  if (route.method != "GET" && token->access != TokenAccess::full) {
+    return at_once(error_response(http::forbidden,
+                                  fmt::format("the token {} may only read", quote(token->name))));
+  }
+  return route.handler(request, *token);
+}
+
+std::optional<AdminToken> HttpRoutes::find_token(const std::string& secret) const {
+  std::vector<AdminToken> tokens = channels_.tokens.get();
+  if (tokens.empty() && !made_token_.empty()) tokens.push_back({.secret = made_token_});
+  for (const AdminToken& token : tokens) {
+    if (crypto::equal_secrets(secret, token.secret)) return token;
+  }
+  return std::nullopt;
 }
 
 Response HttpRoutes::health() const {
@@ -96,19 +117,22 @@ Response HttpRoutes::readiness() const {
 http::Reply HttpRoutes::post_command(AdminCommand command) {
   const auto ticket = channels_.commands.post(std::move(command));
   if (!ticket) return at_once(error_response(http::unavailable, "too many commands are waiting"));
-  return [ticket]() -> std::optional<Response> {
+  const auto poll = [ticket, posted = clock_seconds()]() -> std::optional<Response> {
+    if (!ticket->taken && clock_seconds() - posted > http::limits::waiting_time)
+      return error_response(http::unavailable, "the game did not answer in time");
     if (!ticket->done) return std::nullopt;
     const AdminResult& result = ticket->result;
     if (result.status != http::ok) return error_response(result.status, result.message);
     return Response{http::ok, result_json(ticket->command.action, result)};
   };
+  return {poll, max_command_time};
 }
 
 /// A level is drawn when it is first asked for, and on a thread of its own: a large one takes long
 /// enough to fail a health check, and perhaps longer than a request may wait. 202 says to ask
 /// again.
 http::Reply HttpRoutes::level() {
-  return [this, asked = clock_now()]() -> std::optional<Response> {
+  return {[this, asked = clock_now()]() -> std::optional<Response> {
     const auto* made = channels_.report.since(asked);
     if (made == nullptr) return std::nullopt;
     if (drawing_.valid() && !is_ready(drawing_)) {
@@ -125,7 +149,7 @@ http::Reply HttpRoutes::level() {
     };
     drawing_ = std::async(std::launch::async, std::move(draw));
     return std::nullopt;
-  };
+  }};
 }
 
 }  // namespace tallyho::ops

@@ -14,7 +14,10 @@ namespace tallyho::ops {
 /// OpsChannels.
 class HttpRoutes {
  public:
-  HttpRoutes(OpsChannels& channels, std::string admin_token);
+  using WrongTokenCallback = std::function<void(const http::Request&)>;
+
+  /// `made_token` is taken for as long as the channels hold no other. It may be empty.
+  HttpRoutes(OpsChannels& channels, std::string made_token, WrongTokenCallback on_wrong_token);
   HttpRoutes(const HttpRoutes&) = delete;
   HttpRoutes& operator=(const HttpRoutes&) = delete;
 
@@ -26,17 +29,19 @@ class HttpRoutes {
   struct Route {
     std::string_view method;
     Access access = Access::admin;
-    http::Server::Handler handler;
+    std::function<http::Reply(const http::Request&, const AdminToken&)> handler;
   };
 
   void get(std::string path, Access access, std::function<http::Reply()> reply);
+  std::optional<AdminToken> find_token(const std::string& secret) const;
   http::Response health() const;
   http::Response readiness() const;
   http::Reply post_command(AdminCommand command);
   http::Reply level();
 
   OpsChannels& channels_;
-  std::string admin_token_;
+  std::string made_token_;
+  WrongTokenCallback on_wrong_token_;
   std::map<std::string, Route, std::less<>> routes_;
   std::optional<protocol::Epoch> drawn_epoch_;
   std::shared_future<std::string> drawing_;

@@ -23,7 +23,10 @@ namespace {
 constexpr int reply_poll_ms = 3;
 
 /// Sockets that have been shut to make room, and that the library has yet to notice.
-constexpr unsigned closing_connections = 64;
+constexpr std::size_t closing_connections = 64;
+
+/// So that idle sockets leave descriptors for levels, the database and the other port.
+std::size_t connection_limit() { return std::min(limits::connections, allow_many_sockets() / 4); }
 
 constexpr const char* content_policy =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
@@ -107,9 +110,9 @@ MHD_Result send_response(MHD_Connection* connection, Response response) {
 }
 
 /// No exception may pass through the library.
-std::optional<Response> attempt(const Reply& reply) {
+std::optional<Response> attempt(const std::function<std::optional<Response>()>& poll) {
   try {
-    return reply();
+    return poll();
   } catch (const InputError& error) {
     return error_response(bad_request, error.what());
   } catch (const std::exception& error) {
@@ -166,12 +169,14 @@ class Server::Loop {
         self.clients_.remove_if([&](const Client& other) { return &other == *client; });
       }
     };
+    const auto most_sockets = static_cast<unsigned>(
+        connection_limit_ + std::min(closing_connections, connection_limit_ / 4));
     MHD_Daemon* daemon = MHD_start_daemon(
-        MHD_USE_EPOLL | MHD_ALLOW_UPGRADE, 0, nullptr, nullptr, on_request, this,          //
-        MHD_OPTION_LISTEN_SOCKET, listener_.get(),                                         //
-        MHD_OPTION_NOTIFY_CONNECTION, on_connection, this,                                 //
-        MHD_OPTION_CONNECTION_LIMIT, unsigned{limits::connections + closing_connections},  //
-        MHD_OPTION_CONNECTION_TIMEOUT, limits::idle_seconds,                               //
+        MHD_USE_EPOLL | MHD_ALLOW_UPGRADE, 0, nullptr, nullptr, on_request, this,  //
+        MHD_OPTION_LISTEN_SOCKET, listener_.get(),                                 //
+        MHD_OPTION_NOTIFY_CONNECTION, on_connection, this,                         //
+        MHD_OPTION_CONNECTION_LIMIT, most_sockets,                                 //
+        MHD_OPTION_CONNECTION_TIMEOUT, limits::idle_seconds,                       //
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, limits::head_bytes, MHD_OPTION_END);
     if (daemon == nullptr) throw EnvironmentError("cannot serve HTTP on " + to_string(address_));
     return daemon;
@@ -208,10 +213,10 @@ class Server::Loop {
     for (Client& client : clients_) {
       if (client.shut) continue;
       ++open;
-      if (client.reply) continue;
+      if (client.reply.poll) continue;
       if (stalest == nullptr || client.last_request < stalest->last_request) stalest = &client;
     }
-    if (open >= limits::connections && stalest != nullptr) {
+    if (open >= connection_limit_ && stalest != nullptr) {
       stalest->shut = true;
       shutdown(descriptor_of(stalest->connection), SHUT_RDWR);
     }
@@ -245,7 +250,7 @@ class Server::Loop {
     Reply reply;
     if (client.request.body.size() > limits::body_bytes) client.response = too_large();
     if (!client.response)
-      client.response = attempt([&] { return (reply = handler_(client.request))(); });
+      client.response = attempt([&] { return (reply = handler_(client.request)).poll(); });
     if (!client.response && waiting_.size() == limits::waiting_requests) {
       client.response = error_response(unavailable, "too many requests are waiting");
     }
@@ -277,12 +282,12 @@ class Server::Loop {
 
   void poll_replies(Seconds now) {
     waiting_.remove_if([now](Client* client) {
-      client->response = attempt(client->reply);
+      client->response = attempt(client->reply.poll);
       if (!client->response) {
-        if (now < client->last_request + limits::waiting_time) return false;
+        if (now < client->last_request + client->reply.waiting_time) return false;
         client->response = error_response(unavailable, "the game did not answer in time");
       }
-      client->reply = nullptr;
+      client->reply = {};
       MHD_resume_connection(client->connection);
       return true;
     });
@@ -290,6 +295,7 @@ class Server::Loop {
 
   Address address_;
   Handler handler_;
+  std::size_t connection_limit_ = connection_limit();
   Descriptor listener_ = listen_on(address_);
   std::list<Client> clients_;
   std::list<Client*> waiting_;

@@ -13,7 +13,8 @@ namespace tallyho::http {
 
 namespace limits {
 
-/// One more takes the place of the one that has gone longest without a request.
+/// One more takes the place of the one that has gone longest without a request. There are fewer if
+/// the process may not open four times as many files.
 constexpr std::size_t connections = 512;
 constexpr unsigned idle_seconds = 10;
 constexpr std::size_t head_bytes = std::size_t{16} << 10;
@@ -26,10 +27,13 @@ constexpr Seconds waiting_time = 5;
 }  // namespace limits
 
 /// Called every few milliseconds until it gives a response, so that nothing need block.
-using Reply = std::function<std::optional<Response>()>;
+struct Reply {
+  std::function<std::optional<Response>()> poll;
+  Seconds waiting_time = limits::waiting_time;
+};
 
 inline Reply at_once(Response response) {
-  return [response = std::move(response)] { return response; };
+  return {[response = std::move(response)] { return response; }};
 }
 
 /// Serves every connection from one event-driven thread, so a slow client costs only its socket.

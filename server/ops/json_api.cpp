@@ -3,27 +3,21 @@
 #include <cmath>
 #include <numeric>
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "server/game/event_table.hpp"
 #include "server/level/picture.hpp"
-#include "shared/util/error.hpp"
 #include "shared/util/io/command_line.hpp"
-#include "shared/util/text.hpp"
 
 namespace tallyho::ops {
 namespace {
 
 using Json = nlohmann::json;
 
+constexpr int match_result_version = 1;
+
 std::string dump(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-template <typename Value>
-Json or_null(const std::optional<Value>& value) {
-  return value ? Json(*value) : Json();
 }
 
 Json skills_json(const Standing& standing, const SkillTable& skills) {
@@ -133,6 +127,7 @@ Json entity_json(const Entity& entity) {
            std::lround(to_degrees(pose.yaw)),
            pose.firing};
   append_point(row, pose.position);
+  row.push_back(std::lround(pose.position.z));
   return row;
 }
 
@@ -167,75 +162,6 @@ Json load_json(const Metrics& metrics) {
           {"slowest_tick_seconds", metrics.slowest_tick},
           {"sent_bytes", metrics.traffic.bytes_sent},
           {"received_bytes", metrics.traffic.bytes_received}};
-}
-
-/// The members of a request's object, each of which must be taken once.
-class Fields {
- public:
-  explicit Fields(std::string_view body)
-      : json_(trim(body).empty() ? Json::object() : Json::parse(body, nullptr, false)) {
-    if (!json_.is_object()) throw InputError("the body is not a JSON object");
-  }
-
-  bool has(const char* name) const { return json_.contains(name); }
-
-  std::string text(const char* name, std::size_t max_bytes) {
-    const Json value = take(name);
-    if (!value.is_string()) throw InputError(name, 0, "expected a string");
-    const auto& given = value.get_ref<const std::string&>();
-    if (given.size() > max_bytes) {
-      throw InputError(name, 0, fmt::format("longer than {} bytes", max_bytes));
-    }
-    std::string line(trim(plain_line(given, max_bytes)));
-    if (line.empty()) throw InputError(name, 0, "is empty");
-    return line;
-  }
-
-  int integer(const char* name, Range<int> range) {
-    const Json value = take(name);
-    if (!value.is_number_integer() || value < range.min || value > range.max) {
-      throw InputError(name, 0,
-                       fmt::format("expected a whole number from {} to {}", range.min, range.max));
-    }
-    return value.get<int>();
-  }
-
-  std::string player() {
-    if (has("player") && json_["player"].is_number()) {
-      return std::to_string(integer("player", {0, max_slots - 1}));
-    }
-    return text("player", max_word_bytes);
-  }
-
-  std::string target() { return store::parse_ban_target(text("target", max_word_bytes)); }
-  std::string map() { return text("map", max_word_bytes); }
-  std::string reason() { return has("reason") ? text("reason", store::max_ban_reason_bytes) : ""; }
-
-  void refuse_the_rest() const {
-    if (!json_.empty()) throw InputError("unknown field " + quote(json_.begin().key()));
-  }
-
- private:
-  static constexpr std::size_t max_word_bytes = 256;
-
-  Json take(const char* name) {
-    if (!has(name)) throw InputError(name, 0, "is missing");
-    Json value = std::move(json_[name]);
-    json_.erase(name);
-    return value;
-  }
-
-  Json json_;
-};
-
-void parse_ban(AdminCommand& command, Fields& fields) {
-  if (fields.has("player") == fields.has("target")) {
-    throw InputError("a ban needs either a player or a target");
-  }
-  if (fields.has("player")) command.player = fields.player();
-  if (fields.has("target")) command.target = fields.target();
-  if (fields.has("minutes")) command.minutes = fields.integer("minutes", {1, max_ban_minutes});
-  command.reason = fields.reason();
 }
 
 }  // namespace
@@ -284,39 +210,33 @@ std::string level_json(const game::Arena& arena, protocol::Epoch epoch, std::str
   return dump(json);
 }
 
-AdminCommand parse_admin_command(AdminAction action, std::string_view body) {
-  Fields fields(body);
-  AdminCommand command{action};
-  switch (action) {
-    case AdminAction::say: command.text = fields.text("text", max_chat_bytes); break;
-    case AdminAction::kick:
-      command.player = fields.player();
-      command.reason = fields.reason();
-      break;
-    case AdminAction::mute:
-    case AdminAction::unmute: command.player = fields.player(); break;
-    case AdminAction::ban: parse_ban(command, fields); break;
-    case AdminAction::unban: command.target = fields.target(); break;
-    case AdminAction::map: command.map = fields.map(); break;
-    case AdminAction::bans:
-    case AdminAction::drain: break;
+std::string match_result_json(const MatchResult& result) {
+  const Report& report = result.report;
+  Json players = Json::array();
+  const auto add = [&](const PlayerReport& player, bool has_left) {
+    Json& json = players.emplace_back(player_json(player, *report.sim, false));
+    for (const char* key : {"ping_ms", "first_aid_xp", "first_aid_level"}) json.erase(key);
+    json["account"] = player.account;
+    json["left"] = has_left;
+  };
+  for (const PlayerReport& player : report.players) add(player, false);
+  for (const PlayerReport& player : result.leavers) add(player, true);
+  Json json{{"version", match_result_version},
+            {"id", result.id},
+            {"server", report.info->name},
+            {"map", report.map},
+            {"mode", report.mode},
+            {"started_at", result.started_at},
+            {"ended_at", result.ended_at},
+            {"winner", result.winner == Team::spectator ? Json() : Json(name_of(result.winner))},
+            {"teams", {{"red", report.red_score}, {"blue", report.blue_score}}}};
+  json["players"] = std::move(players);
+  if (const auto& game_server = result.game_server) {
+    json["agones"] = {{"name", game_server->name},
+                      {"labels", game_server->labels},
+                      {"annotations", game_server->annotations}};
   }
-  fields.refuse_the_rest();
-  return command;
-}
-
-std::string result_json(AdminAction action, const AdminResult& result) {
-  if (action != AdminAction::bans) return dump({{"message", result.message}});
-  Json bans = Json::array();
-  for (const store::Ban& ban : result.bans) {
-    bans.push_back(
-        {{"target", ban.target}, {"reason", ban.reason}, {"expires_at", or_null(ban.expires_at)}});
-  }
-  return dump({{"bans", bans}});
-}
-
-std::string agones_list_json(const std::vector<std::string>& values) {
-  return dump({{"values", values}});
+  return dump(json);
 }
 
 }  // namespace tallyho::ops

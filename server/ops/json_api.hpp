@@ -1,7 +1,7 @@
-// All the JSON that the server reads and writes over HTTP.
+// The match as JSON: for the status routes, the live view and the backend.
 #pragma once
 
-#include "server/ops/admin_command.hpp"
+#include "server/ops/match_result.hpp"
 #include "server/ops/report.hpp"
 
 namespace tallyho::ops {
@@ -14,10 +14,6 @@ std::string scene_json(const Scene& scene);
 /// The plan, the navmesh and the shapes of the movers. Slow for a large level.
 std::string level_json(const game::Arena& arena, protocol::Epoch epoch, std::string_view mode);
 
-/// Throws InputError, naming the field and the cause.
-AdminCommand parse_admin_command(AdminAction action, std::string_view body);
-std::string result_json(AdminAction action, const AdminResult& result);
-
-std::string agones_list_json(const std::vector<std::string>& values);
+std::string match_result_json(const MatchResult& result);
 
 }  // namespace tallyho::ops

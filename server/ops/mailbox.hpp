@@ -18,6 +18,12 @@ class Latest {
     if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) value_ = value;
   }
 
+  /// For a value that is seldom given, and must not be missed. It may wait for one `get`.
+  void set(Value value) {
+    const std::lock_guard lock(mutex_);
+    value_ = std::move(value);
+  }
+
   Value get() const {
     const std::lock_guard lock(mutex_);
     return value_;

@@ -115,6 +115,14 @@ void add_store(Exposition& out, const store::Health& store) {
               "Credits lost because too many were waiting for the database.");
 }
 
+void add_results(Exposition& out, const ResultCounts& results) {
+  out.gauge("tallyho_results_waiting", results.waiting,
+            "Results that the backend has yet to take.");
+  out.counter("tallyho_results_sent_total", results.sent, "Results that the backend has taken.");
+  out.counter("tallyho_results_dropped_total", results.dropped,
+              "Results lost because too many were waiting.");
+}
+
 void add_process(Exposition& out) {
   timespec cpu{};
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu);
@@ -137,6 +145,7 @@ std::string metrics_text(const Metrics& metrics) {
   add_tick(out, metrics);
   add_network(out, metrics);
   add_store(out, metrics.store);
+  add_results(out, metrics.results);
   add_process(out);
   return out.text();
 }

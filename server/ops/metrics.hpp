@@ -72,6 +72,12 @@ constexpr auto names_of(ServiceState) {
   return std::to_array<std::string_view>({"open", "draining", "stopping"});
 }
 
+struct ResultCounts {
+  std::uint64_t waiting = 0;
+  std::uint64_t sent = 0;
+  std::uint64_t dropped = 0;
+};
+
 /// The numbers behind health checks and metrics. Counts are since the server started.
 struct Metrics {
   Nanoseconds last_tick = clock_now();
@@ -92,6 +98,7 @@ struct Metrics {
   Histogram<round_trip_bounds> round_trip;  ///< of each player, once a second
   Histogram<loss_bounds> loss;
   store::Health store;
+  ResultCounts results;
   std::array<std::uint64_t, count_of<EventType>> events{};
 };
 

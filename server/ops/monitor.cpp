@@ -16,9 +16,20 @@ constexpr int watch_ms = 5000;
 Monitor::Monitor(const game::MatchView& match, const net::NetServer& net,
                  const store::ProfileService* profiles)
     : match_(match), net_(net), profiles_(profiles) {
+  set_info({});
   metrics_.tick_rate = match.settings().sim.tick_rate;
   metrics_.max_players = net.max_sessions();
   channels_.metrics.offer(metrics_);
+}
+
+void Monitor::set_info(ServerInfo info) {
+  info_ = std::make_shared<ServerInfo>(std::move(info));
+  sim_ = std::make_shared<SimSettings>(match_.settings().sim);
+}
+
+const RecentPlayer* Monitor::find_recent(std::string_view account) const {
+  const auto found = std::ranges::find(recent_, account, &RecentPlayer::account);
+  return found != recent_.end() ? &*found : nullptr;
 }
 
 void Monitor::note_events() {
@@ -57,6 +68,7 @@ void Monitor::end_tick(const TickTimer& timer, ServiceState service) {
 
   channels_.metrics.offer(metrics_);
   channels_.report.serve([this](Report& report) { fill(report); });
+  channels_.console_report.serve([this](Report& report) { fill(report); });
   channels_.scene.serve([this](Scene& scene) {
     fill(scene.report);
     fill_scene(scene, match_);

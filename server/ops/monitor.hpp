@@ -2,16 +2,19 @@
 #pragma once
 
 #include "server/ops/admin_command.hpp"
+#include "server/ops/http_settings.hpp"
 #include "server/ops/mailbox.hpp"
 #include "server/ops/report.hpp"
 
 namespace tallyho::ops {
 
-/// All that the tick thread shares with the HTTP thread.
+/// All that the tick thread shares with the threads of HTTP and the console.
 struct OpsChannels {
   Latest<Metrics> metrics;
   OnRequest<Report> report;
+  OnRequest<Report> console_report;
   OnRequest<Scene> scene;
+  Latest<std::vector<AdminToken>> tokens;
   AdminQueue commands;
 };
 
@@ -22,7 +25,9 @@ class Monitor {
   Monitor(const game::MatchView& match, const net::NetServer& net,
           const store::ProfileService* profiles);
 
-  void set_info(ServerInfo info) { info_ = std::make_shared<ServerInfo>(std::move(info)); }
+  /// At the start, and after a change of map or of settings.
+  void set_info(ServerInfo info);
+  void set_results(ResultCounts counts) { metrics_.results = counts; }
 
   /// Before the events of the match and of the network are cleared.
   void note_events();
@@ -32,19 +37,22 @@ class Monitor {
 
   void end_tick(const TickTimer& timer, ServiceState service);
 
+  /// The player of that account among those who have left lately, or null.
+  const RecentPlayer* find_recent(std::string_view account) const;
+  void fill(Report& report) const;
+
   OpsChannels& channels() { return channels_; }
 
  private:
   void note_connection(const net::ConnectionEvent& event);
   void count_time(const TickTimer& timer);
   void sample();
-  void fill(Report& report) const;
 
   const game::MatchView& match_;
-  std::shared_ptr<const SimSettings> sim_ = std::make_shared<SimSettings>(match_.settings().sim);
+  std::shared_ptr<const SimSettings> sim_;
   const net::NetServer& net_;
   const store::ProfileService* profiles_;
-  std::shared_ptr<const ServerInfo> info_ = std::make_shared<ServerInfo>();
+  std::shared_ptr<const ServerInfo> info_;
   std::string run_ = crypto::random_hex(8);
   std::vector<RecentPlayer> recent_;
   Metrics metrics_;

@@ -23,8 +23,8 @@ constexpr UtcMs max_drift_ms = 50;
 constexpr int idle_block_seconds = 60;
 constexpr std::size_t full_block_bytes = mebibyte / 2;
 
-SettingValues public_values(const SettingTable& table) {
-  SettingValues values;
+SettingList public_values(const SettingTable& table) {
+  SettingList values;
   for (const Setting& setting : table.all()) {
     if (!setting.secret) values.emplace_back(setting.key, setting.print());
   }
@@ -82,6 +82,7 @@ void Recorder::begin_file() {
   recording_ = true;
   start_.map = match_.arena()->level.name;
   start_.ruleset = match_.ruleset();
+  update_values(start_.settings, values_of(match_.settings()));
   start_.tick = match_.tick();
   start_.utc = callbacks_.clock();
   block_ = {.arena = match_.arena(), .utc = start_.utc};

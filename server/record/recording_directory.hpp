@@ -4,9 +4,9 @@
 #include <deque>
 #include <filesystem>
 
-#include "server/record/locked_file.hpp"
 #include "server/record/record_settings.hpp"
 #include "server/record/records.hpp"
+#include "shared/util/io/locked_file.hpp"
 
 namespace tallyho::record {
 

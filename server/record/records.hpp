@@ -13,8 +13,6 @@ namespace tallyho::record {
 /// Milliseconds since 1970.
 using UtcMs = std::int64_t;
 
-using SettingValues = std::vector<std::pair<std::string, std::string>>;
-
 /// The first record of a file.
 struct Start {
   std::string build;
@@ -23,7 +21,7 @@ struct Start {
   Tick tick = 0;  ///< the last before the recording
   UtcMs utc = 0;
   std::uint64_t seed = 0;
-  SettingValues settings;
+  SettingList settings;
   int simulation_version = 1;
   game::Ruleset ruleset;
 };

@@ -19,9 +19,7 @@ game::MatchSettings match_settings_of(const Start& start) {
   // One of a later release is tried with our newest, and `verify` says where that differs.
   settings.sim.version =
       std::clamp(start.simulation_version, oldest_simulation_version, simulation_version);
-  SettingTable table;
-  describe(table, settings);
-  or_throw(table.set_known(start.settings));
+  or_throw(set_values(settings, start.settings));
   return settings;
 }
 
@@ -49,6 +47,16 @@ bool is_plausible(const std::vector<game::Player>& players, const SimSettings& s
              players.end();
 }
 
+bool can_change_now(game::MatchSettings settings, const SettingList& values) {
+  SettingTable table;
+  describe(table, settings);
+  return std::ranges::all_of(values, [&](const auto& value) {
+    const Setting* setting = table.find(value.first);
+    return setting != nullptr && game::takes_effect(setting->key) == game::TakesEffect::now &&
+           table.set(value.first, value.second);
+  });
+}
+
 /// A match takes its callers on trust, so a file's commands are held to what a server could make.
 bool is_possible(const game::MatchCommand& command, const game::Match& match, bool is_first) {
   namespace commands = game::command;
@@ -69,6 +77,9 @@ bool is_possible(const game::MatchCommand& command, const game::Match& match, bo
           },
           [&](const commands::ChangeArena& change) {
             return is_first && change.tick == match.tick() && is_plausible(change.players, sim);
+          },
+          [&](const commands::ChangeSettings& change) {
+            return can_change_now(match.settings(), change.values);
           },
           [](const auto&) { return true; }},
       command);

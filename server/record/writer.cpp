@@ -86,12 +86,14 @@ void Writer::store(Block& block) {
 void Writer::begin_file(const Block& block) {
   if (file_ && file_->appended() > 0) file_.reset();
   if (!file_) file_ = directory_->add(block.utc);
+  has_start_ = false;
   // A copy, or the ring would keep a level's worth of memory.
   Bytes records = block.records;
   const Bytes level = store_level(block.arena->as_read, block.arena->world.geometry());
   RecordEncoder().append(records, LevelBytes{level});
   append(file_header());
   append(pack_block(records));
+  has_start_ = true;
   inform_(fmt::format("recording to {}", file_->path()));
 }
 
@@ -104,6 +106,11 @@ void Writer::append(ByteView bytes) {
 
 void Writer::abandon_file(std::string_view cause) {
   warn_(fmt::format("recording has stopped until the next match: {}", cause));
+  // Nothing can be read from such a file.
+  std::error_code ignored;
+  if (file_ && !has_start_ &&
+      is_regular_file(std::filesystem::symlink_status(file_->path(), ignored)))
+    std::filesystem::remove(file_->path(), ignored);
   file_.reset();
 }
 

@@ -51,6 +51,7 @@ class Writer {
   Notify inform_;
   Notify warn_;
   std::optional<RecordingDirectory> directory_;
+  bool has_start_ = false;  ///< `file_` holds its first block
   std::unique_ptr<LockedFile> file_;
 
   std::mutex mutex_;

@@ -1,11 +1,15 @@
 #include "server/runtime/admin.hpp"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "shared/util/error.hpp"
 
 namespace tallyho::runtime {
 namespace {
+
+/// Within the 10 s for which a released `admin` waits.
+constexpr int map_patience_ms = 8000;
 
 struct CommandRefused : std::runtime_error {
   CommandRefused(http::Status code, const std::string& cause)
@@ -21,118 +25,187 @@ std::string because(const std::string& reason) {
   return reason.empty() ? "" : ": " + in_quotes(reason);
 }
 
+std::string length_of(const store::Ban& ban) {
+  if (!ban.expires_at) return "good";
+  return fmt::format("{} minutes", (*ban.expires_at - store::unix_now() + 59) / 60);
+}
+
+ops::AdminResult refusal_of(const Error& error) {
+  return {error.kind == Error::Kind::input ? http::bad_request : http::unavailable, error.message};
+}
+
 }  // namespace
 
-Admin::Admin(const game::Match& match, game::CommandQueue& commands, net::NetServer& net,
-             Rotation& rotation, store::ProfileService& profiles, AuditCallback audit)
-    : match_(match),
-      commands_(commands),
-      net_(net),
-      rotation_(rotation),
-      profiles_(profiles),
-      audit_(std::move(audit)) {}
-
-ops::AdminResult Admin::execute(const ops::AdminCommand& command, const std::string& sender) {
-  if (command.action == ops::AdminAction::bans) return {.bans = profiles_.bans()};
+void Admin::execute(const ops::AdminCommand& command, Answer answer, const std::string& sender) {
+  if (command.action == ops::AdminAction::bans) return answer({.bans = parts_.profiles.bans()});
+  const Finish finish = [this, command, sender,
+                         answer = std::move(answer)](const ops::AdminResult& result) {
+    if (result.status == http::ok) audit(command, sender, result);
+    answer(result);
+  };
   try {
-    std::string description = act(command);
-    audit_(sender + ": " + description);
-    return {http::ok, std::move(description)};
+    start(command, finish);
   } catch (const CommandRefused& refusal) {
-    return {refusal.status, refusal.what()};
+    finish({refusal.status, refusal.what()});
   } catch (const InputError& error) {
-    return {http::bad_request, error.what()};
+    finish({http::bad_request, error.what()});
   } catch (const EnvironmentError& error) {
-    return {http::unavailable, error.what()};
+    finish({http::unavailable, error.what()});
   }
+}
+
+void Admin::update() {
+  if (answer_slow_map_ && parts_.match.tick() >= slow_map_at_)
+    std::exchange(answer_slow_map_, nullptr)();
+}
+
+void Admin::audit(const ops::AdminCommand& command, const std::string& sender,
+                  const ops::AdminResult& result) const {
+  LogFields fields{{"event", to_lower(sender)}, {"action", name_of(command.action)}};
+  for (const auto& [name, value] :
+       {std::pair("by", &command.by), std::pair("from", &command.from),
+        std::pair("player", &command.player), std::pair("subject", &command.target),
+        std::pair("text", &command.text), std::pair("reason", &command.reason),
+        std::pair("map", &command.map), std::pair("key", &command.key)}) {
+    if (!value->empty()) fields[name] = *value;
+  }
+  if (command.minutes > 0) fields["minutes"] = command.minutes;
+  const std::string by = command.by.empty() ? "" : fmt::format(" (by {})", command.by);
+  audit_(fmt::format("{}: {}{}", sender, result.message, by), fields);
+}
+
+void Admin::start(const ops::AdminCommand& command, const Finish& finish) {
+  using enum ops::AdminAction;
+  if (command.action == map) return change_map(command.map, finish);
+  if (command.action == set || command.action == reload) return change_settings(command, finish);
+  finish({http::ok, act(command)});
 }
 
 std::string Admin::act(const ops::AdminCommand& command) {
   switch (command.action) {
     case ops::AdminAction::say:
-      commands_.emplace_back(game::command::Say{no_entity, command.text});
+      parts_.commands.emplace_back(game::command::Say{no_entity, command.text});
       return "said " + in_quotes(command.text);
     case ops::AdminAction::kick: return kick(command);
-    case ops::AdminAction::mute: return mute(command.player, true);
-    case ops::AdminAction::unmute: return mute(command.player, false);
-    case ops::AdminAction::ban: return ban(command);
+    case ops::AdminAction::mute: return ban(command, store::BanKind::mute);
+    case ops::AdminAction::unmute: return unmute(command.player);
+    case ops::AdminAction::ban: return ban(command, store::BanKind::ban);
     case ops::AdminAction::unban: return unban(command.target);
-    case ops::AdminAction::map: return change_map(command.map);
-    case ops::AdminAction::drain: return drain();
-    case ops::AdminAction::bans: break;
+    default: assert(command.action == ops::AdminAction::drain); return drain();
   }
-  return "";
 }
 
 std::string Admin::kick(const ops::AdminCommand& command) {
   const net::SessionInfo session = find(command.player);
   std::string description = "kicked " + label_of(session) + because(command.reason);
-  net_.disconnect(session.slot, {protocol::Reason::kicked, command.reason});
+  parts_.net.disconnect(session.slot, {protocol::Reason::kicked, command.reason});
   return description;
 }
 
-std::string Admin::mute(const std::string& player, bool muted) {
-  const net::SessionInfo session = find(player);
-  net_.set_muted(session.slot, muted);
-  return (muted ? "muted " : "unmuted ") + label_of(session);
-}
-
-/// Those whom it covers are expelled next, as they are by another server's ban.
-std::string Admin::ban(const ops::AdminCommand& command) {
-  store::Ban ban{
-      command.player.empty() ? command.target : std::string(find(command.player).account),
-      command.reason};
+/// It is enforced next, as another server's is.
+std::string Admin::ban(const ops::AdminCommand& command, store::BanKind kind) {
+  const Subject subject = subject_of(command);
+  store::Ban wanted{subject.target, command.reason, std::nullopt, subject.name, kind};
   if (command.minutes > 0)
-    ban.expires_at = store::unix_now() + store::UnixTime{command.minutes} * 60;
-  return fmt::format("banned {} for {}{}", in_quotes(profiles_.ban(ban).target),
-                     command.minutes > 0 ? fmt::format("{} minutes", command.minutes) : "good",
-                     because(command.reason));
+    wanted.expires_at = store::unix_now() + store::UnixTime{command.minutes} * 60;
+  const store::Ban standing = parts_.profiles.ban(
+      wanted, command.replace ? store::BanAction::replace : store::BanAction::add);
+  const bool mutes = kind == store::BanKind::mute;
+  if (standing.outlasts(wanted)) {
+    return fmt::format("{} stays {} for {}: only replace shortens that", subject.label,
+                       mutes ? "muted" : "banned", length_of(standing));
+  }
+  if (mutes)
+    return "muted " + subject.label + (wanted.expires_at ? " for " + length_of(wanted) : "");
+  return fmt::format("banned {}{} for {}{}", in_quotes(standing.target),
+                     subject.name.empty() ? "" : fmt::format(" ({})", in_quotes(subject.name)),
+                     length_of(wanted), because(command.reason));
 }
 
 std::string Admin::unban(const std::string& target) {
-  if (!profiles_.unban(target))
+  if (!parts_.profiles.unban(target))
     throw CommandRefused(http::not_found, "no ban on " + in_quotes(target));
   return "unbanned " + in_quotes(target);
 }
 
-std::string Admin::change_map(const std::string& map) {
-  const std::vector<std::string> names = rotation_.names();
+std::string Admin::unmute(const std::string& player) {
+  const Subject subject = subject_of({.player = player});
+  parts_.profiles.unban(subject.target, store::BanKind::mute);
+  return "unmuted " + subject.label;
+}
+
+void Admin::change_map(const std::string& map, const Finish& finish) {
+  const std::vector<std::string> names = rotation_names(parts_.rotation.playlist()->config);
   if (std::ranges::count(names, map) == 0) {
     throw CommandRefused(http::not_found, fmt::format("no map {}: the rotation is {}", quote(map),
                                                       fmt::join(names, ", ")));
   }
   if (draining_) throw CommandRefused(http::conflict, "the server is draining");
-  if (!rotation_.request(map)) throw CommandRefused(http::conflict, "another map is on its way");
-  return "changing the map to " + in_quotes(map);
+  if (parts_.rotation.has_request())
+    throw CommandRefused(http::conflict, "another map is on its way");
+  const std::string changing = "changing the map to " + in_quotes(map);
+  slow_map_at_ = parts_.match.tick() + parts_.match.settings().sim.ticks(map_patience_ms);
+  answer_slow_map_ = [finish, changing] {
+    finish({http::ok, changing + " once it has loaded. The log will say if it does not"});
+  };
+  parts_.rotation.request(map, [this, finish, changing](const Result<>& loaded) {
+    if (!std::exchange(answer_slow_map_, nullptr)) return;
+    finish(loaded ? ops::AdminResult{http::ok, changing} : refusal_of(loaded.error()));
+  });
+}
+
+void Admin::change_settings(const ops::AdminCommand& command, const Finish& finish) {
+  const bool reloads = command.action == ops::AdminAction::reload;
+  const auto on_change = [finish, reloads](const Result<ConfigChange>& change) {
+    if (!change) return finish(refusal_of(change.error()));
+    std::string message = (reloads ? "reloaded; " : "") + change->description;
+    if (!reloads && !change->keys.restart.empty()) message += ", and so belongs in the config";
+    finish({.message = std::move(message), .changed = change->keys});
+  };
+  reloads ? parts_.reconfigurer.submit(Reconfigurer::Kind::reload, {}, on_change)
+          : parts_.reconfigurer.submit(Reconfigurer::Kind::set, {{command.key, command.value}},
+                                       on_change);
 }
 
 std::string Admin::drain() {
   draining_ = true;
-  net_.refuse_joins({protocol::Reason::restarting, "the server is closing after this match"});
+  parts_.net.refuse_joins({protocol::Reason::restarting, "the server is closing after this match"});
   return "draining";
 }
 
-/// A number is a slot, and an account goes before a name, so no name can stand in for either.
+/// An account need not be connected.
+Admin::Subject Admin::subject_of(const ops::AdminCommand& command) const {
+  const bool is_account =
+      command.player.starts_with("key:") || command.player.starts_with("token:");
+  if (!command.player.empty() && !is_account) {
+    const net::SessionInfo session = find(command.player);
+    return {std::string(session.account), std::string(session.name), label_of(session)};
+  }
+  const std::string target = is_account ? store::parse_account(command.player) : command.target;
+  Subject subject{target, "", in_quotes(target)};
+  if (const ops::RecentPlayer* recent = parts_.monitor.find_recent(target))
+    subject.name = recent->name;
+  parts_.net.for_each_session([&](const net::SessionInfo& session) {
+    if (session.account == target) subject = {target, std::string(session.name), label_of(session)};
+  });
+  return subject;
+}
+
+/// No name can pass for a slot, an account or another name.
 net::SessionInfo Admin::find(const std::string& player) const {
   const std::optional<std::int64_t> slot = parse_integer(player);
-  std::optional<net::SessionInfo> exact;
-  std::vector<net::SessionInfo> named;
-  net_.for_each_session([&](const net::SessionInfo& session) {
-    if (slot == session.slot || session.account == player) exact = session;
-    if (!slot && session.name == player) named.push_back(session);
+  std::optional<net::SessionInfo> found;
+  parts_.net.for_each_session([&](const net::SessionInfo& session) {
+    if (slot == session.slot || session.account == player || session.name == player)
+      found = session;
   });
-  if (exact) return *exact;
-  if (named.empty()) refuse_unconnected(player);
-  if (named.size() > 1) {
-    throw CommandRefused(http::conflict, fmt::format("{} players are called {}: give a slot",
-                                                     named.size(), in_quotes(player)));
-  }
-  return named.front();
+  if (!found) refuse_unconnected(player);
+  return *found;
 }
 
 void Admin::refuse_unconnected(const std::string& player) const {
   const std::optional<std::int64_t> slot = parse_integer(player);
-  for (const game::Player& other : match_.players()) {
+  for (const game::Player& other : parts_.match.players()) {
     if (!other.is_bot() || (slot != other.slot() && other.standing.name != player)) continue;
     throw CommandRefused(
         http::conflict,

@@ -15,6 +15,9 @@ class Authenticator {
   explicit Authenticator(const AuthSettings& settings)
       : settings_(settings), tokens_(token_policy_of(settings)) {}
 
+  /// After the settings have changed.
+  void refresh() { tokens_ = token_policy_of(settings_); }
+
   /// As net::Accounts has it.
   std::variant<std::string, protocol::Goodbye> identify(const protocol::Hello& hello,
                                                         const crypto::PublicKey& key,

@@ -2,9 +2,10 @@
 
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "protocol/codec/messages.hpp"
+#include "server/bots/bot_manager.hpp"
 #include "server/store/database.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/io/file.hpp"
@@ -12,18 +13,44 @@
 namespace tallyho::runtime {
 namespace {
 
-Setting file_setting_for(const Setting& secret) {
-  const auto path = std::make_shared<std::string>();
-  const auto parse = [path, parse_secret = secret.parse](std::string_view text) {
-    *path = text;
-    return path->empty() ? Result<>() : read_secret_file(*path).and_then(parse_secret);
+Setting file_setting_for(const Setting& secret, std::string& path) {
+  const auto parse = [&path, parse_secret = secret.parse](std::string_view text) {
+    path = text;
+    return path.empty() ? Result<>() : read_secret_file(path).and_then(parse_secret);
   };
   return {secret.key + "_file",
           "A file that holds " + secret.key + ".",
           "",
           SettingType::text,
           parse,
-          [path] { return *path; }};
+          [&path] { return path; }};
+}
+
+Setting reserved_accounts_setting(std::vector<std::string>& accounts) {
+  const auto parse = [&accounts](std::string_view text) -> Result<> {
+    std::vector<std::string> parsed;
+    try {
+      for (const std::string_view item : split(text, ","))
+        parsed.push_back(store::parse_account(item));
+    } catch (const InputError& error) {
+      return input_failure(error.what());
+    }
+    accounts = std::move(parsed);
+    return {};
+  };
+  return {"server.reserved_accounts",
+          "Who may take a reserved slot.",
+          "each key:HEX or token:SUBJECT",
+          SettingType::list,
+          parse,
+          [&accounts] { return fmt::format("{}", fmt::join(accounts, ",")); }};
+}
+
+void describe_agones(SettingTable& table, AgonesSettings& settings) {
+  table.add("agones.wait_for_allocation", settings.wait_for_allocation,
+            "Whether players are let in only once the GameServer is allocated.");
+  table.add("agones.empty_ms", settings.empty_ms, {0, 86400000},
+            "How long an allocated server may be empty before it shuts down; 0 for ever.");
 }
 
 }  // namespace
@@ -67,10 +94,17 @@ void describe(SettingTable& table, Config& config) {
             "Seeds the match's random generator; 0 picks one at random.");
   table.add("server.key_file", config.key_file,
             "The server's key, made on first start. Clients may pin it.");
+  table.add(reserved_accounts_setting(config.net.reserved_accounts));
+  table.add("server.console", config.console,
+            "Whether lines on standard input are admin commands.");
   describe(table, config.auth);
   table.add_secret("store.db", config.database,
                    "Where profiles are kept: a SQLite file (tallyho-data/profiles.db, made on "
                    "first start) or a postgresql:// URL.");
+  table.add("store.spool", config.spool,
+            "The folder for what the database or the backend for results has yet to take.");
+  describe(table, config.results);
+  describe_agones(table, config.agones);
   describe(table, config.http);
   describe(table, config.web);
   describe(table, config.log);
@@ -81,8 +115,19 @@ void describe(SettingTable& table, Config& config) {
   describe(table, config.scripts);
 
   for (const Setting& setting : std::vector(table.all())) {
-    if (setting.secret) table.add(file_setting_for(setting));
+    if (setting.secret) table.add(file_setting_for(setting, config.secret_files[setting.key]));
   }
+}
+
+void check_for_serving(const Config& config) {
+  or_throw(check_tables(config.match.sim));
+  token_policy_of(config.auth);
+  bots::require_slots(config.bots, config.net.max_players);
+  ops::address_of(config.http);
+  web::address_of(config.web);
+  if (config.maps.empty()) throw InputError("server.maps: the rotation is empty");
+  if (config.net.reserved_slots > config.net.max_players)
+    throw InputError("server.reserved_slots: is more than server.max_players");
 }
 
 std::vector<std::string> rotation_names(const Config& config) {

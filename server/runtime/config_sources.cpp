@@ -1,12 +1,13 @@
 #include "server/runtime/config_sources.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include "server/runtime/toml_settings.hpp"
-#include "shared/util/error.hpp"
+#include "shared/util/io/file.hpp"
 
 namespace tallyho::runtime {
 namespace {
@@ -76,8 +77,17 @@ void ConfigSources::add_listening_shorthands(Subcommand& command) {
   add_shorthand(command, "--log-format FORMAT", "log.format", "text or json. [text]");
 }
 
+std::string ConfigSources::read_config_file() {
+  // A pipe would be empty the second time, and so put every setting back to its default.
+  std::error_code ignored;
+  if (!file_.empty() && !(text_ && std::filesystem::is_other(file_, ignored)))
+    text_ = read_text_file(file_, max_toml_bytes);
+  return text_.value_or("");
+}
+
 void ConfigSources::apply(SettingTable& table) {
-  const toml::table file = file_.empty() ? toml::table() : read_toml_file(file_);
+  const toml::table file = parse_toml(read_config_file(), file_);
+  warnings_.clear();
   declare_toml(table, "", file);
   for (const std::string_view assignment : assignments_)
     blaming("--set",
@@ -96,6 +106,22 @@ Config ConfigSources::load() {
   describe(table, config);
   apply(table);
   or_throw(check_tables(config.match.sim));
+  return config;
+}
+
+Config ConfigSources::load_for_serving() {
+  Config config;
+  SettingTable table;
+  describe(table, config);
+  apply(table);
+  try {
+    check_for_serving(config);
+  } catch (const InputError& error) {
+    const toml::table file = parse_toml(text_.value_or(""), file_);
+    if (const toml::node* node = file.at_path(split(error.what(), ": ").front()).node())
+      throw_at(*node, error.what());
+    throw;
+  }
   return config;
 }
 

@@ -23,6 +23,8 @@ class ConfigSources {
   /// Throws InputError with the source and the cause.
   void apply(SettingTable& table);
   Config load();
+  /// With `check_for_serving` too. Each call reads the file again, unless it is a pipe.
+  Config load_for_serving();
 
   /// About variables that name no setting.
   const std::vector<std::string>& warnings() const { return warnings_; }
@@ -34,9 +36,11 @@ class ConfigSources {
     std::string value;
   };
 
+  std::string read_config_file();
   void apply_environment(const SettingTable& table);
 
   std::string file_;
+  std::optional<std::string> text_;  ///< of the file, as it was last read
   std::vector<std::string> assignments_;
   std::vector<Shorthand> shorthands_;
   std::vector<std::string> warnings_;

@@ -19,7 +19,7 @@ class EventLog {
 
  private:
   void record(const net::ConnectionEvent& event, Seconds now);
-  void log_refusal(std::string_view line, Seconds now);
+  void log_refusal(std::string_view line, const LogFields& fields, Seconds now);
   void summarise(const net::NetStats& stats);
 
   const Log& log_;

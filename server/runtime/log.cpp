@@ -1,6 +1,7 @@
 #include "server/runtime/log.hpp"
 
 #include <fmt/chrono.h>
+#include <nlohmann/json.hpp>
 #include <spdlog/async_logger.h>
 #include <spdlog/details/thread_pool.h>
 #include <spdlog/sinks/stdout_sinks.h>
@@ -13,6 +14,19 @@ namespace {
 constexpr std::size_t max_queued_lines = 2048;
 constexpr std::size_t max_line_bytes = 4096;
 
+constexpr std::array spdlog_levels{spdlog::level::info, spdlog::level::warn, spdlog::level::err};
+
+/// The queue carries only text. So an entry of ours starts with its fields, between two of these,
+/// which JSON never holds.
+constexpr char fields_mark = '\x1F';
+
+std::string_view take_fields(std::string_view& entry) {
+  if (!entry.starts_with(fields_mark)) return {};
+  const std::string_view fields = entry.substr(1, entry.find(fields_mark, 1) - 1);
+  entry.remove_prefix(std::min(entry.size(), fields.size() + 2));
+  return fields;
+}
+
 class LineFormatter : public spdlog::formatter {
  public:
   explicit LineFormatter(LogFormat format) : format_(format) {}
@@ -22,11 +36,12 @@ class LineFormatter : public spdlog::formatter {
     const std::string time =
         fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(milliseconds / 1000), milliseconds % 1000);
     const auto level = spdlog::level::to_string_view(entry.level);
-    const std::string_view message(entry.payload.data(), entry.payload.size());
+    std::string_view message(entry.payload.data(), entry.payload.size());
+    const std::string_view fields = take_fields(message);
     if (format_ == LogFormat::json) {
       fmt::format_to(std::back_inserter(line),
-                     "{{\"time\":\"{}\",\"level\":\"{}\",\"message\":{}}}\n", time, level,
-                     in_quotes(message));
+                     "{{\"time\":\"{}\",\"level\":\"{}\",\"message\":{}{}{}}}\n", time, level,
+                     in_quotes(message), fields.empty() ? "" : ",", fields);
     } else {
       fmt::format_to(std::back_inserter(line), "{} {} {}\n", time, level,
                      plain_line(message, max_line_bytes));
@@ -50,21 +65,40 @@ void describe(SettingTable& table, LogSettings& settings) {
 }
 
 Log::Log(const LogSettings& settings)
-    : writer_(std::make_shared<spdlog::details::thread_pool>(max_queued_lines, 1)),
+    : format_(settings.format),
+      writer_(std::make_shared<spdlog::details::thread_pool>(max_queued_lines, 1)),
       logger_(std::make_shared<spdlog::async_logger>(
           "tallyho", std::make_shared<spdlog::sinks::stderr_sink_mt>(), writer_,
           spdlog::async_overflow_policy::overrun_oldest)) {
-  constexpr std::array levels{spdlog::level::info, spdlog::level::warn, spdlog::level::err};
-  logger_->set_level(levels[index_of(settings.level)]);
+  set_level(settings.level);
   logger_->set_formatter(std::make_unique<LineFormatter>(settings.format));
 }
 
 // The writer drains and is joined first, so that its use of the logger is plainly over.
 Log::~Log() { writer_.reset(); }
 
-void Log::info(std::string_view message) const { logger_->log(spdlog::level::info, message); }
-void Log::warn(std::string_view message) const { logger_->log(spdlog::level::warn, message); }
-void Log::error(std::string_view message) const { logger_->log(spdlog::level::err, message); }
+void Log::set_level(LogLevel level) const { logger_->set_level(spdlog_levels[index_of(level)]); }
+
+void Log::info(std::string_view message) const { write(LogLevel::info, message, nullptr); }
+void Log::warn(std::string_view message) const { write(LogLevel::warning, message, nullptr); }
+void Log::error(std::string_view message) const { write(LogLevel::error, message, nullptr); }
+
+void Log::info(std::string_view message, const LogFields& fields) const {
+  write(LogLevel::info, message, &fields);
+}
+
+void Log::warn(std::string_view message, const LogFields& fields) const {
+  write(LogLevel::warning, message, &fields);
+}
+
+void Log::write(LogLevel level, std::string_view message, const LogFields* fields) const {
+  std::string members;
+  if (has_fields() && fields != nullptr && fields->is_object()) {
+    members = fields->dump(-1, ' ', false, LogFields::error_handler_t::replace);
+    members = members.substr(1, members.size() - 2);
+  }
+  logger_->log(spdlog_levels[index_of(level)], "{0}{1}{0}{2}", fields_mark, members, message);
+}
 
 // With control characters gone, this is also a JSON string.
 std::string in_quotes(std::string_view text) {

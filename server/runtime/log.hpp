@@ -5,6 +5,8 @@
 #include <memory>
 #include <string>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "shared/util/setting_table.hpp"
 
 namespace spdlog {
@@ -31,6 +33,9 @@ struct LogSettings {
 
 void describe(SettingTable& table, LogSettings& settings);
 
+/// An object, whose members a line of JSON has beside its message.
+using LogFields = nlohmann::ordered_json;
+
 /// Writes to stderr from a thread of its own, so a caller never waits. If stderr is stuck for long
 /// enough to fill the queue, the oldest lines give way. Each message is one line, whatever it
 /// holds.
@@ -43,9 +48,19 @@ class Log {
   void warn(std::string_view message) const;
   void error(std::string_view message) const;
 
+  void info(std::string_view message, const LogFields& fields) const;
+  void warn(std::string_view message, const LogFields& fields) const;
+
+  /// Whether fields are worth making.
+  bool has_fields() const { return format_ == LogFormat::json; }
+  void set_level(LogLevel level) const;
+
   const std::shared_ptr<spdlog::logger>& logger() const { return logger_; }
 
  private:
+  void write(LogLevel level, std::string_view message, const LogFields* fields) const;
+
+  LogFormat format_;
   std::shared_ptr<spdlog::details::thread_pool> writer_;
   std::shared_ptr<spdlog::logger> logger_;
 };

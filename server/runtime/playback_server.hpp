@@ -19,7 +19,6 @@ class PlaybackServer final : public TickedServer {
   void announce_start() const;
 
   void tick(Seconds now) override;
-  bool finished() const override { return false; }
   void begin_stop() override;
 
   const net::NetServer& net() const override { return net_; }

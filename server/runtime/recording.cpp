@@ -15,7 +15,11 @@ record::UtcMs utc_now() {
 std::unique_ptr<record::Recorder> make_recorder(const Config& config, game::Match& match,
                                                 const net::NetServer& net, const Log& log) {
   if (config.record.path.empty()) return nullptr;
+  // Recordings are handed around, and these say more of the host than of the match.
   Config described = config;
+  described.secret_files.clear();
+  described.results = {};
+  described.net.reserved_accounts.clear();
   SettingTable table;
   describe(table, described);
   const auto client_of = [&net](Slot slot) {

@@ -6,18 +6,28 @@
 
 #include "server/bots/bot_manager.hpp"
 #include "server/net/sessions/level_sender.hpp"
-#include "server/runtime/config.hpp"
+#include "server/runtime/playlist.hpp"
 
 namespace tallyho::runtime {
 
 /// A level, ready both to play and to send.
-struct LoadedMap {
-  std::string map;  ///< the level, as the settings name it
+struct BakedLevel {
+  std::string level;  ///< as the settings name it
+  FileStamp stamp;
+  float gltf_scale = 0;
   std::shared_ptr<const game::Arena> arena;
   net::SharedPackage package;
   net::SharedVisibility visibility;
   bots::SharedNavGraph bot_graph;  ///< null on a server without bots
-  game::Ruleset ruleset;
+};
+
+/// An entry of a playlist, with its level baked for that playlist's settings.
+struct LoadedMap : BakedLevel {
+  SharedPlaylist playlist;
+  std::size_t index = 0;
+
+  const RotationEntry& entry() const { return playlist->entries[index]; }
+  const game::Ruleset& ruleset() const { return playlist->rulesets.at(entry().mode); }
 };
 
 /// The size of the package that clients would be sent. Throws InputError when it is too large.
@@ -25,43 +35,71 @@ inline std::size_t download_bytes_of(const game::Arena& arena) {
   return net::package_level(arena)->bytes.size();
 }
 
-/// The order of the maps. It prepares each on another thread, so a change never holds up a tick.
+/// The order of the maps. It bakes the next on another thread while this one is played, so a change
+/// neither holds up a tick nor stretches the scoreboard.
 class Rotation {
  public:
-  /// Prepares the first map, and reads the others and every script to find their faults now. Throws
-  /// InputError.
-  Rotation(const Config& config, const Log& log);
+  /// Hears that the map is ready, or else why it is not.
+  using RequestCallback = std::function<void(const Result<>&)>;
+
+  /// Bakes the first map. Throws InputError.
+  Rotation(SharedPlaylist playlist, const Log& log);
 
   const LoadedMap& current() const { return current_; }
-  std::vector<std::string> names() const { return rotation_names(config_); }
-  std::string current_name() const { return entries_[index_].name(); }
 
-  /// Starts on the next map of the rotation, unless one is on its way.
-  void prepare_next();
+  /// For the maps after the current one.
+  void set_playlist(SharedPlaylist playlist);
+  const SharedPlaylist& playlist() const { return playlist_; }
 
-  /// Starts on any map of the rotation, to be changed to as soon as it is ready. False when there
-  /// is none of that name or path, or another map is on its way.
-  bool request(std::string_view map);
+  /// Starts on the map of the rotation that has this name, to be changed to as soon as it is ready.
+  /// No other request may be under way.
+  void request(std::string name, RequestCallback callback);
+  bool has_request() const { return request_.has_value(); }
 
-  /// Makes the map that is ready the current one, if it was requested or `match_over`. When it
-  /// could not be loaded, that is logged, and after a match the current map is played again.
-  bool change(bool match_over);
+  /// Once a tick. `phase` is empty when no match is to follow this one. True when it has made
+  /// another map the current one: one that was requested, or the next if `match_over`. A map that
+  /// cannot be loaded is logged and skipped, and when none can the current one is played again.
+  bool update(std::optional<Phase> phase, bool match_over);
 
   /// Once nothing else holds the map before the current one: frees it on another thread.
   void dispose_of_last();
 
  private:
-  void prepare(std::size_t index);
+  struct Request {
+    std::string name;
+    RequestCallback callback;
+  };
 
-  const Config& config_;
+  /// What a map is prepared for. Any change to it means another look at the files, which is quick
+  /// when they and the settings are as they were.
+  struct Purpose {
+    SharedPlaylist playlist;
+    std::uint64_t request = 0;  ///< its number; 0 for the rotation's next
+    Phase phase = Phase::play;
+
+    friend bool operator==(const Purpose&, const Purpose&) = default;
+  };
+
+  struct Prepared {
+    std::optional<LoadedMap> map;
+    std::vector<std::string> faults;
+  };
+
+  std::size_t next_index() const;
+  void start(const Purpose& purpose);
+  static Prepared prepare(const Purpose& purpose, std::size_t first, const LoadedMap& current,
+                          const std::optional<LoadedMap>& spare);
+  void collect();
+
   const Log& log_;
-  std::vector<RotationEntry> entries_;
-  std::map<std::string, game::Ruleset> rulesets_;  ///< by an entry's mode
+  SharedPlaylist playlist_;
   LoadedMap current_;
   LoadedMap retired_;
-  std::size_t index_ = 0;
-  bool requested_ = false;
-  std::future<LoadedMap> next_;
+  std::optional<Request> request_;
+  std::uint64_t requests_ = 0;
+  std::optional<Purpose> purpose_;  ///< of `job_`, and then of `next_`
+  Prepared next_;
+  std::future<Prepared> job_;
   std::future<void> disposal_;
 };
 

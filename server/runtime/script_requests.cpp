@@ -46,8 +46,10 @@ void ScriptRequests::apply(const game::request::ChangeMap& change) {
 }
 
 void ScriptRequests::order(const ops::AdminCommand& command) {
-  const ops::AdminResult result = admin_.execute(command, "Script");
-  if (result.status != http::ok) log_.warn("a script's request was refused: " + result.message);
+  const auto answer = [this](const ops::AdminResult& result) {
+    if (result.status != http::ok) log_.warn("a script's request was refused: " + result.message);
+  };
+  admin_.execute(command, answer, "Script");
 }
 
 }  // namespace tallyho::runtime

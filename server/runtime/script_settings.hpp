@@ -12,6 +12,8 @@ struct ScriptSettings {
   std::string mode{game::built_in_mode};
   std::vector<std::string> plugins;
   std::map<std::string, std::string, std::less<>> options;
+
+  friend bool operator==(const ScriptSettings&, const ScriptSettings&) = default;
 };
 
 void describe(SettingTable& table, ScriptSettings& settings);

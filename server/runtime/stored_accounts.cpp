@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cassert>
+#include <filesystem>
 #include <limits>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "server/store/profile.hpp"
+#include "shared/util/io/file.hpp"
 
 namespace tallyho::runtime {
 namespace {
@@ -104,11 +106,35 @@ void StoredAccounts::collect_totals(const game::Match& match, game::CommandQueue
 
 void StoredAccounts::enforce_bans(net::NetServer& net) {
   const std::uint64_t version = profiles_.bans_version();
-  if (std::exchange(bans_version_, version) == version) return;
+  const bool have_changed = std::exchange(bans_version_, version) != version;
+  // A mute can run out.
+  const store::UnixTime now = store::unix_now();
+  if (std::exchange(mutes_checked_at_, now) == now && !have_changed) return;
   net.for_each_session([&](const net::SessionInfo& session) {
+    if (have_changed || session.muted)
+      net.set_muted(session.slot, profiles_.is_muted(session.account));
+    if (!have_changed) return;
     if (const auto ban = profiles_.find_ban(session.account, session.address.ip))
       net.disconnect(session.slot, refusal_for(*ban));
   });
+}
+
+std::optional<std::string> database_file_of(const Config& config) {
+  const auto named = config.secret_files.find("store.db");
+  // The URL may have been set again, by a source that counts for more.
+  if (named == config.secret_files.end() || !std::filesystem::is_regular_file(named->second) ||
+      read_secret_file(named->second) != config.database) {
+    return std::nullopt;
+  }
+  return named->second;
+}
+
+store::Database open_database(const Config& config) {
+  const auto connect = [location = config.database,
+                        file = database_file_of(config)](store::Access access) {
+    return store::connect(file ? or_throw(read_secret_file(*file)) : location, access);
+  };
+  return {connect, store::Access::serve};
 }
 
 }  // namespace tallyho::runtime

@@ -19,14 +19,18 @@ class StoredAccounts : public net::Accounts {
                                                         const crypto::PublicKey& key, Address from,
                                                         const std::string* known_account) override;
   bool needs_password() const override { return authenticator_.needs_password(); }
+  bool is_muted(const std::string& account) const override { return profiles_.is_muted(account); }
   void open(Slot slot, const std::string& account, const std::string& name) override;
   void close(Slot slot) override;
   std::optional<game::Progress> progress(Slot slot) const override { return slots_[slot].progress; }
 
+  /// After the settings have changed.
+  void refresh() { authenticator_.refresh(); }
+
   // Before each step.
   /// Takes the totals that have come from the store, and queues the XP that a player is owed.
   void collect_totals(const game::Match& match, game::CommandQueue& commands);
-  /// Disconnects those whom a new ban covers.
+  /// Disconnects those whom a new ban covers, and keeps each session's mute up to date.
   void enforce_bans(net::NetServer& net);
 
   /// After each step: passes on to the store what the match has counted.
@@ -48,6 +52,14 @@ class StoredAccounts : public net::Accounts {
   std::vector<SlotAccount> slots_{max_slots};
   std::vector<store::Lookup> answers_;
   std::uint64_t bans_version_ = 0;
+  store::UnixTime mutes_checked_at_ = 0;
 };
+
+/// The file that store.db came from, if it did.
+std::optional<std::string> database_file_of(const Config& config);
+
+/// Where the settings say. A URL that came from a file is read again at each reconnection, as its
+/// password may have been rotated. Throws as Database does.
+store::Database open_database(const Config& config);
 
 }  // namespace tallyho::runtime

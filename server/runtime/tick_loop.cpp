@@ -11,19 +11,25 @@ namespace tallyho::runtime {
 namespace {
 
 constexpr Seconds goodbye_timeout = 0.5;
-constexpr std::chrono::milliseconds exit_deadline{1800};
+constexpr Seconds exit_time = 1.8;
+/// Under the 10 s that Docker and our systemd unit allow.
+constexpr Seconds exit_time_unsaved = 8;
+/// For the log's thread to write its last lines.
+constexpr Seconds log_time = 0.2;
 
 /// What one tick's datagrams from one client take up in the kernel, with room for a late tick.
 constexpr int receive_bytes_per_player = 4096;
 
-void stop(TickedServer& server, int tick_rate, const Log& log) {
-  log.info("stopping");
-  // A stuck reader of the log, or a map in mid-bake, must not keep the process alive.
-  std::thread([] {
-    std::this_thread::sleep_for(exit_deadline);
-    std::_Exit(0);
+/// A stuck reader of the log, a map in mid-bake or a silent backend must not keep the process
+/// alive.
+void exit_after(Seconds time, ExitCode code) {
+  std::thread([time, code] {
+    std::this_thread::sleep_for(std::chrono::duration<Seconds>(time));
+    std::_Exit(static_cast<int>(code));
   }).detach();
+}
 
+void see_clients_off(TickedServer& server, int tick_rate) {
   server.begin_stop();
   const Seconds deadline = clock_seconds() + goodbye_timeout;
   do {
@@ -34,13 +40,25 @@ void stop(TickedServer& server, int tick_rate, const Log& log) {
 
 }  // namespace
 
-void run_ticks(TickedServer& server, int tick_rate, const Log& log,
-               const std::function<void()>& after_tick) {
+std::jthread watch_for_early_stop(const Log& log) {
+  return std::jthread([&log](const std::stop_token& started) {
+    constexpr Seconds poll_period = 0.005;
+    while (sleep_until(clock_now() + to_nanoseconds(poll_period))) {
+      if (started.stop_requested()) return;
+    }
+    log.info("stopping before the start is complete");
+    std::this_thread::sleep_for(std::chrono::duration<Seconds>(log_time));
+    std::_Exit(0);
+  });
+}
+
+ExitCode run_ticks(TickedServer& server, int tick_rate, const Log& log,
+                   const TickLoopCallbacks& callbacks) {
   TickSchedule schedule(tick_rate, clock_now());
   RateLimit warnings;
-  while (!server.finished() && sleep_until(schedule.deadline())) {
+  while (sleep_until(schedule.deadline())) {
     server.tick(clock_seconds());
-    after_tick();
+    if (!callbacks.after_tick()) break;
     const Nanoseconds end = clock_now();
     const std::int64_t missed = schedule.advance(end);
     if (missed > 0 || end > schedule.deadline()) server.monitor().note_late_tick(missed);
@@ -48,7 +66,14 @@ void run_ticks(TickedServer& server, int tick_rate, const Log& log,
       log.warn(fmt::format("the server stalled, and has skipped {} ticks", missed));
     }
   }
-  stop(server, tick_rate, log);
+
+  log.info("stopping");
+  const Seconds deadline = clock_seconds() + exit_time;
+  exit_after(exit_time_unsaved, ExitCode::environment_failed);
+  see_clients_off(server, tick_rate);
+  const ExitCode code = callbacks.close();
+  exit_after(std::max(deadline - clock_seconds(), log_time), code);
+  return code;
 }
 
 void announce_listening(const net::NetServer& net, const crypto::PublicKey& key, int tick_rate,

@@ -8,8 +8,6 @@
 namespace tallyho::runtime {
 namespace {
 
-constexpr std::size_t max_toml_bytes = 4 * mebibyte;
-
 std::string scalar_text(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
@@ -51,7 +49,10 @@ void visit_values(const std::string& key, const toml::node& node, const Visit& v
 }  // namespace
 
 toml::table read_toml_file(const std::string& path) {
-  const std::string text = read_text_file(path, max_toml_bytes);
+  return parse_toml(read_text_file(path, max_toml_bytes), path);
+}
+
+toml::table parse_toml(std::string_view text, const std::string& path) {
   try {
     return toml::parse(text, path);
   } catch (const toml::parse_error& error) {

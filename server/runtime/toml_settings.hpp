@@ -9,8 +9,11 @@
 
 namespace tallyho::runtime {
 
-/// Throws InputError with the file, line and cause.
+constexpr std::size_t max_toml_bytes = std::size_t{4} << 20;
+
+/// These two throw InputError with the file, line and cause.
 toml::table read_toml_file(const std::string& path);
+toml::table parse_toml(std::string_view text, const std::string& path);
 
 /// Makes the rows that the keys under `key` are in. Throws as `apply_toml` does.
 void declare_toml(SettingTable& settings, const std::string& key, const toml::node& node);

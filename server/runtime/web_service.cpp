@@ -9,7 +9,6 @@ WebService::WebService(const web::WebSettings& settings, const Log& log,
     : routes_(settings, web::page_files(), upgrades) {
   const std::optional<Address> wanted = web::address_of(settings);
   if (!wanted) return;
-  allow_many_sockets();
   server_.emplace(*wanted, [this](const http::Request& request) {
     return http::at_once(routes_.handle(request));
   });

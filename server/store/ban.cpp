@@ -18,19 +18,24 @@ std::string parse_ban_target(std::string_view text) {
   return to_string(*range);
 }
 
-void BanList::put(const Ban& ban) {
-  by_target_[ban.target] = ban;
-  if (const auto range = parse_ip_range(ban.target)) ranges_[*range] = ban.target;
+void BanList::apply(const BanChange& change) {
+  const auto& [ban, action] = change;
+  auto& bans = by_target_[index_of(ban.kind)];
+  const auto range = ban.kind == BanKind::ban ? parse_ip_range(ban.target) : std::nullopt;
+  if (action == BanAction::lift) {
+    bans.erase(ban.target);
+    if (range) ranges_.erase(*range);
+    return;
+  }
+  Ban& kept = bans.try_emplace(ban.target, ban).first->second;
+  if (action == BanAction::replace || !kept.outlasts(ban)) kept = ban;
+  if (range) ranges_[*range] = ban.target;
 }
 
-void BanList::erase(const std::string& target) {
-  by_target_.erase(target);
-  if (const auto range = parse_ip_range(target)) ranges_.erase(*range);
-}
-
-const Ban* BanList::on_target(std::string_view target, UnixTime now) const {
-  const auto found = by_target_.find(target);
-  return found != by_target_.end() && found->second.in_force(now) ? &found->second : nullptr;
+const Ban* BanList::on_target(std::string_view target, UnixTime now, BanKind kind) const {
+  const auto& bans = by_target_[index_of(kind)];
+  const auto found = bans.find(target);
+  return found != bans.end() && found->second.in_force(now) ? &found->second : nullptr;
 }
 
 const Ban* BanList::on_address(IpAddress address, UnixTime now) const {
@@ -44,8 +49,10 @@ const Ban* BanList::on_address(IpAddress address, UnixTime now) const {
 
 std::vector<Ban> BanList::in_force(UnixTime now) const {
   std::vector<Ban> bans;
-  for (const auto& [target, ban] : by_target_) {
-    if (ban.in_force(now)) bans.push_back(ban);
+  for (const auto& of_kind : by_target_) {
+    for (const auto& [target, ban] : of_kind) {
+      if (ban.in_force(now)) bans.push_back(ban);
+    }
   }
   return bans;
 }

@@ -5,16 +5,23 @@
 
 namespace tallyho::store {
 
-std::unique_ptr<Connection> connect(const std::string& location, Access access) {
-  if (location.starts_with("postgresql://") || location.starts_with("postgres://")) {
-    return connect_postgres(location);
-  }
-  // Taken for a path, a mistyped URL would put its password in a file's name and in the log.
+bool is_postgres_url(std::string_view location) {
+  return location.starts_with("postgresql://") || location.starts_with("postgres://");
+}
+
+bool is_path(std::string_view location) {
   const auto holds = [&](const char* text) { return location.find(text) != std::string::npos; };
-  if (location.empty() || holds("://") || holds("password=") || (holds(":") && holds("@"))) {
+  return !location.empty() && !holds("://") && !holds("password=") && !(holds(":") && holds("@"));
+}
+
+void require_location(std::string_view location) {
+  if (!is_postgres_url(location) && !is_path(location))
     throw InputError("the database must be a file's path, or a URL that starts postgresql://");
-  }
-  return connect_sqlite(location, access);
+}
+
+std::unique_ptr<Connection> connect(const std::string& location, Access access) {
+  require_location(location);
+  return is_path(location) ? connect_sqlite(location, access) : connect_postgres(location, access);
 }
 
 std::int64_t integer_in(const Connection& connection, const std::string& value) {

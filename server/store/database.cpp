@@ -4,7 +4,9 @@
 
 #include "server/store/schema.hpp"
 #include "server/store/tables.hpp"
+#include "shared/sim/match/match_info.hpp"
 #include "shared/util/error.hpp"
+#include "shared/util/text.hpp"
 
 namespace tallyho::store {
 namespace {
@@ -40,9 +42,11 @@ bool claim(Connection& connection, const Batch& batch, UnixTime now) {
 }
 
 /// The revision's row is locked first, so changes to the bans take turns.
-void begin_ban_change(Connection& connection) {
+void change_bans(Connection& connection, std::span<const BanChange> changes) {
+  if (changes.empty()) return;
   connection.run("UPDATE tallyho SET ban_revision = ban_revision + 1");
   delete_expired_bans(connection, unix_now());
+  for (const BanChange& change : changes) write_ban(connection, change);
 }
 
 }  // namespace
@@ -85,9 +89,15 @@ void Database::apply(const Batch& batch, UnixTime now) {
   // Every server locks rows in the same order, so no two can wait for each other.
   std::vector<Profile> increments = batch.increments;
   std::ranges::sort(increments, {}, &Profile::account);
-  for (Profile& increment : increments) increment.updated_at = now;
+  for (Profile& increment : increments) {
+    increment.updated_at = now;
+    // PostgreSQL would refuse the whole batch over one name that is not UTF-8.
+    increment.name = plain_line(increment.name, max_name_bytes);
+  }
   write([&](Connection& connection) {
-    if (claim(connection, batch, now)) add_to_profiles(connection, increments);
+    if (!claim(connection, batch, now)) return;
+    add_to_profiles(connection, increments);
+    change_bans(connection, batch.ban_changes);
   });
 }
 
@@ -103,20 +113,6 @@ bool Database::forget(const std::string& account) {
   return !deleted.empty();
 }
 
-void Database::ban(const Ban& ban) {
-  write([&](Connection& connection) {
-    begin_ban_change(connection);
-    write_ban(connection, ban);
-  });
-}
-
-void Database::unban(const std::string& target) {
-  write([&](Connection& connection) {
-    begin_ban_change(connection);
-    connection.run("DELETE FROM bans WHERE target = ?", {target});
-  });
-}
-
 std::vector<Ban> Database::bans() { return connected(read_bans); }
 
 std::int64_t Database::ban_revision() {
@@ -128,10 +124,7 @@ std::int64_t Database::ban_revision() {
 std::vector<Ban> Database::scan(const std::function<void(std::span<const Profile>)>& visit) {
   return connected([&](Connection& connection) {
     connection.run(connection.dialect().begin_read);
-    for (auto page = read_profiles_after(connection, ""); !page.empty();
-         page = read_profiles_after(connection, page.back().account)) {
-      visit(page);
-    }
+    scan_profiles(connection, visit);
     auto bans = read_bans(connection);
     connection.run("COMMIT");
     return bans;

@@ -15,12 +15,15 @@ constexpr std::string_view default_database = "tallyho-data/profiles.db";
 /// How long the database remembers a writer's last batch, and so how late a retry may come.
 constexpr UnixTime writer_memory_seconds = UnixTime{30} * 24 * 60 * 60;
 
-/// Increments that are applied together, and once, however often they are sent.
+/// Changes that are applied together, and once, however often they are sent.
 struct Batch {
   std::string writer;       ///< unique to one run of one server
   std::int64_t number = 0;  ///< higher than the writer's last
   /// One for each account, with the amounts to add. An empty name leaves the stored one.
   std::vector<Profile> increments;
+  std::vector<BanChange> ban_changes;  ///< in order
+
+  bool empty() const { return increments.empty() && ban_changes.empty(); }
 };
 
 /// Profiles and bans in either backend, for one thread. Every call waits for the database. One
@@ -45,11 +48,7 @@ class Database {
   /// False when the account had no profile. A ban on it stays.
   bool forget(const std::string& account);
 
-  /// Replaces any ban on the same target.
-  void ban(const Ban& ban);
-  void unban(const std::string& target);
-
-  /// By target, with any that have expired since the last change.
+  /// By kind and target, with any that have expired since the last change.
   std::vector<Ban> bans();
 
   /// Moves whenever anyone changes the bans.

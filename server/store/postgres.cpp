@@ -1,4 +1,5 @@
 #include <array>
+#include <cstdlib>
 
 #include <fmt/core.h>
 #include <libpq-fe.h>
@@ -24,7 +25,8 @@ constexpr Dialect postgres_dialect{
         "BEGIN ISOLATION LEVEL READ COMMITTED;"
         "SET LOCAL idle_in_transaction_session_timeout = '10s';"
         "SELECT pg_advisory_xact_lock(x'74616c6c79686f'::bigint)",
-    .list_tables = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"};
+    .list_tables = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()",
+    .byte_order = R"("C")"};
 
 struct FreePostgres {
   void operator()(PGconn* connection) const { PQfinish(connection); }
@@ -93,11 +95,15 @@ Rows rows_of(const PGresult* result) {
 /// libpq's plain calls wait for ever on a frozen server, so this one polls, with a deadline.
 class PostgresConnection final : public Connection {
  public:
-  explicit PostgresConnection(const std::string& url) : name_(public_name(url)) {
+  PostgresConnection(const std::string& url, Access access) : name_(public_name(url)) {
+    // Of several hosts, libpq would otherwise settle for a standby. It ignores a null value.
+    const bool needs_primary =
+        access != Access::read && std::getenv("PGTARGETSESSIONATTRS") == nullptr;
     // The URL overrides what comes before it here.
-    const std::array<const char*, 5> keys{"connect_timeout", "application_name", "dbname",
-                                          "client_encoding"};
-    const std::array<const char*, 5> values{"5", "tallyho", url.c_str(), "UTF8"};
+    const std::array<const char*, 6> keys{"connect_timeout", "application_name",
+                                          "target_session_attrs", "dbname", "client_encoding"};
+    const std::array<const char*, 6> values{"5", "tallyho", needs_primary ? "read-write" : nullptr,
+                                            url.c_str(), "UTF8"};
     handle_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
     check(PQstatus(handle_.get()) == CONNECTION_OK && PQsetnonblocking(handle_.get(), 1) == 0);
     PQsetNoticeProcessor(
@@ -123,6 +129,13 @@ class PostgresConnection final : public Connection {
       check(status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK);
       rows = rows_of(result.get());
     }
+  }
+
+  void scan(std::string_view sql, std::size_t page_rows, const PageVisitor& visit) override {
+    run(fmt::format("DECLARE pages NO SCROLL CURSOR FOR {}", sql), {});
+    const std::string fetch = fmt::format("FETCH {} FROM pages", page_rows);
+    for (Rows page = run(fetch, {}); !page.empty(); page = run(fetch, {})) visit(page);
+    run("CLOSE pages", {});
   }
 
   /// In another encoding, one player's name could make a whole batch fail for ever.
@@ -167,8 +180,8 @@ class PostgresConnection final : public Connection {
 
 }  // namespace
 
-std::unique_ptr<Connection> connect_postgres(const std::string& url) {
-  return std::make_unique<PostgresConnection>(url);
+std::unique_ptr<Connection> connect_postgres(const std::string& url, Access access) {
+  return std::make_unique<PostgresConnection>(url, access);
 }
 
 }  // namespace tallyho::store

@@ -1,30 +1,21 @@
-// The parts of a profile that have no fixed set of names, as the JSON that a column and an export
-// hold them in.
+// Profiles and bans as JSON: for an export, the spool, and the columns with no fixed set of names.
 #pragma once
 
 #include <nlohmann/json.hpp>
 
-#include "shared/sim/match/totals.hpp"
+#include "server/store/ban.hpp"
 
 namespace tallyho::store {
 
-inline nlohmann::json to_json(const AccountValues& values) {
-  nlohmann::json json = nlohmann::json::object();
-  for (const auto& [key, value] : values) {
-    if (const auto* text = std::get_if<std::string>(&value)) json[key] = *text;
-    if (const auto* number = std::get_if<std::int64_t>(&value)) json[key] = *number;
-  }
-  return json;
-}
+nlohmann::json to_json(const AccountValues& values);
+nlohmann::json to_json(const Profile& profile);
+/// Without its kind.
+nlohmann::json to_json(const Ban& ban);
 
-/// Throws one of the JSON library's exceptions unless it is an object of strings and numbers.
-inline AccountValues values_from(const nlohmann::json& json) {
-  AccountValues values;
-  for (const auto& [key, value] : json.get_ref<const nlohmann::json::object_t&>()) {
-    values[key] = value.is_string() ? AccountValue(value.get<std::string>())
-                                    : AccountValue(value.get<std::int64_t>());
-  }
-  return values;
-}
+// These throw one of the JSON library's exceptions when a part is missing, or of the wrong type.
+
+AccountValues values_from(const nlohmann::json& json);
+Profile profile_from(const nlohmann::json& json);
+Ban ban_from(const nlohmann::json& json, BanKind kind);
 
 }  // namespace tallyho::store

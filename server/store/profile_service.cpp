@@ -1,8 +1,11 @@
 #include "server/store/profile_service.hpp"
 
+#include <cassert>
+
 #include <spdlog/logger.h>
 
 #include "server/store/store_worker.hpp"
+#include "shared/sim/match/match_info.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/text.hpp"
 
@@ -15,7 +18,7 @@ void queue_ban_change(StoreState& state, const BanChange& change) {
     throw EnvironmentError(fmt::format(
         "{} changes to the bans are already waiting for the database", max_unwritten_ban_changes));
   }
-  change.apply_to(state.bans);
+  state.bans.apply(change);
   state.ban_changes.push_back(change);
   ++state.bans_version;
   state.changed.notify_all();
@@ -23,11 +26,9 @@ void queue_ban_change(StoreState& state, const BanChange& change) {
 
 }  // namespace
 
-ProfileService::ProfileService(const std::string& location, std::shared_ptr<spdlog::logger> log)
-    : ProfileService(Database(location, Access::serve), std::move(log)) {}
-
-ProfileService::ProfileService(Database database, std::shared_ptr<spdlog::logger> log)
-    : state_(std::make_shared<StoreState>()), log_(std::move(log)) {
+ProfileService::ProfileService(Database database, const std::string& spool_folder,
+                               std::shared_ptr<spdlog::logger> log)
+    : state_(std::make_shared<StoreState>(spool_folder, database.name())), log_(std::move(log)) {
   log_->info("profiles are kept in {}", database.name());
   auto worker = std::make_unique<StoreWorker>(std::move(database), state_, log_);
   worker_ = std::thread([worker = std::move(worker), state = state_]() mutable {
@@ -59,21 +60,24 @@ void ProfileService::credit(std::string_view account, std::string_view name,
   }
 }
 
-Ban ProfileService::ban(Ban ban) {
+Ban ProfileService::ban(Ban ban, BanAction action) {
+  assert(action != BanAction::lift);
+  ban.name = plain_line(ban.name, max_name_bytes);
   ban.target = parse_ban_target(ban.target);
   ban.reason = plain_line(ban.reason, max_ban_reason_bytes);
   const std::scoped_lock lock(state_->mutex);
   if (state_->bans.size() >= max_bans) {
     throw EnvironmentError(fmt::format("there are already {} bans, which is the limit", max_bans));
   }
-  queue_ban_change(*state_, {ban.target, ban});
-  return ban;
+  queue_ban_change(*state_, {ban, action});
+  const Ban* standing = state_->bans.on_target(ban.target, unix_now(), ban.kind);
+  return standing != nullptr ? *standing : ban;
 }
 
-bool ProfileService::unban(std::string_view target) {
-  const BanChange change{parse_ban_target(target)};
+bool ProfileService::unban(std::string_view target, BanKind kind) {
+  const BanChange change{{.target = parse_ban_target(target), .kind = kind}, BanAction::lift};
   const std::scoped_lock lock(state_->mutex);
-  const bool was_banned = state_->bans.on_target(change.target, unix_now()) != nullptr;
+  const bool was_banned = state_->bans.on_target(change.ban.target, unix_now(), kind) != nullptr;
   // Sent either way: another server may have made the ban a moment ago.
   queue_ban_change(*state_, change);
   return was_banned;
@@ -92,6 +96,11 @@ std::optional<Ban> ProfileService::find_ban(std::string_view account, IpAddress 
   return ban != nullptr ? std::optional(*ban) : std::nullopt;
 }
 
+bool ProfileService::is_muted(std::string_view account) const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->bans.on_target(account, unix_now(), BanKind::mute) != nullptr;
+}
+
 std::uint64_t ProfileService::bans_version() const {
   const std::scoped_lock lock(state_->mutex);
   return state_->bans_version;
@@ -108,26 +117,38 @@ Health ProfileService::health() const {
   return health;
 }
 
+bool ProfileService::has_unwritten() const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->has_unwritten();
+}
+
 bool ProfileService::close(std::chrono::milliseconds deadline) {
   std::unique_lock lock(state_->mutex);
-  if (!worker_.joinable()) return !state_->has_unwritten();
+  if (!worker_.joinable()) return !has_lost_;
   state_->lifecycle = StoreState::Lifecycle::closing;
   state_->changed.notify_all();
   const bool stopped = state_->changed.wait_for(
       lock, deadline, [&] { return state_->lifecycle == StoreState::Lifecycle::closed; });
   state_->lifecycle = StoreState::Lifecycle::closed;
   state_->changed.notify_all();
-  const std::size_t accounts = state_->cache.unwritten_accounts();
-  const std::size_t ban_changes = state_->ban_changes.size();
+  const std::string unwritten =
+      fmt::format("the latest XP of {} accounts and {} changes to the bans",
+                  state_->cache.unwritten_accounts(), state_->ban_changes.size());
+  const std::vector<Batch> batches = state_->unwritten_batches();
   lock.unlock();
 
   stopped ? worker_.join() : worker_.detach();
-  if (accounts + ban_changes == 0) return true;
-  log_->error(
-      "the database did not answer in time: the latest XP of {} accounts and {} changes to the "
-      "bans may be lost",
-      accounts, ban_changes);
-  return false;
+  try {
+    state_->spool.close(batches);
+    if (!batches.empty()) {
+      log_->warn("the database did not answer in time: {} wait in {} for the next start", unwritten,
+                 state_->spool.path());
+    }
+  } catch (const std::exception& error) {
+    has_lost_ = true;
+    log_->error("neither the database nor the spool took {}: {}", unwritten, error.what());
+  }
+  return !has_lost_;
 }
 
 }  // namespace tallyho::store

@@ -32,9 +32,9 @@ struct StoreState;
 /// An `account` must come from `key_account`, `token_account` or `parse_account`.
 class ProfileService {
  public:
-  /// Opens the database, making or upgrading it, and reads the bans. Throws as Database does.
-  ProfileService(const std::string& location, std::shared_ptr<spdlog::logger> log);
-  ProfileService(Database database, std::shared_ptr<spdlog::logger> log);
+  /// Gives the database what is in the spool, and reads the bans. Throws as Database does.
+  ProfileService(Database database, const std::string& spool_folder,
+                 std::shared_ptr<spdlog::logger> log);
   ProfileService(const ProfileService&) = delete;
   ProfileService& operator=(const ProfileService&) = delete;
   ~ProfileService() { close(); }
@@ -48,32 +48,37 @@ class ProfileService {
   /// Adds `amounts` to the account's totals, and records `name` unless it is empty.
   void credit(std::string_view account, std::string_view name, const Totals& amounts);
 
-  /// Holds here at once, and on other servers within seconds. Returns the ban as it is stored.
-  /// Throws InputError for a bad target, and EnvironmentError past a limit above.
-  Ban ban(Ban ban);
+  /// Holds here at once, and on other servers within seconds. Returns the ban that then stands,
+  /// which is an earlier one if that is longer and is not to be replaced. Throws InputError for a
+  /// bad target, and EnvironmentError past a limit above.
+  Ban ban(Ban ban, BanAction action = BanAction::add);
 
   /// False when there was no such ban. Throws as `ban` does.
-  bool unban(std::string_view target);
+  bool unban(std::string_view target, BanKind kind = BanKind::ban);
 
-  /// Those in force, by target.
+  /// Those in force, by kind and target.
   std::vector<Ban> bans() const;
 
   /// The ban that shuts out this account or this address, if any does.
   std::optional<Ban> find_ban(std::string_view account, IpAddress address) const;
 
+  bool is_muted(std::string_view account) const;
+
   /// Moves when the bans may have changed: the time to check those who are already playing.
   std::uint64_t bans_version() const;
 
   Health health() const;
+  bool has_unwritten() const;
 
-  /// Writes what is left and stops, returning within `deadline` even if the database hangs. False,
-  /// and logged, if something was not written.
+  /// Writes what is left and stops. What the database has not taken by `deadline` goes to the
+  /// spool. False, and logged, if that fails too.
   bool close(std::chrono::milliseconds deadline = std::chrono::seconds(1));
 
  private:
   std::shared_ptr<StoreState> state_;
   std::shared_ptr<spdlog::logger> log_;
   std::thread worker_;
+  bool has_lost_ = false;
 };
 
 }  // namespace tallyho::store

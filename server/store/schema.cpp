@@ -46,6 +46,14 @@ CREATE TABLE writers (
 ALTER TABLE tallyho ADD COLUMN migrations BIGINT NOT NULL DEFAULT 1;
 ALTER TABLE profiles ADD COLUMN skills TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE profiles ADD COLUMN script_values TEXT NOT NULL DEFAULT '{}'
+)sql",
+                                                                    R"sql(
+ALTER TABLE bans ADD COLUMN name TEXT NOT NULL DEFAULT '';
+CREATE TABLE mutes (
+  target TEXT NOT NULL PRIMARY KEY,
+  reason TEXT NOT NULL,
+  expires_at BIGINT NOT NULL,
+  name TEXT NOT NULL)
 )sql"});
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <limits>
 #include <thread>
 
 #include <sqlite3.h>
@@ -20,12 +21,15 @@ constexpr Dialect sqlite_dialect{
     .begin_read = "BEGIN",
     .begin_write = "BEGIN IMMEDIATE",
     .begin_migration = "BEGIN IMMEDIATE",
-    .list_tables = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view')"};
+    .list_tables = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view')",
+    .byte_order = "BINARY"};
 
 struct CloseSqlite {
   void operator()(sqlite3* handle) const { sqlite3_close(handle); }
   void operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
 };
+
+using Statement = std::unique_ptr<sqlite3_stmt, CloseSqlite>;
 
 /// SQLite would open a read-only file without complaint, and fail only at the first write.
 void require_writable(const fs::path& file, const std::string& name) {
@@ -49,7 +53,7 @@ void require_plausible(const fs::path& file, const std::string& name, Access acc
   std::error_code error;
   const fs::file_status found = status(file, error);
   if (!exists(found)) {
-    if (access == Access::existing) throw InputError(name, 0, "there is no such database");
+    if (access != Access::serve) throw InputError(name, 0, "there is no such database");
   } else if (!is_regular_file(found)) {
     throw InputError(name, 0, "is not a file");
   } else if (const auto size = file_size(file); size > 0 && size < smallest_page_bytes) {
@@ -87,17 +91,25 @@ class SqliteConnection final : public Connection {
   const Dialect& dialect() const override { return sqlite_dialect; }
 
   Rows run(std::string_view sql, const Row& values) override {
+    require_file();
     Rows rows;
     while (!sql.empty()) {
-      sqlite3_stmt* prepared = nullptr;
-      const char* rest = nullptr;
-      check(sqlite3_prepare_v2(handle_.get(), sql.data(), static_cast<int>(sql.size()), &prepared,
-                               &rest));
-      const std::unique_ptr<sqlite3_stmt, CloseSqlite> statement(prepared);
-      if (statement) rows = execute(prepared, values);
-      sql.remove_prefix(rest - sql.data());
+      const Statement statement = prepare_first(sql);
+      if (!statement) continue;
+      bind(statement.get(), values);
+      rows = step(statement.get(), std::numeric_limits<std::size_t>::max());
     }
     return rows;
+  }
+
+  void scan(std::string_view sql, std::size_t page_rows, const PageVisitor& visit) override {
+    const Statement statement = prepare_first(sql);
+    // Past its last row, a statement starts again.
+    for (bool has_more = true; has_more;) {
+      const Rows page = step(statement.get(), page_rows);
+      has_more = page.size() == page_rows;
+      if (!page.empty()) visit(page);
+    }
   }
 
   void adopt() override {
@@ -119,22 +131,45 @@ class SqliteConnection final : public Connection {
     throw EnvironmentError(located(name_, 0, cause));
   }
 
-  Rows execute(sqlite3_stmt* statement, const Row& values) const {
+  /// SQLite would go on writing to a file that no longer has a name.
+  void require_file() const {
+    int has_moved = 0;
+    sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+    if (has_moved != 0)
+      throw EnvironmentError(located(name_, 0, "has been deleted or replaced while in use"));
+  }
+
+  /// Takes it off the front of `sql`. Null for one that is only white space.
+  Statement prepare_first(std::string_view& sql) const {
+    sqlite3_stmt* prepared = nullptr;
+    const char* rest = nullptr;
+    check(sqlite3_prepare_v2(handle_.get(), sql.data(), static_cast<int>(sql.size()), &prepared,
+                             &rest));
+    sql.remove_prefix(rest - sql.data());
+    return Statement(prepared);
+  }
+
+  void bind(sqlite3_stmt* statement, const Row& values) const {
     int index = 0;
     for (const std::string& value : values) {
       check(sqlite3_bind_text(statement, ++index, value.data(), static_cast<int>(value.size()),
                               SQLITE_STATIC));
     }
+  }
+
+  Rows step(sqlite3_stmt* statement, std::size_t most_rows) const {
     Rows rows;
-    int result = SQLITE_OK;
-    while ((result = sqlite3_step(statement)) == SQLITE_ROW) {
+    while (rows.size() < most_rows) {
+      if (const int result = sqlite3_step(statement); result != SQLITE_ROW) {
+        check(result);
+        break;
+      }
       Row& row = rows.emplace_back();
       for (int column = 0; column < sqlite3_column_count(statement); ++column) {
         const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(statement, column));
         row.emplace_back(text != nullptr ? text : "");
       }
     }
-    check(result);
     return rows;
   }
 

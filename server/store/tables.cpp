@@ -60,12 +60,10 @@ void read_json_columns(const Connection& connection, std::span<const std::string
   }
 }
 
-void select_profiles(Connection& connection, std::string_view condition, const Row& values,
-                     std::vector<Profile>& found) {
-  // Whatever columns there are, as a database that is only read is never upgraded.
-  const auto sql = fmt::format("SELECT * FROM profiles WHERE {}", condition);
+/// `rows` have whatever columns there are, as a database that is only read is never upgraded.
+void append_profiles(const Connection& connection, const Rows& rows, std::vector<Profile>& found) {
   constexpr std::size_t first_columns = 3 + counters.size();
-  for (const Row& row : connection.run(sql, values)) {
+  for (const Row& row : rows) {
     if (row.size() < first_columns)
       throw InputError(connection.name(), 0, "is corrupt: its profiles lack a column");
     Profile profile{row[0], row[1], {}, integer_in(connection, row[2])};
@@ -120,41 +118,69 @@ void add_to_profiles(Connection& connection, std::span<const Profile> increments
 std::vector<Profile> read_profiles(Connection& connection, std::span<const std::string> accounts) {
   std::vector<Profile> found;
   for_each_chunk(accounts, [&](std::span<const std::string> chunk) {
-    select_profiles(connection, "account IN (" + repeated("?", chunk.size()) + ")",
-                    Row(chunk.begin(), chunk.end()), found);
+    const auto sql =
+        "SELECT * FROM profiles WHERE account IN (" + repeated("?", chunk.size()) + ")";
+    append_profiles(connection, connection.run(sql, Row(chunk.begin(), chunk.end())), found);
   });
   return found;
 }
 
-std::vector<Profile> read_profiles_after(Connection& connection, const std::string& account) {
-  std::vector<Profile> found;
-  select_profiles(connection,
-                  fmt::format("account > ? ORDER BY account LIMIT {}", rows_per_statement),
-                  {account}, found);
-  return found;
+void scan_profiles(Connection& connection,
+                   const std::function<void(std::span<const Profile>)>& visit) {
+  const auto sql = fmt::format("SELECT * FROM profiles ORDER BY account COLLATE {}",
+                               connection.dialect().byte_order);
+  connection.scan(sql, rows_per_statement, [&](const Rows& rows) {
+    std::vector<Profile> page;
+    append_profiles(connection, rows, page);
+    visit(page);
+  });
 }
 
-void write_ban(Connection& connection, const Ban& ban) {
+void write_ban(Connection& connection, const BanChange& change) {
+  const auto& [ban, action] = change;
+  if (action == BanAction::lift) {
+    connection.run(fmt::format("DELETE FROM {} WHERE target = ?", name_of(ban.kind)), {ban.target});
+    return;
+  }
+  std::string sql = fmt::format(
+      "INSERT INTO {} AS kept (target, reason, expires_at, name) VALUES (?, ?, ?, ?) "
+      "ON CONFLICT (target) DO UPDATE SET reason = excluded.reason, "
+      "expires_at = excluded.expires_at, name = excluded.name",
+      name_of(ban.kind));
+  // Another server may have made a longer one since this one last looked.
+  if (action == BanAction::add && ban.expires_at)
+    sql +=
+        fmt::format(" WHERE kept.expires_at BETWEEN {} AND excluded.expires_at", never_expires + 1);
   // A ban that ended in 1970 or before must not read back as one that never ends.
   const UnixTime end = ban.expires_at ? std::max(*ban.expires_at, UnixTime{1}) : never_expires;
-  connection.run(
-      "INSERT INTO bans (target, reason, expires_at) VALUES (?, ?, ?) ON CONFLICT (target) "
-      "DO UPDATE SET reason = excluded.reason, expires_at = excluded.expires_at",
-      {ban.target, ban.reason, std::to_string(end)});
+  connection.run(sql, {ban.target, ban.reason, std::to_string(end), ban.name});
 }
 
 std::vector<Ban> read_bans(Connection& connection) {
+  const Rows tables = connection.run(connection.dialect().list_tables);
   std::vector<Ban> bans;
-  for (const Row& row : connection.run("SELECT target, reason, expires_at FROM bans ORDER BY 1")) {
-    const UnixTime end = integer_in(connection, row[2]);
-    bans.push_back({row[0], row[1], end == never_expires ? std::nullopt : std::optional(end)});
+  for (const BanKind kind : ban_kinds) {
+    // A database that is only read may be from before mutes and names.
+    const std::string table(name_of(kind));
+    if (kind == BanKind::mute && std::ranges::count(tables, Row{table}) == 0) continue;
+    for (const Row& row : connection.run(fmt::format("SELECT * FROM {} ORDER BY target COLLATE {}",
+                                                     table, connection.dialect().byte_order))) {
+      if (row.size() < 3)
+        throw InputError(connection.name(), 0, "is corrupt: its " + table + " lack a column");
+      const UnixTime end = integer_in(connection, row[2]);
+      bans.push_back({row[0], row[1], end == never_expires ? std::nullopt : std::optional(end),
+                      row.size() > 3 ? row[3] : "", kind});
+    }
   }
   return bans;
 }
 
 void delete_expired_bans(Connection& connection, UnixTime now) {
-  connection.run("DELETE FROM bans WHERE expires_at <> ? AND expires_at <= ?",
-                 {std::to_string(never_expires), std::to_string(now)});
+  for (const BanKind kind : ban_kinds) {
+    connection.run(
+        fmt::format("DELETE FROM {} WHERE expires_at <> ? AND expires_at <= ?", name_of(kind)),
+        {std::to_string(never_expires), std::to_string(now)});
+  }
 }
 
 }  // namespace tallyho::store

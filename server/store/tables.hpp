@@ -14,10 +14,12 @@ void add_to_profiles(Connection& connection, std::span<const Profile> increments
 
 std::vector<Profile> read_profiles(Connection& connection, std::span<const std::string> accounts);
 
-/// The next page of profiles in order of account; empty past the last.
-std::vector<Profile> read_profiles_after(Connection& connection, const std::string& account);
+/// Shows `visit` every profile, a page at a time, in the order of their accounts' bytes.
+void scan_profiles(Connection& connection,
+                   const std::function<void(std::span<const Profile>)>& visit);
 
-void write_ban(Connection& connection, const Ban& ban);
+void write_ban(Connection& connection, const BanChange& change);
+/// By kind, and then by target.
 std::vector<Ban> read_bans(Connection& connection);
 void delete_expired_bans(Connection& connection, UnixTime now);
 

@@ -68,6 +68,14 @@ void WriteBehindCache::finish_write() {
   writing_.clear();
 }
 
+std::vector<Profile> WriteBehindCache::waiting() const {
+  std::vector<Profile> increments;
+  increments.reserve(to_write_.size());
+  for (const Entry* entry : to_write_)
+    increments.push_back({entry->account, entry->name, entry->unwritten});
+  return increments;
+}
+
 std::vector<std::string> WriteBehindCache::begin_read() const {
   std::vector<std::string> accounts(std::min(to_read_.size(), max_batch_accounts));
   for (std::size_t i = 0; i < accounts.size(); ++i) accounts[i] = to_read_[i]->account;

@@ -50,6 +50,8 @@ class WriteBehindCache {
   /// the next, or any read: a read cannot tell whether it saw a write that is in doubt.
   std::vector<Profile> begin_write();
   void finish_write();
+  /// What the next calls of `begin_write` would give, if no more were credited.
+  std::vector<Profile> waiting() const;
 
   /// The accounts that have waited longest for a total.
   std::vector<std::string> begin_read() const;

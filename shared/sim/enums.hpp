@@ -287,7 +287,7 @@ enum class Intervention : std::uint8_t {
   missing_input,
   /// another player, or a shot, has started or stopped one
   mover,
-  /// the client's simulation is older than the server's, and has given another result
+  /// the client's simulation or settings are older than the server's
   older_simulation,
   /// an item or a script has given or taken a weapon or ammunition
   inventory,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <set>
 #include <type_traits>
 
 #include <fmt/core.h>
@@ -203,6 +204,27 @@ Result<> SettingTable::assign(std::string_view assignment) const {
     return input_failure(quote(assignment) + " is not of the form section.key=value");
   }
   return set(trim(assignment.substr(0, equals)), assignment.substr(equals + 1));
+}
+
+SettingList SettingTable::values() const {
+  SettingList list;
+  list.reserve(settings_.size());
+  for (const Setting& setting : settings_) list.emplace_back(setting.key, setting.print());
+  return list;
+}
+
+SettingList changes_between(const SettingList& from, const SettingList& to) {
+  const std::set<SettingList::value_type> before(from.begin(), from.end());
+  SettingList changes = to;
+  std::erase_if(changes, [&](const auto& value) { return before.contains(value); });
+  return changes;
+}
+
+void update_values(SettingList& values, const SettingList& changes) {
+  for (const auto& [key, value] : changes) {
+    const auto found = std::ranges::find(values, key, &SettingList::value_type::first);
+    if (found != values.end()) found->second = value;
+  }
 }
 
 }  // namespace tallyho

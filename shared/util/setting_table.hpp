@@ -11,6 +11,9 @@
 
 namespace tallyho {
 
+/// Keys and values.
+using SettingList = std::vector<std::pair<std::string, std::string>>;
+
 enum class SettingType { boolean, number, text, list, numbers };
 
 /// One setting, bound to the variable that holds it. A list is written with commas.
@@ -96,10 +99,34 @@ class SettingTable {
   [[nodiscard]] Result<> assign(std::string_view assignment) const;
 
   const std::vector<Setting>& all() const { return settings_; }
+  /// Secrets too.
+  SettingList values() const;
 
  private:
   std::vector<Setting> settings_;
   std::vector<std::pair<std::string, Extender>> open_sections_;
 };
+
+/// Of any struct that has a `describe`.
+template <typename Settings>
+SettingList values_of(Settings settings) {
+  SettingTable table;
+  describe(table, settings);
+  return table.values();
+}
+
+/// As SettingTable::set_known.
+template <typename Settings>
+[[nodiscard]] Result<> set_values(Settings& settings, const SettingList& values) {
+  SettingTable table;
+  describe(table, settings);
+  return table.set_known(values);
+}
+
+/// Those of `to` that `from` lacks, or has another value for.
+SettingList changes_between(const SettingList& from, const SettingList& to);
+
+/// Gives the keys that `values` has their new values.
+void update_values(SettingList& values, const SettingList& changes);
 
 }  // namespace tallyho

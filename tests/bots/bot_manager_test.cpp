@@ -131,7 +131,7 @@ TEST(ServerBots, WaitForAPersonToLoadTheNextLevel) {
   std::vector<Slot> waiting = bout.bots.slots();
   waiting.push_back(0);
   bout.match.change_arena(bout.match.arena(), waiting);
-  bout.bots.change_level(bake_nav_graph(bout.match.arena()));
+  bout.bots.change_level(bake_nav_graph(bout.match.arena()), {.fill = 4});
   EXPECT_FALSE(bout.run_until([&] { return bout.match.phase() != Phase::warm_up; }, 1));
 
   bout.match.ready(0);

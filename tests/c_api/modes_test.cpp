@@ -10,11 +10,11 @@ test::RigOptions with_a_scout() {
   test::RigOptions options;
   SettingTable table;
   describe(table, options.match);
-  or_throw(table.set_known(protocol::SettingList{{"classes.scout.weapons", "shotgun,rifle"},
-                                                 {"classes.scout.abilities", "walk,dash"},
-                                                 {"abilities.dash.push", "500"},
-                                                 {"skills.holding.title", "Holding"},
-                                                 {"skills.holding.level_xp", "5,30"}}));
+  or_throw(table.set_known(SettingList{{"classes.scout.weapons", "shotgun,rifle"},
+                                       {"classes.scout.abilities", "walk,dash"},
+                                       {"abilities.dash.push", "500"},
+                                       {"skills.holding.title", "Holding"},
+                                       {"skills.holding.level_xp", "5,30"}}));
   options.ruleset.mode = {"ball", R"(tallyho.on("spawned", function(e)
     local ball = tallyho.add_object{ shape = "ball", team = "blue", position = e.position }
     ball:give_to(e.player)

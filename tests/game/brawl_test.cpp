@@ -73,6 +73,46 @@ class Brawl : public Scene {
   Random random_{11};
 };
 
+/// Either end of a number's range, or either truth value. Empty for any other setting.
+std::string extreme_of(const Setting& setting, Random& random) {
+  const auto words = split(
+      setting.type == SettingType::boolean ? "false to true" : std::string_view(setting.allowed),
+      " ");
+  if (setting.type != SettingType::number && setting.type != SettingType::boolean) return "";
+  return std::string(words.at(random.chance(0.5F) ? 0 : 2));
+}
+
+TEST(Brawling, SurvivesAnyChangeOfSettingsThatIsAllowedInMidMatch) {
+  Brawl brawl(0, Brawl::make_pen());
+  MatchSettings described = brawl.settings;
+  SettingTable table;
+  describe(table, described);
+  Random random(3);
+  int changes = 0;
+  for (const Setting& setting : table.all()) {
+    const std::string extreme = extreme_of(setting, random);
+    if (extreme.empty() || takes_effect(setting.key) != TakesEffect::now ||
+        setting.key == "match.score_limit")
+      continue;
+    for (const std::string& value : {extreme, setting.print()}) {
+      brawl.match().change_settings({{setting.key, value}});
+      ASSERT_EQ(
+          std::ranges::count(values_of(brawl.match().settings()), std::pair(setting.key, value)),
+          1);
+      for (int tick = 0; tick < 3; ++tick) {
+        brawl.decide();
+        brawl.command(0).has_earlier_settings = tick == 0;
+        brawl.run(1);
+      }
+    }
+    ++changes;
+    for (const Entity& each : brawl.match().entities())
+      ASSERT_TRUE(is_finite(each.pose.position)) << setting.key;
+  }
+  EXPECT_GT(changes, 150);
+  EXPECT_EQ(brawl.match().phase(), Phase::play);
+}
+
 TEST(Brawling, PlaysTheSameWhateverTheClockSays) {
   const auto pen = Brawl::make_pen();
   Brawl first(0, pen);

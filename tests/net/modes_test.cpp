@@ -8,7 +8,7 @@
 namespace tallyho::test {
 namespace {
 
-RigOptions with_settings(const protocol::SettingList& values) {
+RigOptions with_settings(const SettingList& values) {
   RigOptions options;
   SettingTable table;
   describe(table, options.match);

@@ -13,13 +13,6 @@ using protocol::Reason;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-Outcome admin(const ServerProcess& server, std::vector<std::string> words) {
-  words.insert(words.begin(), "admin");
-  return run("tallyho-server", words,
-             {"TALLYHO_HTTP_LISTEN=" + server.http_address(),
-              "TALLYHO_HTTP_ADMIN_TOKEN=" + server.token()});
-}
-
 http::Response post_command(const ServerProcess& server, const std::string& action,
                             const std::string& body) {
   return server.post("/api/v1/admin/" + action, body, server.token());
@@ -90,19 +83,19 @@ TEST(Admin, SaysMutesAndKicks) {
   const ServerProcess server;
   IdleClient ada(server, "ada");
   ASSERT_TRUE(ada.joins());
-  EXPECT_THAT(admin(server, {"status"}).out,
+  EXPECT_THAT(server.admin({"status"}).out,
               ::testing::ContainsRegex("0  \"ada\".*127.0.0.1:.*key:"));
-  EXPECT_EQ(admin(server, {"say", "good morning"}).exit_code, 0);
+  EXPECT_EQ(server.admin({"say", "good morning"}).exit_code, 0);
   EXPECT_TRUE(ada.hears("good morning"));
 
-  EXPECT_EQ(admin(server, {"mute", "ada"}).out, "muted 0 \"ada\"\n");
+  EXPECT_EQ(server.admin({"mute", "ada"}).out, "muted 0 \"ada\"\n");
   ada.say("first");
   EXPECT_TRUE(ada.hears("Not sent: you are muted."));
-  EXPECT_EQ(admin(server, {"unmute", "0"}).exit_code, 0);
+  EXPECT_EQ(server.admin({"unmute", "0"}).exit_code, 0);
   ada.say("second");
   EXPECT_TRUE(ada.hears("second"));
 
-  EXPECT_EQ(admin(server, {"kick", "ada", "--reason", "bedtime"}).exit_code, 0);
+  EXPECT_EQ(server.admin({"kick", "ada", "--reason", "bedtime"}).exit_code, 0);
   EXPECT_EQ(ada.goodbye().reason, Reason::kicked);
   EXPECT_EQ(ada.goodbye().text, "bedtime");
   EXPECT_TRUE(server.logs("Admin: kicked 0 \"ada\": \"bedtime\""));
@@ -116,9 +109,82 @@ TEST(Admin, ANameCannotStandInForAnotherPlayer) {
   ASSERT_TRUE(twin.joins());
   IdleClient other_twin(server, "twin");
   ASSERT_TRUE(other_twin.joins());
-  EXPECT_EQ(post_command(server, "kick", R"({"player":"twin"})").status, 409);
-  EXPECT_EQ(json_of(post_command(server, "kick", R"({"player":"1"})"))["message"],
-            "kicked 1 \"twin\"");
+  EXPECT_EQ(server.admin({"kick", "twin (2)"}).out, "kicked 2 \"twin (2)\"\n");
+  EXPECT_EQ(server.admin({"kick", "1"}).out, "kicked 1 \"twin\"\n");
+  EXPECT_THAT(server.admin({"ban", "player 1"}).out, HasSubstr("(\"player 1\") for good"));
+}
+
+TEST(Admin, AMuteOutlastsAChangeOfMapAndARestart) {
+  const TempFolder folder;
+  const auto identity = crypto::KeyPair::generate();
+  const auto flags = on_small_map({"store.db=" + folder.file("db")});
+  std::optional<ServerProcess> server(flags);
+  IdleClient ada(*server, "ada", identity);
+  ASSERT_TRUE(ada.joins());
+  EXPECT_EQ(server->admin({"mute", "ada"}).exit_code, 0);
+  ada.leave();
+  EXPECT_EQ(server->admin({"map", "clinic"}).exit_code, 0);
+  for (const bool restarts : {false, true}) {
+    if (restarts) {
+      server->stop();
+      server.emplace(flags);
+    }
+    IdleClient back(*server, "another name", identity);
+    ASSERT_TRUE(back.joins());
+    back.say("hello");
+    EXPECT_TRUE(back.hears("Not sent: you are muted."));
+    back.leave();
+  }
+  EXPECT_THAT(server->admin({"bans"}).out, HasSubstr("as \"ada\"  muted"));
+  EXPECT_EQ(server->admin({"unmute", store::key_account(identity.public_key)}).exit_code, 0);
+  EXPECT_EQ(server->admin({"bans"}).out, "");
+}
+
+TEST(Admin, ABanHasTheNameOfOneWhoHasLeftAndIsShortenedOnlyWhenTold) {
+  const ServerProcess server(on_small_map());
+  IdleClient ada(server, "ada");
+  ASSERT_TRUE(ada.joins());
+  ada.leave();
+  ASSERT_TRUE(server.logs("Disconnect: "));
+  const std::string account =
+      json_of(server.get("/api/v1/admin/status", server.token()))["recent"][0]["account"];
+  EXPECT_EQ(server.admin({"ban", account}).exit_code, 0);
+  EXPECT_THAT(server.admin({"ban", account, "--minutes", "1"}).out,
+              HasSubstr("stays banned for good"));
+  EXPECT_EQ(server.admin({"bans"}).out, account + "  for good  \"\"  as \"ada\"\n");
+  EXPECT_EQ(server.admin({"ban", account, "--minutes", "1", "--replace"}).exit_code, 0);
+  EXPECT_THAT(server.admin({"bans"}).out, HasSubstr("  until "));
+}
+
+TEST(Admin, NamedTokensHaveTheirRightsAndAreLoggedAndCanBeRevoked) {
+  const TempFolder folder;
+  const std::string file = folder.write(
+      "tokens", "# Moderators\r\nada:full:first-secret\r\ngrafana:read:second-secret\r\n");
+  const ServerProcess server(on_small_map({"http.admin_tokens_file=" + file, "log.format=json"}));
+  const auto say = [&](const char* token) {
+    return server.post("/api/v1/admin/say", R"({"text":"hi"})", token).status;
+  };
+  EXPECT_EQ(say("first-secret"), 200);
+  EXPECT_TRUE(server.logs(R"x((by ada)","event":"admin","action":"say","by":"ada",)x"
+                          R"("from":"127.0.0.1","text":"hi"})"));
+  for (const char* path : {"/api/v1/admin/status", "/api/v1/admin/bans", "/live/scene"})
+    EXPECT_EQ(server.get(path, "second-secret").status, 200);
+  for (const std::string_view action : names_of(ops::AdminAction{})) {
+    if (action == "bans") continue;
+    EXPECT_EQ(server.post("/api/v1/admin/" + std::string(action), "{}", "second-secret").status,
+              403);
+  }
+
+  folder.write("tokens", "ada:third-secret");
+  EXPECT_THAT(server.post("/api/v1/admin/reload", "", "first-secret").body,
+              HasSubstr("entry 1 is not NAME:read:TOKEN"));
+  folder.write("tokens", "ada:full:third-secret");
+  EXPECT_EQ(server.post("/api/v1/admin/reload", "", "first-secret").status, 200);
+  EXPECT_EQ(say("third-secret"), 200);
+  for (int guess = 0; guess < 50; ++guess) EXPECT_EQ(say("first-secret"), 401);
+  EXPECT_TRUE(server.logs("Wrong_Token: from 127.0.0.1 for /api/v1/admin/say"));
+  EXPECT_LT(server.count_logged("Wrong_Token"), 50);
+  EXPECT_THAT(server.err(), Not(testing::AnyOf(HasSubstr("-secret"), HasSubstr("#token"))));
 }
 
 TEST(Admin, ABanExpelsAndKeepsOutUntilItIsLifted) {
@@ -127,20 +193,21 @@ TEST(Admin, ABanExpelsAndKeepsOutUntilItIsLifted) {
   const std::string account = store::key_account(identity.public_key);
   IdleClient ada(server, "ada", identity);
   ASSERT_TRUE(ada.joins());
-  EXPECT_EQ(admin(server, {"ban", "ada", "--minutes", "5", "--reason", "cheating"}).exit_code, 0);
+  EXPECT_EQ(server.admin({"ban", "ada", "--minutes", "5", "--reason", "cheating"}).exit_code, 0);
   EXPECT_EQ(ada.goodbye().reason, Reason::banned);
   EXPECT_THAT(IdleClient(server, "eve", identity).goodbye().text, HasSubstr("minutes: cheating"));
-  EXPECT_THAT(admin(server, {"bans"}).out, HasSubstr(account + "  until "));
+  EXPECT_THAT(server.admin({"bans"}).out, HasSubstr(account + "  until "));
 
-  EXPECT_EQ(admin(server, {"unban", account}).exit_code, 0);
+  EXPECT_EQ(server.admin({"unban", account}).exit_code, 0);
   IdleClient back(server, "ada", identity);
   EXPECT_TRUE(back.joins());
 
-  EXPECT_EQ(admin(server, {"ban", "127.0.0.0/8"}).exit_code, 0);
+  EXPECT_EQ(server.admin({"ban", "127.0.0.0/8"}).exit_code, 0);
   EXPECT_EQ(back.goodbye().reason, Reason::banned);
-  EXPECT_EQ(admin(server, {"bans", "--json"}).out,
-            R"({"bans":[{"expires_at":null,"reason":"","target":"127.0.0.0/8"}]})"
-            "\n");
+  EXPECT_EQ(
+      server.admin({"bans", "--json"}).out,
+      R"({"bans":[{"expires_at":null,"name":"","reason":"","target":"127.0.0.0/8"}],"mutes":[]})"
+      "\n");
 }
 
 TEST(Admin, EverybodyHearsThatABannedPlayerHasLeft) {
@@ -149,7 +216,7 @@ TEST(Admin, EverybodyHearsThatABannedPlayerHasLeft) {
   ASSERT_TRUE(ada.joins());
   IdleClient bob(server, "bob");
   ASSERT_TRUE(bob.joins());
-  EXPECT_EQ(admin(server, {"ban", "ada"}).exit_code, 0);
+  EXPECT_EQ(server.admin({"ban", "ada"}).exit_code, 0);
   bool heard = false;
   // The scoreboard loses her in the same message.
   EXPECT_TRUE(bob.until([&] {
@@ -165,7 +232,7 @@ TEST(Admin, ChangesTheMapAndTheLiveViewsPlan) {
     return json_of(await_get(server, "/live/level", server.token()))["plan"];
   };
   const auto farm = plan();
-  EXPECT_EQ(admin(server, {"map", "yard"}).exit_code, 0);
+  EXPECT_EQ(server.admin({"map", "yard"}).exit_code, 0);
   ASSERT_TRUE(eventually([&] { return json_of(server.get("/api/v1/status"))["map"] == "yard"; }));
   EXPECT_NE(plan(), farm);
 }
@@ -175,7 +242,7 @@ TEST(Admin, DrainingRefusesNewPlayersAndEndsWithTheLastPlayer) {
   IdleClient ada(server, "ada");
   ASSERT_TRUE(ada.joins());
   EXPECT_EQ(server.get("/readyz").status, 200);
-  EXPECT_EQ(admin(server, {"drain"}).exit_code, 0);
+  EXPECT_EQ(server.admin({"drain"}).exit_code, 0);
   EXPECT_EQ(IdleClient(server, "late").goodbye().reason, Reason::restarting);
   EXPECT_EQ(server.get("/readyz").status, 503);
   EXPECT_EQ(server.get("/healthz").status, 200);
@@ -194,9 +261,20 @@ TEST(Admin, DrainingEndsWithTheMatch) {
   EXPECT_THAT(outcome.err.substr(outcome.err.rfind("Match_End")), Not(HasSubstr("Map:")));
 }
 
+TEST(Admin, DrainingDoesNotWaitForSpectators) {
+  ServerProcess server(on_small_map());
+  IdleClient ada(server, "ada");
+  ASSERT_TRUE(ada.joins());
+  ada.client().choose(Team::spectator, PlayerClass::soldier);
+  ASSERT_TRUE(ada.until([&] { return server.count_logged("to spectator") > 0; }));
+  EXPECT_EQ(server.admin({"drain"}).exit_code, 0);
+  EXPECT_EQ(ada.goodbye().reason, Reason::restarting);
+  EXPECT_EQ(server.finish().exit_code, 0);
+}
+
 TEST(Admin, DrainingAnEmptyServerIsAnsweredBeforeItExits) {
   ServerProcess server;
-  EXPECT_EQ(admin(server, {"drain"}).out, "draining\n");
+  EXPECT_EQ(server.admin({"drain"}).out, "draining\n");
   EXPECT_EQ(server.finish().exit_code, 0);
 }
 
@@ -213,40 +291,6 @@ TEST(Operations, SigtermSavesTellsClientsAndExitsCleanly) {
   EXPECT_EQ(server.finish().exit_code, 0);
   EXPECT_THAT(run("tallyho-server", {"db", "export", "--db", folder.file("profiles.db")}).out,
               ::testing::ContainsRegex("\"seconds_played\": ?[1-9]"));
-}
-
-/// Has each awkward text joined under, said and kicked for, and returns the log.
-std::string log_of_awkward_guests(const std::string& format) {
-  ServerProcess server({"--log-format", format});
-  for (const std::string_view text : awkward_texts) {
-    const std::string plain(trim(plain_line(text, max_name_bytes)));
-    IdleClient idle(server, text);
-    EXPECT_TRUE(idle.joins());
-    idle.say(text);
-    EXPECT_TRUE(idle.hears(plain));
-    EXPECT_EQ(json_of(server.get("/api/v1/status"))["players"][0]["name"], plain);
-    EXPECT_EQ(admin(server, {"kick", "0", "--reason", std::string(text) + "\xC3("}).exit_code, 0);
-  }
-  return server.stop().err;
-}
-
-TEST(Operations, PlayersTextStaysOneLineInTheTextLog) {
-  const std::string log = log_of_awkward_guests("text");
-  EXPECT_THAT(log, HasSubstr(R"(Join: 0 "a\"b\\\" 'c' {} {0} %s")"));
-  for (const std::string_view line : split(log, "\n")) {
-    EXPECT_THAT(std::string(line), ::testing::ContainsRegex("^[0-9-]{10}T[0-9:.]{12}Z [a-z]+ "));
-    EXPECT_EQ(plain_line(line, line.size()), line);
-  }
-}
-
-TEST(Operations, PlayersTextStaysOneStringInTheJsonLog) {
-  const std::string log = log_of_awkward_guests("json");
-  std::size_t kicks = 0;
-  for (const std::string_view line : split(log, "\n")) {
-    const auto message = nlohmann::json::parse(line).at("message").get<std::string>();
-    if (message.starts_with("Admin: ")) ++kicks;
-  }
-  EXPECT_EQ(kicks, awkward_texts.size());
 }
 
 }  // namespace

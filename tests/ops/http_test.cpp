@@ -1,10 +1,12 @@
 #include <csignal>
+#include <filesystem>
 #include <list>
 
 #include <gmock/gmock.h>
 
 #include "shared/util/error.hpp"
 #include "shared/util/http/client.hpp"
+#include "shared/util/io/file.hpp"
 #include "tests/game/allocations.hpp"
 #include "tests/ops/peers.hpp"
 
@@ -33,7 +35,7 @@ class HttpServer : public ::testing::Test {
                         if (request.path != "/never")
                           return http::at_once({http::ok, request.body});
                         ++unanswered;
-                        return http::Reply([] { return std::nullopt; });
+                        return http::Reply{[] { return std::nullopt; }};
                       }};
 };
 
@@ -47,6 +49,22 @@ TEST(Http, OurClientRefusesAnAnswerThatIsTooLong) {
         http::call(server.address(), {"GET", "/"}, timeout.count());
       },
       ::testing::ThrowsMessage<EnvironmentError>(HasSubstr("is over 64 MiB")));
+}
+
+TEST(Http, IdleConnectionsLeaveDescriptorsForHealthChecksAndLevels) {
+  const TempFolder folder;
+  const std::string level = read_file(project_file("tests/runtime/clinic.map"), mebibyte);
+  const ServerProcess server(
+      {"--map", folder.write("a.map", level) + "," + folder.write("b.map", level)}, {}, "serve",
+      {"prlimit", "--nofile=256"});
+  const auto address = or_throw(resolve_address(server.http_address()));
+  std::list<RawSocket> idle;
+  for (int i = 0; i < 400; ++i) idle.emplace_back().connect(address);
+  EXPECT_EQ(server.get("/healthz").status, 200);
+  const auto files =
+      std::filesystem::directory_iterator("/proc/" + std::to_string(server.id()) + "/fd");
+  EXPECT_LT(std::distance(begin(files), end(files)), 128);
+  EXPECT_EQ(server.admin({"map", "b"}).exit_code, 0);
 }
 
 TEST(Http, AnswersANewClientPastAnyNumberOfStuckClients) {

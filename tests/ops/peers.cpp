@@ -19,6 +19,7 @@ runtime::Config manual_config(const TempFolder& folder) {
   runtime::Config config;
   config.key_file = folder.file("server.key");
   config.database = folder.file("profiles.db");
+  config.spool = folder.file("spool");
   config.net.bind = "127.0.0.1";
   config.net.port = 0;
   config.http = {"127.0.0.1:0", "token"};

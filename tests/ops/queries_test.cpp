@@ -92,6 +92,20 @@ TEST_F(Queries, InfoNamesTheServerAndCountsItsPlayers) {
   EXPECT_EQ(info.at, info.bytes.size());
 }
 
+TEST_F(Queries, InfoGivesThePublicPortAndFollowsTheSettings) {
+  const auto port = [&] {
+    now += 2;
+    const ReplyReader info = ask(ask_info);
+    return ReplyReader{info.bytes, info.bytes.size() - 2}.number(2);
+  };
+  manual.server.net().set_mapped_port(7001);
+  EXPECT_EQ(port(), 7001);
+  net::NetSettings settings = manual.config.net;
+  settings.public_port = 7002;
+  manual.server.net().change_settings(settings);
+  EXPECT_EQ(port(), 7002);
+}
+
 TEST_F(Queries, ACrowdIsListedUpToTheFormatsLimitWithNamesAsPlainText) {
   const auto name_of_slot = [](int slot) {
     return slot % 2 == 0 ? std::string(awkward_texts[slot % awkward_texts.size()]) : "a\0b\xFF"s;

@@ -95,9 +95,12 @@ TEST(Golden, PackedInputs) {
   InputPacket packet = sample_inputs();
   packet.inputs[1].aim = Aim{300, -400};
   packet.inputs[1].hash = hash_of(sample_snapshot().own);
+  packet.inputs[0].revision = 3;
   const Bytes bytes = golden("client/packed_inputs", encode_packed(packet));
   ASSERT_TRUE(decode_packed_inputs(bytes, 0, packet));
   EXPECT_EQ(packet.first, sample_inputs().first);
+  EXPECT_EQ(std::pair(packet.inputs[0].revision, packet.inputs[1].revision),
+            (std::pair<SettingsRevision, SettingsRevision>(3, 0)));
   EXPECT_EQ(encode_packed(packet), bytes);
 }
 

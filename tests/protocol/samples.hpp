@@ -34,6 +34,9 @@ inline std::vector<std::pair<std::string, ServerMessage>> sample_server_messages
       {"goodbye", Goodbye{Reason::banned, "for a week"}},
       {"welcome", Welcome{9, "farm", {{"movement.speed", "660"}}, 47}},
       {"level_offer", LevelOffer{2, "yard", {1, 2, 3}, 99, {{Team::blue, {{1, 2, 3}, {4, 5, 6}}}}}},
+      {"level_offer_with_gravity", LevelOffer{2, "yard", {1, 2, 3}, 99, {}, "ctf", 800}},
+      {"settings_change",
+       SettingsChange{{{"movement.speed", "400"}}, {{"combat.kill_score", "2"}}}},
       {"level_chunk", LevelChunk{2, {9, 8, 7}}},
       {"bulletin", Bulletin{{event}, {standing}, {11}, MatchStatus{Phase::play, 1000, 12, 13}}}};
 }

@@ -120,6 +120,20 @@ TEST_F(Directory, AFullDiskStopsOnlyThatRecording) {
   EXPECT_EQ(next.ticks, second);
 }
 
+TEST_F(Directory, AFullDiskLeavesNoEmptyRecordings) {
+  const auto arena = yard_arena();
+  rlimit before{};
+  getrlimit(RLIMIT_FSIZE, &before);
+  const rlimit full{0, before.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &full);
+  start(arena);
+  for (int next = 0; next < 2; ++next) match->change_arena(arena);
+  stop();
+  setrlimit(RLIMIT_FSIZE, &before);
+  EXPECT_NE(warnings(), "");
+  EXPECT_EQ(names(), Names{});
+}
+
 TEST_F(Directory, AStalledDiskNeverHoldsUpTheMatch) {
   ASSERT_EQ(mkfifo(record.path.c_str(), 0600), 0);
   const int unread = open(record.path.c_str(), O_RDONLY | O_NONBLOCK);

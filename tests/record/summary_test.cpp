@@ -96,8 +96,8 @@ TEST_F(Summarising, ExportsTheInputThatRan) {
 }
 
 TEST_F(Summarising, FindsSettingsButNoSecret) {
-  const SettingValues stored = summarise(file).start.settings;
-  EXPECT_EQ(std::ranges::count(stored, SettingValues::value_type("combat.rifle_damage", "0")), 1);
+  const SettingList stored = summarise(file).start.settings;
+  EXPECT_EQ(std::ranges::count(stored, SettingList::value_type("combat.rifle_damage", "0")), 1);
   for (const auto& [key, value] : stored) EXPECT_NE(value, password) << key;
 }
 

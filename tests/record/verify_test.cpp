@@ -24,7 +24,11 @@ void play_eventfully(RecordingRig& rig) {
   match.say(3, "hello", true);
   match.restore(3, {{60}, {{"a.number", 1}, {"a.text", "one"}}});
   match.apply(game::command::Message{3, 7, {1, 2}});
+  match.change_settings(
+      {{"movement.speed", std::to_string(300 + match.tick() / 8)}, {"movement.gravity", "500"}});
+  rig.commands[2].has_earlier_settings = true;
   rig.run(second);
+  rig.commands[2].has_earlier_settings = false;
   match.resume(1, {"back"}, former);
   rig.commands[1] = {.slot = 1};
   match.place(0, {224, 224, 1}, {}, 30);
@@ -44,7 +48,12 @@ TEST(Verifying, EachMatchOfASessionStandsAlone) {
   for (Slot slot = 0; slot < 8; ++slot) rig.join(slot, "player");
   std::set<std::size_t> kinds{game::MatchCommand(game::command::Step{}).index()};
   for (int match = 0; match < 3; ++match) {
-    if (match > 0) rig.match->change_arena(yard_arena(), std::array<Slot, 1>{4});
+    rig.settings.combat.max_rewind_ms /= 2;
+    rig.settings.match.max_bodies = 1 << 2 * match;
+    if (match > 0) {
+      rig.match->change_arena(yard_arena(), std::array<Slot, 1>{4}, {},
+                              std::make_shared<game::MatchSettings>(rig.settings));
+    }
     play_eventfully(rig);
   }
   rig.stop();
@@ -62,6 +71,19 @@ TEST(Verifying, EachMatchOfASessionStandsAlone) {
   EXPECT_EQ(kinds.size(), std::variant_size_v<game::MatchCommand>)
       << "a kind of command was not tried";
   EXPECT_EQ(rig.warnings(), "");
+}
+
+TEST(Verifying, RefusesAChangeOfSettingsThatNoServerMakesInMidMatch) {
+  for (const auto& value : SettingList{{"server.tick_rate", "20"},
+                                       {"MATCH.MAX_BODIES", "1"},
+                                       {"weapons.bow.damage", "1"},
+                                       {"movement.speed", "fast"}}) {
+    const Bytes forged = store_command(game::command::ChangeSettings{{value}});
+    const Bytes file = rewritten(short_recording(), [&](Record& record) {
+      if (auto* command = std::get_if<CommandBytes>(&record)) command->bytes = forged;
+    });
+    EXPECT_EQ(refusal_of(file), "it holds a command that no server makes") << value.first;
+  }
 }
 
 TEST(Verifying, AMatchAmongMoversWithLateInputs) {

@@ -114,8 +114,7 @@ TEST(Serve, ANameOrChatStaysOneQuotedLineInBothFormats) {
                                                   "\n"
                                                 : R"(: \"a\\\" Health_Pack: 1 2 {} %s  [1m)"
                                                   "\xEF\xBF\xBD"
-                                                  R"(\\\\\""})"
-                                                  "\n";
+                                                  R"(\\\\\"","event":"chat",)";
     EXPECT_THAT(server.err(), HasSubstr(quoted));
   }
 }
@@ -204,7 +203,11 @@ TEST(Serve, ABanMadeElsewhereExpelsItsPlayerAndKeepsThemOut) {
   ClientGroup clients;
   const client::Client& client = *clients.join(server, options).client;
   store::Database(folder.file("db"), store::Access::serve)
-      .ban({store::key_account(options.connection.identity.public_key), "poaching"});
+      .apply({"other",
+              1,
+              {},
+              {{{store::key_account(options.connection.identity.public_key), "poaching"}}}},
+             0);
   ASSERT_TRUE(clients.play_until([&] { return client.ended().has_value(); }));
   EXPECT_EQ(client::explain(*client.ended()), "banned: for good: poaching");
   EXPECT_EQ(refusal_of(server, options), Reason::banned);

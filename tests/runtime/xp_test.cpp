@@ -164,5 +164,35 @@ TEST(Xp, OutlastsAPostgresOutageAndAddsUpAcrossServers) {
   EXPECT_EQ(stored(postgres.url(), ada).first_aid_xp, total);
 }
 
+TEST(Xp, AndBansArriveOnceAfterAStopWhilePostgresIsDown) {
+  Postgres postgres;
+  const TempFolder folder;
+  const client::ClientOptions ada;
+  const auto flags = with_settings(fast_xp_flags(postgres.url()), {"store.spool=" + folder.path()});
+  ServerProcess server(flags);
+  ServerProcess without_spool(
+      with_settings(flags, {"store.spool=" + folder.write("file", "") + "/spool"}));
+  ClientGroup clients;
+  const MedicAndPatient pair(clients, server, ada);
+  pair.work();
+  ASSERT_TRUE(clients.play_until([&] { return pair.earned() > 5; }));
+  postgres.stop();
+  ASSERT_TRUE(
+      clients.play_until([&, before = pair.earned()] { return pair.earned() > before + 10; }));
+  pair.rest(clients);
+  const int xp = pair.earned();
+  EXPECT_EQ(server.admin({"ban", "10.9.8.7"}).exit_code, 0);
+  EXPECT_EQ(server.stop().exit_code, 0);
+  EXPECT_EQ(without_spool.admin({"ban", "10.9.8.6"}).exit_code, 0);
+  EXPECT_EQ(without_spool.stop().exit_code, 3);
+  EXPECT_TRUE(without_spool.logs("neither the database nor the spool took"));
+
+  postgres.start();
+  for (int start = 0; start < 2; ++start) {
+    EXPECT_EQ(ServerProcess(flags).admin({"bans"}).out, "10.9.8.7/32  for good  \"\"\n");
+    EXPECT_EQ(stored(postgres.url(), ada).first_aid_xp, xp);
+  }
+}
+
 }  // namespace
 }  // namespace tallyho::test

@@ -38,6 +38,11 @@ inline Rows run_sql(const std::string& location, std::string_view sql) {
   return connect(location, Access::serve)->run(sql);
 }
 
+/// As a server that has long gone.
+inline void store_ban(Database& database, const Ban& ban, BanAction action = BanAction::add) {
+  database.apply({crypto::random_hex(8), 1, {}, {{ban, action}}}, 0);
+}
+
 /// All empty when the account has none.
 inline Profile stored_profile(const std::string& location, const std::string& account) {
   const auto found = Database(location, Access::existing).profiles({&account, 1});

@@ -22,8 +22,8 @@ TEST(Ban, ATargetHasOneSpelling) {
 
 TEST(Ban, TheNarrowestRangeInForceApplies) {
   BanList bans;
-  bans.put({"10.0.0.0/8", "wide"});
-  bans.put({"10.1.2.3/32", "narrow", 100});
+  bans.apply({{"10.0.0.0/8", "wide"}});
+  bans.apply({{"10.1.2.3/32", "narrow", 100}});
   const auto reason = [&](std::uint32_t address, UnixTime now) {
     const Ban* ban = bans.on_address(IpAddress::v4(address), now);
     return ban != nullptr ? ban->reason : "none";
@@ -34,9 +34,9 @@ TEST(Ban, TheNarrowestRangeInForceApplies) {
   EXPECT_EQ(reason(0x09FFFFFF, 0), "none");
   EXPECT_EQ(reason(0x0B000000, 0), "none");
   EXPECT_EQ(bans.in_force(100).size(), 1);
-  bans.erase("10.0.0.0/8");
+  bans.apply({{"10.0.0.0/8"}, BanAction::lift});
   EXPECT_EQ(reason(0x0AFFFFFF, 0), "none");
-  bans.put({"0.0.0.0/0", "all"});
+  bans.apply({{"0.0.0.0/0", "all"}});
   EXPECT_EQ(reason(0xFFFFFFFF, 0), "all");
 }
 

@@ -86,11 +86,31 @@ void old_writers_and_expired_bans_are_swept(const std::string& location) {
   database.apply({"gone", 1, one_xp_each(1)}, now - writer_memory_seconds - 1);
   for (const int number : {1, 2}) database.apply({"live", number, one_xp_each(1)}, now);
   const std::vector<Ban> lasting{{"token:a", "for ever"}, {"token:b", "a day", now + 86400}};
-  database.ban({"token:a", "to be replaced", now + 86400});
-  database.ban({"token:c", "over", 0});
-  for (const Ban& ban : lasting) database.ban(ban);
+  store_ban(database, {"token:a", "to be replaced", now + 86400});
+  store_ban(database, {"token:c", "over", 0});
+  for (const Ban& ban : lasting) store_ban(database, ban);
   EXPECT_EQ(Database(location, Access::serve).bans(), lasting);
   EXPECT_EQ(run_sql(location, "SELECT writer FROM writers"), Rows{{"live"}});
+}
+
+void the_longer_ban_stands_unless_it_is_replaced(const std::string& location) {
+  Database database(location, Access::serve);
+  BanList in_memory;
+  const Ban for_good{"token:a", "cheating", std::nullopt, "ada"};
+  const Ban minute{"token:a", "language", unix_now() + 60};
+  const Ban hour{"token:a", "again", unix_now() + 3600};
+  const Ban mute{"token:a", "", unix_now() + 60, "ada", BanKind::mute};
+  using enum BanAction;
+  const std::vector<std::pair<BanChange, std::vector<Ban>>> steps{
+      {{for_good, add}, {for_good}}, {{minute, add}, {for_good}}, {{minute, replace}, {minute}},
+      {{hour, add}, {hour}},         {{minute, add}, {hour}},     {{mute, add}, {hour, mute}},
+      {{hour, lift}, {mute}},        {{mute, lift}, {}}};
+  for (const auto& [change, standing] : steps) {
+    store_ban(database, change.ban, change.action);
+    in_memory.apply(change);
+    EXPECT_EQ(database.bans(), standing);
+    EXPECT_EQ(in_memory.in_force(unix_now()), standing);
+  }
 }
 
 void version_1_opens(const std::string& location) {
@@ -185,7 +205,7 @@ void a_server_starts_on_a_backup(const std::string& location) {
   Database database(location, Access::serve);
   database.apply({"a", 1, one_xp_each(600)}, 7);
   database.apply({"a", 2, {{"token:599", "é", {1, 2, 3, 4, 5, 6, 7, 8, 9}}}}, 8);
-  database.ban({"10.0.0.0/8", "spam"});
+  store_ban(database, {"10.0.0.0/8", "spam"});
   const test::TempFolder folder;
   EXPECT_EQ(back_up(database, folder.file("copy.db")), 600);
   EXPECT_THROW(back_up(database, folder.file("copy.db")), InputError);
@@ -204,6 +224,7 @@ constexpr std::array database_scenarios{SCENARIO(increments_add_up_and_text_stay
                                         SCENARIO(a_failed_batch_leaves_nothing),
                                         SCENARIO(servers_start_together_and_add_up_exactly),
                                         SCENARIO(old_writers_and_expired_bans_are_swept),
+                                        SCENARIO(the_longer_ban_stands_unless_it_is_replaced),
                                         SCENARIO(version_1_opens),
                                         SCENARIO(version_1_is_read_without_an_upgrade),
                                         SCENARIO(servers_at_once_add_up_any_number_of_skills),

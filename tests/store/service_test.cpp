@@ -1,9 +1,11 @@
+#include <filesystem>
 #include <future>
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/ringbuffer_sink.h>
 
 #include "server/store/profile_service.hpp"
+#include "server/store/spool_folder.hpp"
 #include "shared/util/error.hpp"
 #include "tests/store/backends.hpp"
 
@@ -20,11 +22,14 @@ constexpr IpAddress some_address = IpAddress::v4(0xCB007109);  // 203.0.113.9
 struct Server {
   std::shared_ptr<spdlog::sinks::ringbuffer_sink_mt> sink =
       std::make_shared<spdlog::sinks::ringbuffer_sink_mt>(100);
+  test::TempFolder folder;
   ProfileService service;
 
-  explicit Server(Database database)
-      : service(std::move(database), std::make_shared<spdlog::logger>("store", sink)) {}
-  explicit Server(const std::string& location) : Server(Database(location, Access::serve)) {}
+  explicit Server(Database database, const std::string& spool = "")
+      : service(std::move(database), spool.empty() ? folder.path() : spool,
+                std::make_shared<spdlog::logger>("store", sink)) {}
+  explicit Server(const std::string& location, const std::string& spool = "")
+      : Server(Database(location, Access::serve), spool) {}
 
   std::string log() const {
     std::string text;
@@ -71,6 +76,9 @@ class HookedConnection final : public Connection {
   const std::string& name() const override { return real_->name(); }
   const Dialect& dialect() const override { return real_->dialect(); }
   void adopt() override { real_->adopt(); }
+  void scan(std::string_view sql, std::size_t page_rows, const PageVisitor& visit) override {
+    real_->scan(sql, page_rows, visit);
+  }
   Rows run(std::string_view sql, const Row& values) override {
     if (sql != "COMMIT") return real_->run(sql, values);
     commit_(*real_);
@@ -140,7 +148,45 @@ void bans_hold_at_once_and_reach_other_servers(const std::string& location) {
   EXPECT_NE(there.service.bans_version(), version);
 }
 
-constexpr std::array service_scenarios{SCENARIO(credits_are_written_unasked_and_survive_a_restart),
+/// Its first commit gets through if `commits`, and none is ever answered.
+Database unanswering(const std::string& location, bool commits) {
+  return HookedConnection::open(location, [first = std::make_shared<bool>(commits)](auto& real) {
+    if (std::exchange(*first, false)) real.run("COMMIT");
+    throw EnvironmentError("the line went dead");
+  });
+}
+
+void what_is_spooled_arrives_once(const std::string& location) {
+  const test::TempFolder spool;
+  Totals expected;
+  for (const bool commits : {false, true}) {
+    Server server(unanswering(location, commits), spool.file(commits ? "b" : "a"));
+    server.service.credit(medic, "ada", {.first_aid_xp = 1, .values = {{"gone", 1}}});
+    ASSERT_TRUE(eventually([&] { return server.service.health().errors > 0; }));
+    const Totals later{.first_aid_xp = 10,
+                       .added_skill_xp = {{"luck", 2}},
+                       .values = {{"gone", {}}, {"kept", "x"}}};
+    server.service.credit(medic, "", later);
+    for (int i = 0; i < 100; ++i) server.service.ban({"token:" + std::to_string(i), "", {}, "eve"});
+    server.service.unban("token:0");
+    EXPECT_TRUE(server.service.close(10ms));
+    EXPECT_HOLDS(server.log(), "for the next start");
+    settle_values((expected += Totals{1}) += later);
+  }
+  // As if the server had died between writing them and deleting their file.
+  std::filesystem::copy(spool.file("b"), spool.file("b again"));
+  for (const char* folder : {"a", "b", "b again"}) {
+    Server next(location, spool.file(folder));
+    EXPECT_EQ(next.service.bans().size(), folder == std::string("b again") ? 98 : 99) << folder;
+    if (folder == std::string("b")) next.service.unban("token:1");
+    EXPECT_TRUE(next.service.close(test::timeout));
+    EXPECT_TRUE(std::filesystem::is_empty(spool.file(folder)));
+  }
+  EXPECT_EQ(stored_profile(location, medic).totals, expected);
+}
+
+constexpr std::array service_scenarios{SCENARIO(what_is_spooled_arrives_once),
+                                       SCENARIO(credits_are_written_unasked_and_survive_a_restart),
                                        SCENARIO(lost_commits_and_lost_answers_count_once),
                                        SCENARIO(two_servers_credit_one_account),
                                        SCENARIO(bans_hold_at_once_and_reach_other_servers)};
@@ -178,7 +224,7 @@ TEST(ProfileService, PlayGoesOnWhilePostgresIsStoppedOrFrozen) {
     const std::string url = postgres.new_database();
     Database other(url, Access::serve);
     other.apply({"other", 1, {{medic, "", {20}}}}, unix_now());
-    other.ban({"203.0.113.0/24", "from before"});
+    store_ban(other, {"203.0.113.0/24", "from before"});
     Server server(url);
     EXPECT_EQ(server.true_xp(), 20);
     other.apply({"other", 2, {{medic, "", {100}}}}, unix_now());
@@ -188,6 +234,36 @@ TEST(ProfileService, PlayGoesOnWhilePostgresIsStoppedOrFrozen) {
     EXPECT_EQ(stored_xp(url, medic), 123);
     EXPECT_EQ(Database(url, Access::existing).bans().size(), 2);
   }
+}
+
+TEST(Spool, IsLeftAloneWhileItsServerLivesAndWhenItIsNotForThisDatabase) {
+  const test::TempFolder folder;
+  const std::string spool = folder.file("spool");
+  const auto spooled = [&] { return SpoolFolder(spool, "store-").ids().size(); };
+  Server living(unanswering(folder.file("db"), false), spool);
+  living.service.credit(medic, "", {3});
+  ASSERT_TRUE(eventually([&] { return spooled() == 1; }));
+  EXPECT_EQ(Server(folder.file("db"), spool).true_xp(), 0);
+
+  living.service.close(10ms);
+  folder.write("spool/store-damaged.json", R"({"version": 1, "data)");
+  Server other(folder.file("other.db"), spool);
+  EXPECT_EQ(other.true_xp(), 0);
+  EXPECT_HOLDS(other.log(), "is left in the spool: it is for");
+  EXPECT_HOLDS(other.log(), "store-damaged.json is left in the spool");
+  EXPECT_EQ(Server(folder.file("db"), spool).true_xp(), 3);
+  EXPECT_EQ(spooled(), 1);
+}
+
+TEST(ProfileService, ADeletedFileIsNoticedAndWhatIsEarnedSinceIsKept) {
+  const test::TempFolder folder;
+  Server server(folder.file("db"), folder.file("spool"));
+  for (const char* name : {"db", "db-wal", "db-shm"}) std::filesystem::remove(folder.file(name));
+  EXPECT_TRUE(server.await_log("has been deleted or replaced while in use"));
+  EXPECT_FALSE(server.service.health().reachable);
+  server.service.credit(medic, "", {3});
+  EXPECT_TRUE(server.service.close(10ms));
+  EXPECT_EQ(Server(folder.file("db"), folder.file("spool")).true_xp(), 3);
 }
 
 TEST(ProfileService, NothingWaitsForADatabaseThatHangs) {
@@ -204,7 +280,7 @@ TEST(ProfileService, NothingWaitsForADatabaseThatHangs) {
   for (std::size_t i = 0; i < max_unwritten_ban_changes; ++i) server.service.ban({medic});
   EXPECT_THROW(server.service.ban({medic}), EnvironmentError);
 
-  EXPECT_FALSE(server.service.close(10ms));
+  EXPECT_TRUE(server.service.close(10ms));
   EXPECT_HOLDS(server.log(), "the latest XP of 1 accounts and 4096 changes");
   release.set_value();
   EXPECT_TRUE(eventually([&] { return watch.expired(); })) << "the thread left behind must end";

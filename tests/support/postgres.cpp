@@ -10,6 +10,7 @@
 #include "shared/sim/math/random.hpp"
 #include "shared/util/error.hpp"
 #include "shared/util/text.hpp"
+#include "tests/support/raw_socket.hpp"
 
 namespace tallyho::test {
 namespace {
@@ -45,6 +46,16 @@ std::vector<int> children_of(int parent) {
     }
   }
   return children;
+}
+
+/// Neither server will run as root. The death signal ends it should the test crash.
+std::vector<std::string> without_root() {
+  std::vector<std::string> command{"setpriv", "--pdeathsig=QUIT"};
+  if (geteuid() == 0) {
+    command.insert(command.end(), {fmt::format("--reuid={}", nobody_id),
+                                   fmt::format("--regid={}", nobody_id), "--clear-groups"});
+  }
+  return command;
 }
 
 }  // namespace
@@ -100,14 +111,9 @@ std::string Postgres::url_of(const std::string& database) const {
   return fmt::format("postgresql://tallyho:{}@127.0.0.1:{}/{}", password, port_, database);
 }
 
-/// PostgreSQL refuses to run as root. The death signal ends it should the test crash.
 std::vector<std::string> Postgres::unprivileged(const std::string& program,
                                                 const std::vector<std::string>& arguments) const {
-  std::vector<std::string> command{"setpriv", "--pdeathsig=QUIT"};
-  if (geteuid() == 0) {
-    command.insert(command.end(), {fmt::format("--reuid={}", nobody_id),
-                                   fmt::format("--regid={}", nobody_id), "--clear-groups"});
-  }
+  std::vector<std::string> command = without_root();
   command.insert(command.end(),
                  {"env", "--chdir=" + folder_.path(), "LC_ALL=C", postgres_program(program)});
   command.insert(command.end(), arguments.begin(), arguments.end());
@@ -129,6 +135,28 @@ void Postgres::signal_all(int number) {
   if (!server_->running()) return;
   server_->signal(number);
   for (const int child : children_of(server_->id())) kill(child, number);
+}
+
+PgBouncer::PgBouncer(const Postgres& postgres) {
+  const RawSocket placeholder;
+  const std::uint16_t port = placeholder.reserve_port();
+  const std::string users =
+      folder_.write("users", fmt::format(R"("tallyho" "{}")", Postgres::password) + "\n");
+  std::vector<std::string> command = without_root();
+  command.emplace_back("/usr/sbin/pgbouncer");
+  command.push_back(folder_.write(
+      "pgbouncer.ini",
+      fmt::format("[databases]\n* = host=127.0.0.1 port={}\n[pgbouncer]\nlisten_addr = 127.0.0.1\n"
+                  "listen_port = {}\nunix_socket_dir =\npool_mode = transaction\n"
+                  "auth_type = scram-sha-256\nauth_file = {}\n",
+                  postgres.port(), port, users)));
+  std::filesystem::permissions(folder_.path(), std::filesystem::perms::others_exec,
+                               std::filesystem::perm_options::add);
+  Process& server = server_.emplace(command);
+  eventually(
+      [&] { return !server.running() || server.err().find("process up") != std::string::npos; });
+  if (!server.running()) throw EnvironmentError("PgBouncer did not start: " + server.err());
+  url_ = fmt::format("postgresql://tallyho:{}@127.0.0.1:{}/postgres", Postgres::password, port);
 }
 
 }  // namespace tallyho::test

@@ -24,6 +24,8 @@ class Postgres {
   /// Of a database that is empty at first.
   std::string url() const { return url_of("postgres"); }
 
+  int port() const { return port_; }
+
   /// Makes another empty database, and returns its URL. `options` follow CREATE DATABASE.
   std::string new_database(const std::string& options = {});
 
@@ -45,6 +47,20 @@ class Postgres {
   TempFolder folder_;
   int port_ = 0;
   int database_count_ = 0;
+  std::optional<Process> server_;
+};
+
+/// A PgBouncer in front of it, which lends out connections by the transaction.
+class PgBouncer {
+ public:
+  explicit PgBouncer(const Postgres& postgres);
+
+  /// Of the same database as Postgres::url.
+  const std::string& url() const { return url_; }
+
+ private:
+  TempFolder folder_;
+  std::string url_;
   std::optional<Process> server_;
 };
 

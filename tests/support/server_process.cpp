@@ -9,7 +9,8 @@ namespace tallyho::test {
 namespace {
 
 std::vector<std::string> serve_command(const std::string& subcommand,
-                                       const std::vector<std::string>& flags) {
+                                       const std::vector<std::string>& flags,
+                                       const std::vector<std::string>& launcher) {
   std::vector<std::string> command{program_path("tallyho-server"),
                                    subcommand,
                                    "--bind",
@@ -19,14 +20,16 @@ std::vector<std::string> serve_command(const std::string& subcommand,
                                    "--http",
                                    "127.0.0.1:0"};
   command.insert(command.end(), flags.begin(), flags.end());
+  command.insert(command.begin(), launcher.begin(), launcher.end());
   return command;
 }
 
 }  // namespace
 
 ServerProcess::ServerProcess(const std::vector<std::string>& flags,
-                             std::vector<std::string> environment, const std::string& subcommand)
-    : Process(serve_command(subcommand, flags), std::move(environment)) {
+                             std::vector<std::string> environment, const std::string& subcommand,
+                             const std::vector<std::string>& launcher)
+    : Process(serve_command(subcommand, flags, launcher), std::move(environment)) {
   constexpr std::string_view ready = "listening on ";
   eventually([&] { return !running() || err().find(ready) != std::string::npos; });
   if (!running()) throw EnvironmentError("the server did not start:\n" + err());
@@ -46,6 +49,12 @@ http::Response ServerProcess::post(const std::string& path, const std::string& b
   return call({"POST", path, body, token});
 }
 
+Outcome ServerProcess::admin(std::vector<std::string> words) const {
+  words.insert(words.begin(), "admin");
+  return run("tallyho-server", words,
+             {"TALLYHO_HTTP_LISTEN=" + http_address(), "TALLYHO_HTTP_ADMIN_TOKEN=" + token()});
+}
+
 double ServerProcess::metric(const std::string& sample) const {
   const std::string text = get("/metrics").body;
   const std::size_t line = text.find('\n' + sample + ' ');
@@ -55,6 +64,13 @@ double ServerProcess::metric(const std::string& sample) const {
 
 bool ServerProcess::logs(std::string_view text) const {
   return eventually([&] { return err().find(text) != std::string::npos; });
+}
+
+int ServerProcess::count_logged(std::string_view text) const {
+  const std::string log = err();
+  int count = 0;
+  for (auto at = log.find(text); at != std::string::npos; at = log.find(text, at + 1)) ++count;
+  return count;
 }
 
 std::string ServerProcess::word_after(std::string_view text) const {
@@ -78,6 +94,16 @@ Outcome ServerProcess::client(std::vector<std::string> arguments) const {
 Outcome ServerProcess::stop() {
   signal(SIGTERM);
   return finish();
+}
+
+std::vector<std::string> with_settings(std::vector<std::string> flags,
+                                       const std::vector<std::string>& settings) {
+  for (const std::string& setting : settings) flags.insert(flags.end(), {"--set", setting});
+  return flags;
+}
+
+std::vector<std::string> on_small_map(const std::vector<std::string>& settings) {
+  return with_settings({"--map", project_file("tests/runtime/clinic.map")}, settings);
 }
 
 }  // namespace tallyho::test

@@ -9,10 +9,11 @@ namespace tallyho::test {
 /// A real tallyho-server, listening on free loopback ports, with its data in a folder of its own.
 class ServerProcess : public Process {
  public:
-  /// Returns once it is listening.
+  /// Returns once it is listening. `launcher` is a command that runs the rest of its words.
   explicit ServerProcess(const std::vector<std::string>& flags = {},
                          std::vector<std::string> environment = {},
-                         const std::string& subcommand = "serve");
+                         const std::string& subcommand = "serve",
+                         const std::vector<std::string>& launcher = {});
 
   /// "127.0.0.1:PORT"
   const std::string& address() const { return address_; }
@@ -27,11 +28,17 @@ class ServerProcess : public Process {
   http::Response post(const std::string& path, const std::string& body,
                       const std::string& token = {}) const;
 
+  /// Runs `tallyho-server admin` with the token that the server made.
+  Outcome admin(std::vector<std::string> words) const;
+
   /// One sample of /metrics, such as `tallyho_goodbyes_total{reason="full"}`.
   double metric(const std::string& sample) const;
 
   /// Waits until the log holds `text`.
   bool logs(std::string_view text) const;
+
+  /// How often the log holds it now.
+  int count_logged(std::string_view text) const;
 
   /// The word that follows `text` in the log, once it is there.
   std::string word_after(std::string_view text) const;
@@ -49,5 +56,12 @@ class ServerProcess : public Process {
 
   std::string address_;
 };
+
+/// `flags`, and a --set for each of `settings`.
+std::vector<std::string> with_settings(std::vector<std::string> flags,
+                                       const std::vector<std::string>& settings);
+
+/// Those of a server on the smallest of levels.
+std::vector<std::string> on_small_map(const std::vector<std::string>& settings = {});
 
 }  // namespace tallyho::test

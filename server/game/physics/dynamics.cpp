@@ -100,7 +100,6 @@ struct Dynamics::Bullet {
     add_fixed(arena.shape);
     for (const LevelShape& shape : arena.mover_shapes) add_fixed(shape);
     world.setForceUpdateAllAabbs(false);
-    world.setGravity(to_metres(up * -sim.movement.gravity));
     // Being pushed out of a solid must never add speed.
     world.getSolverInfo().m_splitImpulsePenetrationThreshold = 0;
   }
@@ -135,10 +134,15 @@ struct Dynamics::Bullet {
 };
 
 Dynamics::Dynamics(const Arena& arena, const SimSettings& sim, int capacity)
-    : bullet_(std::make_unique<Bullet>(arena, sim, capacity)) {}
+    : bullet_(std::make_unique<Bullet>(arena, sim, capacity)) {
+  set_gravity(sim.movement.gravity);
+}
+
 Dynamics::Dynamics(Dynamics&&) noexcept = default;
 Dynamics& Dynamics::operator=(Dynamics&&) noexcept = default;
 Dynamics::~Dynamics() = default;
+
+void Dynamics::set_gravity(float gravity) { bullet_->world.setGravity(to_metres(up * -gravity)); }
 
 void Dynamics::launch(int body, const BodySettings& settings, Contents mask, const Motion& start) {
   assert(body >= 0 && is_finite(start.position) && is_finite(start.velocity));

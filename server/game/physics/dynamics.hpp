@@ -34,6 +34,8 @@ class Dynamics {
   Dynamics& operator=(Dynamics&&) noexcept;
   ~Dynamics();
 
+  void set_gravity(float gravity);
+
   /// The body's box must have room where it starts. It meets the solids in `mask`.
   void launch(int body, const BodySettings& settings, Contents mask, const Motion& start);
 

@@ -38,6 +38,7 @@ const Box& Hitboxes::History::ago(int ticks) const {
 }
 
 Hitboxes::Hitboxes(int past_ticks) : past_ticks_(past_ticks), tree_(std::make_unique<Tree>()) {}
+Hitboxes& Hitboxes::operator=(Hitboxes&&) noexcept = default;
 Hitboxes::~Hitboxes() = default;
 
 void Hitboxes::record(int target, const Box& box) {

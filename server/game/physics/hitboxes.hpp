@@ -24,6 +24,7 @@ class Hitboxes {
 
   /// Remembers this many ticks before the latest.
   explicit Hitboxes(int past_ticks);
+  Hitboxes& operator=(Hitboxes&&) noexcept;
   ~Hitboxes();
 
   /// Call once a tick for each target.

@@ -31,11 +31,12 @@ void move_player(MatchState& match, Player& player, const UserCommand& command) 
       command.input.holds(Button::use) && (player.state.held & bit_of(Button::use)) == 0;
   const Vec3 from = player.state.position;
   const std::uint32_t earlier_changes = match.movers.changes();
-  const StepResult result = step_among_movers(player.state, command.input, match.settings.sim,
-                                              brush_cache_of(match, player), match.movers,
-                                              match.level_tick() - command.age);
+  const SimSettings& sim = command.has_earlier_settings ? match.earlier_sim : match.settings.sim;
+  const StepResult result =
+      step_among_movers(player.state, command.input, sim, brush_cache_of(match, player),
+                        match.movers, match.level_tick() - command.age);
   player.mover_changes += match.movers.changes() - earlier_changes;
-  add_step_events(player.slot(), player.state, result, match.settings.sim, match.events);
+  add_step_events(player.slot(), player.state, result, sim, match.events);
   player.state = result.state;
   if (command.filler) player.count(Intervention::missing_input);
 

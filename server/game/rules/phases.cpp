@@ -75,7 +75,9 @@ void tell_modes(MatchState& match) {
 }
 
 void restart(MatchState& match, std::shared_ptr<const Arena> arena, const Ruleset& ruleset) {
-  for (int i = 0; i < match.animals.fox_count(); ++i) match.fox_boxes.forget(i);
+  const int rewind_ticks = match.settings.sim.ticks(match.settings.combat.max_rewind_ms);
+  match.player_boxes = Hitboxes(rewind_ticks);
+  match.fox_boxes = Hitboxes(rewind_ticks);
   match.modes.clear();
   match.objects.clear();
   match.hud = {};
@@ -88,7 +90,7 @@ void restart(MatchState& match, std::shared_ptr<const Arena> arena, const Rulese
   enter_phase(match, Phase::warm_up, 0);
 
   for (Player& player : match.players.all()) {
-    match.player_boxes.forget(player.slot());
+    update_levels(match, player);
     player.standing.score = player.standing.kills = player.standing.deaths = 0;
     player.credited_packs = 0;
     if (!player.is_loading()) player.respawn_at = 0;

@@ -124,6 +124,22 @@ void change_side(MatchState& match, Player& player, Team team, PlayerClass playe
   if (match.tick < free_until) player.free_change_until = free_until;
 }
 
+std::vector<command::Choose> moves_to_even_teams(const MatchState& match) {
+  std::array<std::vector<const Player*>, count_of<Team>> people;
+  for (const Player& player : match.players.all()) {
+    if (!player.is_bot()) people[index_of(player.team())].push_back(&player);
+  }
+  const auto lead =
+      std::ssize(people[index_of(Team::red)]) - std::ssize(people[index_of(Team::blue)]);
+  auto& larger = people[index_of(lead > 0 ? Team::red : Team::blue)];
+  std::ranges::sort(larger, std::greater(), &Player::serial);
+  std::vector<command::Choose> moves;
+  for (const Player* player : std::span(larger).first(std::abs(lead) / 2))
+    moves.push_back(
+        {player->slot(), lead > 0 ? Team::blue : Team::red, player->standing.player_class});
+  return moves;
+}
+
 bool chat_from_player(MatchState& match, Player& speaker, std::string_view text, bool team_only) {
   const PlaySettings& settings = match.settings.match;
   const Tick interval = match.settings.sim.ticks(settings.chat_interval_ms);

@@ -17,6 +17,9 @@ void dismiss(MatchState& match, Player& player);
 /// A change costs what a death does, so it is no way to a heal or out of a fight.
 void change_side(MatchState& match, Player& player, Team team, PlayerClass player_class);
 
+/// Of people, the last to have joined first. Bots make up the numbers by themselves.
+std::vector<command::Choose> moves_to_even_teams(const MatchState& match);
+
 /// Passes on a line of chat as plain text, unless the player is over the chat rate.
 bool chat_from_player(MatchState& match, Player& speaker, std::string_view text, bool team_only);
 
@@ -209,6 +212,9 @@ void award_xp(MatchState& match, Player& player, Skill skill, int xp);
 
 /// Adds XP in silence, and the values that the player lacks. A new level takes effect at once.
 void add_progress(const MatchState& match, Player& player, const Progress& progress);
+
+/// After the XP that each level takes may have changed.
+void update_levels(const MatchState& match, Player& player);
 
 // ---- phases.cpp ----
 

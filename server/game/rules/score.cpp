@@ -58,6 +58,10 @@ void award_xp(MatchState& match, Player& player, Skill skill, int xp) {
   }
 }
 
+void update_levels(const MatchState& match, Player& player) {
+  for (const Skill skill : match.settings.sim.skills.ids()) add_xp(match, player, skill, 0);
+}
+
 void add_progress(const MatchState& match, Player& player, const Progress& progress) {
   const SkillTable& skills = match.settings.sim.skills;
   player.standing.skills.resize(skills.size());

@@ -200,6 +200,12 @@ void Gateway::report_end(ConnectionId id, Reason reason) {
   }
 }
 
+bool Gateway::is_pending(ConnectionId id, const crypto::PublicKey& key) const {
+  const std::optional<Connection>& connection = connections_[id];
+  return connection && connection->state == State::pending && connection->link->established() &&
+         connection->link->remote_key() == key;
+}
+
 bool Gateway::idle() const { return std::ranges::all_of(connections_, std::logical_not()); }
 
 }  // namespace tallyho::net

@@ -30,7 +30,7 @@ class Gateway : private protocol::ServerTransport::Handler {
     virtual bool on_query(Address from, ByteView datagram, const protocol::Reply& reply) = 0;
   };
 
-  /// Throws EnvironmentError when the port cannot be had.
+  /// `settings` must outlive it. Throws EnvironmentError when the port cannot be had.
   Gateway(const NetSettings& settings, crypto::KeyPair key, Callbacks& callbacks, NetStats& stats);
 
   /// Hands over what has arrived, and ends the connections whose time is up.
@@ -47,6 +47,8 @@ class Gateway : private protocol::ServerTransport::Handler {
 
   /// Whether no connection is left, not even one that waits for its goodbye to arrive.
   bool idle() const;
+  /// Whether the connection that had this id and this key is still to be accepted or refused.
+  bool is_pending(ConnectionId id, const crypto::PublicKey& key) const;
   protocol::Link& link(ConnectionId id) { return *connections_[id]->link; }
   std::size_t capacity() const { return connections_.size(); }
   const protocol::UdpTransport& udp() const { return *udp_; }
@@ -84,7 +86,7 @@ class Gateway : private protocol::ServerTransport::Handler {
   void say_goodbye(Connection& connection, const protocol::Goodbye& goodbye) const;
   void report_end(ConnectionId id, protocol::Reason reason);
 
-  NetSettings settings_;
+  const NetSettings& settings_;
   crypto::KeyPair key_;
   Callbacks& callbacks_;
   NetStats& stats_;

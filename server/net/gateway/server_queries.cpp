@@ -49,17 +49,6 @@ class QueryWriter {
   Bytes& bytes_;
 };
 
-/// Only the match's settings: those of the host and its secrets are in other tables.
-std::vector<std::pair<std::string, std::string>> rules_of(game::MatchSettings settings) {
-  SettingTable table;
-  describe(table, settings);
-  std::vector<std::pair<std::string, std::string>> rules;
-  for (const Setting& setting : table.all()) {
-    if (!setting.secret) rules.emplace_back(setting.key, setting.print());
-  }
-  return rules;
-}
-
 std::size_t bot_count(const game::MatchView& match) {
   return std::ranges::count_if(match.players(), &game::Player::is_bot);
 }
@@ -73,9 +62,15 @@ ServerQueries::ServerQueries(const NetSettings& settings, const game::MatchView&
       gateway_(gateway),
       stats_(stats),
       needs_password_(needs_password),
-      rules_(rules_of(match.settings())),
+      rules_(values_of(match.settings())),
       joined_at_(max_slots),
       address_rates_(query_rate_buckets) {}
+
+void ServerQueries::refresh(bool needs_password) {
+  needs_password_ = needs_password;
+  rules_ = values_of(match_.settings());
+  cache_ = {};
+}
 
 bool ServerQueries::answer(Address from, ByteView datagram, const protocol::Reply& reply,
                            Seconds now) {
@@ -148,7 +143,10 @@ void ServerQueries::write_info(Bytes& reply) const {
   out.u8(std::min<std::size_t>(settings_.max_players, max_listed_players));
   out.u8(std::min(bot_count(match_), max_listed_players));
   out.u8(dedicated).u8(on_linux).u8(needs_password_ ? 1 : 0).u8(no_anti_cheat);
-  out.text(program_version()).u8(port_follows).u16(gateway_.udp().address().port);
+  const int port = settings_.public_port != 0
+                       ? settings_.public_port
+                       : mapped_port_.value_or(gateway_.udp().address().port);
+  out.text(program_version()).u8(port_follows).u16(port);
 }
 
 void ServerQueries::write_players(Bytes& reply, Seconds now) const {

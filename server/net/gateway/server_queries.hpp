@@ -30,6 +30,11 @@ class ServerQueries {
   ServerQueries(const NetSettings& settings, const game::MatchView& match, const Gateway& gateway,
                 NetStats& stats, bool needs_password);
 
+  /// After any settings have changed.
+  void refresh(bool needs_password);
+  /// For when server.public_port is 0.
+  void set_mapped_port(std::uint16_t port) { mapped_port_ = port; }
+
   /// False when the datagram is not a query.
   bool answer(Address from, ByteView datagram, const protocol::Reply& reply, Seconds now);
   /// Once a tick, after the step.
@@ -53,7 +58,8 @@ class ServerQueries {
   const Gateway& gateway_;
   NetStats& stats_;
   bool needs_password_;
-  std::vector<std::pair<std::string, std::string>> rules_;
+  std::optional<std::uint16_t> mapped_port_;
+  SettingList rules_;  ///< only the match's: the host's settings and secrets are in other tables
   std::vector<Seconds> joined_at_;  ///< by slot
   std::array<Cached, 3> cache_;     ///< by topic
   RateLimit challenge_rate_;

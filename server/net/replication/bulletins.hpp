@@ -16,6 +16,11 @@ class Bulletins {
   explicit Bulletins(float earshot)
       : gathering_{.earshot = Earshot(earshot)}, closed_(gathering_) {}
 
+  void set_earshot(float distance) {
+    gathering_.earshot.set_distance(distance);
+    closed_.earshot.set_distance(distance);
+  }
+
   /// Once a tick, after the step. When snapshots follow, they may be left some actions to carry.
   void publish(const game::MatchView& match, const Replicas& replicas, const Sessions& sessions,
                bool snapshots_follow);

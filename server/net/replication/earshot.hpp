@@ -9,6 +9,8 @@ class Earshot {
  public:
   explicit Earshot(float distance) : distance_(distance) {}
 
+  void set_distance(float distance) { distance_ = distance; }
+
   /// `event` must have the audience `within_earshot`.
   void add(const Event& event, const game::MatchView& match);
   void clear();

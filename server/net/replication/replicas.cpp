@@ -72,7 +72,7 @@ void Replicas::update(std::uint16_t index, const Entity& entity, const game::Mat
   const Vec3 mean = (pose.position - before.position) / elapsed_;
   motions_[index] = {pose.position, mean, pose.yaw};
   Rates rates = observed_rates(pose, mean, before.mean_velocity,
-                               match.settings().sim.movement.gravity * elapsed_);
+                               match.arena()->sim.movement.gravity * elapsed_);
   // One who is held still, by a wall or a paused recording, may have any velocity.
   const bool is_held = is_unbroken && mean == Vec3{} && before.mean_velocity == Vec3{};
   if (entity.status.kind == EntityKind::player && !is_held)

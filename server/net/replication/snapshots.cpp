@@ -45,17 +45,21 @@ std::size_t for_each_stream(const Sessions& sessions, const auto& fetch, const a
 }  // namespace
 
 Snapshots::Snapshots(const NetSettings& settings, const game::MatchView& match)
-    : match_(match),
+    : settings_(settings),
+      match_(match),
       rate_(snapshot_rate_of(settings, match.settings().sim.tick_rate)),
-      near_distance_(settings.near_distance),
       interest_(rate_, settings.near_distance),
-      fog_(settings.hide_enemies,
-           std::bit_ceil(static_cast<unsigned>(
-               std::max(interpolation_ms(), least_fade_ms) * rate_ / 1000 + 1))) {}
+      fog_(make_fog()) {}
+
+FogOfWar Snapshots::make_fog() const {
+  const int fade_ms = std::max(interpolation_ms(), least_fade_ms);
+  return {settings_.hide_enemies, std::bit_ceil(static_cast<unsigned>(fade_ms * rate_ / 1000 + 1))};
+}
 
 void Snapshots::change_level() {
   actuators_.reset(Movers(match_.arena()->world, match_.settings().sim.tick_rate));
-  fog_.set_visibility(nullptr);
+  interest_ = Interest(rate_, settings_.near_distance);
+  fog_ = make_fog();
 }
 
 bool Snapshots::is_due() const {
@@ -63,7 +67,8 @@ bool Snapshots::is_due() const {
 }
 
 void Snapshots::prepare(const Sessions& sessions) {
-  const SimSettings& sim = match_.settings().sim;
+  // The level's gravity, as both sides must carry a trajectory on alike, whatever changes later.
+  const SimSettings& sim = match_.arena()->sim;
   replicas_.update(match_);
   keyframes_.update(replicas_, match_.tick(), {sim.tick_rate, sim.movement.gravity});
   actuators_.update(match_.movers());
@@ -156,7 +161,7 @@ ByteView Snapshots::finish_packed(const Session& session, std::size_t allowance)
   const Viewer viewer = viewer_of(session);
   const bool is_complete =
       stream.trajectories.write({replicas_, keyframes_, stream.log, viewer, stream.fog,
-                                 near_distance_, rate_, clients_, stream.budget.load()},
+                                 settings_.near_distance, rate_, clients_, stream.budget.load()},
                                 limit > overhead ? 8 * (limit - overhead) : 0, entities);
   entities.finish(is_complete);
   const ByteView bytes = writer_.finish_packed();

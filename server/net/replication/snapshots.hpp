@@ -29,15 +29,16 @@ class Snapshots {
   int interpolation_ms() const { return interest_.interpolation_ms(); }
 
  private:
+  FogOfWar make_fog() const;
   Viewer viewer_of(const Session& session) const;
   float lookahead_of(const Session& session) const;
   protocol::SnapshotHeader next_header(const Session& session);
   void send_to(const Session& session);
   ByteView finish_packed(const Session& session, std::size_t allowance);
 
+  const NetSettings& settings_;
   const game::MatchView& match_;
   int rate_;
-  float near_distance_;
   std::size_t clients_ = 0;
   Interest interest_;
   Replicas replicas_;

@@ -25,6 +25,7 @@ class Accounts {
                                                                 const std::string* account) = 0;
 
   virtual bool needs_password() const = 0;
+  virtual bool is_muted(const std::string& /*account*/) const { return false; }
 
   /// The account has taken a slot, or given it up.
   virtual void open(Slot slot, const std::string& account, const std::string& name) = 0;

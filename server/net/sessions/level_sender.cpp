@@ -41,7 +41,8 @@ void LevelSender::change(const game::MatchView& match, SharedPackage package) {
   offer_ = {.epoch = static_cast<protocol::Epoch>(offer_.epoch + 1),
             .name = arena_->level.name,
             .coops = {coops.begin(), coops.end()},
-            .mode = std::string(match.ruleset().mode_name())};
+            .mode = std::string(match.ruleset().mode_name()),
+            .gravity = arena_->sim.movement.gravity};
   package_ = std::move(package);
 }
 

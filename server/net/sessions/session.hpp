@@ -12,6 +12,7 @@
 #include "server/net/replication/interventions.hpp"
 #include "server/net/replication/pose_view.hpp"
 #include "server/net/replication/trajectory_view.hpp"
+#include "server/net/sessions/idle_timer.hpp"
 #include "server/net/sessions/input_buffer.hpp"
 
 namespace tallyho::net {
@@ -60,6 +61,16 @@ struct PrivateEvent {
   Event event;
 };
 
+/// Which predicted settings a client has.
+struct KnownSettings {
+  protocol::SettingsRevision revision = 0;  ///< of the last that it was sent
+  /// Set from a change until an input shows that the client has it.
+  std::optional<Seconds> switch_deadline;
+  /// For a client that cannot be sent a change: those of its welcome, and whether they still hold.
+  std::shared_ptr<const SettingList> fixed;
+  bool is_outdated = false;
+};
+
 /// A client that has been let in.
 struct Session {
   ConnectionId connection = 0;
@@ -71,6 +82,9 @@ struct Session {
   protocol::Capabilities capabilities;
   std::string token;  ///< that it was let in with
   bool muted = false;
+  std::string comparable_name;
+  KnownSettings settings;
+  IdleTimer idle;
   EntityId following = no_entity;
   /// Whether its player is in the match, or will be once the queued commands are applied.
   bool joined = false;

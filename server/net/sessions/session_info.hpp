@@ -33,6 +33,7 @@ struct ConnectionEvent {
   std::string account;  ///< empty unless it was admitted
   Slot slot = 0;
   protocol::Reason reason = protocol::Reason::left;
+  std::optional<Standing> standing;  ///< with which one who had joined has left
 };
 
 }  // namespace tallyho::net

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cassert>
+#include <unordered_set>
 
 #include <fmt/core.h>
 
+#include "server/net/sessions/player_names.hpp"
 #include "shared/sim/movement/step.hpp"
 #include "shared/util/overloaded.hpp"
 
@@ -14,24 +16,7 @@ namespace {
 using protocol::Goodbye;
 using protocol::Reason;
 
-/// Only the match's settings: those of the host and its secrets are in other tables. A client
-/// refuses a predicted setting that its own simulation lacks.
-protocol::Welcome make_welcome(const std::string& name, game::MatchSettings settings,
-                               int interpolation_ms, int newest_simulation) {
-  settings.sim.version = std::min(settings.sim.version, newest_simulation);
-  protocol::Welcome welcome{.server_name = name,
-                            .interpolation_ms = interpolation_ms,
-                            .simulation_version = settings.sim.version};
-  SettingTable predicted;
-  SettingTable all;
-  describe(predicted, settings.sim);
-  describe(all, settings);
-  for (const Setting& setting : all.all()) {
-    auto& list = predicted.find(setting.key) != nullptr ? welcome.settings : welcome.rules;
-    list.emplace_back(setting.key, setting.print());
-  }
-  return welcome;
-}
+constexpr int idle_notice_ms = 15000;
 
 std::optional<Goodbye> check_versions(const protocol::Hello& hello) {
   if (hello.protocol_version == protocol::protocol_version &&
@@ -82,12 +67,11 @@ SessionManager::SessionManager(const NetSettings& settings, Gateway& gateway,
       commands_(commands),
       accounts_(accounts),
       stats_(stats),
+      settings_sender_(match, interpolation_ms),
       first_slot_(first_slot),
       sessions_(first_slot + settings.max_players),
       by_connection_(gateway.capacity()) {
   assert(std::ssize(sessions_) <= max_slots);
-  for (int version = oldest_simulation_version; version <= simulation_version; ++version)
-    welcomes_[version] = make_welcome(settings.name, match.settings(), interpolation_ms, version);
 }
 
 void SessionManager::on_message(ConnectionId id, const protocol::ClientMessage& message,
@@ -95,13 +79,28 @@ void SessionManager::on_message(ConnectionId id, const protocol::ClientMessage& 
   if (Session* session = session_of(id)) return handle(*session, message, now);
   const auto* hello = std::get_if<protocol::Hello>(&message);
   if (hello == nullptr) return gateway_.close(id, {Reason::bad_message, "expected a hello"});
-  if (const auto refusal = admit(id, *hello, now)) {
-    connection_events_.push_back({.kind = ConnectionEvent::Kind::refused,
-                                  .address = gateway_.link(id).peer().address(),
-                                  .name = hello->name,
-                                  .reason = refusal->reason});
-    gateway_.refuse(id, *refusal);
+  if (!hold_) return answer(id, *hello, now);
+  std::erase_if(held_hellos_, [id](const HeldHello& held) { return held.connection == id; });
+  held_hellos_.push_back(
+      {id, gateway_.link(id).remote_key(), *hello, now + limits::hello_wait_time});
+}
+
+void SessionManager::answer_held_hellos(Seconds now) {
+  for (const HeldHello& held : std::exchange(held_hellos_, {})) {
+    if (!gateway_.is_pending(held.connection, held.key)) continue;
+    hold_&& now < held.until ? held_hellos_.push_back(held)
+                             : answer(held.connection, held.hello, now);
   }
+}
+
+void SessionManager::answer(ConnectionId id, const protocol::Hello& hello, Seconds now) {
+  const auto refusal = hold_ && hold_->otherwise ? hold_->otherwise : admit(id, hello, now);
+  if (!refusal) return;
+  connection_events_.push_back({.kind = ConnectionEvent::Kind::refused,
+                                .address = gateway_.link(id).peer().address(),
+                                .name = hello.name,
+                                .reason = refusal->reason});
+  gateway_.refuse(id, *refusal);
 }
 
 std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::Hello& hello,
@@ -116,33 +115,62 @@ std::optional<Goodbye> SessionManager::admit(ConnectionId id, const protocol::He
   if (const auto* refusal = std::get_if<Goodbye>(&identified)) return *refusal;
   const auto& account = std::get<std::string>(identified);
 
+  bool has_slot = false;
   for (const auto& other : sessions_) {
     if (!other || other->account != account) continue;
+    has_slot = true;
     gateway_.close(other->connection, {Reason::replaced, "this account has logged in again"});
   }
   const auto free = std::find(sessions_.begin() + first_slot_, sessions_.end(), nullptr);
   if (free == sessions_.end()) {
     return Goodbye{Reason::full, fmt::format("all {} slots are taken", settings_.max_players)};
   }
+  if (!has_slot && !has_room_for(account))
+    return Goodbye{Reason::full, "the slots that are free are reserved"};
   const auto slot = static_cast<Slot>(free - sessions_.begin());
-  const std::string name =
-      trim(hello.name).empty() ? fmt::format("player {}", slot) : std::string(trim(hello.name));
-  *free = std::make_unique<Session>(Session{
-      id, link, link.peer().address(), slot, account,
-      join_info_of(name, hello, match_.settings().sim.classes), hello.capabilities, hello.token});
+  const std::string name = name_for(hello, slot);
+  *free = std::make_unique<Session>(
+      Session{id, link, link.peer().address(), slot, account,
+              join_info_of(name, hello, match_.settings().sim.classes), hello.capabilities,
+              hello.token, accounts_.is_muted(account), comparable_name(name)});
   Session& session = **free;
   by_connection_[id] = &session;
   gateway_.accept(id);
   accounts_.open(slot, account, name);
   connection_events_.push_back(connection_event_of(ConnectionEvent::Kind::admitted, session));
 
-  protocol::Welcome welcome = welcomes_.at(session.newest_simulation());
-  welcome.slot = slot;
-  welcome.packed = hello.capabilities.takes_packed();
-  if (!hello.capabilities.has(protocol::Capability::details)) welcome.rules.clear();
-  session.send(welcome);
+  settings_sender_.welcome(session, settings_.name);
   LevelSender::withdraw(session, now);
   return std::nullopt;
+}
+
+bool SessionManager::has_room_for(const std::string& account) const {
+  const auto is_in = [](const std::vector<std::string>& accounts, const std::string& one) {
+    return std::ranges::find(accounts, one) != accounts.end();
+  };
+  if (is_in(seats_, account)) return true;
+  auto taken = std::ssize(seats_);
+  int reserved = is_in(settings_.reserved_accounts, account) ? 0 : settings_.reserved_slots;
+  for (const auto& session : sessions_) {
+    if (!session) continue;
+    if (!is_in(seats_, session->account)) ++taken;
+    if (reserved > 0 && is_in(settings_.reserved_accounts, session->account)) --reserved;
+  }
+  return taken + reserved < settings_.max_players;
+}
+
+std::string SessionManager::name_for(const protocol::Hello& hello, Slot slot) const {
+  std::unordered_set<std::string_view> taken;
+  for (const auto& session : sessions_) {
+    if (session) taken.insert(session->comparable_name);
+  }
+  std::unordered_set<std::string> bots;
+  for (const game::Player& player : match_.players()) {
+    if (player.is_bot()) bots.insert(comparable_name(player.standing.name));
+  }
+  return distinct_name(hello.name, slot, [&](const std::string& name) {
+    return taken.contains(name) || bots.contains(name);
+  });
 }
 
 /// A client whose address has changed says hello again, while its old session is still here.
@@ -181,6 +209,7 @@ void SessionManager::handle(Session& session, const protocol::ClientMessage& mes
 }
 
 void SessionManager::chat(Session& session, const protocol::Chat& chat) {
+  session.idle.reset();
   if (session.muted) {
     session.tell("Not sent: you are muted.");
   } else {
@@ -223,16 +252,18 @@ void SessionManager::on_closed(ConnectionId id, Reason reason, Seconds now) {
 
   const game::Player* player = match_.player(session->slot);
   assert(player != nullptr && "joins are applied in the tick that queues them");
+  connection_events_.back().standing = player->standing;
   if (resumable_.size() == limits::resumable_players) resumable_.pop_front();
-  resumable_.push_back(
-      {session->account, *player, session->muted, now + settings_.resume_ms / 1000.0});
+  resumable_.push_back({session->account, *player, now + settings_.resume_ms / 1000.0});
   commands_.emplace_back(game::command::Leave{session->slot});
 }
 
 void SessionManager::update(Seconds now) {
   while (!resumable_.empty() && resumable_.front().until < now) resumable_.pop_front();
+  answer_held_hellos(now);
   joins_left_ = limits::joins_per_tick;
   for (const auto& session : sessions_) {
+    if (session && session->stream && settings_.idle_kick_ms > 0) check_idleness(*session);
     if (!session) continue;
     // Only now, so that one who leaves in the same tick takes with them the state that they had.
     if (const auto choice = std::exchange(session->choice, std::nullopt)) {
@@ -249,6 +280,16 @@ void SessionManager::update(Seconds now) {
     }
   }
   levels_.send_chunks(sessions_, now);
+}
+
+void SessionManager::check_idleness(Session& session) {
+  if (match_.phase() != Phase::play || match_.player(session.slot)->team() == Team::spectator)
+    return session.idle.reset();
+  const SimSettings& sim = match_.settings().sim;
+  const auto due =
+      session.idle.advance(sim.ticks(settings_.idle_kick_ms), sim.ticks(idle_notice_ms));
+  if (due == IdleTimer::Due::warning) session.tell("Move, or you will be kicked for being idle.");
+  if (due == IdleTimer::Due::kick) gateway_.close(session.connection, {Reason::kicked, "idle"});
 }
 
 std::optional<Goodbye> SessionManager::offer_level(Session& session) const {
@@ -273,7 +314,6 @@ void SessionManager::enter_match(Session& session) {
     return;
   }
   commands_.emplace_back(game::command::Resume{session.slot, session.join_info, resumable->player});
-  session.muted = session.muted || resumable->muted;
   resumable_.erase(resumable);
 }
 

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <deque>
-#include <map>
 
 #include "server/net/sessions/accounts.hpp"
 #include "server/net/sessions/level_sender.hpp"
 #include "server/net/sessions/session_info.hpp"
+#include "server/net/sessions/settings_sender.hpp"
 
 namespace tallyho::net {
 
@@ -36,6 +36,13 @@ class SessionManager {
 
   /// From now on, every hello gets this answer.
   void refuse_joins(protocol::Goodbye goodbye) { closed_ = std::move(goodbye); }
+  /// As NetServer has these.
+  void hold_joins(std::optional<protocol::Goodbye> otherwise) { hold_ = {std::move(otherwise)}; }
+  void release_joins() { hold_.reset(); }
+  void set_seats(std::vector<std::string> accounts) { seats_ = std::move(accounts); }
+
+  /// After the match's settings may have changed.
+  void send_settings(Seconds now) { settings_sender_.send_changes(sessions_, now); }
 
   Session* session_of(ConnectionId id) const { return by_connection_[id]; }
   /// Null for a slot that is free, or not for clients.
@@ -53,10 +60,25 @@ class SessionManager {
   struct ResumablePlayer {
     std::string account;
     game::Player player;
-    bool muted = false;
     Seconds until = 0;
   };
 
+  struct Hold {
+    std::optional<protocol::Goodbye> otherwise;
+  };
+
+  struct HeldHello {
+    ConnectionId connection = 0;
+    crypto::PublicKey key{};
+    protocol::Hello hello;
+    Seconds until = 0;
+  };
+
+  void answer(ConnectionId id, const protocol::Hello& hello, Seconds now);
+  void answer_held_hellos(Seconds now);
+  bool has_room_for(const std::string& account) const;
+  std::string name_for(const protocol::Hello& hello, Slot slot) const;
+  void check_idleness(Session& session);
   std::optional<protocol::Goodbye> admit(ConnectionId id, const protocol::Hello& hello,
                                          Seconds now);
   const std::string* renewed_account(const protocol::Link& link,
@@ -73,9 +95,12 @@ class SessionManager {
   game::CommandQueue& commands_;
   Accounts& accounts_;
   NetStats& stats_;
-  std::map<int, protocol::Welcome> welcomes_;  ///< by the newest simulation that a client can run
+  SettingsSender settings_sender_;
   RateLimit relay_rate_;
   std::optional<protocol::Goodbye> closed_;
+  std::optional<Hold> hold_;
+  std::vector<HeldHello> held_hellos_;
+  std::vector<std::string> seats_;
   LevelSender levels_;
   Slot first_slot_;
   Sessions sessions_;

@@ -7,7 +7,6 @@ namespace tallyho::record {
 namespace {
 
 constexpr std::size_t record_alignment = 8;
-constexpr std::size_t max_settings = 4096;
 
 auto write_script(Builder& out, const game::Script& script) {
   const auto name = write_text(out, script.name);
@@ -38,7 +37,7 @@ auto write(Builder& out, const Start& start) {
 }
 
 game::Ruleset read_ruleset(const stored::Start& from) {
-  const SettingValues options = list_from(from.options(), game::max_script_options, pair_from);
+  const SettingList options = list_from(from.options(), game::max_script_options, pair_from);
   return {from.mode() != nullptr ? std::optional(read_script(*from.mode())) : std::nullopt,
           list_from(from.plugins(), game::max_plugins, read_script),
           {options.begin(), options.end()},
@@ -68,7 +67,7 @@ Anchor read(const stored::Anchor& from) {
 
 auto write(Builder& out, const TickRecord& step) {
   const auto convert = [](const game::UserCommand& command) {
-    const auto& [slot, input, rewind, filler, aim, age] = command;
+    const auto& [slot, input, rewind, filler, aim, age, has_earlier_settings] = command;
     const auto [aim_yaw, aim_pitch] = aim.value_or(Aim{});
     return stored::UserCommand(rewind, slot, input.yaw, input.pitch, input.buttons, aim_yaw,
                                aim_pitch, input.forward, input.right, filler, aim.has_value());
@@ -79,8 +78,14 @@ auto write(Builder& out, const TickRecord& step) {
     ages = out.CreateUninitializedVector(step.commands.size(), &next);
     std::ranges::transform(step.commands, next, &game::UserCommand::age);
   }
-  return stored::CreateStep(
-      out, protocol::write_each<stored::UserCommand>(out, step.commands, convert), step.hash, ages);
+  std::vector<std::uint32_t> indices;
+  for (std::uint32_t i = 0; i < step.commands.size(); ++i) {
+    if (step.commands[i].has_earlier_settings) indices.push_back(i);
+  }
+  const auto earlier = indices.empty() ? 0 : out.CreateVector(indices);
+  return stored::CreateStep(out,
+                            protocol::write_each<stored::UserCommand>(out, step.commands, convert),
+                            step.hash, ages, earlier);
 }
 
 TickRecord read(const stored::Step& from) {
@@ -96,6 +101,12 @@ TickRecord read(const stored::Step& from) {
   if (const auto* ages = from.ages()) {
     require(ages->size() == step.commands.size(), "a record is damaged");
     for (std::uint32_t i = 0; i < ages->size(); ++i) step.commands[i].age = ages->Get(i);
+  }
+  if (const auto* earlier = from.earlier_settings()) {
+    for (const std::uint32_t index : *earlier) {
+      require(index < step.commands.size(), "a record is damaged");
+      step.commands[index].has_earlier_settings = true;
+    }
   }
   return step;
 }

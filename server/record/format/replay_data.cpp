@@ -156,6 +156,10 @@ auto write_command(Builder& out, command::Ready ready) {
   return stored::CreateReady(out, ready.slot);
 }
 
+auto write_command(Builder& out, const command::ChangeSettings& change) {
+  return stored::CreateChangeSettings(out, write_pairs(out, change.values));
+}
+
 template <typename Body>
 auto as_command(Builder& out, flatbuffers::Offset<Body> body) {
   return stored::CreateCommand(out, stored::CommandBodyTraits<Body>::enum_value, body.Union());
@@ -191,6 +195,8 @@ game::MatchCommand read_command(const stored::Command& from) {
                                 list_from(change->players(), max_slots, read_player)};
   }
   if (const auto* ready = from.body_as_Ready()) return command::Ready{ready->slot()};
+  if (const auto* change = from.body_as_ChangeSettings())
+    return command::ChangeSettings{list_from(change->values(), max_settings, pair_from)};
   throw InputError("it holds a command that no server makes");
 }
 

@@ -13,6 +13,8 @@ namespace tallyho::record {
 using protocol::Builder;
 using protocol::to_wire;
 
+constexpr std::size_t max_settings = 4096;
+
 template <typename Part>
 const Part& required(const Part* part) {
   require(part != nullptr, "a record lacks a part");

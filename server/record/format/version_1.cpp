@@ -16,7 +16,7 @@ auto fields(Is<Input> auto& value) {
 }
 
 auto fields(Is<game::UserCommand> auto& value) {
-  auto& [slot, input, rewind, filler, aim, age] = value;
+  auto& [slot, input, rewind, filler, aim, age, has_earlier_settings] = value;
   return std::tie(slot, input, rewind, filler);
 }
 
@@ -115,8 +115,9 @@ auto fields(Is<game::command::Restore> auto& value) {
   return std::tie(slot, progress.xp[0]);
 }
 
-/// Version 1 has none.
+// Version 1 has neither of these.
 auto fields(Is<game::command::Message> auto&) { return std::tie(); }
+auto fields(Is<game::command::ChangeSettings> auto&) { return std::tie(); }
 
 auto fields(Is<game::command::Ready> auto& value) {
   auto& [slot] = value;
@@ -125,7 +126,7 @@ auto fields(Is<game::command::Ready> auto& value) {
 
 /// Its arena is the file's own.
 auto fields(Is<game::command::ChangeArena> auto& value) {
-  auto& [arena, tick, seed, joins, players, ruleset] = value;
+  auto& [arena, tick, seed, joins, players, ruleset, settings] = value;
   return std::tie(tick, seed, joins, players);
 }
 

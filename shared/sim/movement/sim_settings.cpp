@@ -127,6 +127,17 @@ float skill_factor(const PlayerState& state, Stat stat, const SimSettings& setti
   return std::min(product, limit);
 }
 
+bool have_same_rows(const SimSettings& a, const SimSettings& b) {
+  const auto same = [](const auto& one, const auto& other) {
+    for (const auto id : one.ids()) {
+      if (one.name_of(id) != other.name_of(id)) return false;
+    }
+    return one.size() == other.size();
+  };
+  return same(a.abilities, b.abilities) && same(a.weapons, b.weapons) &&
+         same(a.classes, b.classes) && same(a.skills, b.skills);
+}
+
 void describe(SettingTable& table, SimSettings& settings) {
   table.add("server.tick_rate", settings.tick_rate, {min_tick_rate, max_tick_rate},
             "Steps of the simulation a second. CPU and bandwidth grow with it.");

@@ -98,6 +98,9 @@ struct SimSettings {
 /// What the player's skills together scale a stat by.
 float skill_factor(const PlayerState& state, Stat stat, const SimSettings& settings);
 
+/// Whether their tables number the same rows alike, so that a player's state suits both.
+bool have_same_rows(const SimSettings& a, const SimSettings& b);
+
 /// Only those that its version has.
 void describe(SettingTable& table, SimSettings& settings);
 

@@ -16,6 +16,7 @@ enum Status : int {
   accepted = 202,
   bad_request = 400,
   unauthorized = 401,
+  forbidden = 403,
   not_found = 404,
   method_not_allowed = 405,
   conflict = 409,

@@ -1,6 +1,7 @@
 #include "shared/util/io/clock.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <csignal>
 #include <ctime>
 
@@ -9,11 +10,15 @@ namespace {
 
 constexpr Nanoseconds one_second = 1'000'000'000;
 
-sigset_t stop_signals() {
+std::atomic<bool> holds_hangups = false;
+std::atomic<bool> has_hangup = false;
+
+sigset_t held_signals() {
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
+  if (holds_hangups) sigaddset(&signals, SIGHUP);
   return signals;
 }
 
@@ -26,18 +31,28 @@ Nanoseconds clock_now() {
 }
 
 void hold_stop_signals() {
-  const sigset_t signals = stop_signals();
+  const sigset_t signals = held_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
 }
 
+void hold_server_signals() {
+  holds_hangups = true;
+  hold_stop_signals();
+  for (const int number : {SIGUSR1, SIGUSR2, SIGTTIN}) std::signal(number, SIG_IGN);
+}
+
+bool take_hangup() { return has_hangup.exchange(false); }
+
 bool sleep_until(Nanoseconds deadline) {
-  const sigset_t signals = stop_signals();
+  const sigset_t signals = held_signals();
   // At least once, so that a program that is always behind can still be stopped.
   do {
     const Nanoseconds wait = std::max<Nanoseconds>(deadline - clock_now(), 0);
     const timespec timeout{wait / one_second, wait % one_second};
-    if (sigtimedwait(&signals, nullptr, &timeout) > 0) return false;
+    const int number = sigtimedwait(&signals, nullptr, &timeout);
+    if (number == SIGHUP) has_hangup = true;
+    if (number == SIGINT || number == SIGTERM) return false;
   } while (clock_now() < deadline);
   return true;
 }

@@ -20,7 +20,14 @@ inline Seconds clock_seconds() { return to_seconds(clock_now()); }
 /// to pick up. Call it before starting any.
 void hold_stop_signals();
 
+/// The same for a server, which SIGHUP, SIGUSR1, SIGUSR2 and a terminal that it has lost do not
+/// end.
+void hold_server_signals();
+
 /// False when a stop signal has come instead.
 bool sleep_until(Nanoseconds deadline);
+
+/// Whether a sleep has picked up SIGHUP since the last call.
+bool take_hangup();
 
 }  // namespace tallyho

@@ -36,11 +36,13 @@ Address address_of(const sockaddr& name) {
   return address;
 }
 
-void allow_many_sockets() {
+std::size_t allow_many_sockets() {
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = files.rlim_max;
   setrlimit(RLIMIT_NOFILE, &files);
+  getrlimit(RLIMIT_NOFILE, &files);
+  return files.rlim_cur;
 }
 
 }  // namespace tallyho

@@ -43,7 +43,7 @@ class SocketName {
 /// `name` is of IPv4 or IPv6.
 Address address_of(const sockaddr& name);
 
-/// Raises the limit on open files, which is often 1024, as far as a process may.
-void allow_many_sockets();
+/// Raises the limit on open files, which is often 1024, as far as a process may. Returns it.
+std::size_t allow_many_sockets();
 
 }  // namespace tallyho

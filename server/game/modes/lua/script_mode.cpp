@@ -265,6 +265,11 @@ const Setting* ScriptMode::find_setting(std::string_view key) {
   return setting_table_.find(key);
 }
 
+void ScriptMode::on_settings_changed() {
+  setting_table_ = {};
+  described_.reset();
+}
+
 ModeOptions& ScriptMode::options_to_set() {
   if (match_ != nullptr) fail(sandbox_->state(), "a script is configured only as it loads");
   return options_;

@@ -56,6 +56,7 @@ class ScriptMode final : public Mode {
   const MatchSettings& settings() const { return settings_; }
   /// Null when there is no such setting.
   const Setting* find_setting(std::string_view key);
+  void on_settings_changed() override;
   MatchState& match();
 
   ModeOptions& options_to_set();

@@ -1,4 +1,4 @@
-#include "server/record/locked_file.hpp"
+#include "shared/util/io/locked_file.hpp"
 
 #include <cerrno>
 #include <system_error>
@@ -7,10 +7,10 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-namespace tallyho::record {
+namespace tallyho {
 
 std::unique_ptr<LockedFile> LockedFile::open(const std::string& path, int flags) {
-  // Recordings hold chat and accounts, so they are not for everyone on the machine.
+  // What servers write holds chat and accounts, so it is not for everyone on the machine.
   constexpr mode_t owner_and_group = 0640;
   // Opening a pipe that nobody reads must fail, not wait. Writing to one may wait.
   const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC | O_NONBLOCK, owner_and_group);
@@ -39,4 +39,4 @@ void LockedFile::append(ByteView bytes) {
   }
 }
 
-}  // namespace tallyho::record
+}  // namespace tallyho

@@ -1,4 +1,4 @@
-// File locking, so that servers can share a folder of recordings.
+// File locking, so that servers can share a folder.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 #include "shared/util/bytes.hpp"
 
-namespace tallyho::record {
+namespace tallyho {
 
 /// An open file that no other server will write or delete while this lives. Failures throw
 /// std::system_error.
@@ -33,4 +33,4 @@ class LockedFile {
   std::uint64_t appended_ = 0;
 };
 
-}  // namespace tallyho::record
+}  // namespace tallyho
