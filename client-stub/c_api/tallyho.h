@@ -726,7 +726,8 @@ typedef struct tallyho_setting {
   char value[260];
 } tallyho_setting;
 
-/* TALLYHO_NONE until the server has let the client in, or when it has no such key. */
+/* TALLYHO_NONE until the server has let the client in, or when it has no such key. A host may
+ * change a value at any time. */
 TALLYHO_API tallyho_result tallyho_get_setting(tallyho_client client, const char* key,
                                                tallyho_setting* setting);
 TALLYHO_API tallyho_result tallyho_get_settings(tallyho_client client, tallyho_setting* settings,

@@ -10,3 +10,10 @@ spec:
         players: { minAvailable: 1 }
     - matchLabels: { agones.dev/fleet: tallyho }
       gameServerState: Ready
+      lists:
+        players: { minAvailable: 1 }
+  # What a new match is played with. One that is under way ignores it.
+  metadata:
+    annotations:
+      tallyho/map: farm
+      tallyho/mode: farm

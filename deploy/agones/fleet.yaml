@@ -30,6 +30,7 @@ spec:
               image: tallyho
               env:
                 - { name: TALLYHO_SERVER_MAX_PLAYERS, value: "64" }
+                - { name: TALLYHO_AGONES_WAIT_FOR_ALLOCATION, value: "true" }
                 - { name: TALLYHO_LOG_FORMAT, value: json }
                 - { name: TALLYHO_SERVER_KEY_FILE, value: /run/tallyho/server.key }
                 - { name: TALLYHO_HTTP_ADMIN_TOKEN_FILE, value: /run/tallyho/admin-token }

@@ -56,10 +56,18 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot save profiles."
-          description: Play goes on, and XP waits in memory. A restart now would lose it.
+          description: Play goes on, and XP waits in the server's spool.
 
       - alert: TallyhoCreditsDropped
         expr: increase(tallyho_store_dropped_credits_total[10m]) > 0
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} has run out of room for unsaved XP, and is losing it."
+
+      - alert: TallyhoResultsWaiting
+        expr: min_over_time(tallyho_results_waiting[10m]) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The backend is not taking the results of {{ $labels.instance }}."
+          description: They wait in the server's spool, and the log has the cause.

@@ -14,6 +14,8 @@ namespace tallyho::runtime {
 namespace {
 
 constexpr int background_niceness = 10;
+/// Somebody who is tuning changes one setting after another, and each would waste a bake.
+constexpr Seconds playlist_settling_time = 15;
 
 BakedLevel bake(level::Level level, const std::string& name, FileStamp stamp,
                 const Config& config) {
@@ -75,7 +77,10 @@ Rotation::Rotation(SharedPlaylist playlist, const Log& log)
   current_ = {load_or_reuse(first, playlist_->config), playlist_};
 }
 
-void Rotation::set_playlist(SharedPlaylist playlist) { playlist_ = std::move(playlist); }
+void Rotation::set_playlist(SharedPlaylist playlist, Seconds now) {
+  playlist_ = std::move(playlist);
+  playlist_settles_at_ = now + playlist_settling_time;
+}
 
 void Rotation::request(std::string name, RequestCallback callback) {
   assert(!request_);
@@ -97,10 +102,12 @@ std::size_t Rotation::next_index() const {
   return place + 1 < maps.size() ? place + 1 : 0;
 }
 
-bool Rotation::update(std::optional<Phase> phase, bool match_over) {
+bool Rotation::update(std::optional<Phase> phase, bool match_over, Seconds now) {
   collect();
-  // An empty server stays in warm-up, and need not hold two levels.
-  if (job_.valid() || (!request_ && phase.value_or(Phase::warm_up) == Phase::warm_up)) return false;
+  // Not in warm-up: an empty server stays there, and need not hold two levels.
+  const bool is_due = request_ || phase == Phase::scoreboard ||
+                      (phase == Phase::play && now >= playlist_settles_at_);
+  if (job_.valid() || !is_due) return false;
   const Purpose wanted =
       request_ ? Purpose{playlist_, requests_} : Purpose{playlist_, 0, phase.value_or(Phase::play)};
   if (purpose_ != wanted) {

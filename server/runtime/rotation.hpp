@@ -2,6 +2,7 @@
 #pragma once
 
 #include <future>
+#include <limits>
 #include <optional>
 
 #include "server/bots/bot_manager.hpp"
@@ -48,7 +49,7 @@ class Rotation {
   const LoadedMap& current() const { return current_; }
 
   /// For the maps after the current one.
-  void set_playlist(SharedPlaylist playlist);
+  void set_playlist(SharedPlaylist playlist, Seconds now);
   const SharedPlaylist& playlist() const { return playlist_; }
 
   /// Starts on the map of the rotation that has this name, to be changed to as soon as it is ready.
@@ -59,7 +60,7 @@ class Rotation {
   /// Once a tick. `phase` is empty when no match is to follow this one. True when it has made
   /// another map the current one: one that was requested, or the next if `match_over`. A map that
   /// cannot be loaded is logged and skipped, and when none can the current one is played again.
-  bool update(std::optional<Phase> phase, bool match_over);
+  bool update(std::optional<Phase> phase, bool match_over, Seconds now);
 
   /// Once nothing else holds the map before the current one: frees it on another thread.
   void dispose_of_last();
@@ -93,6 +94,7 @@ class Rotation {
 
   const Log& log_;
   SharedPlaylist playlist_;
+  Seconds playlist_settles_at_ = std::numeric_limits<Seconds>::lowest();
   LoadedMap current_;
   LoadedMap retired_;
   std::optional<Request> request_;

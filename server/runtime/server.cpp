@@ -42,8 +42,8 @@ void Server::tick(Seconds now) {
 void Server::gather_commands(Seconds now) {
   script_requests_.carry_out();
   reconfigurer_.update(config_, rotation_.playlist(), net_.has_settled_settings(),
-                       [this](const ConfigChange& change) { apply(change); });
-  rotate();
+                       [&](const ConfigChange& change) { apply(change, now); });
+  rotate(now);
   accounts_.collect_totals(match_, commands_);
   run_admin_command();
   accounts_.enforce_bans(net_);
@@ -114,10 +114,10 @@ Server::Server(const Config& config, const Log& log, ConfigLoader load)
   announce_map();
 }
 
-void Server::rotate() {
+void Server::rotate(Seconds now) {
   const bool goes_on = !is_last_match();
   if (!rotation_.update(goes_on ? std::optional(match_.phase()) : std::nullopt,
-                        match_.wants_next_arena()))
+                        match_.wants_next_arena(), now))
     return;
   const LoadedMap& map = rotation_.current();
   // The rare map that could not be baked for the newest playlist keeps the settings in force.
@@ -134,9 +134,9 @@ void Server::rotate() {
   announce_map();
 }
 
-void Server::apply(const ConfigChange& change) {
+void Server::apply(const ConfigChange& change, Seconds now) {
   if (change.playlist == rotation_.playlist()) return;
-  rotation_.set_playlist(change.playlist);
+  rotation_.set_playlist(change.playlist, now);
   or_throw(set_values(config_, change.now));
   if (!change.match_now.empty()) match_.change_settings(change.match_now);
   share_config();

@@ -62,8 +62,8 @@ class Server final : public TickedServer {
 
  private:
   void gather_commands(Seconds now);
-  void rotate();
-  void apply(const ConfigChange& change);
+  void rotate(Seconds now);
+  void apply(const ConfigChange& change, Seconds now);
   void share_config();
   void run_admin_command();
   void simulate();

@@ -322,6 +322,18 @@ TEST(Hostile, SettingsOutOfRangeAreRefused) {
   }
 }
 
+TEST(Hostile, AChangeOfSettingsIsHeldToTheSameRangesAndCannotAddRows) {
+  for (const auto& setting : SettingList{
+           {"movement.speed", "1e30"}, {"server.tick_rate", "20"}, {"weapons.bow.damage", "1"}}) {
+    MockServer server;
+    ASSERT_TRUE(server.start_play(flat_level(), {.simulation_version = simulation_version}));
+    server.send(protocol::SettingsChange{{{"movement.speed", "400"}}});
+    EXPECT_EQ(server.frame(0.1), TALLYHO_OK);
+    server.send(protocol::SettingsChange{{setting}});
+    EXPECT_EQ(server.frame(0.1), TALLYHO_ENDED) << setting.first;
+  }
+}
+
 TEST(Hostile, ALevelThatClaimsGigabytesIsRefused) {
   MockServer server;
   server.send(protocol::Welcome{});

@@ -10,6 +10,7 @@ import shutil
 import tempfile
 import tomllib
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from programs import Server, Version, run, wait_for
@@ -109,6 +110,15 @@ class Wire(Compat):
                         for version in (OLD, NEW))
         self.assertEqual((old["mispredictions"], new["mispredictions"]), (0, 0))
         self.assertGreater(old["corrections"], 20)
+
+    def test_its_client_plays_through_a_change_of_settings_corrected_but_not_blamed(self):
+        with Server(NEW, self.folder) as server, ThreadPoolExecutor() as pool:
+            playing = pool.submit(OLD.play, server, "bots", "--count", "2", "--seconds", "4")
+            server.logged(r"Join: (1) ")
+            NEW.admin(server, "set", "movement.speed", "400")
+            result = playing.result()
+        self.assertEqual((result["dropped"], result["mispredictions"]), (0, 0))
+        self.assertGreater(result["corrections"], 20)
 
     def test_our_client_plays_on_its_server(self):
         with Server(OLD, self.folder) as server:
@@ -229,6 +239,13 @@ class StoredFiles(Compat):
         with Server(NEW, self.folder) as server:
             self.assert_kept(old["bans"], OLD.admin(server, "bans")["bans"])
         self.assert_kept(old, json.loads(run(NEW.server, "db", "export", cwd=self.folder)))
+
+    def test_its_backup_restores_whole(self):
+        run(OLD.server, "db", "backup", "backup.db", cwd=self.folder)
+        run(NEW.server, "db", "restore", "backup.db", "--db", "restored.db", cwd=self.folder)
+        exports = [run(version.server, "db", "export", *flags, cwd=self.folder)
+                   for version, flags in ((OLD, ()), (NEW, ("--db", "restored.db")))]
+        self.assertEqual(*exports)
 
     def test_its_server_goes_on_with_a_database_that_ours_has_upgraded(self):
         def profile():

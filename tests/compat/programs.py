@@ -58,7 +58,8 @@ class Server:
             self._process = subprocess.Popen(
                 [version.server, command, "--bind", "127.0.0.1", "--port", "0",
                  "--http", "127.0.0.1:0", *flags],
-                cwd=folder, stderr=log, env=ENVIRONMENT | {"TALLYHO_HTTP_ADMIN_TOKEN": ADMIN_TOKEN})
+                cwd=folder, stdin=subprocess.DEVNULL, stderr=log,
+                env=ENVIRONMENT | {"TALLYHO_HTTP_ADMIN_TOKEN": ADMIN_TOKEN})
         self._bots = []
 
     def __enter__(self):

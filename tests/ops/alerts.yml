@@ -17,6 +17,7 @@ tests:
       - {series: 'tallyho_store_up{instance="well"}', values: 1x40}
       - {series: 'tallyho_store_lag_seconds{instance="well"}', values: 1x40}
       - {series: 'tallyho_store_dropped_credits_total{instance="well"}', values: 0x40}
+      - {series: 'tallyho_results_waiting{instance="well"}', values: 0x30 1 0x9}
 
       - {series: 'up{job="tallyho",instance="sick"}', values: 0x40}
       - {series: 'tallyho_players{instance="sick"}', values: 20x40}
@@ -31,7 +32,8 @@ tests:
       - {series: 'tallyho_store_up{instance="sick"}', values: 0x40}
       - {series: 'tallyho_store_lag_seconds{instance="sick"}', values: 0+30x40}
       - {series: 'tallyho_store_dropped_credits_total{instance="sick"}', values: 0+1x40}
+      - {series: 'tallyho_results_waiting{instance="sick"}', values: 3x40}
     promql_expr_test:
       - expr: count by (instance) (ALERTS{alertstate="firing"})
         eval_time: 20m
-        exp_samples: [{labels: '{instance="sick"}', value: 8}]
+        exp_samples: [{labels: '{instance="sick"}', value: 9}]

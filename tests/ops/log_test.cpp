@@ -80,9 +80,9 @@ TEST(Operations, TheJsonLogGivesEachEventItsFields) {
 }
 
 TEST(Operations, AnEmptyServerDoesNotLogItsFoxes) {
-  const ServerProcess server(on_small_map(
-      {"animals.fox_harmless_ms=0", "animals.fox_hunt_delay_ms=1", "animals.fox_hunt_speed=1000",
-       "animals.fox_carry_speed=1000"}));
+  const ServerProcess server(
+      on_small_map({"animals.fox_harmless_ms=0", "animals.fox_hunt_delay_ms=1",
+                    "animals.fox_hunt_speed=1000", "animals.fox_carry_speed=1000"}));
   ASSERT_TRUE(eventually(
       [&] { return server.metric(R"(tallyho_game_events_total{type="chicken_lost"})") > 0; }));
   IdleClient ada(server, "ada");

@@ -30,6 +30,10 @@ suite("a mode", (test) => {
     await tab.sees(".marker.mode.blue .label", "Blue flag");
     assert.equal(await page.locator(".marker .icon-coop").count(), 0);
 
+    await server.admin("set", { key: "match.score_limit", value: 70 });
+    await tab.shows("First to 70");
+    await server.admin("set", { key: "movement.speed", value: 340 });
+
     await tab.hold("KeyW", "the flag", ({ carrying }) => carrying !== c.NO_ENTITY);
     await tab.shows("ada has the blue flag");
     await tab.sees(".mode-lines .blue", "Blue flag: taken by ada");

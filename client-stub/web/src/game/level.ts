@@ -5,6 +5,8 @@ import * as c from "../binding/tallyho";
 import type { Faces, LevelData } from "../frame";
 
 const LIQUIDS = [c.VOLUME_WATER, c.VOLUME_SLIME, c.VOLUME_LAVA];
+/** A host may change any of them in mid-match. */
+const SETTING_REFRESH_MS = 1000;
 
 function clearTrace(end: c.Vec3): c.Trace {
   const normal = { x: 0, y: 0, z: 0 };
@@ -24,7 +26,7 @@ function facesOf(triangles: c.Triangle[]): Faces {
 /** Only while playing. `isCurrent` says whether the client is still open and on this level. */
 export function readLevel(client: Client, level: c.Level, isCurrent: () => boolean): LevelData {
   const volumes = client.volumes();
-  const settings = new Map<string, number>();
+  const settings = new Map<string, { value: number; readAt: number }>();
   return {
     ...level,
     ...facesOf(client.triangles()),
@@ -37,8 +39,12 @@ export function readLevel(client: Client, level: c.Level, isCurrent: () => boole
       (isCurrent() && client.traceRay(from, to, stops)) || clearTrace(to),
     liquidAt: (point) => (isCurrent() ? client.liquidAt(point) : c.MEDIUM_AIR),
     setting(key) {
-      if (!settings.has(key) && isCurrent()) settings.set(key, client.setting(key)?.number ?? 0);
-      return settings.get(key) ?? 0;
+      const now = performance.now();
+      const isStale = now - (settings.get(key)?.readAt ?? -Infinity) > SETTING_REFRESH_MS;
+      if (isStale && isCurrent()) {
+        settings.set(key, { value: client.setting(key)?.number ?? 0, readAt: now });
+      }
+      return settings.get(key)?.value ?? 0;
     },
   };
 }
