@@ -96,11 +96,16 @@ void Console::run(const std::stop_token& stop) {
       continue;
     }
     if (count <= 0) return obey(line, stop);
-    for (const char letter : std::span(block).first(count)) {
-      if (letter == '\n') obey(std::exchange(line, ""), stop);
-      if (letter != '\n' && line.size() <= max_line_bytes) line += letter;
-    }
+    line = obey_whole_lines(line + std::string(block.data(), count), stop);
   }
+}
+
+std::string Console::obey_whole_lines(std::string_view text, const std::stop_token& stop) {
+  for (auto end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    obey(text.substr(0, end), stop);
+    text.remove_prefix(end + 1);
+  }
+  return std::string(text.substr(0, max_line_bytes + 1));
 }
 
 void Console::obey(std::string_view line, const std::stop_token& stop) {

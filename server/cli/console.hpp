@@ -18,6 +18,8 @@ class Console {
 
  private:
   void run(const std::stop_token& stop);
+  /// Returns the rest, cut to just over the limit.
+  std::string obey_whole_lines(std::string_view text, const std::stop_token& stop);
   void obey(std::string_view line, const std::stop_token& stop);
   /// The route's JSON; empty if the server stops first. Throws when the command is refused.
   std::string call(const AdminVerb& verb, const AdminArguments& arguments,

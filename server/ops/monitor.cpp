@@ -36,8 +36,7 @@ void Monitor::note_events() {
   for (const net::ConnectionEvent& event : net_.connection_events()) note_connection(event);
   for (const Event& event : match_.events()) {
     ++metrics_.events[index_of(event.type)];
-    if (match_.tick() >= watched_until_ || game::row_of(event.type).feed.pattern_for(event).empty())
-      continue;
+    if (!is_watched() || game::row_of(event.type).feed.pattern_for(event).empty()) continue;
     FeedItem& item = feed_[++feed_count_ % feed_.size()];
     item.number = feed_count_;
     item.event = event;

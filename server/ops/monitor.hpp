@@ -37,6 +37,9 @@ class Monitor {
 
   void end_tick(const TickTimer& timer, ServiceState service);
 
+  /// Whether a live view has asked lately.
+  bool is_watched() const { return match_.tick() < watched_until_; }
+
   /// The player of that account among those who have left lately, or null.
   const RecentPlayer* find_recent(std::string_view account) const;
   void fill(Report& report) const;

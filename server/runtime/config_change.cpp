@@ -125,6 +125,9 @@ ConfigChange plan_change(const Config& running, const SharedPlaylist& upcoming,
     (is_now ? change.keys.now : change.keys.next_match).push_back(value.first);
     if (is_now) change.now.push_back(value);
   }
+  // Here, so that it cannot fail on the tick.
+  Config tried = running;
+  or_throw(set_values(tried, change.now));
   const SettingList of_match = values_of(next.match);
   std::ranges::copy_if(change.now, std::back_inserter(change.match_now),
                        [&](const auto& value) { return std::ranges::count(of_match, value) > 0; });

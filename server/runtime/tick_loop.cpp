@@ -35,7 +35,8 @@ void see_clients_off(TickedServer& server, int tick_rate) {
   do {
     server.tick(clock_seconds());
     sleep_until(clock_now() + to_nanoseconds(1.0 / tick_rate));
-  } while (!server.net().idle() && clock_seconds() < deadline);
+    // A live view, too, needs a moment to see that this is no crash.
+  } while ((!server.net().idle() || server.monitor().is_watched()) && clock_seconds() < deadline);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "server/store/profile_service.hpp"
 
 #include <cassert>
+#include <set>
 
 #include <spdlog/logger.h>
 
@@ -22,6 +23,17 @@ void queue_ban_change(StoreState& state, const BanChange& change) {
   state.ban_changes.push_back(change);
   ++state.bans_version;
   state.changed.notify_all();
+}
+
+std::string describe_batches(std::span<const Batch> batches) {
+  std::set<std::string_view> accounts;
+  std::size_t ban_changes = 0;
+  for (const Batch& batch : batches) {
+    for (const Profile& increment : batch.increments) accounts.insert(increment.account);
+    ban_changes += batch.ban_changes.size();
+  }
+  return fmt::format("the latest XP of {} accounts and {} changes to the bans", accounts.size(),
+                     ban_changes);
 }
 
 }  // namespace
@@ -131,12 +143,10 @@ bool ProfileService::close(std::chrono::milliseconds deadline) {
       lock, deadline, [&] { return state_->lifecycle == StoreState::Lifecycle::closed; });
   state_->lifecycle = StoreState::Lifecycle::closed;
   state_->changed.notify_all();
-  const std::string unwritten =
-      fmt::format("the latest XP of {} accounts and {} changes to the bans",
-                  state_->cache.unwritten_accounts(), state_->ban_changes.size());
   const std::vector<Batch> batches = state_->unwritten_batches();
   lock.unlock();
 
+  const std::string unwritten = describe_batches(batches);
   stopped ? worker_.join() : worker_.detach();
   try {
     state_->spool.close(batches);

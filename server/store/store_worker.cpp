@@ -27,7 +27,7 @@ constexpr std::size_t max_batch_ban_changes = 64;
 
 /// Takes up to `most` off the front of a range.
 template <typename Iterator>
-auto take_front(Iterator& first, Iterator last, std::size_t most) {
+auto take_front(Iterator& first, const Iterator& last, std::size_t most) {
   const Iterator start = first;
   first += std::min<std::ptrdiff_t>(last - first, most);
   return std::vector(start, first);

@@ -38,8 +38,8 @@ TEST(MemoryCap, AMapThatDoesNotFitIsSkippedAtWhateverStageItRunsOut) {
 
   rlimit cap{address_space_of(server), RLIM_INFINITY};
   std::size_t skips = 0;
-  for (; client.level().name == "farm" && skips < 200; ++skips) {
-    cap.rlim_cur += 1 << 20;
+  for (; client.level().name == "farm" && skips < 800; ++skips) {
+    cap.rlim_cur += 1 << 18;
     ASSERT_EQ(prlimit(server.id(), RLIMIT_AS, &cap, nullptr), 0);
     server.post("/api/v1/admin/map", R"({"map":"terrain"})", server.token());
     ASSERT_TRUE(clients.play_until([&] {

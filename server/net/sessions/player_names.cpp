@@ -31,6 +31,10 @@ std::string normalised(std::string_view name, int options, std::string_view spac
   return fmt::format("{}", fmt::join(split(text, " "), space));
 }
 
+std::string shortened(std::string_view name, std::size_t room) {
+  return std::string(trim(plain_line(name, room)));
+}
+
 bool passes_for_another_thing(const std::string& comparable) {
   return parse_integer(comparable) || parse_ip_range(comparable) ||
          comparable.starts_with("key:") || comparable.starts_with("token:") ||
@@ -45,19 +49,17 @@ std::string comparable_name(std::string_view name) {
 
 std::string distinct_name(std::string_view wanted, Slot slot,
                           const std::function<bool(const std::string&)>& is_taken) {
-  const auto cut = [](std::string_view name, std::size_t room) {
-    return std::string(trim(plain_line(name, room)));
-  };
   // Cut before it is judged, as composing can lengthen it.
-  std::string base = cut(normalised(plain_line(wanted, max_name_bytes), 0, " "), max_name_bytes);
+  std::string base =
+      shortened(normalised(plain_line(wanted, max_name_bytes), 0, " "), max_name_bytes);
   const std::string comparable = comparable_name(base);
   if (comparable.empty()) base = fmt::format("player {}", slot);
-  if (passes_for_another_thing(comparable)) base = cut("player " + base, max_name_bytes);
+  if (passes_for_another_thing(comparable)) base = shortened("player " + base, max_name_bytes);
 
   std::string name = base;
   for (int number = 2; is_taken(comparable_name(name)); ++number) {
     const std::string suffix = fmt::format(" ({})", number);
-    name = cut(base, max_name_bytes - suffix.size()) + suffix;
+    name = shortened(base, max_name_bytes - suffix.size()) + suffix;
   }
   return name;
 }

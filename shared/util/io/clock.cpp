@@ -1,7 +1,6 @@
 #include "shared/util/io/clock.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <csignal>
 #include <ctime>
 
@@ -10,17 +9,14 @@ namespace {
 
 constexpr Nanoseconds one_second = 1'000'000'000;
 
-std::atomic<bool> holds_hangups = false;
-std::atomic<bool> has_hangup = false;
-
-sigset_t held_signals() {
+sigset_t set_of(std::initializer_list<int> numbers) {
   sigset_t signals;
   sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
-  if (holds_hangups) sigaddset(&signals, SIGHUP);
+  for (const int number : numbers) sigaddset(&signals, number);
   return signals;
 }
+
+sigset_t stop_signals() { return set_of({SIGINT, SIGTERM}); }
 
 }  // namespace
 
@@ -31,28 +27,31 @@ Nanoseconds clock_now() {
 }
 
 void hold_stop_signals() {
-  const sigset_t signals = held_signals();
+  const sigset_t signals = stop_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
 }
 
 void hold_server_signals() {
-  holds_hangups = true;
   hold_stop_signals();
+  const sigset_t hangup = set_of({SIGHUP});
+  pthread_sigmask(SIG_BLOCK, &hangup, nullptr);
   for (const int number : {SIGUSR1, SIGUSR2, SIGTTIN}) std::signal(number, SIG_IGN);
 }
 
-bool take_hangup() { return has_hangup.exchange(false); }
+bool take_hangup() {
+  const sigset_t hangup = set_of({SIGHUP});
+  const timespec no_wait{};
+  return sigtimedwait(&hangup, nullptr, &no_wait) == SIGHUP;
+}
 
 bool sleep_until(Nanoseconds deadline) {
-  const sigset_t signals = held_signals();
+  const sigset_t signals = stop_signals();
   // At least once, so that a program that is always behind can still be stopped.
   do {
     const Nanoseconds wait = std::max<Nanoseconds>(deadline - clock_now(), 0);
     const timespec timeout{wait / one_second, wait % one_second};
-    const int number = sigtimedwait(&signals, nullptr, &timeout);
-    if (number == SIGHUP) has_hangup = true;
-    if (number == SIGINT || number == SIGTERM) return false;
+    if (sigtimedwait(&signals, nullptr, &timeout) > 0) return false;
   } while (clock_now() < deadline);
   return true;
 }

@@ -27,7 +27,7 @@ void hold_server_signals();
 /// False when a stop signal has come instead.
 bool sleep_until(Nanoseconds deadline);
 
-/// Whether a sleep has picked up SIGHUP since the last call.
+/// Whether SIGHUP has come since the last call.
 bool take_hangup();
 
 }  // namespace tallyho

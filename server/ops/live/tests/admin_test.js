@@ -38,9 +38,6 @@ export async function bansAPlayerWhoHasLeftAndAnAddress(fixture) {
   assert.deepEqual(timed.map((it) => it.target.replace("/32", "")).sort(),
     ["127.0.0.1", "203.0.113.0/24"]);
 
-  await editAnswers(page, "admin/bans", ({ bans }) => {
-    for (const it of bans) it.name = it.target === account ? "quitter" : "";
-  });
   await page.click("#show-bans");
   const key = page.locator("#bans").getByText(account);
   await page.locator("#bans").getByText("203.0.113.0/24").waitFor();
@@ -67,9 +64,9 @@ export async function aDoubleClickLiftsOneBan(fixture) {
 }
 
 export async function keepsTypedTextThroughErrorsAndCancel(fixture) {
-  const server = await fixture.server();
+  const server = await fixture.server("--set", "http.admin_tokens=ada:full:act,guest:read:look");
   fixture.player(server, "ada");
-  const page = await fixture.watch(server);
+  const page = await fixture.watch({ link: `${server.origin}#token=act` });
   const tooLong = "é".repeat(150);
   await page.fill("#say-text", tooLong);
   await page.click("#say button");
@@ -93,10 +90,9 @@ export async function keepsTypedTextThroughErrorsAndCancel(fixture) {
   await page.fill("#reason", "camping");
   await page.click("#ban");
   await page.click("#cancel-ban");
-  await page.route("**/admin/kick", (route) =>
-    route.fulfill({ status: 403, json: { error: "this token may only read" } }));
+  await page.goto(`${server.origin}#token=look`);
   await page.click("#kick");
-  await page.locator("#toast").getByText("this token may only read").waitFor();
+  await page.locator("#toast").getByText("the token 'guest' may only read").waitFor();
   await scenes(page, 1);
   assert.ok(await page.isHidden("#login"));
   assert.equal(await page.inputValue("#reason"), "camping");

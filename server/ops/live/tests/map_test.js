@@ -97,6 +97,7 @@ export async function labelsEveryFoxInACrowdAndMarksHeight(fixture) {
 
   let height = 0;
   await editAnswers(page, "live/scene", (scene) => {
+    for (const row of scene.entities) assert.equal(row.length, 11, "the server sends a height");
     scene.entities = [0, 0, height].map((z, id) =>
       [id, "player", 0, "red", 0, 100, 0, false, 200 * id, 0, z]);
   });
