@@ -73,6 +73,8 @@ bool ResultSender::close(std::chrono::steady_clock::time_point deadline) {
 void ResultSender::run_spooler() {
   load_spool();
   std::unique_lock lock(mutex_);
+  has_loaded_ = true;
+  changed_.notify_all();
   while (true) {
     changed_.wait(lock, [this] { return stopping_ || !fresh_.empty(); });
     if (fresh_.empty()) return;
@@ -126,8 +128,9 @@ void ResultSender::run_sender() {
   RateLimit complaints;
   std::unique_lock lock(mutex_);
   while (true) {
-    changed_.wait(lock,
-                  [this] { return stopping_ || (!waiting_.empty() && !settings_.url.empty()); });
+    changed_.wait(lock, [this] {
+      return stopping_ || (has_loaded_ && !waiting_.empty() && !settings_.url.empty());
+    });
     if (stopping_) return;
     const SharedWaiting result = waiting_.front();
     const ResultSettings settings = settings_;

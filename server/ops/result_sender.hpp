@@ -59,6 +59,7 @@ class ResultSender {
   std::deque<SharedWaiting> waiting_;
   ResultCounts counts_;
   int failures_in_a_row_ = 0;
+  bool has_loaded_ = false;  ///< what earlier runs left
   bool stopping_ = false;
 
   std::thread spooler_;

@@ -53,6 +53,8 @@ void SettingsSender::send_changes(const Sessions& sessions, Seconds now) {
       continue;
     }
     session->link.send(protocol::Channel::control, message);
+    // The settings from before any earlier change have gone.
+    known.switch_deadline.reset();
     if (change.settings.empty()) continue;
     known.revision = protocol::revision_after(known.revision);
     known.switch_deadline = now + limits::settings_switch_time;
