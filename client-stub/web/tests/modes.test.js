@@ -31,7 +31,7 @@ suite("a mode", (test) => {
     assert.equal(await page.locator(".marker .icon-coop").count(), 0);
 
     await server.admin("set", { key: "match.score_limit", value: 70 });
-    await tab.shows("First to 70");
+    await tab.sees(".score-bar .caption", "First to 70");
     await server.admin("set", { key: "movement.speed", value: 340 });
 
     await tab.hold("KeyW", "the flag", ({ carrying }) => carrying !== c.NO_ENTITY);
