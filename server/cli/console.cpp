@@ -96,7 +96,7 @@ void Console::run(const std::stop_token& stop) {
       continue;
     }
     if (count <= 0) return obey(line, stop);
-    line = obey_whole_lines(line + std::string(block.data(), count), stop);
+    line = obey_whole_lines(line.append(block.data(), count), stop);
   }
 }
 
