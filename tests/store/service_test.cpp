@@ -18,22 +18,29 @@ using test::eventually;
 constexpr const char* medic = "token:medic";
 constexpr IpAddress some_address = IpAddress::v4(0xCB007109);  // 203.0.113.9
 
-/// A service and its log.
-struct Server {
+/// Shared whole with a worker, which may outlive its test. Were the logger the sink's last owner,
+/// the release would be inside libspdlog, where ThreadSanitizer cannot see its ordering.
+struct Logging {
   std::shared_ptr<spdlog::sinks::ringbuffer_sink_mt> sink =
       std::make_shared<spdlog::sinks::ringbuffer_sink_mt>(100);
+  spdlog::logger logger{"store", sink};
+};
+
+/// A service and its log.
+struct Server {
+  std::shared_ptr<Logging> logging = std::make_shared<Logging>();
   test::TempFolder folder;
   ProfileService service;
 
   explicit Server(Database database, const std::string& spool = "")
       : service(std::move(database), spool.empty() ? folder.path() : spool,
-                std::make_shared<spdlog::logger>("store", sink)) {}
+                {logging, &logging->logger}) {}
   explicit Server(const std::string& location, const std::string& spool = "")
       : Server(Database(location, Access::serve), spool) {}
 
   std::string log() const {
     std::string text;
-    for (const std::string& line : sink->last_formatted()) text += line;
+    for (const std::string& line : logging->sink->last_formatted()) text += line;
     return text;
   }
 
