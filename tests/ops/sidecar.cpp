@@ -112,8 +112,23 @@ struct Sidecar::Parts {
   std::thread thread;
 };
 
+namespace {
+
+/// The library builds static tables at its first request, under a guard that ThreadSanitizer cannot
+/// see. So that request comes alone, to a server of its own.
+void warm_up_library() {
+  httplib::Server server;
+  const int port = server.bind_to_any_port("127.0.0.1");
+  const std::jthread thread([&server] { server.listen_after_bind(); });
+  EXPECT_TRUE(httplib::Client("127.0.0.1", port).Get("/"));
+  server.stop();
+}
+
+}  // namespace
+
 Sidecar::Sidecar(std::uint16_t port, int list_failures) : parts_(std::make_unique<Parts>()) {
   httplib::Server& server = parts_->server;
+  warm_up_library();
   parts_->state.list_failures_left = list_failures;
   parts_->add_state_routes();
   parts_->add_list_routes();
