@@ -88,8 +88,11 @@ void SessionManager::on_message(ConnectionId id, const protocol::ClientMessage& 
 void SessionManager::answer_held_hellos(Seconds now) {
   for (const HeldHello& held : std::exchange(held_hellos_, {})) {
     if (!gateway_.is_pending(held.connection, held.key)) continue;
-    hold_&& now < held.until ? held_hellos_.push_back(held)
-                             : answer(held.connection, held.hello, now);
+    if (hold_ && now < held.until) {
+      held_hellos_.push_back(held);
+    } else {
+      answer(held.connection, held.hello, now);
+    }
   }
 }
 
