@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "server/runtime/log.hpp"
+#include "server/store/profile.hpp"
 #include "shared/util/address.hpp"
 
 namespace tallyho::cli {
@@ -77,7 +78,7 @@ constexpr auto verb_table = std::to_array<AdminVerb>({
 });
 
 bool is_ban_target(std::string_view text) {
-  return text.starts_with("key:") || text.starts_with("token:") || parse_ip_range(text);
+  return store::has_account_prefix(text) || parse_ip_range(text);
 }
 
 }  // namespace

@@ -162,9 +162,8 @@ void Admin::change_settings(const ops::AdminCommand& command, const Finish& fini
     if (!reloads && !change->keys.restart.empty()) message += ", and so belongs in the config";
     finish({.message = std::move(message), .changed = change->keys});
   };
-  reloads ? parts_.reconfigurer.submit(Reconfigurer::Kind::reload, {}, on_change)
-          : parts_.reconfigurer.submit(Reconfigurer::Kind::set, {{command.key, command.value}},
-                                       on_change);
+  if (reloads) return parts_.reconfigurer.submit(Reconfigurer::Kind::reload, {}, on_change);
+  parts_.reconfigurer.submit(Reconfigurer::Kind::set, {{command.key, command.value}}, on_change);
 }
 
 std::string Admin::drain() {
@@ -175,8 +174,7 @@ std::string Admin::drain() {
 
 /// An account need not be connected.
 Admin::Subject Admin::subject_of(const ops::AdminCommand& command) const {
-  const bool is_account =
-      command.player.starts_with("key:") || command.player.starts_with("token:");
+  const bool is_account = store::has_account_prefix(command.player);
   if (!command.player.empty() && !is_account) {
     const net::SessionInfo session = find(command.player);
     return {std::string(session.account), std::string(session.name), label_of(session)};

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "server/store/profile.hpp"
+
 namespace tallyho::runtime {
 namespace {
 
@@ -14,9 +16,7 @@ constexpr Seconds usual_delivery_time = 1;
 
 /// A matchmaker may keep other things in the list, for which nobody would ever come.
 std::vector<std::string> seats_in(std::vector<std::string> values) {
-  std::erase_if(values, [](const std::string& value) {
-    return !value.starts_with("key:") && !value.starts_with("token:");
-  });
+  std::erase_if(values, [](const std::string& value) { return !store::has_account_prefix(value); });
   return values;
 }
 

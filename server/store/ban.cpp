@@ -8,7 +8,7 @@ namespace tallyho::store {
 
 std::string parse_ban_target(std::string_view text) {
   text = trim(text);
-  if (text.starts_with("key:") || text.starts_with("token:")) return parse_account(text);
+  if (has_account_prefix(text)) return parse_account(text);
   const auto range = parse_ip_range(text);
   if (!range) {
     throw InputError(quote(text) +

@@ -20,6 +20,10 @@ std::string token_account(std::string_view subject) {
   return std::string(token_prefix).append(subject);
 }
 
+bool has_account_prefix(std::string_view text) {
+  return text.starts_with(key_prefix) || text.starts_with(token_prefix);
+}
+
 std::string parse_account(std::string_view text) {
   text = trim(text);
   if (text.starts_with(key_prefix)) {

@@ -66,6 +66,9 @@ struct Profile {
 std::string key_account(const crypto::PublicKey& client_key);
 std::string token_account(std::string_view subject);
 
+/// Whether it is meant as an account. It may still be no valid one.
+bool has_account_prefix(std::string_view text);
+
 /// What someone typed, as the store spells it. Throws InputError.
 std::string parse_account(std::string_view text);
 
